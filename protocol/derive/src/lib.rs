@@ -1,0 +1,143 @@
+//! The macro that declares a wire type. Internal to `guestwire-protocol`.
+//!
+//! It only lists a type's members. The logic lives in that crate's `wire` module.
+
+mod names;
+mod object;
+mod options;
+mod tagged;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Generics, Ident, Item};
+
+use options::Options;
+
+/// Declares a JSON object, a choice between objects, or a set of strings.
+///
+/// Every declared type is `#[non_exhaustive]`, `Debug`, `Clone`, `PartialEq` and serde-ready, and
+/// has a place for whatever this release cannot type.
+///
+/// # A struct: one object
+///
+/// Fields stand in emitted order, and a key is the field's name in camel case. A field is required
+/// unless it is an `Option`. The struct gets `new`, and a `with_*` setter for each `Option`.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | `#[wire("key")]` | The key, where camel case is wrong |
+/// | `#[wire(before = "type")]` | Written ahead of that tag |
+/// | `#[wire(new)]` | Optional to read, but real consumers need it, so `new` asks for it |
+/// | `#[wire(init = 1)]` | Optional to read, and `new` sets it to this |
+/// | `#[wire(now)]` | A time that a guest's writer fills in when it is unset |
+///
+/// `#[wire("name", tag = "type")]` on the struct itself gives it a fixed tag.
+///
+/// # An enum of structs: a choice
+///
+/// `#[wire(tag = "type")]` names the key that chooses, and `#[wire("name")]` is a variant's value
+/// of it. An object without that key takes the first variant marked `#[wire(has = "key")]` whose
+/// key it has. `shared(field: Type)` adds an accessor for a field that all variants have;
+/// a variant marked `nested` holds a further choice with the same accessor.
+///
+/// # An enum of unit variants: a set of strings
+///
+/// Each variant has `#[wire("name")]`. With `#[wire(open)]` on the enum, other strings are not drift.
+#[proc_macro_attribute]
+pub fn wire(
+    args: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    let options = syn::parse_macro_input!(args as Options);
+    let expanded = match syn::parse_macro_input!(item as Item) {
+        Item::Struct(item) => object::expand(&options, item),
+        Item::Enum(item) if item.variants.iter().all(|it| it.fields.is_empty()) => {
+            names::expand(&options, item)
+        }
+        Item::Enum(item) => tagged::expand(&options, item),
+        other => Err(syn::Error::new_spanned(other, "expected a struct or an enum")),
+    };
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// `generics` with the bounds that the wire traits need.
+fn bounded(generics: &Generics) -> Generics {
+    let mut generics = generics.clone();
+    for param in generics.type_params_mut() {
+        param.bounds.push(syn::parse_quote!(crate::wire::Wire));
+    }
+    generics
+}
+
+/// `Serialize` and `Deserialize`, both by way of the wire form.
+fn serde_impls(name: &Ident, generics: &Generics) -> TokenStream {
+    let (params, args, _) = generics.split_for_impl();
+    let bare_params = &generics.params;
+    quote! {
+        impl #params serde::Serialize for #name #args {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                crate::wire::serialize(self, serializer)
+            }
+        }
+        impl<'de, #bare_params> serde::Deserialize<'de> for #name #args {
+            fn deserialize<De: serde::Deserializer<'de>>(deserializer: De) -> Result<Self, De::Error> {
+                crate::wire::deserialize(deserializer)
+            }
+        }
+    }
+}
+
+/// What structs and tagged enums share: the public ways in and out of JSON.
+fn document_impls(name: &Ident, generics: &Generics) -> TokenStream {
+    let (params, args, _) = generics.split_for_impl();
+    let serde = serde_impls(name, generics);
+    quote! {
+        impl #params #name #args {
+            /// Reads one JSON document. A leading BOM is accepted.
+            ///
+            /// # Errors
+            ///
+            /// If `json` is not JSON, or is JSON that this type cannot hold.
+            pub fn from_json(json: &str) -> Result<Self, crate::DecodeError> {
+                crate::wire::decode_document(json)
+            }
+        }
+        impl #params crate::WireForm for #name #args {}
+        #serde
+    }
+}
+
+/// Wraps a type's shape in its name, so that a schema defines it once.
+fn named_shape(name: &Ident, doc: &str, shape: &TokenStream) -> TokenStream {
+    let name = name.to_string();
+    quote!(crate::wire::Shape::Named { module: module_path!(), name: #name, doc: #doc, define: || #shape })
+}
+
+/// The variant that every wire enum ends with.
+fn fallback_variant(payload: &TokenStream, accessor: &str) -> syn::Variant {
+    let note = format!(
+        "a later release may give this its own variant; use `_` with a guard on `{accessor}`"
+    );
+    syn::parse_quote! {
+        /// Whatever this release cannot type, kept whole and written back.
+        #[deprecated(note = #note)]
+        Unknown(#payload)
+    }
+}
+
+/// The `T` of `Wrapper<T>`.
+fn inside<'a>(wrapper: &str, ty: &'a syn::Type) -> Option<&'a syn::Type> {
+    match ty {
+        // A type that came through `macro_rules` is wrapped in an invisible group.
+        syn::Type::Group(group) => inside(wrapper, &group.elem),
+        syn::Type::Path(path) => {
+            let last = path.path.segments.last().filter(|last| last.ident == wrapper)?;
+            let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else {
+                return None;
+            };
+            let syn::GenericArgument::Type(inner) = arguments.args.first()? else { return None };
+            Some(inner)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,16 @@
+//! agent-controller, protocol version 1: the [`Event`]s of its adapters and host, and the
+//! [`CompiledSpec`] that the host writes to an adapter's stdin.
+//!
+//! The four adapters (Pi, opencode, codex, claude) give the same event different payloads. Each
+//! payload here has the fields of them all, in the Pi adapter's order. Neither `session.started`
+//! nor `session.ended` is guaranteed, and one `error` fails a run that then completes.
+
+mod event;
+mod payloads;
+mod spec;
+
+pub use event::*;
+pub use payloads::*;
+pub use spec::*;
+
+impl crate::Record for Event {}

@@ -1,0 +1,169 @@
+//! Every format: its name, its record type and its framing.
+
+use std::time::SystemTime;
+
+use super::framing::{Framing, Lines};
+use super::{ReadRecord, Record, WireFormat, sealed};
+use crate::wire::{DriftReport, Encode, Shape};
+use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, compose, pi, thyme};
+
+macro_rules! formats {
+    ($($(#[$doc:meta])* $format:ident = $name:literal, $record:ty, $framing:expr;)*) => {
+        /// A format that is chosen at run time.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$doc])* $format,)*
+        }
+
+        /// A record of any format.
+        ///
+        /// With serde, it is `{"format": …, "marker": …, "value": …}`.
+        #[derive(Debug, Clone, PartialEq)]
+        #[non_exhaustive]
+        pub enum AnyRecord {
+            $($(#[$doc])* $format($record),)*
+        }
+
+        impl Format {
+            /// Every format of this release.
+            pub const ALL: &'static [Self] = &[$(Self::$format),*];
+
+            /// The name that the command line takes, such as `compose-events`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$format => $name,)* }
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn framing(self) -> &'static Framing {
+                match self { $(Self::$format => &const { $framing },)* }
+            }
+
+            /// Each marker with the shape of the JSON behind it.
+            #[doc(hidden)]
+            pub fn shapes(self) -> Vec<(Option<&'static str>, Shape)> {
+                match self {
+                    $(Self::$format => <$record>::MARKERS.iter().copied().zip(<$record>::shapes()).collect(),)*
+                }
+            }
+        }
+
+        impl WireFormat for Format {
+            type Record = AnyRecord;
+
+            fn format(&self) -> Format {
+                *self
+            }
+
+            fn decode(&self, marker: Option<&str>, json: &str) -> Result<AnyRecord, DecodeError> {
+                match self { $(Self::$format => $format.decode(marker, json).map(AnyRecord::$format),)* }
+            }
+
+            fn holds(&self, record: &AnyRecord) -> bool {
+                record.format() == *self
+            }
+        }
+
+        impl AnyRecord {
+            /// The format that the record belongs to.
+            pub fn format(&self) -> Format {
+                match self { $(Self::$format(_) => Format::$format,)* }
+            }
+
+            fn inner(&self) -> &dyn Encode {
+                match self { $(Self::$format(record) => record,)* }
+            }
+
+            fn inner_mut(&mut self) -> &mut dyn Encode {
+                match self { $(Self::$format(record) => record,)* }
+            }
+        }
+
+        impl Record for AnyRecord {
+            fn marker(&self) -> Option<&str> {
+                match self { $(Self::$format(record) => record.marker(),)* }
+            }
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+            pub struct $format;
+
+            impl sealed::Sealed for $format {}
+
+            impl WireFormat for $format {
+                type Record = $record;
+
+                fn format(&self) -> Format {
+                    Format::$format
+                }
+
+                fn decode(&self, marker: Option<&str>, json: &str) -> Result<$record, DecodeError> {
+                    if !Format::$format.framing().allows(marker) {
+                        return Err(DecodeError::wrong_marker());
+                    }
+                    ReadRecord::read_record(marker, json)
+                }
+            }
+        )*
+    };
+}
+
+const JSON_LINES: Framing = Framing::Lines(Lines::JSON);
+
+formats! {
+    /// agent-compose: `runtime.log` lines and the four markers, on either pipe.
+    Compose = "compose", compose::Record, compose::FRAMING;
+    /// agent-compose: a workflow's `events.jsonl`.
+    ComposeEvents = "compose-events", compose::WorkflowEvent, JSON_LINES;
+    /// agent-compose: stream frames from guest to host.
+    ComposeFrames = "compose-frames", compose::OutputFrame, JSON_LINES;
+    /// agent-compose: stream frames from host to guest.
+    ComposeInput = "compose-input", compose::InputFrame, JSON_LINES;
+    /// alineo: the bridge's server-sent events.
+    Alineo = "alineo", alineo::Event, Framing::Sse { named: false };
+    /// Pi: stdout in JSON and RPC mode.
+    Pi = "pi", pi::Event, JSON_LINES;
+    /// Pi: stdin in RPC mode.
+    PiCommands = "pi-commands", pi::Command, JSON_LINES;
+    /// Pi: a session file.
+    PiSession = "pi-session", pi::Entry, JSON_LINES;
+    /// agentctl: NDJSON from an adapter or the host.
+    Agentctl = "agentctl", agentctl::Event, JSON_LINES;
+    /// agentctl: the server-sent events of `agentctl serve`.
+    AgentctlSse = "agentctl-sse", agentctl::Event, Framing::Sse { named: true };
+    /// Thyme: the markers on a task's stdout.
+    Thyme = "thyme", thyme::Record, thyme::FRAMING;
+    /// AgentsKit: the step log of durable runs.
+    AgentskitSteps = "agentskit-steps", agentskit::Step, JSON_LINES;
+    /// AgentsKit: the JSON console logger.
+    AgentskitEvents = "agentskit-events", agentskit::LogEvent, agentskit::LOGGER_FRAMING;
+    /// AgentsKit: the server-sent events of its devtools.
+    AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false };
+    /// AgentsKit: flow events on stderr.
+    AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING;
+}
+
+impl sealed::Sealed for Format {}
+
+impl WireForm for AnyRecord {}
+
+impl Encode for AnyRecord {
+    fn write(&self, out: &mut String) {
+        self.inner().write(out);
+    }
+
+    fn report_drift(&self, report: &mut DriftReport) {
+        self.inner().report_drift(report);
+    }
+
+    fn stamp(&mut self, now: SystemTime) {
+        self.inner_mut().stamp(now);
+    }
+
+    fn has_type(&self) -> bool {
+        self.inner().has_type()
+    }
+}

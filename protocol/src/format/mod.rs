@@ -1,0 +1,155 @@
+//! The list of formats.
+//!
+//! A unit struct such as [`Pi`] names a format at compile time, and gives that format's own record
+//! type. A [`Format`] names one at run time, and gives an [`AnyRecord`].
+
+pub(crate) mod framing;
+mod list;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::wire::{self, Envelope, Shape, Wire};
+use crate::{DecodeError, WireForm};
+use framing::Framing;
+pub use list::*;
+
+/// What one line or event of a stream holds. Only this crate implements the trait.
+pub trait Record:
+    WireForm + fmt::Debug + Clone + PartialEq + Send + Sync + Unpin + 'static
+{
+    /// The text ahead of the JSON, such as `__WORKFLOW_EVENT__`.
+    fn marker(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether this release knows the record's type and could read it as such.
+    fn is_typed(&self) -> bool {
+        self.has_type()
+    }
+
+    /// Sets the time of writing, if the record has such a field and it is unset.
+    fn fill_time(&mut self, now: std::time::SystemTime) {
+        self.stamp(now);
+    }
+}
+
+/// A format, named at compile time or at run time. Only this crate implements the trait.
+pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin + 'static {
+    /// The format's records.
+    type Record: Record;
+
+    /// Which format this is.
+    fn format(&self) -> Format;
+
+    /// Reads one record from its marker and its JSON. JSON that fits no type gives an unknown record.
+    ///
+    /// # Errors
+    ///
+    /// If `json` is not one JSON value, or the format has no such marker.
+    fn decode(&self, marker: Option<&str>, json: &str) -> Result<Self::Record, DecodeError>;
+
+    /// Whether `record` belongs to this format. Only an [`AnyRecord`] can belong to another.
+    fn holds(&self, _record: &Self::Record) -> bool {
+        true
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// How a record type is read.
+pub(crate) trait ReadRecord: Sized {
+    const MARKERS: &'static [Option<&'static str>];
+
+    fn read_record(marker: Option<&str>, json: &str) -> Result<Self, DecodeError>;
+
+    /// One for each of [`Self::MARKERS`].
+    fn shapes() -> Vec<Shape>;
+}
+
+impl<T: Wire> ReadRecord for T {
+    const MARKERS: &'static [Option<&'static str>] = &[None];
+
+    #[inline]
+    fn read_record(_: Option<&str>, json: &str) -> Result<Self, DecodeError> {
+        wire::decode(json)
+    }
+
+    fn shapes() -> Vec<Shape> {
+        vec![T::shape()]
+    }
+}
+
+impl Framing {
+    #[inline]
+    fn allows(&self, marker: Option<&str>) -> bool {
+        match (self, marker) {
+            (Self::Sse { .. }, marker) => marker.is_none(),
+            (Self::Lines(lines), None) => !lines.openings.is_empty(),
+            (Self::Lines(lines), Some(marker)) => {
+                lines.markers.at_start(marker.as_bytes()) == Some(marker)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = UnknownFormat;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name() == name)
+            .ok_or_else(|| UnknownFormat(name.into()))
+    }
+}
+
+impl serde::Serialize for Format {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Format {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+/// A name that no [`Format`] has. The message lists the valid ones.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UnknownFormat(String);
+
+impl fmt::Display for UnknownFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+        write!(f, "unknown format {:?}; the formats are {}", self.0, names.join(", "))
+    }
+}
+
+impl std::error::Error for UnknownFormat {}
+
+impl serde::Serialize for AnyRecord {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Envelope::serialize(Some(self.format().name()), self, serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for AnyRecord {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde::de::Error;
+        let Envelope { format, marker, value } = Envelope::deserialize(deserializer)?;
+        let format: Format =
+            format.ok_or_else(|| Error::missing_field("format"))?.parse().map_err(Error::custom)?;
+        format.decode(marker.as_deref(), value.as_str()).map_err(Error::custom)
+    }
+}

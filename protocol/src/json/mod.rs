@@ -1,0 +1,17 @@
+//! JSON as JavaScript reads and writes it.
+//!
+//! `JSON.stringify` writes lone surrogates, numbers past `u64` and nesting of any depth, and a
+//! record must survive one ill-typed member. `serde_json` stops at each of these, so records are
+//! read by the small cursor in this module. Nothing here recurses on the input's depth without a bound.
+
+mod equality;
+mod reader;
+pub(crate) mod scan;
+pub(crate) mod serde_bridge;
+mod tokens;
+mod write;
+
+pub(crate) use equality::same_value;
+pub use reader::{Reader, Stop};
+pub(crate) use tokens::{Token, Tokens};
+pub(crate) use write::{respell_numbers, write_compact, write_escaped, write_f64, write_string};

@@ -1,0 +1,175 @@
+//! The grammar of RFC 8259 on bytes: where a value ends, or where it goes wrong.
+//!
+//! Bytes above 0x7F pass inside strings, so input need not be valid UTF-8.
+
+use crate::DecodeError;
+
+/// The offset just past what was scanned.
+pub(super) type End = Result<usize, Unexpected>;
+
+/// The byte at this offset cannot stand there.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Unexpected(usize, &'static str);
+
+/// The end of the JSON value that `bytes` starts with, after any white space.
+///
+/// # Errors
+///
+/// If no whole value starts there.
+pub fn value_end(bytes: &[u8]) -> Result<usize, DecodeError> {
+    value(bytes, 0).map_err(|Unexpected(at, expected)| match at < bytes.len() {
+        true => DecodeError::syntax(at, expected),
+        false => DecodeError::unfinished(bytes.len()),
+    })
+}
+
+/// Checks that `bytes` is one JSON value, with only white space around it.
+///
+/// # Errors
+///
+/// With the first place where it is not.
+pub fn validate(bytes: &[u8]) -> Result<(), DecodeError> {
+    match whitespace(bytes, value_end(bytes)?) {
+        end if end == bytes.len() => Ok(()),
+        at => Err(DecodeError::syntax(at, "nothing after the value")),
+    }
+}
+
+#[inline]
+pub(super) fn whitespace(bytes: &[u8], mut at: usize) -> usize {
+    while matches!(bytes.get(at), Some(b' ' | b'\t' | b'\n' | b'\r')) {
+        at += 1;
+    }
+    at
+}
+
+pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
+    let mut closers = Vec::new();
+    loop {
+        at = whitespace(bytes, at);
+        at = match bytes.get(at) {
+            Some(b'"') => string(bytes, at + 1)?,
+            Some(&opener @ (b'{' | b'[')) => {
+                let closer = if opener == b'{' { b'}' } else { b']' };
+                at = whitespace(bytes, at + 1);
+                if bytes.get(at) != Some(&closer) {
+                    closers.push(closer);
+                    at = if closer == b'}' { key(bytes, at)? } else { at };
+                    continue;
+                }
+                at + 1
+            }
+            Some(b't') => literal(bytes, at, b"true")?,
+            Some(b'f') => literal(bytes, at, b"false")?,
+            Some(b'n') => literal(bytes, at, b"null")?,
+            Some(b'-' | b'0'..=b'9') => number(bytes, at)?,
+            _ => return Err(Unexpected(at, "a value")),
+        };
+        loop {
+            let Some(&closer) = closers.last() else { return Ok(at) };
+            at = whitespace(bytes, at);
+            match bytes.get(at) {
+                Some(b',') => {
+                    at = if closer == b'}' { key(bytes, at + 1)? } else { at + 1 };
+                    break;
+                }
+                Some(&byte) if byte == closer => {
+                    closers.pop();
+                    at += 1;
+                }
+                _ => {
+                    return Err(Unexpected(
+                        at,
+                        if closer == b'}' { "`,` or `}`" } else { "`,` or `]`" },
+                    ));
+                }
+            }
+        }
+    }
+}
+
+/// A key and its colon.
+fn key(bytes: &[u8], at: usize) -> End {
+    let at = whitespace(bytes, at);
+    if bytes.get(at) != Some(&b'"') {
+        return Err(Unexpected(at, "a key in double quotes"));
+    }
+    let at = whitespace(bytes, string(bytes, at + 1)?);
+    if bytes.get(at) == Some(&b':') { Ok(at + 1) } else { Err(Unexpected(at, "`:`")) }
+}
+
+fn literal(bytes: &[u8], at: usize, word: &[u8]) -> End {
+    let matched = bytes[at..].iter().zip(word).take_while(|(a, b)| a == b).count();
+    if matched == word.len() {
+        Ok(at + matched)
+    } else {
+        Err(Unexpected(at + matched, "`true`, `false` or `null`"))
+    }
+}
+
+#[inline]
+pub(super) fn number(bytes: &[u8], mut at: usize) -> End {
+    at += usize::from(bytes.get(at) == Some(&b'-'));
+    at = if bytes.get(at) == Some(&b'0') { at + 1 } else { digits(bytes, at)? };
+    if bytes.get(at) == Some(&b'.') {
+        at = digits(bytes, at + 1)?;
+    }
+    if matches!(bytes.get(at), Some(b'e' | b'E')) {
+        let sign = usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-')));
+        at = digits(bytes, at + 1 + sign)?;
+    }
+    Ok(at)
+}
+
+#[inline]
+fn digits(bytes: &[u8], start: usize) -> End {
+    let mut at = start;
+    while bytes.get(at).is_some_and(u8::is_ascii_digit) {
+        at += 1;
+    }
+    if at > start { Ok(at) } else { Err(Unexpected(at, "a digit")) }
+}
+
+/// The rest of a string, from inside it to past its closing quote.
+pub(super) fn string(bytes: &[u8], mut at: usize) -> End {
+    loop {
+        at = plain_run(bytes, at);
+        match (bytes.get(at), bytes.get(at + 1)) {
+            (Some(b'"'), _) => return Ok(at + 1),
+            (Some(b'\\'), Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't')) => at += 2,
+            (Some(b'\\'), Some(b'u')) => {
+                let hex =
+                    bytes[at + 2..].iter().take(4).take_while(|it| it.is_ascii_hexdigit()).count();
+                at += 2 + hex;
+                if hex < 4 {
+                    return Err(Unexpected(at, "a hex digit"));
+                }
+            }
+            (Some(b'\\'), _) => return Err(Unexpected(at + 1, "an escape")),
+            _ => return Err(Unexpected(at, "an escape in place of a control character")),
+        }
+    }
+}
+
+/// The offset of the next quote, backslash or control character, or else the end of `bytes`.
+#[inline]
+pub(super) fn plain_run(bytes: &[u8], mut at: usize) -> usize {
+    const ONES: u64 = u64::MAX / 0xFF;
+    // Sets the top bit of the first byte that is below `limit`; later bytes may be wrong.
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let word = u64::from_le_bytes(*chunk);
+        // Flipping bit 1 moves the quote to 0x20 and keeps the controls below it.
+        let quote_or_control = below(word ^ (ONES * 0x02), 0x21);
+        let backslash = below(word ^ (ONES * u64::from(b'\\')), 1);
+        let found = (quote_or_control | backslash) & (ONES << 7);
+        if found != 0 {
+            return at + found.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    while bytes.get(at).is_some_and(|&byte| byte >= 0x20 && byte != b'"' && byte != b'\\') {
+        at += 1;
+    }
+    at
+}

@@ -1,0 +1,78 @@
+//! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
+//!
+//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`] and
+//! [`agentskit`]. [`mod@format`] lists their streams. To read and write those as bytes, use
+//! `guestwire-codecs`.
+//!
+//! ```
+//! use guestwire_protocol::WireForm;
+//! use guestwire_protocol::compose::{Phase, WorkflowEvent};
+//!
+//! let event = WorkflowEvent::from_json(r#"{"type":"phase","runId":"r1","title":"Tidy","eta":3}"#)?;
+//! if let WorkflowEvent::Phase(phase) = &event {
+//!     assert_eq!(phase.title, "Tidy");
+//! }
+//! assert_eq!(event.drift()[0].pointer, "/eta");
+//!
+//! let built = WorkflowEvent::from(Phase::new("r1", "Read"));
+//! assert_eq!(built.to_json().as_str(), r#"{"type":"phase","runId":"r1","title":"Read"}"#);
+//! # Ok::<(), guestwire_protocol::DecodeError>(())
+//! ```
+//!
+//! # Nothing is lost
+//!
+//! - A field is required only if its record means nothing without it. Every other field is an
+//!   `Option`, even if real producers always write it.
+//! - Unknown fields and ill-typed values are kept, reported by [`WireForm::drift`] and written back.
+//! - Every enum has a fallback for what it cannot type. Do not match on that variant, since a later
+//!   release may type what it holds. Use `_`, with a guard on `tag()` or `as_str()`.
+//! - [`Text`] and [`Json`] hold whatever JavaScript's `JSON.stringify` writes.
+//!
+//! # serde
+//!
+//! Every wire type implements `Serialize` and `Deserialize`, for self-describing formats. serde's
+//! data model has no lone surrogates, so serializing turns them into U+FFFD. For exact output use
+//! [`WireForm::to_json`] or a codec.
+
+mod error;
+mod json;
+mod values;
+mod wire;
+
+pub mod agentctl;
+pub mod agentskit;
+pub mod alineo;
+pub mod compose;
+pub mod format;
+pub mod pi;
+pub mod thyme;
+
+pub use error::{DecodeError, DecodeErrorKind};
+#[doc(inline)]
+pub use format::{AnyRecord, Format, Record, WireFormat};
+pub use values::{Json, Map, Nullable, Text, TextOr, Timestamp, UnixMillis};
+pub use wire::{Drift, DriftKind, Unknown, UnknownName, UnknownRecord, WireForm};
+
+/// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::format::framing::{DEFAULT_MAX_BYTES, Framing, Lines, Markers, Recovery};
+    pub use crate::json::scan::{validate, value_end};
+    pub use crate::wire::{ChosenBy, Member, Shape, Variant};
+
+    /// Appends what `to_json` would give, without the copy.
+    pub fn write_json(value: &impl crate::WireForm, out: &mut String) {
+        value.write(out);
+    }
+
+    /// Appends `text` as a JSON string.
+    pub fn write_string(text: &str, out: &mut String) {
+        crate::json::write_string(text, out);
+    }
+
+    /// The first string under `key` in an object that may be cut short.
+    pub fn leading_string(json: &str, key: &str) -> Option<crate::Text> {
+        let (_, value) = crate::json::Reader::new(json).members().find(|(name, _)| name == key)?;
+        crate::json::Reader::new(value).text().ok()
+    }
+}

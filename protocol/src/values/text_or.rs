@@ -1,0 +1,60 @@
+use crate::Text;
+use crate::wire::{self, DriftReport, Encode, Reader, Shape, Stop, Wire};
+
+/// A field that some producers write as a string and others as an array or object.
+#[derive(Debug, Clone, PartialEq)]
+pub enum TextOr<T> {
+    /// The string form.
+    Text(Text),
+    /// The array or object form.
+    Structured(T),
+}
+
+impl<T> From<&str> for TextOr<T> {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl<T> From<Text> for TextOr<T> {
+    fn from(text: Text) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl<T> From<Vec<T>> for TextOr<Vec<T>> {
+    fn from(list: Vec<T>) -> Self {
+        Self::Structured(list)
+    }
+}
+
+impl<T: Wire> Wire for TextOr<T> {
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+        if reader.peek() == Some(b'"') {
+            reader.text().map(Self::Text)
+        } else {
+            T::read(reader).map(Self::Structured)
+        }
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![Shape::String, T::shape()])
+    }
+}
+
+impl<T: Encode> Encode for TextOr<T> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Self::Text(text) => text.write(out),
+            Self::Structured(value) => value.write(out),
+        }
+    }
+
+    fn report_drift(&self, report: &mut DriftReport) {
+        if let Self::Structured(value) = self {
+            value.report_drift(report);
+        }
+    }
+}
+
+wire::serde_by_wire_form!(TextOr<T>);

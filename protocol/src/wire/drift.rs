@@ -1,0 +1,99 @@
+//! Reporting what was kept without a type.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// A part of a value that this release kept, and will write back, but could not type.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Drift {
+    /// Where it is, as a JSON pointer (RFC 6901). Empty for the whole value.
+    pub pointer: String,
+    /// Why it has no type.
+    pub kind: DriftKind,
+}
+
+/// Why something has no type.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DriftKind {
+    /// A key that the type has no field for.
+    UnknownField,
+    /// An object whose tag is new or absent, or a record whose marker is new.
+    UnknownType,
+    /// A string outside a closed set.
+    UnknownValue,
+    /// A known key whose value does not fit its field. The field reads as absent.
+    IllTyped,
+    /// A value of a known type that is no object, or lacks what it means nothing without.
+    #[non_exhaustive]
+    WrongShape {
+        /// The required key that was absent or ill-typed.
+        needs: Option<&'static str>,
+    },
+}
+
+impl fmt::Display for DriftKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownField => f.write_str("unknown field"),
+            Self::UnknownType => f.write_str("unknown type"),
+            Self::UnknownValue => f.write_str("unknown value"),
+            Self::IllTyped => f.write_str("value of the wrong type"),
+            Self::WrongShape { needs: Some(key) } => {
+                write!(f, "wrong shape: `{key}` is absent or ill-typed")
+            }
+            Self::WrongShape { needs: None } => f.write_str("wrong shape"),
+        }
+    }
+}
+
+/// Collects drift during a walk. A pointer is spelled only when there is something to report.
+#[derive(Debug, Default)]
+pub struct DriftReport {
+    path: Vec<Step>,
+    found: Vec<Drift>,
+}
+
+#[derive(Debug)]
+enum Step {
+    Key(Cow<'static, str>),
+    Index(usize),
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(f, "/{}", key.replace('~', "~0").replace('/', "~1")),
+            Self::Index(index) => write!(f, "/{index}"),
+        }
+    }
+}
+
+impl DriftReport {
+    pub(crate) fn add(&mut self, kind: DriftKind) {
+        self.found.push(Drift { pointer: self.path.iter().map(Step::to_string).collect(), kind });
+    }
+
+    pub(crate) fn at_field(&mut self, key: &'static str, walk: impl FnOnce(&mut Self)) {
+        self.at(Step::Key(key.into()), walk);
+    }
+
+    pub(crate) fn at_key(&mut self, key: &str, walk: impl FnOnce(&mut Self)) {
+        self.at(Step::Key(key.to_owned().into()), walk);
+    }
+
+    pub(crate) fn at_index(&mut self, index: usize, walk: impl FnOnce(&mut Self)) {
+        self.at(Step::Index(index), walk);
+    }
+
+    fn at(&mut self, step: Step, walk: impl FnOnce(&mut Self)) {
+        self.path.push(step);
+        walk(self);
+        self.path.pop();
+    }
+
+    pub(crate) fn finish(self) -> Vec<Drift> {
+        self.found
+    }
+}

@@ -1,0 +1,99 @@
+//! Reading the members of one object.
+
+use super::{Extra, Reader, Stop, Wire};
+
+/// A tag that chose the type being read.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Tag<'a> {
+    pub key: &'static str,
+    pub value: &'a str,
+    /// Whether the key's latest occurrence had this value. A repeated key can overrule it.
+    pub holds: bool,
+}
+
+/// An object that is being read.
+#[derive(Debug)]
+pub struct Members<'r, 'a> {
+    pub(super) reader: &'r mut Reader<'a>,
+    /// At the opening brace.
+    pub(super) start: Reader<'a>,
+    pub(super) first: bool,
+    /// A type and a subtype at most, outermost first.
+    pub(super) tags: [Option<Tag<'a>>; 2],
+    pub(super) extra: Extra,
+}
+
+impl<'r, 'a> Members<'r, 'a> {
+    #[inline]
+    pub(crate) fn open(reader: &'r mut Reader<'a>) -> Result<Self, Stop> {
+        let start = *reader;
+        reader.open(b'{')?;
+        Ok(Self { reader, start, first: true, tags: [None; 2], extra: Extra::default() })
+    }
+
+    /// Makes the object fit only if `key` has this value.
+    pub(crate) fn expect_tag(&mut self, key: &'static str, value: &'a str) {
+        self.push_tag(Tag { key, value, holds: false });
+    }
+
+    #[inline]
+    pub(super) fn push_tag(&mut self, tag: Tag<'a>) {
+        self.tags[usize::from(self.tags[0].is_some())] = Some(tag);
+    }
+
+    /// The next key. One of `known`, or a tag, comes unescaped; any other comes as it is spelled.
+    #[inline]
+    pub(crate) fn next_key(&mut self, known: &[&'static str]) -> Result<Option<&'a str>, Stop> {
+        if !self.reader.has_next(std::mem::take(&mut self.first), b'}')? {
+            return Ok(None);
+        }
+        let (spelled, escaped) = self.reader.spelled_key()?;
+        Ok(Some(if escaped { self.resolve(spelled, known) } else { spelled }))
+    }
+
+    #[cold]
+    fn resolve(&self, spelled: &'a str, known: &[&'static str]) -> &'a str {
+        let key = Reader::unescape(spelled);
+        let tags = self.tags.iter().flatten().map(|tag| &tag.key);
+        known.iter().chain(tags).find(|known| key == **known).map_or(spelled, |known| known)
+    }
+
+    /// Reads the current value into its field, or keeps it aside if it does not fit.
+    #[inline]
+    pub(crate) fn read<T: Wire>(
+        &mut self,
+        key: &'static str,
+        field: &mut Option<T>,
+    ) -> Result<(), Stop> {
+        self.extra.read_field(self.reader, key, field)
+    }
+
+    /// Keeps the current value, whose key no field has.
+    pub(crate) fn keep(&mut self, key: &str) -> Result<(), Stop> {
+        let value = self.reader.raw()?;
+        match self.tags.iter_mut().flatten().find(|tag| tag.key == key) {
+            Some(tag) => tag.holds = spells(value, tag.value),
+            None => self.extra.keep_unknown(key, value),
+        }
+        Ok(())
+    }
+
+    /// Ends the object, after [`Self::next_key`] gave `None`.
+    #[inline]
+    pub(crate) fn finish(&mut self) -> Result<Extra, Stop> {
+        if self.tags.iter().flatten().all(|tag| tag.holds) {
+            Ok(std::mem::take(&mut self.extra))
+        } else {
+            Err(Stop::Shape)
+        }
+    }
+}
+
+/// Whether `json` is the string `expected`.
+pub(super) fn spells(json: &str, expected: &str) -> bool {
+    match Reader::new(json).spelled_string() {
+        Ok((spelled, true)) => Reader::unescape(spelled) == expected,
+        Ok((spelled, false)) => spelled == expected,
+        Err(_) => false,
+    }
+}

@@ -1,0 +1,145 @@
+//! Standard types on the wire.
+
+use std::fmt::Write;
+
+use super::{DriftReport, Encode, Reader, Shape, Stop, Wire};
+use crate::json;
+
+impl Wire for bool {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+        let value = reader.eat_word("true");
+        if value || reader.eat_word("false") { Ok(value) } else { Err(Stop::Shape) }
+    }
+
+    fn shape() -> Shape {
+        Shape::Boolean
+    }
+}
+
+impl Encode for bool {
+    fn write(&self, out: &mut String) {
+        out.push_str(if *self { "true" } else { "false" });
+    }
+}
+
+/// Refuses -0 and overflow, which `JSON.stringify` could not write back, so they are kept as text.
+#[inline]
+fn double(spelled: &str) -> Result<f64, Stop> {
+    let writable = |number: &f64| number.is_finite() && number.to_bits() != (-0.0_f64).to_bits();
+    if spelled == "0" { Ok(0.0) } else { spelled.parse().ok().filter(writable).ok_or(Stop::Shape) }
+}
+
+impl Wire for f64 {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+        double(reader.number()?)
+    }
+
+    fn shape() -> Shape {
+        Shape::Number
+    }
+}
+
+impl Encode for f64 {
+    fn write(&self, out: &mut String) {
+        json::write_f64(*self, out);
+    }
+}
+
+/// JavaScript has one number type, so `5.0` and `1e3` are integers too.
+#[cold]
+fn whole_number<T: TryFrom<i64>>(spelled: &str) -> Result<T, Stop> {
+    const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+    match double(spelled)? {
+        number if number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER => {
+            T::try_from(number as i64).map_err(|_| Stop::Shape)
+        }
+        _ => Err(Stop::Shape),
+    }
+}
+
+macro_rules! integer {
+    ($type:ty, signed: $signed:literal) => {
+        impl Wire for $type {
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+                let spelled = reader.number()?;
+                match spelled.parse() {
+                    Ok(number) if spelled != "-0" => Ok(number),
+                    _ => whole_number(spelled),
+                }
+            }
+
+            fn shape() -> Shape {
+                Shape::Integer { signed: $signed }
+            }
+        }
+
+        impl Encode for $type {
+            fn write(&self, out: &mut String) {
+                _ = write!(out, "{self}");
+            }
+        }
+    };
+}
+integer!(u64, signed: false);
+integer!(i64, signed: true);
+
+/// A value that can be `null`. A field that can be absent as well is an `Option` of this.
+impl<T: Wire> Wire for Option<T> {
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+        if reader.eat_word("null") { Ok(None) } else { T::read(reader).map(Some) }
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![T::shape(), Shape::Null])
+    }
+}
+
+impl<T: Encode> Encode for Option<T> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Some(value) => value.write(out),
+            None => out.push_str("null"),
+        }
+    }
+
+    fn report_drift(&self, report: &mut DriftReport) {
+        if let Some(value) = self {
+            value.report_drift(report);
+        }
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+        reader.open(b'[')?;
+        let mut list = Vec::new();
+        while reader.has_next(list.is_empty(), b']')? {
+            list.push(T::read(reader)?);
+        }
+        Ok(list)
+    }
+
+    fn shape() -> Shape {
+        Shape::List(Box::new(T::shape()))
+    }
+}
+
+impl<T: Encode> Encode for Vec<T> {
+    fn write(&self, out: &mut String) {
+        out.push('[');
+        for (index, element) in self.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { "," });
+            element.write(out);
+        }
+        out.push(']');
+    }
+
+    fn report_drift(&self, report: &mut DriftReport) {
+        for (index, element) in self.iter().enumerate() {
+            report.at_index(index, |report| element.report_drift(report));
+        }
+    }
+}
