@@ -1,0 +1,123 @@
+//! Records that start in mid-line, because the output before them had no final newline.
+//!
+//! Only a whole record of a known type that ends the line is taken. It is found by one scan back
+//! from the line's end, so a line full of markers costs no more than any other.
+
+use guestwire_protocol::internal::{Lines, Recovery, value_end};
+use guestwire_protocol::{DecodeErrorKind, WireFormat};
+
+use super::line::{claim, classify, known_record};
+use crate::ItemKind;
+
+const ESC: u8 = 0x1B;
+const BEL: u8 = 0x07;
+
+/// Splits a line that is no record as a whole. Each piece comes with the offset that it starts at.
+pub(crate) fn split<F: WireFormat>(
+    format: F,
+    rules: &Lines,
+    recovery: Recovery,
+    line: &[u8],
+) -> Option<Vec<(usize, ItemKind<F::Record>)>> {
+    if recovery == Recovery::Never {
+        return None;
+    }
+    let json_start = last_value_start(line)?;
+    let ahead = line[..json_start].trim_ascii_end();
+    let marker = rules.markers.at_end(ahead);
+    let start = marker.map_or(json_start, |marker| ahead.len() - marker.len());
+    let before = &line[..start];
+    if before.is_empty() || (recovery != Recovery::Always && !is_escapes_or_torn(rules, before)) {
+        return None;
+    }
+    let record = known_record(format, rules, &line[start..])?;
+    if marker.is_none() && is_inside_torn_record(rules, line, start) {
+        return None;
+    }
+    let mut pieces = whole_records(format, rules, before)
+        .unwrap_or_else(|| vec![(0, classify(format, rules, before, false))]);
+    pieces.push((start, ItemKind::Record(record)));
+    Some(pieces)
+}
+
+/// Where the object or array that ends `line` would start, if it is JSON.
+fn last_value_start(line: &[u8]) -> Option<usize> {
+    let line =
+        Some(line.trim_ascii_end()).filter(|line| matches!(line.last(), Some(b'}' | b']')))?;
+    let is_escaped =
+        |at: usize| line[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let (mut depth, mut in_string) = (0_usize, false);
+    (0..line.len()).rfind(|&at| {
+        match line[at] {
+            b'"' if !is_escaped(at) => in_string = !in_string,
+            b'}' | b']' if !in_string => depth += 1,
+            b'{' | b'[' if !in_string => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
+}
+
+/// Whether `before` is terminal escapes, the start of a record, or the one and then the other.
+fn is_escapes_or_torn(rules: &Lines, before: &[u8]) -> bool {
+    let mut rest = before;
+    while let Some(after) = skip_escape(rest) {
+        rest = after;
+    }
+    claim(rules, rest).is_some()
+        || rules.openings.iter().any(|opening| opening.as_bytes().starts_with(rest))
+}
+
+/// What follows the escape sequence (ECMA-48) or carriage return that `bytes` starts with.
+fn skip_escape(bytes: &[u8]) -> Option<&[u8]> {
+    let through =
+        |rest: &[u8], is_final: fn(&u8) -> bool| rest.iter().position(is_final).map(|at| at + 1);
+    match bytes {
+        [b'\r', rest @ ..] => Some(rest),
+        [ESC, b'[', rest @ ..] => rest.get(through(rest, |byte| !(0x20..0x40).contains(byte))?..),
+        // A control string. Its terminator is BEL, or an escape sequence of its own.
+        [ESC, b']' | b'P' | b'X' | b'^' | b'_', rest @ ..] => {
+            let end = memchr::memchr2(BEL, ESC, rest)?;
+            Some(&rest[end + usize::from(rest[end] == BEL)..])
+        }
+        [ESC, rest @ ..] => rest.get(through(rest, |byte| !(0x20..0x30).contains(byte))?..),
+        _ => None,
+    }
+}
+
+/// Whether a record that starts before `start` reads on, without an error, to the end of the line.
+/// The object at `start` then stands where that record expects a value.
+fn is_inside_torn_record(rules: &Lines, line: &[u8], start: usize) -> bool {
+    // When a record is torn inside a string, the error shows a marker's length into the next one.
+    const LOOK_BACK: usize = 32;
+    let mut at = 0;
+    while at < start {
+        let Some(claimed) = claim(rules, &line[at..]) else {
+            at += 1;
+            continue;
+        };
+        let json_start = line.len() - claimed.json.len();
+        at = match value_end(claimed.json) {
+            Ok(end) => json_start + end,
+            Err(error) if error.kind() == DecodeErrorKind::Unfinished => return true,
+            Err(error) => (json_start + error.offset()).saturating_sub(LOOK_BACK).max(at + 1),
+        };
+    }
+    false
+}
+
+/// The records that make up all of `bytes`: each lacks nothing but its newline.
+fn whole_records<F: WireFormat>(
+    format: F,
+    rules: &Lines,
+    bytes: &[u8],
+) -> Option<Vec<(usize, ItemKind<F::Record>)>> {
+    let (mut records, mut start) = (Vec::new(), 0);
+    while start < bytes.len() {
+        let json = claim(rules, &bytes[start..])?.json;
+        let end = bytes.len() - json.len() + value_end(json).ok()?;
+        records.push((start, ItemKind::Record(known_record(format, rules, &bytes[start..end])?)));
+        start = end;
+    }
+    Some(records)
+}

@@ -1,0 +1,214 @@
+//! The sans-IO decoder that every way of reading is built on.
+
+use std::collections::VecDeque;
+
+use bytes::BytesMut;
+use guestwire_protocol::WireFormat;
+use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Lines, Recovery};
+
+use crate::classify::{Claimed, event, line, recovery, too_long};
+use crate::container::ContainerLog;
+use crate::frame::{Frame, Framer};
+use crate::{Item, ItemKind};
+
+/// Turns bytes into [`Item`]s. It does no I/O and never fails.
+///
+/// Append bytes to one buffer and call [`decode`](Self::decode) until it gives `None`. When the
+/// input has ended, do the same with [`decode_eof`](Self::decode_eof).
+///
+/// ```
+/// use bytes::BytesMut;
+/// use guestwire_codecs::{Decoder, protocol::format::Pi};
+///
+/// let (mut decoder, mut buffer) = (Decoder::new(Pi), BytesMut::new());
+/// buffer.extend_from_slice(br#"{"type":"agent_"#);
+/// assert!(decoder.decode(&mut buffer).is_none());
+/// buffer.extend_from_slice(b"start\"}\n");
+/// assert_eq!(decoder.decode(&mut buffer).unwrap().record().unwrap().tag(), "agent_start");
+/// assert!(decoder.decode_eof(&mut buffer).is_none());
+/// ```
+#[derive(Debug, Clone)]
+pub struct Decoder<F: WireFormat> {
+    stream: Stream<F>,
+    container_log: Option<Box<ContainerLog>>,
+}
+
+impl<F: WireFormat> Decoder<F> {
+    /// A decoder at the start of a stream, with the format's defaults.
+    pub fn new(format: F) -> Self {
+        let framing = format.format().framing();
+        let (max_bytes, recovery) = match framing {
+            Framing::Lines(rules) => (rules.max_bytes, rules.recovery),
+            Framing::Sse { .. } => (DEFAULT_MAX_BYTES, Recovery::Never),
+        };
+        let framer = Framer::new(framing);
+        let stream = Stream {
+            format,
+            framing,
+            max_bytes,
+            recovery,
+            framer,
+            line: 1,
+            offset: 0,
+            ready: VecDeque::new(),
+        };
+        Self { stream, container_log: None }
+    }
+
+    /// Sets the limit on one line or event, without its line ending. A longer one becomes a fault.
+    ///
+    /// The default is 64 MiB, and 128 MiB for Thyme.
+    #[must_use]
+    pub fn with_max_bytes(mut self, max_bytes: usize) -> Self {
+        self.stream.max_bytes = max_bytes;
+        self
+    }
+
+    /// Takes a record that starts in mid-line after anything (`true`), or never (`false`).
+    ///
+    /// By default `compose` always does, `thyme` never does, and the other formats of lines do only
+    /// after terminal escapes or a torn record. Server-sent events are never recovered.
+    #[must_use]
+    pub fn with_recovery(mut self, recover: bool) -> Self {
+        self.stream.recovery = if recover { Recovery::Always } else { Recovery::Never };
+        self
+    }
+
+    /// Removes what `docker logs --timestamps` and `kubectl logs --prefix --timestamps` add to a stream.
+    ///
+    /// Offsets and lengths still count the log's own bytes, and [`Item::logged_at`] has the time.
+    #[must_use]
+    pub fn with_container_log(mut self, is_container_log: bool) -> Self {
+        self.container_log = is_container_log.then(Box::default);
+        self
+    }
+
+    /// The format that it reads.
+    pub fn format(&self) -> F {
+        self.stream.format
+    }
+
+    /// Takes the next item off `buffer`. `None` means that more bytes are needed.
+    #[inline]
+    pub fn decode(&mut self, buffer: &mut BytesMut) -> Option<Item<F::Record>> {
+        self.next(buffer, false)
+    }
+
+    /// Takes the next item off `buffer`, after which no more bytes come. `None` means that all are taken.
+    pub fn decode_eof(&mut self, buffer: &mut BytesMut) -> Option<Item<F::Record>> {
+        self.next(buffer, true)
+    }
+
+    /// The items of a stream that is all in memory.
+    pub fn decode_all(mut self, input: &[u8]) -> impl Iterator<Item = Item<F::Record>> + use<F> {
+        let mut buffer = BytesMut::from(input);
+        std::iter::from_fn(move || self.decode_eof(&mut buffer))
+    }
+
+    #[inline]
+    fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
+        match &mut self.container_log {
+            None => self.stream.next(buffer, eof),
+            Some(log) => {
+                log.next(buffer, eof, |guest_bytes, eof| self.stream.next(guest_bytes, eof))
+            }
+        }
+    }
+}
+
+impl<F: WireFormat> From<F> for Decoder<F> {
+    fn from(format: F) -> Self {
+        Self::new(format)
+    }
+}
+
+/// Decodes the bytes that the guest wrote.
+#[derive(Debug, Clone)]
+struct Stream<F: WireFormat> {
+    format: F,
+    framing: &'static Framing,
+    max_bytes: usize,
+    recovery: Recovery,
+    framer: Framer,
+    line: u64,
+    offset: u64,
+    /// The rest of a line that held several items.
+    ready: VecDeque<Item<F::Record>>,
+}
+
+impl<F: WireFormat> Stream<F> {
+    #[inline]
+    fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
+        if !self.ready.is_empty() {
+            return self.next_ready();
+        }
+        let frame = self.framer.next(buffer, self.max_bytes, eof)?;
+        let (line, offset) = (self.line, self.offset);
+        self.line += frame.lines;
+        self.offset += frame.length;
+
+        let kind = self.classify(&frame);
+        if let (Framing::Lines(rules), ItemKind::Text(_) | ItemKind::Fault(_), false) =
+            (self.framing, &kind, frame.too_long)
+        {
+            self.recover(rules, &frame, line, offset);
+            if !self.ready.is_empty() {
+                return self.next_ready();
+            }
+        }
+        Some(Item {
+            kind,
+            line,
+            offset,
+            length: frame.length,
+            recovered: false,
+            bytes: frame.bytes,
+            logged_at: None,
+        })
+    }
+
+    #[inline]
+    fn classify(&self, frame: &Frame) -> ItemKind<F::Record> {
+        let content = frame.content();
+        match (self.framing, frame.too_long) {
+            (Framing::Lines(rules), false) => {
+                line::classify(self.format, rules, content, frame.cut_short)
+            }
+            (Framing::Sse { .. }, false) => event::classify(self.format, content, frame.cut_short),
+            (Framing::Lines(rules), true) => too_long(line::claim(rules, content), self.max_bytes),
+            (Framing::Sse { .. }, true) => too_long(
+                event::data(content).as_deref().map(|json| Claimed { marker: None, json }),
+                self.max_bytes,
+            ),
+        }
+    }
+
+    fn recover(&mut self, rules: &Lines, frame: &Frame, line: u64, offset: u64) {
+        let pieces =
+            recovery::split(self.format, rules, self.recovery, frame.content()).unwrap_or_default();
+        let mut end = frame.bytes.len();
+        for (start, kind) in pieces.into_iter().rev() {
+            let recovered = start > 0;
+            let start = if recovered { frame.bom + start } else { 0 };
+            let bytes = frame.bytes.slice(start..std::mem::replace(&mut end, start));
+            let (offset, length) = (offset + start as u64, bytes.len() as u64);
+            self.ready.push_front(Item {
+                kind,
+                line,
+                offset,
+                length,
+                recovered,
+                bytes,
+                logged_at: None,
+            });
+        }
+    }
+
+    fn next_ready(&mut self) -> Option<Item<F::Record>> {
+        let item = self.ready.pop_front();
+        if self.ready.is_empty() {
+            self.ready.shrink_to(2);
+        }
+        item
+    }
+}

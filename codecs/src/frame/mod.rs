@@ -1,0 +1,141 @@
+//! Cutting bytes into frames: a line, or a server-sent event. Nothing here looks at JSON.
+//!
+//! Each byte is scanned once, however it arrives, and a frame over the limit is never held whole.
+
+mod lines;
+pub(crate) mod sse;
+
+use bytes::{Buf, Bytes, BytesMut};
+use guestwire_protocol::internal::Framing;
+
+pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// How much of an oversized frame is kept.
+pub(crate) const HEAD_LEN: usize = 256;
+
+/// A buffer that grew past this is swapped for a small one once it is nearly empty.
+const LARGE_BUFFER: usize = 1 << 20;
+
+#[derive(Debug)]
+pub(crate) struct Frame {
+    /// The whole frame, or its head if it is too long.
+    pub bytes: Bytes,
+    pub length: u64,
+    pub lines: u64,
+    pub too_long: bool,
+    /// Whether the input ended before the frame did.
+    pub cut_short: bool,
+    /// The length of a BOM at its start.
+    pub bom: usize,
+    ending: usize,
+}
+
+impl Frame {
+    /// The bytes between a BOM and the final line endings.
+    #[inline]
+    pub fn content(&self) -> &[u8] {
+        let ending = if self.too_long { 0 } else { self.ending };
+        &self.bytes[self.bom..self.bytes.len() - ending]
+    }
+}
+
+/// Where a scanner found a frame to end.
+struct End {
+    at: usize,
+    /// How many of the bytes before `at` are line endings.
+    ending: usize,
+    lines: u64,
+    cut_short: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Framer {
+    /// `None` for a format of lines.
+    events: Option<sse::Scanner>,
+    /// The length of the BOM ahead of the current frame; `None` until the stream's first bytes are in.
+    bom: Option<usize>,
+    /// How much of the buffer is known to belong to the current frame.
+    scanned: usize,
+    /// The head of an oversized frame, and how much of that frame has left the buffer.
+    dropped: Option<(Bytes, u64)>,
+    buffer_is_large: bool,
+}
+
+impl Framer {
+    pub fn new(framing: &Framing) -> Self {
+        let events = matches!(framing, Framing::Sse { .. }).then(sse::Scanner::default);
+        Self { events, bom: None, scanned: 0, dropped: None, buffer_is_large: false }
+    }
+
+    /// Takes the next frame off `buffer`, if it is whole.
+    #[inline]
+    pub fn next(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
+        let bom = self.bom.or_else(|| self.read_bom(buffer, eof))?;
+        // The caller may have taken bytes back out of its buffer.
+        self.scanned = self.scanned.min(buffer.len());
+        self.buffer_is_large |= buffer.len() > LARGE_BUFFER;
+        let end = match &mut self.events {
+            None => lines::scan(buffer, &mut self.scanned, eof),
+            Some(scanner) => scanner.scan(buffer, &mut self.scanned, eof),
+        };
+        let frame = match end {
+            Some(end) => Some(self.take(buffer, end, bom, limit)),
+            None => {
+                self.drop_excess(buffer, limit);
+                None
+            }
+        };
+        if self.buffer_is_large && buffer.len() <= LARGE_BUFFER / 4 {
+            *buffer = BytesMut::from(&buffer[..]);
+            self.buffer_is_large = false;
+        }
+        frame
+    }
+
+    fn read_bom(&mut self, buffer: &[u8], eof: bool) -> Option<usize> {
+        if buffer.len() < BOM.len() && BOM.starts_with(buffer) && !eof {
+            return None;
+        }
+        self.scanned = if buffer.starts_with(BOM) { BOM.len() } else { 0 };
+        self.bom = Some(self.scanned);
+        self.bom
+    }
+
+    #[inline]
+    fn take(&mut self, buffer: &mut BytesMut, end: End, bom: usize, limit: usize) -> Frame {
+        let End { at, ending, lines, cut_short } = end;
+        (self.scanned, self.bom) = (0, Some(0));
+        let (mut bytes, mut length) = (buffer.split_to(at).freeze(), at as u64);
+        let too_long = self.dropped.is_some() || at.saturating_sub(bom + ending) > limit;
+        if too_long {
+            let (head, dropped) = self.dropped.take().unwrap_or_else(|| (head_of(&bytes), 0));
+            (bytes, length) = (head, length + dropped);
+        }
+        Frame {
+            bytes,
+            length,
+            lines,
+            too_long,
+            cut_short,
+            bom,
+            ending: ending.min(at.saturating_sub(bom)),
+        }
+    }
+
+    fn drop_excess(&mut self, buffer: &mut BytesMut, limit: usize) {
+        // The margin covers a BOM and line endings, which do not count, and leaves a whole head.
+        if self.dropped.is_some() || self.scanned > limit.saturating_add(HEAD_LEN) {
+            let (_, dropped) = self.dropped.get_or_insert_with(|| (head_of(buffer), 0));
+            // One byte stays, so that the frame is still seen to be open at the end of input.
+            let excess = self.scanned.saturating_sub(1);
+            buffer.advance(excess);
+            *dropped += excess as u64;
+            self.scanned -= excess;
+        }
+    }
+}
+
+/// A copy, so that it does not keep the whole frame alive.
+fn head_of(frame: &[u8]) -> Bytes {
+    Bytes::copy_from_slice(&frame[..frame.len().min(HEAD_LEN)])
+}
