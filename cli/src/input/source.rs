@@ -1,0 +1,53 @@
+//! Opening a file or stdin.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use indicatif::ProgressBar;
+
+const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
+
+/// Bytes to read, unpacked and in UTF-8.
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub bytes: Box<dyn Read>,
+}
+
+impl Source {
+    /// Opens `path`, or stdin if it is absent or `-`. `progress` follows the reading of a file.
+    pub fn open(path: Option<&Path>, progress: Option<&ProgressBar>) -> Result<Self> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+        let bytes = open_raw(path, progress)
+            .and_then(unpack)
+            .with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, bytes })
+    }
+}
+
+fn open_raw(path: Option<&Path>, progress: Option<&ProgressBar>) -> io::Result<Box<dyn Read>> {
+    Ok(match (path.map(File::open).transpose()?, progress) {
+        (None, _) => Box::new(io::stdin()),
+        (Some(file), None) => Box::new(file),
+        (Some(file), Some(progress)) => {
+            progress.set_length(file.metadata()?.len());
+            Box::new(progress.wrap_read(file))
+        }
+    })
+}
+
+fn unpack(raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+    let mut raw = BufReader::new(raw);
+    let plain: Box<dyn Read> = if raw.fill_buf()?.starts_with(&GZIP_MAGIC) {
+        Box::new(MultiGzDecoder::new(raw))
+    } else {
+        Box::new(raw)
+    };
+    // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain)))
+}

@@ -1,0 +1,82 @@
+//! stdout and stderr. Guest text never reaches a terminal with its control characters live.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::process::ExitCode;
+
+/// Buffered stdout. Commands flush it when their input pauses, and before they return.
+pub struct Output {
+    stdout: BufWriter<StdoutLock<'static>>,
+    is_terminal: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self {
+            stdout: BufWriter::with_capacity(64 * 1024, io::stdout().lock()),
+            is_terminal: io::stdout().is_terminal(),
+        }
+    }
+
+    /// Writes one line of JSON.
+    pub fn json_line(&mut self, json: &str) -> io::Result<()> {
+        // JSON lets DEL and the C1 controls stand raw in strings, and terminals obey the latter.
+        let json = if self.is_terminal {
+            escape(json, char::is_control, |it| format!("\\u{:04x}", u32::from(it)))
+        } else {
+            json.into()
+        };
+        self.stdout.write_all(json.as_bytes())?;
+        self.stdout.write_all(b"\n")
+    }
+
+    /// Flushes, and gives the exit code: 0 if `fine`, else 1.
+    pub fn finish(mut self, fine: bool) -> anyhow::Result<ExitCode> {
+        self.flush()?;
+        Ok(if fine { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stdout.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stdout.flush()
+    }
+}
+
+/// Tells the user something on stderr. Unlike `eprintln!`, it survives a closed pipe.
+pub fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "guestwire: {}", inert(&message.to_string()));
+}
+
+/// `text` for one line of a terminal: controls, line breaks and direction overrides are spelled out.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_live = |it: char| {
+        (it.is_control() && it != '\t')
+            || matches!(it, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    escape(text, is_live, |it| it.escape_default().to_string())
+}
+
+fn escape(
+    text: &str,
+    is_live: impl Fn(char) -> bool,
+    spell: impl Fn(char) -> String,
+) -> Cow<'_, str> {
+    if !text.contains(&is_live) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_live(character) {
+            escaped.push_str(&spell(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}

@@ -1,0 +1,1 @@
+//! Rules, golden cases and JSON Schemas for the event streams of sandboxed agents.
