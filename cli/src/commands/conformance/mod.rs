@@ -1,12 +1,24 @@
 //! The commands of the conformance suite.
 
+mod check;
+
 use std::process::ExitCode;
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find where a stream breaks its format, or where a real consumer would lose part of it
+    Check(check::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Check(args) => check::run(&args),
+        }
     }
+}
+
+/// As in `1 error` and `2 errors`.
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,0 +1,48 @@
+//! Rules about what a record holds without a type.
+
+use guestwire_protocol::{AnyRecord, Drift, DriftKind, Record, WireForm};
+
+use super::{Report, Rule, quote};
+
+/// Reports each rule once a record, since one record can drift in a million places.
+pub(super) fn check(record: &AnyRecord, report: &mut Report) {
+    let mut found: Vec<_> = record.drift().into_iter().map(|it| (rule(record, &it), it)).collect();
+    found.sort_by_key(|(rule, _)| *rule);
+    for group in found.chunk_by(|a, b| a.0 == b.0) {
+        let (rule, Drift { pointer, kind, .. }) = &group[0];
+        let place = match pointer.as_str() {
+            "" => name(record),
+            pointer => quote(pointer),
+        };
+        match group.len() - 1 {
+            0 => report.add(*rule, format_args!("{place}: {kind}")),
+            more => {
+                report.add(*rule, format_args!("{place}: {kind}, and {more} more in this record"))
+            }
+        }
+    }
+}
+
+fn rule(record: &AnyRecord, drift: &Drift) -> Rule {
+    match drift.kind {
+        DriftKind::WrongShape { .. } if !is_passed_on(record, &drift.pointer) => Rule::WrongShape,
+        DriftKind::UnknownType => Rule::UnknownType,
+        DriftKind::UnknownField => Rule::UnknownField,
+        DriftKind::UnknownValue => Rule::UnknownValue,
+        _ => Rule::IllTyped,
+    }
+}
+
+/// Whether real producers copy this part unchecked, from a tool or a provider.
+fn is_passed_on(record: &AnyRecord, pointer: &str) -> bool {
+    pointer.contains("/content/")
+        || (matches!(record, AnyRecord::ComposeFrames(_)) && pointer.starts_with("/event/"))
+}
+
+fn name(record: &AnyRecord) -> String {
+    let tag = record.get("type").and_then(|tag| tag.to_text());
+    match tag.as_deref().or(record.marker()) {
+        Some(name) => format!("record {}", quote(name)),
+        None => "record".into(),
+    }
+}

@@ -1,0 +1,119 @@
+//! Stream frames, in both directions.
+
+use guestwire_codecs::{Item, ItemKind};
+use guestwire_protocol::AnyRecord;
+use guestwire_protocol::compose::{OutputFrame, ResultFrame};
+
+use crate::check::framing::Consumer;
+use crate::check::systems::System;
+use crate::check::{Report, Rule, quote};
+
+/// Checks envelopes. Each direction counts from 0.
+#[derive(Debug, Default)]
+struct Counter {
+    due: u64,
+    /// A frame that could not be read may have had any number.
+    has_lost_count: bool,
+}
+
+impl Counter {
+    fn item(&mut self, item: &Item<AnyRecord>) {
+        self.has_lost_count |= matches!(item.kind, ItemKind::Fault(_));
+    }
+
+    fn frame(&mut self, v: Option<u64>, seq: Option<u64>, on_gap: Rule, report: &mut Report) {
+        if v != Some(1) {
+            report.add(Rule::BadEnvelope, "`v` is not 1");
+        }
+        let Self { due, has_lost_count } = *self;
+        match seq {
+            None => report.add(Rule::BadEnvelope, "`seq` is not a whole number from 0"),
+            Some(seq) if seq != due && !has_lost_count => {
+                report.add(on_gap, format_args!("`seq` is {seq}, but {due} was due"));
+            }
+            Some(_) => {}
+        }
+        *self = Self { due: seq.unwrap_or(due).saturating_add(1), has_lost_count: seq.is_none() };
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Output {
+    counter: Counter,
+    has_started: bool,
+    awaits_ending: bool,
+}
+
+impl System for Output {
+    fn consumer(&self) -> Consumer {
+        Consumer {
+            on_text: Some("the Go host fails the run"),
+            refused_blanks: &[b"\n", b"\r\n"],
+            refuses_bom: true,
+            needs_final_newline: true,
+            ..Consumer::default()
+        }
+    }
+
+    fn item(&mut self, item: &Item<AnyRecord>, _: &mut Report) {
+        self.counter.item(item);
+    }
+
+    fn record(&mut self, record: &AnyRecord, report: &mut Report) {
+        let AnyRecord::ComposeFrames(frame) = record else { return };
+        // A log can hold one guest process after another.
+        if frame.seq() == Some(0) && !self.awaits_ending {
+            *self = Self::default();
+        }
+        self.counter.frame(frame.v(), frame.seq(), Rule::SeqGap, report);
+        let (without_start, is_ending) = match frame {
+            OutputFrame::Started(_) => {
+                self.has_started = true;
+                (None, false)
+            }
+            OutputFrame::Error(_) | OutputFrame::Result(ResultFrame::Bare(_)) => (None, true),
+            OutputFrame::Result(_) => (Some(Rule::EndWithoutStart), true),
+            OutputFrame::AgentTurnCompleted(_) => (Some(Rule::EndWithoutStart), false),
+            OutputFrame::AgentEvent(_)
+            | OutputFrame::Stdout(_)
+            | OutputFrame::Stderr(_)
+            | OutputFrame::Output(_) => (Some(Rule::OutOfOrder), false),
+            _ => return,
+        };
+        self.awaits_ending = !is_ending;
+        if let Some(rule) = without_start
+            && !std::mem::replace(&mut self.has_started, true)
+        {
+            report.add(rule, format_args!("{} comes before any `started`", quote(frame.tag())));
+        }
+    }
+
+    fn finish(&mut self, report: &mut Report) {
+        if self.awaits_ending {
+            report.add(Rule::StopsEarly, "the stream ends with neither `result` nor `error`");
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Input(Counter);
+
+impl System for Input {
+    fn consumer(&self) -> Consumer {
+        Consumer {
+            on_text: Some("the guest answers it with an `error` frame"),
+            uses_node_readline: true,
+            ..Consumer::default()
+        }
+    }
+
+    fn item(&mut self, item: &Item<AnyRecord>, _: &mut Report) {
+        self.0.item(item);
+    }
+
+    fn record(&mut self, record: &AnyRecord, report: &mut Report) {
+        if let AnyRecord::ComposeInput(frame) = record {
+            self.0.frame(frame.v(), frame.seq(), Rule::InputSeq, report);
+        }
+    }
+}
