@@ -31,7 +31,8 @@ fn main() {
 fn decode(criterion: &mut Criterion, input: &Input) {
     let mut group = criterion.benchmark_group(format!("decode-{}", input.name));
     group.throughput(Throughput::Bytes(input.bytes.len() as u64)).sampling_mode(SamplingMode::Flat);
-    let expected = Decoder::new(input.format).decode_all(&input.bytes).filter_map(Item::into_record).count();
+    let expected =
+        Decoder::new(input.format).decode_all(&input.bytes).filter_map(Item::into_record).count();
     for (name, read) in CONTESTANTS {
         let read = || read(input.format, &mut black_box(&input.bytes[..]));
         if let Some(records) = read() {
@@ -45,10 +46,14 @@ fn decode(criterion: &mut Criterion, input: &Input) {
 fn encode(criterion: &mut Criterion, input: &Input) {
     let mut group = criterion.benchmark_group(format!("encode-{}", input.name));
     group.throughput(Throughput::Bytes(input.bytes.len() as u64)).sampling_mode(SamplingMode::Flat);
-    let lines = || input.bytes.split(|&byte| byte == b'\n').filter_map(|line| Some(&line[json_start(line)?..]));
+    let lines = || {
+        input.bytes.split(|&byte| byte == b'\n').filter_map(|line| Some(&line[json_start(line)?..]))
+    };
     let values: Vec<Value> = lines().map(|json| serde_json::from_slice(json).unwrap()).collect();
-    let documents: Vec<sonic_rs::Value> = lines().map(|json| sonic_rs::from_slice(json).unwrap()).collect();
-    let records: Vec<_> = Decoder::new(input.format).decode_all(&input.bytes).filter_map(Item::into_record).collect();
+    let documents: Vec<sonic_rs::Value> =
+        lines().map(|json| sonic_rs::from_slice(json).unwrap()).collect();
+    let records: Vec<_> =
+        Decoder::new(input.format).decode_all(&input.bytes).filter_map(Item::into_record).collect();
     let encoder = Encoder::new(input.format);
 
     let mut out = Vec::new();
@@ -60,29 +65,50 @@ fn encode(criterion: &mut Criterion, input: &Input) {
             });
         });
     };
-    measure("baseline", &|out| values.iter().for_each(|value| serde_json::to_writer(&mut *out, value).unwrap()));
-    measure("guestwire", &|out| records.iter().for_each(|record| encoder.encode(record, out).unwrap()));
-    measure("sonic-rs", &|out| documents.iter().for_each(|value| sonic_rs::to_writer(&mut *out, value).unwrap()));
+    measure("baseline", &|out| {
+        values.iter().for_each(|value| serde_json::to_writer(&mut *out, value).unwrap())
+    });
+    measure("guestwire", &|out| {
+        records.iter().for_each(|record| encoder.encode(record, out).unwrap())
+    });
+    measure("sonic-rs", &|out| {
+        documents.iter().for_each(|value| sonic_rs::to_writer(&mut *out, value).unwrap())
+    });
     group.finish();
 }
 
 /// The median time of one pass in nanoseconds, if it was measured.
 fn median(results: &Path, task: &str, input: &Input, contestant: &str) -> Option<f64> {
     let path = results.join(format!("{task}-{}/{contestant}/new/estimates.json", input.name));
-    serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok()?["median"]["point_estimate"].as_f64()
+    serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok()?["median"]["point_estimate"]
+        .as_f64()
 }
 
 fn print_table(results: &Path, task: &str, inputs: &[Input], contestants: &[&str]) {
     let (baseline, others) = (contestants[0], &contestants[1..]);
-    let speedup = |input: &Input, name: &str| Some(median(results, task, input, baseline)? / median(results, task, input, name)?);
-    let cells = |value: &dyn Fn(&str) -> Option<f64>| {
-        others.iter().map(|name| value(name).map_or("-".into(), |it| format!("{it:.2}x"))).collect::<Vec<_>>().join(" | ")
+    let speedup = |input: &Input, name: &str| {
+        Some(median(results, task, input, baseline)? / median(results, task, input, name)?)
     };
-    println!("\n| {task} | {baseline} | {} |\n|{}", others.join(" | "), "---|".repeat(contestants.len() + 1));
+    let cells = |value: &dyn Fn(&str) -> Option<f64>| {
+        others
+            .iter()
+            .map(|name| value(name).map_or("-".into(), |it| format!("{it:.2}x")))
+            .collect::<Vec<_>>()
+            .join(" | ")
+    };
+    println!(
+        "\n| {task} | {baseline} | {} |\n|{}",
+        others.join(" | "),
+        "---|".repeat(contestants.len() + 1)
+    );
     for input in inputs {
         let Some(nanoseconds) = median(results, task, input, baseline) else { continue };
         let megabytes_a_second = input.bytes.len() as f64 * 1e3 / nanoseconds;
-        println!("| {} | {megabytes_a_second:.0} MB/s | {} |", input.name, cells(&|name| speedup(input, name)));
+        println!(
+            "| {} | {megabytes_a_second:.0} MB/s | {} |",
+            input.name,
+            cells(&|name| speedup(input, name))
+        );
     }
     let long_runs: Vec<_> = inputs.iter().filter(|input| input.is_long_run).collect();
     let mean = |name: &str| {

@@ -8,11 +8,24 @@ use serde_json::Value;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum PiEvent {
-    AgentEnd { messages: Vec<Message> },
-    TurnEnd { message: Message, tool_results: Vec<Message> },
-    MessageStart { message: Message },
-    MessageUpdate { usage: Option<Usage>, assistant_message_event: Delta, message: Option<Message> },
-    MessageEnd { message: Message },
+    AgentEnd {
+        messages: Vec<Message>,
+    },
+    TurnEnd {
+        message: Message,
+        tool_results: Vec<Message>,
+    },
+    MessageStart {
+        message: Message,
+    },
+    MessageUpdate {
+        usage: Option<Usage>,
+        assistant_message_event: Delta,
+        message: Option<Message>,
+    },
+    MessageEnd {
+        message: Message,
+    },
     ToolExecutionStart(Tool),
     ToolExecutionUpdate(Tool),
     ToolExecutionEnd(Tool),
@@ -23,12 +36,25 @@ pub enum PiEvent {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum AlineoEvent {
-    AgentEnd { messages: Vec<Message> },
-    TurnEnd { message: Message, tool_results: Vec<Message> },
-    MessageStart { message: Message },
-    MessageUpdate { delta: Delta },
-    MessageEnd { message: Message },
-    Text { text: String },
+    AgentEnd {
+        messages: Vec<Message>,
+    },
+    TurnEnd {
+        message: Message,
+        tool_results: Vec<Message>,
+    },
+    MessageStart {
+        message: Message,
+    },
+    MessageUpdate {
+        delta: Delta,
+    },
+    MessageEnd {
+        message: Message,
+    },
+    Text {
+        text: String,
+    },
     ToolStart(Tool),
     ToolUpdate(Tool),
     ToolEnd(Tool),
@@ -56,9 +82,18 @@ pub struct ToolResult {
 #[derive(Deserialize)]
 #[serde(tag = "role", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Message {
-    User { content: Vec<Block>, timestamp: u64 },
+    User {
+        content: Vec<Block>,
+        timestamp: u64,
+    },
     Assistant(Box<Assistant>),
-    ToolResult { tool_call_id: String, tool_name: String, content: Vec<Block>, is_error: bool, timestamp: u64 },
+    ToolResult {
+        tool_call_id: String,
+        tool_name: String,
+        content: Vec<Block>,
+        is_error: bool,
+        timestamp: u64,
+    },
     #[serde(other)]
     Other,
 }
@@ -79,9 +114,17 @@ pub struct Assistant {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Block {
-    Text { text: String },
-    Thinking { thinking: String },
-    ToolCall { id: String, name: String, arguments: Value },
+    Text {
+        text: String,
+    },
+    Thinking {
+        thinking: String,
+    },
+    ToolCall {
+        id: String,
+        name: String,
+        arguments: Value,
+    },
     #[serde(other)]
     Other,
 }

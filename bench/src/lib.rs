@@ -48,24 +48,39 @@ pub type Contestant = fn(Format, &mut dyn Read) -> Option<usize>;
 pub const CONTESTANTS: [(&str, Contestant); 6] = [
     ("baseline", |_, source| Some(lines_codec(source, parses::<serde_json::Value>))),
     ("guestwire", |format, source| {
-        Some(Reader::new(format, source).filter_map(|item| black_box(item.ok()?.into_record())).count())
+        Some(
+            Reader::new(format, source)
+                .filter_map(|item| black_box(item.ok()?.into_record()))
+                .count(),
+        )
     }),
     ("serde-derive", |format, source| match format {
         Format::Pi => Some(lines_codec(source, parses::<derived::PiEvent>)),
         Format::Alineo => Some(lines_codec(source, parses::<derived::AlineoEvent>)),
-        Format::Agentctl | Format::AgentctlSse => Some(lines_codec(source, parses::<derived::AgentctlEvent>)),
+        Format::Agentctl | Format::AgentctlSse => {
+            Some(lines_codec(source, parses::<derived::AgentctlEvent>))
+        }
         _ => None,
     }),
     ("pi-codes", |format, source| {
-        let typed = |json: &str| serde_json::from_str(json).and_then(pi_codes::PiEvent::from_value).map(black_box).is_ok();
+        let typed = |json: &str| {
+            serde_json::from_str(json)
+                .and_then(pi_codes::PiEvent::from_value)
+                .map(black_box)
+                .is_ok()
+        };
         (format == Format::Pi).then(|| lines_codec(source, typed))
     }),
     ("sonic-rs", |_, source| {
-        Some(memchr_lines(source, |json| sonic_rs::from_slice::<sonic_rs::Value>(json).map(black_box).is_ok()))
+        Some(memchr_lines(source, |json| {
+            sonic_rs::from_slice::<sonic_rs::Value>(json).map(black_box).is_ok()
+        }))
     }),
     ("simd-json", |_, source| {
         let mut buffers = simd_json::Buffers::default();
-        Some(memchr_lines(source, |json| simd_json::to_borrowed_value_with_buffers(json, &mut buffers).map(black_box).is_ok()))
+        Some(memchr_lines(source, |json| {
+            simd_json::to_borrowed_value_with_buffers(json, &mut buffers).map(black_box).is_ok()
+        }))
     }),
 ];
 
@@ -95,7 +110,8 @@ fn lines_codec(source: &mut dyn Read, parse: impl Fn(&str) -> bool) -> usize {
     let (mut codec, mut records) = (LinesCodec::new(), 0);
     each_read(source, |buffer| {
         while let Ok(Some(line)) = codec.decode(buffer) {
-            records += usize::from(json_start(line.as_bytes()).is_some_and(|start| parse(&line[start..])));
+            records +=
+                usize::from(json_start(line.as_bytes()).is_some_and(|start| parse(&line[start..])));
         }
     });
     records
@@ -107,7 +123,8 @@ fn memchr_lines(source: &mut dyn Read, mut parse: impl FnMut(&mut [u8]) -> bool)
     each_read(source, |buffer| {
         while let Some(end) = memchr::memchr(b'\n', buffer) {
             let mut line = buffer.split_to(end + 1);
-            records += usize::from(json_start(&line).is_some_and(|start| parse(&mut line[start..end])));
+            records +=
+                usize::from(json_start(&line).is_some_and(|start| parse(&mut line[start..end])));
         }
     });
     records

@@ -125,6 +125,11 @@ fn fallback_variant(payload: &TokenStream, accessor: &str) -> syn::Variant {
     }
 }
 
+/// A key as it is spelled after another member.
+fn spelled_member(key: &str) -> String {
+    format!(",\"{key}\":")
+}
+
 /// The `T` of `Wrapper<T>`.
 fn inside<'a>(wrapper: &str, ty: &'a syn::Type) -> Option<&'a syn::Type> {
     match ty {

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Fields, Ident, ItemStruct, Type};
 
 use crate::options::{Options, document, summary};
-use crate::{bounded, document_impls, inside, named_shape};
+use crate::{bounded, document_impls, inside, named_shape, spelled_member};
 
 struct Field {
     ident: Ident,
@@ -145,6 +145,16 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
     let (name, (params, args, _)) = (&item.ident, generics.split_for_impl());
     let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
     let keys: Vec<_> = fields.iter().map(|field| &field.key).collect();
+    let mut tag_ahead = options.tag.as_ref();
+    let reads_in_order = fields.iter().map(|Field { ident, key, options, .. }| {
+        let passed = std::mem::replace(&mut tag_ahead, options.before.as_ref())
+            .filter(|tag| options.before.as_ref() != Some(tag));
+        let skip = passed
+            .map(|tag| (tag, spelled_member(tag)))
+            .map(|(tag, member)| quote!(object.skip_tag(#tag, #member)?;));
+        let member = spelled_member(key);
+        quote!(#skip let mut #ident = object.read_if_next(#key, #member)?;)
+    });
     let values = fields.iter().map(|Field { ident, key, optional, .. }| match optional {
         true => quote!(#ident),
         false => quote!(#ident: #ident.ok_or(crate::wire::Stop::Needs(&#key))?),
@@ -178,7 +188,7 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
         impl #params crate::wire::Object for #name #args {
             fn read_members(object: &mut crate::wire::Members<'_, '_>) -> Result<Self, crate::wire::Stop> {
                 #read_tag
-                #(let mut #idents = None;)*
+                #(#reads_in_order)*
                 while let Some(next_key) = object.next_key(&[#(#keys),*])? {
                     match next_key {
                         #(#keys => object.read(#keys, &mut #idents)?,)*

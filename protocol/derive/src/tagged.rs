@@ -119,6 +119,7 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
     let name = &item.ident;
     let tag = options.tag.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
+    let tag_member = crate::spelled_member(options.tag.as_deref().unwrap_or_default());
     let (by_tag, by_key): (Vec<_>, Vec<_>) = variants.iter().partition(|variant| variant.by_tag);
     let (tag_values, keys) = (by_tag.iter().map(|it| &it.word), by_key.iter().map(|it| &it.word));
     let (tag_arms, key_arms) =
@@ -138,8 +139,10 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
         #[allow(unused_variables)]
         impl Choice for #name {
             const TAG: Option<&'static str> = #tag;
+            const TAG_MEMBER: &'static str = #tag_member;
             const TAG_VALUES: &'static [&'static str] = &[#(#tag_values),*];
             const KEYS: &'static [&'static str] = &[#(#keys),*];
+            #[inline(always)]
             fn read_by_tag(value: &str, object: &mut Members<'_, '_>) -> Option<Result<Self, Stop>> {
                 match value { #(#tag_arms)* _ => None }
             }

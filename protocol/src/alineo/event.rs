@@ -33,7 +33,7 @@ pub enum Event {
     Text(TextEvent),
     /// A tool call begins.
     #[wire("tool_start")]
-    ToolStart(ToolStart),
+    ToolStart(Box<ToolStart>),
     /// A running tool has more output.
     #[wire("tool_update")]
     ToolUpdate(Box<ToolUpdate>),
@@ -45,7 +45,7 @@ pub enum Event {
     ExtensionUi(Box<ExtensionUi>),
     /// Pi waits to retry. Only the next prompt's stream can show it.
     #[wire("auto_retry_start")]
-    AutoRetryStart(AutoRetryStart),
+    AutoRetryStart(Box<AutoRetryStart>),
     /// Retrying is over.
     #[wire("auto_retry_end")]
     AutoRetryEnd(AutoRetryEnd),
@@ -60,7 +60,7 @@ pub enum Event {
     CompactionEnd(Box<CompactionEnd>),
     /// An extension's hook threw. The run goes on, but alineo's own client takes it for the error frame.
     #[wire("extension_error")]
-    ExtensionError(ExtensionError),
+    ExtensionError(Box<ExtensionError>),
     /// The prompt was refused, or Pi exited. It is the last frame, and no `[DONE]` follows.
     #[wire(has = "error")]
     Error(ErrorFrame),

@@ -9,6 +9,7 @@ mod reader;
 pub(crate) mod scan;
 pub(crate) mod serde_bridge;
 mod tokens;
+mod unescape;
 mod write;
 
 pub(crate) use equality::same_value;

@@ -1,6 +1,7 @@
 //! A cursor over JSON text that can step back, so an ill-typed value costs only itself.
 
 use super::scan;
+use super::unescape::unescape;
 use crate::Text;
 
 /// Why a typed read gave up.
@@ -27,31 +28,62 @@ impl<'a> Reader<'a> {
     }
 
     /// The next byte that is not white space.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn peek(&mut self) -> Option<u8> {
         let bytes = self.text.as_bytes();
         match bytes.get(self.at) {
             Some(&byte) if byte > b' ' => Some(byte),
-            _ => {
-                self.at = scan::whitespace(bytes, self.at);
-                bytes.get(self.at).copied()
-            }
+            _ => self.peek_past_whitespace(),
         }
     }
 
-    #[inline]
+    #[cold]
+    fn peek_past_whitespace(&mut self) -> Option<u8> {
+        self.at = scan::whitespace(self.text.as_bytes(), self.at);
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline(always)]
     pub(crate) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
+        let found = self.text.as_bytes().get(self.at) == Some(&byte) || self.peek() == Some(byte);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eat_word(&mut self, word: &str) -> bool {
         self.peek();
-        let found = self.text.as_bytes()[self.at..].starts_with(word.as_bytes());
-        self.at += if found { word.len() } else { 0 };
+        self.eat_exactly(word)
+    }
+
+    /// Steps over `text` if it comes next, with no white space ahead of it.
+    #[inline(always)]
+    pub(crate) fn eat_exactly(&mut self, text: &str) -> bool {
+        let found =
+            self.text.as_bytes().get(self.at..self.at + text.len()) == Some(text.as_bytes());
+        if found {
+            self.at += text.len();
+        }
         found
+    }
+
+    /// The next number, if it is up to 15 plain digits, as nearly all are. Every number type holds it exactly.
+    #[inline(always)]
+    pub(crate) fn small_integer(&mut self) -> Option<u64> {
+        let bytes = self.text.as_bytes();
+        let (mut end, mut number) = (self.at, 0_u64);
+        while let Some(digit @ b'0'..=b'9') = bytes.get(end) {
+            (end, number) =
+                (end + 1, number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')));
+        }
+        let is_plain =
+            end - self.at == 1 || (matches!(end - self.at, 2..=15) && bytes[self.at] != b'0');
+        (is_plain && matches!(bytes.get(end), Some(b',' | b'}'))).then(|| {
+            self.at = end;
+            number
+        })
     }
 
     /// Steps over the opening bracket of an array or object.
@@ -90,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The inside of a string as it is spelled, and whether that holds escapes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spelled_string(&mut self) -> Result<(&'a str, bool), Stop> {
         self.open(b'"')?;
         let bytes = self.text.as_bytes();
@@ -115,33 +147,21 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn text(&mut self) -> Result<Text, Stop> {
-        let (spelled, escaped) = self.spelled_string()?;
-        Ok(if escaped { Self::unescape(spelled) } else { spelled.into() })
+        self.open(b'"')?;
+        let end = scan::plain_run(self.text.as_bytes(), self.at);
+        let text = if self.text.as_bytes().get(end) == Some(&b'"') {
+            self.take(end).into()
+        } else {
+            let (text, length) = unescape(&self.text[self.at..]).ok_or(Stop::Syntax)?;
+            self.at += length;
+            text
+        };
+        if self.eat_exactly("\"") { Ok(text) } else { Err(Stop::Syntax) }
     }
 
     /// The string that `spelled`, the inside of a valid JSON string, stands for.
     pub(crate) fn unescape(spelled: &str) -> Text {
-        let bytes = spelled.as_bytes();
-        let mut text = Text::from(String::with_capacity(bytes.len()));
-        let mut at = 0;
-        loop {
-            let escape = scan::plain_run(bytes, at);
-            text.push_str(&spelled[at..escape]);
-            let Some(&letter) = bytes.get(escape + 1) else { return text };
-            at = escape + 2;
-            text.push_unit(match letter {
-                b'n' => 0x0A,
-                b't' => 0x09,
-                b'r' => 0x0D,
-                b'b' => 0x08,
-                b'f' => 0x0C,
-                b'u' => {
-                    at += 4;
-                    u16::from_str_radix(&spelled[at - 4..at], 16).unwrap_or(0xFFFD)
-                }
-                itself => itself.into(),
-            });
-        }
+        unescape(spelled).map(|(text, _)| text).unwrap_or_default()
     }
 
     /// The members of the object that starts here, for as long as they are whole.
@@ -162,7 +182,7 @@ impl<'a> Reader<'a> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, end: usize) -> &'a str {
         &self.text[std::mem::replace(&mut self.at, end)..end]
     }

@@ -2,6 +2,8 @@
 //!
 //! Bytes above 0x7F pass inside strings, so input need not be valid UTF-8.
 
+use wide::u8x16;
+
 use crate::DecodeError;
 
 /// The offset just past what was scanned.
@@ -152,24 +154,37 @@ pub(super) fn string(bytes: &[u8], mut at: usize) -> End {
 }
 
 /// The offset of the next quote, backslash or control character, or else the end of `bytes`.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_run(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 0xFF;
-    // Sets the top bit of the first byte that is below `limit`; later bytes may be wrong.
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(*chunk);
-        // Flipping bit 1 moves the quote to 0x20 and keeps the controls below it.
-        let quote_or_control = below(word ^ (ONES * 0x02), 0x21);
-        let backslash = below(word ^ (ONES * u64::from(b'\\')), 1);
-        let found = (quote_or_control | backslash) & (ONES << 7);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
+    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        match run_ends(block) {
+            0 => at += BLOCK,
+            ends => return at + ends.trailing_zeros() as usize,
         }
-        at += 8;
     }
-    while bytes.get(at).is_some_and(|&byte| byte >= 0x20 && byte != b'"' && byte != b'\\') {
-        at += 1;
+    let left = bytes.len().saturating_sub(at);
+    match bytes.last_chunk() {
+        // The last block overlaps what was already seen. The extra bit stands for the end.
+        Some(block) => {
+            at + ((run_ends(block) | 1 << BLOCK) >> (BLOCK - left)).trailing_zeros() as usize
+        }
+        None => {
+            at + bytes
+                .iter()
+                .skip(at)
+                .take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\'))
+                .count()
+        }
     }
-    at
+}
+
+/// The width of the vectors that every x86-64 and ARM64 processor has.
+pub(super) const BLOCK: usize = 16;
+
+/// One bit for each quote, backslash or control character in `block`, the first byte's lowest.
+#[inline(always)]
+pub(super) fn run_ends(block: &[u8; BLOCK]) -> u32 {
+    let bytes = u8x16::from_array(*block);
+    let controls = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
+    (controls | bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }

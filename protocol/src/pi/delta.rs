@@ -29,7 +29,7 @@ pub enum Delta {
     ThinkingEnd(ThinkingEnd),
     /// A tool call opens.
     #[wire("toolcall_start")]
-    ToolCallStart(ToolCallStart),
+    ToolCallStart(Box<ToolCallStart>),
     /// More of a call's arguments.
     #[wire("toolcall_delta")]
     ToolCallDelta(ToolCallDelta),
@@ -41,10 +41,10 @@ pub enum Delta {
     Start(StreamStart),
     /// The provider's stream ends well. Not passed on either.
     #[wire("done")]
-    Done(StreamDone),
+    Done(Box<StreamDone>),
     /// The provider's stream fails. Not passed on either.
     #[wire("error")]
-    Error(StreamError),
+    Error(Box<StreamError>),
 }
 
 family! {

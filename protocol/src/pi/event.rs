@@ -55,13 +55,13 @@ pub enum Event {
     CompactionEnd(Box<CompactionEnd>),
     /// Pi waits before it tries a failed run again.
     #[wire("auto_retry_start")]
-    AutoRetryStart(AutoRetryStart),
+    AutoRetryStart(Box<AutoRetryStart>),
     /// Retrying is over: inside the run that succeeded, or after the last that failed.
     #[wire("auto_retry_end")]
     AutoRetryEnd(AutoRetryEnd),
     /// Pi waits before it tries a failed summary again. Since 0.81.1.
     #[wire("summarization_retry_scheduled")]
-    SummarizationRetryScheduled(SummarizationRetryScheduled),
+    SummarizationRetryScheduled(Box<SummarizationRetryScheduled>),
     /// Another try at a summary begins.
     #[wire("summarization_retry_attempt_start")]
     SummarizationRetryAttemptStart(SummarizationRetryAttemptStart),
@@ -82,7 +82,7 @@ pub enum Event {
     BashExecutionUpdate(BashExecutionUpdate),
     /// An extension's hook threw. The run goes on.
     #[wire("extension_error")]
-    ExtensionError(ExtensionError),
+    ExtensionError(Box<ExtensionError>),
     /// An extension asks the host to show something.
     #[wire("extension_ui_request")]
     ExtensionUiRequest(Box<ui::Request>),

@@ -9,6 +9,8 @@ use crate::{Json, Text};
 /// A declared enum of structs.
 pub(crate) trait Choice: Object {
     const TAG: Option<&'static str>;
+    /// The tag's key as it is spelled after another member: `,"type":`.
+    const TAG_MEMBER: &'static str;
     const TAG_VALUES: &'static [&'static str];
     /// The keys that choose a variant when the tag is absent, in the order of trying.
     const KEYS: &'static [&'static str];
@@ -19,12 +21,12 @@ pub(crate) trait Choice: Object {
 }
 
 /// Trusts the first tag it meets, which is right for everything that real producers write.
-#[inline]
+#[inline(always)]
 pub(crate) fn read_choice<T: Choice>(object: &mut Members<'_, '_>) -> Result<T, Stop> {
     let mut tried = None;
     let outer = object.tags[0];
     if let Some(key) = T::TAG
-        && let Some(value) = take_first_tag(object, key)
+        && let Some(value) = first_tag(object, key, T::TAG_MEMBER)
     {
         match T::read_by_tag(value, object) {
             Some(Err(stop @ (Stop::Shape | Stop::Needs(_)))) => tried = Some((value, stop)),
@@ -35,20 +37,24 @@ pub(crate) fn read_choice<T: Choice>(object: &mut Members<'_, '_>) -> Result<T, 
     read_carefully(object, outer, tried)
 }
 
-#[inline]
-fn take_first_tag<'a>(object: &mut Members<'_, 'a>, key: &'static str) -> Option<&'a str> {
-    let (mut ahead, mut first, mut is_next) = (*object.reader, object.first, true);
-    while ahead.has_next(std::mem::take(&mut first), b'}').ok()? {
-        if ahead.spelled_key().ok()?.0 == key {
-            let (value, _) = ahead.spelled_string().ok()?;
-            if is_next {
-                (*object.reader, object.first) = (ahead, false);
-            }
-            object.push_tag(Tag { key, value, holds: is_next });
-            return Some(value);
+#[inline(always)]
+fn first_tag<'a>(object: &mut Members<'_, 'a>, key: &'static str, member: &str) -> Option<&'a str> {
+    let is_next = object.eat_key(member);
+    let value = if is_next {
+        object.reader.spelled_string().ok()?.0
+    } else {
+        look_ahead(*object.reader, object.first, key)?
+    };
+    object.push_tag(Tag { key, value, holds: is_next });
+    Some(value)
+}
+
+fn look_ahead<'a>(mut reader: Reader<'a>, mut first: bool, key: &str) -> Option<&'a str> {
+    while reader.has_next(std::mem::take(&mut first), b'}').ok()? {
+        if reader.spelled_key().ok()?.0 == key {
+            return Some(reader.spelled_string().ok()?.0);
         }
-        ahead.raw().ok()?;
-        is_next = false;
+        reader.raw().ok()?;
     }
     None
 }

@@ -33,7 +33,7 @@ impl Encode for IllTyped {
 
 impl Extra {
     /// Reads a value into `field`, or keeps it here. Either way it replaces an earlier one of that key.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn read_field<T: Wire>(
         &mut self,
         reader: &mut Reader<'_>,
@@ -41,29 +41,30 @@ impl Extra {
         field: &mut Option<T>,
     ) -> Result<(), Stop> {
         let start = *reader;
-        match T::read(reader) {
-            Ok(value) => {
-                *field = Some(value);
-                if self.0.is_some() {
-                    self.forget_ill_typed(key);
-                }
-                Ok(())
-            }
-            Err(Stop::Syntax) => Err(Stop::Syntax),
-            Err(_) => {
-                (*field, *reader) = (None, start);
-                self.keep_ill_typed(reader, key)
-            }
-        }
+        *field = None;
+        self.forget_ill_typed(key);
+        T::read(reader)
+            .map(|value| *field = Some(value))
+            .or_else(|stop| self.keep_ill_typed(reader, start, key, stop))
     }
 
+    /// Keeps the value at `start`, on which a typed read gave up.
     #[cold]
-    fn keep_ill_typed(&mut self, reader: &mut Reader<'_>, key: &'static str) -> Result<(), Stop> {
+    pub(super) fn keep_ill_typed<'a>(
+        &mut self,
+        reader: &mut Reader<'a>,
+        start: Reader<'a>,
+        key: &'static str,
+        stop: Stop,
+    ) -> Result<(), Stop> {
+        if stop == Stop::Syntax {
+            return Err(stop);
+        }
+        *reader = start;
         self.0.get_or_insert_default().ill_typed.insert(key, IllTyped(Json::read(reader)?));
         Ok(())
     }
 
-    #[cold]
     fn forget_ill_typed(&mut self, key: &str) {
         self.0.take_if(|kept| {
             kept.ill_typed.remove(key);

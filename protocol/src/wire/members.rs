@@ -41,9 +41,55 @@ impl<'r, 'a> Members<'r, 'a> {
         self.tags[usize::from(self.tags[0].is_some())] = Some(tag);
     }
 
-    /// The next key. One of `known`, or a tag, comes unescaped; any other comes as it is spelled.
+    /// Reads the next member if it has `key`, spelled as `member` is: `,"key":`.
+    ///
+    /// Producers write keys in a fixed order, so trying each field in turn reads most objects
+    /// without scanning a key. [`Self::next_key`] takes whatever is left.
+    #[inline(always)]
+    pub(crate) fn read_if_next<T: Wire>(
+        &mut self,
+        key: &'static str,
+        member: &str,
+    ) -> Result<Option<T>, Stop> {
+        if !self.eat_key(member) {
+            return Ok(None);
+        }
+        let start = *self.reader;
+        match T::read(self.reader) {
+            Ok(value) => Ok(Some(value)),
+            Err(stop) => self.extra.keep_ill_typed(self.reader, start, key, stop).map(|()| None),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn eat_key(&mut self, member: &str) -> bool {
+        let found = if self.first {
+            self.reader.eat_exactly(&member[1..])
+        } else {
+            self.reader.eat_exactly(member)
+        };
+        self.first &= !found;
+        found
+    }
+
+    /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
     #[inline]
+    pub(crate) fn skip_tag(&mut self, key: &str, member: &str) -> Result<(), Stop> {
+        if self.tags.iter().flatten().any(|tag| tag.key == key) && self.eat_key(member) {
+            self.keep(key)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The next key. One of `known`, or a tag, comes unescaped; any other comes as it is spelled.
+    #[inline(always)]
     pub(crate) fn next_key(&mut self, known: &[&'static str]) -> Result<Option<&'a str>, Stop> {
+        if self.reader.eat_exactly("}") { Ok(None) } else { self.scan_key(known) }
+    }
+
+    #[inline(never)]
+    fn scan_key(&mut self, known: &[&'static str]) -> Result<Option<&'a str>, Stop> {
         if !self.reader.has_next(std::mem::take(&mut self.first), b'}')? {
             return Ok(None);
         }
@@ -59,7 +105,6 @@ impl<'r, 'a> Members<'r, 'a> {
     }
 
     /// Reads the current value into its field, or keeps it aside if it does not fit.
-    #[inline]
     pub(crate) fn read<T: Wire>(
         &mut self,
         key: &'static str,

@@ -102,7 +102,7 @@ pub trait WireForm: Encode {
 }
 
 /// Reads `json`, which must be one whole value.
-#[inline]
+#[inline(always)]
 pub(crate) fn decode<T: Wire>(json: &str) -> Result<T, DecodeError> {
     let mut reader = Reader::new(json);
     match T::read(&mut reader) {

@@ -39,7 +39,7 @@ pub trait Sink {
 }
 
 impl<T: Object> Wire for T {
-    #[inline]
+    #[inline(always)]
     fn read(reader: &mut Reader<'_>) -> Result<T, Stop> {
         match (Members::open(reader), T::FALLBACK) {
             (Ok(mut object), _) => T::read_members(&mut object),

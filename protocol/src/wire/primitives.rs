@@ -1,6 +1,7 @@
 //! Standard types on the wire.
 
 use std::fmt::Write;
+use std::str::FromStr;
 
 use super::{DriftReport, Encode, Reader, Shape, Stop, Wire};
 use crate::json;
@@ -24,16 +25,15 @@ impl Encode for bool {
 }
 
 /// Refuses -0 and overflow, which `JSON.stringify` could not write back, so they are kept as text.
-#[inline]
 fn double(spelled: &str) -> Result<f64, Stop> {
     let writable = |number: &f64| number.is_finite() && number.to_bits() != (-0.0_f64).to_bits();
-    if spelled == "0" { Ok(0.0) } else { spelled.parse().ok().filter(writable).ok_or(Stop::Shape) }
+    spelled.parse().ok().filter(writable).ok_or(Stop::Shape)
 }
 
 impl Wire for f64 {
-    #[inline]
+    #[inline(always)]
     fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        double(reader.number()?)
+        reader.small_integer().map_or_else(|| double(reader.number()?), |number| Ok(number as f64))
     }
 
     fn shape() -> Shape {
@@ -49,14 +49,16 @@ impl Encode for f64 {
 
 /// JavaScript has one number type, so `5.0` and `1e3` are integers too.
 #[cold]
-fn whole_number<T: TryFrom<i64>>(spelled: &str) -> Result<T, Stop> {
+fn any_integer<T: FromStr + TryFrom<i64>>(reader: &mut Reader<'_>) -> Result<T, Stop> {
     const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-    match double(spelled)? {
-        number if number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER => {
-            T::try_from(number as i64).map_err(|_| Stop::Shape)
-        }
-        _ => Err(Stop::Shape),
-    }
+    let spelled = reader.number()?;
+    let number = double(spelled)?;
+    let is_exact = number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER;
+    spelled
+        .parse()
+        .ok()
+        .or_else(|| T::try_from(number as i64).ok().filter(|_| is_exact))
+        .ok_or(Stop::Shape)
 }
 
 macro_rules! integer {
@@ -64,11 +66,9 @@ macro_rules! integer {
         impl Wire for $type {
             #[inline]
             fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-                let spelled = reader.number()?;
-                match spelled.parse() {
-                    Ok(number) if spelled != "-0" => Ok(number),
-                    _ => whole_number(spelled),
-                }
+                reader
+                    .small_integer()
+                    .map_or_else(|| any_integer(reader), |number| Ok(number as Self))
             }
 
             fn shape() -> Shape {
