@@ -34,7 +34,8 @@ impl<F: WireFormat> Encoder<F> {
         Self { format, fresh_line: false }
     }
 
-    /// Starts every record with a newline, in case other output left its line open.
+    /// Starts every record with a newline, in case other output left its line open. In server-sent
+    /// events a blank line follows, which closes an open event.
     ///
     /// The real consumers of `compose` and `thyme` lose a record that starts in mid-line, and pass
     /// over an empty line. The real agentctl host takes an empty line for an error.
@@ -75,19 +76,25 @@ impl<F: WireFormat> Encoder<F> {
         self.frame_control(control).map(|frame| out.put_slice(frame.as_bytes()))
     }
 
+    pub(crate) fn frame_ending(&self) -> &'static str {
+        match self.format.format().framing() {
+            Framing::Lines(_) => "\n",
+            Framing::Sse { .. } => "\n\n",
+        }
+    }
+
     pub(crate) fn frame_record(&self, record: &F::Record) -> Result<String, EncodeError> {
         if !self.format.holds(record) {
             return Err(EncodeError::OtherFormat);
         }
         let mut frame = String::with_capacity(512);
-        frame.push_str(if self.fresh_line { "\n" } else { "" });
+        frame.push_str(if self.fresh_line { self.frame_ending() } else { "" });
         let start = frame.len();
         match self.format.format().framing() {
             Framing::Lines(rules) => {
                 frame.push_str(record.marker().unwrap_or_default());
                 write_json(record, &mut frame);
                 line::claim(rules, &frame.as_bytes()[start..]).ok_or(EncodeError::NotARecord)?;
-                frame.push('\n');
             }
             Framing::Sse { named } => {
                 frame.push_str("data: ");
@@ -97,9 +104,9 @@ impl<F: WireFormat> Encoder<F> {
                 if let Some(name) = name.filter(|name| !name.contains(is_line_break)) {
                     frame.insert_str(start, &format!("event: {name}\n"));
                 }
-                frame.push_str("\n\n");
             }
         }
+        frame.push_str(self.frame_ending());
         Ok(frame)
     }
 

@@ -119,10 +119,11 @@ pub fn append<F: WireFormat>(
     record: F::Record,
 ) -> io::Result<()> {
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
-    let mut last_byte = [b'\n'];
-    if file.metadata()?.len() > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last_byte)?;
+    let ending = Encoder::new(format).frame_ending().as_bytes();
+    let mut tail = vec![0; file.metadata()?.len().min(ending.len() as u64) as usize];
+    if !tail.is_empty() {
+        file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+        file.read_exact(&mut tail)?;
     }
-    Writer::new(format, file).with_fresh_line(last_byte != [b'\n']).write(record)
+    Writer::new(format, file).with_fresh_line(!ending.ends_with(&tail)).write(record)
 }
