@@ -10,7 +10,7 @@ use bytes::{Buf, BytesMut};
 use guestwire_protocol::Timestamp;
 
 use crate::Item;
-use crate::frame::BOM;
+use crate::frame::{BOM, Shrinker};
 
 const DOCKER_PART: usize = 16 * 1024;
 const MAX_STAMP: usize = "2026-12-25T10:00:00.000000000+00:00 ".len();
@@ -27,7 +27,7 @@ pub(crate) struct ContainerLog {
     part_left: Option<usize>,
     /// Where prefixes were cut out of the current line, as offsets in the guest's bytes, with their lengths.
     cuts: VecDeque<(u64, u64)>,
-    /// The length of the cuts from earlier lines of the item that is still open.
+    /// The length of the other cuts in the item that is still open.
     earlier_cuts: u64,
     line_time: Option<SystemTime>,
     /// The time of the line that the open item starts on.
@@ -36,6 +36,7 @@ pub(crate) struct ContainerLog {
     offset: u64,
     guest_offset: u64,
     lines: u64,
+    shrinker: Shrinker,
 }
 
 impl ContainerLog {
@@ -52,8 +53,18 @@ impl ContainerLog {
             if log.is_empty() {
                 return self.last_bare_prefix(eof);
             }
+            self.settle_cuts();
+            self.shrinker.note(log);
             self.pass_part(log, eof)?;
+            self.shrinker.shrink(log);
         }
+    }
+
+    /// Sums up the cuts in what the decoder has dropped, so that an endless line takes no memory.
+    fn settle_cuts(&mut self) {
+        let dropped_until = self.passed - self.guest_bytes.len() as u64;
+        let settled = self.cuts.partition_point(|&(at, _)| at < dropped_until);
+        self.earlier_cuts += self.cuts.drain(..settled).map(|(_, length)| length).sum::<u64>();
     }
 
     /// Passes on at most one part of one line, so that every item ends in the line at hand.

@@ -1,14 +1,13 @@
 //! The sans-IO decoder that every way of reading is built on.
 
-use std::collections::VecDeque;
-
 use bytes::BytesMut;
 use guestwire_protocol::WireFormat;
-use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Lines, Recovery};
+use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Recovery};
 
 use crate::classify::{Claimed, event, line, recovery, too_long};
 use crate::container::ContainerLog;
 use crate::frame::{Frame, Framer};
+use crate::glued::GluedLine;
 use crate::{Item, ItemKind};
 
 /// Turns bytes into [`Item`]s. It does no I/O and never fails.
@@ -50,7 +49,7 @@ impl<F: WireFormat> Decoder<F> {
             framer,
             line: 1,
             offset: 0,
-            ready: VecDeque::new(),
+            glued: None,
         };
         Self { stream, container_log: None }
     }
@@ -132,15 +131,15 @@ struct Stream<F: WireFormat> {
     framer: Framer,
     line: u64,
     offset: u64,
-    /// The rest of a line that held several items.
-    ready: VecDeque<Item<F::Record>>,
+    /// The rest of a line that holds several items.
+    glued: Option<Box<GluedLine>>,
 }
 
 impl<F: WireFormat> Stream<F> {
     #[inline]
     fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
-        if !self.ready.is_empty() {
-            return self.next_ready();
+        if self.glued.is_some() {
+            return self.next_piece();
         }
         let frame = self.framer.next(buffer, self.max_bytes, eof)?;
         let (line, offset) = (self.line, self.offset);
@@ -150,11 +149,10 @@ impl<F: WireFormat> Stream<F> {
         let kind = self.classify(&frame);
         if let (Framing::Lines(rules), ItemKind::Text(_) | ItemKind::Fault(_), false) =
             (self.framing, &kind, frame.too_long)
+            && let Some(cuts) = recovery::cuts(self.format, rules, self.recovery, frame.content())
         {
-            self.recover(rules, &frame, line, offset);
-            if !self.ready.is_empty() {
-                return self.next_ready();
-            }
+            self.glued = Some(Box::new(GluedLine::new(rules, frame, cuts, line, offset)));
+            return self.next_piece();
         }
         Some(Item {
             kind,
@@ -183,32 +181,9 @@ impl<F: WireFormat> Stream<F> {
         }
     }
 
-    fn recover(&mut self, rules: &Lines, frame: &Frame, line: u64, offset: u64) {
-        let pieces =
-            recovery::split(self.format, rules, self.recovery, frame.content()).unwrap_or_default();
-        let mut end = frame.bytes.len();
-        for (start, kind) in pieces.into_iter().rev() {
-            let recovered = start > 0;
-            let start = if recovered { frame.bom + start } else { 0 };
-            let bytes = frame.bytes.slice(start..std::mem::replace(&mut end, start));
-            let (offset, length) = (offset + start as u64, bytes.len() as u64);
-            self.ready.push_front(Item {
-                kind,
-                line,
-                offset,
-                length,
-                recovered,
-                bytes,
-                logged_at: None,
-            });
-        }
-    }
-
-    fn next_ready(&mut self) -> Option<Item<F::Record>> {
-        let item = self.ready.pop_front();
-        if self.ready.is_empty() {
-            self.ready.shrink_to(2);
-        }
-        item
+    fn next_piece(&mut self) -> Option<Item<F::Record>> {
+        let piece = self.glued.as_mut()?.next_piece(self.format);
+        self.glued.take_if(|line| line.is_used_up());
+        Some(piece)
     }
 }

@@ -37,6 +37,7 @@ mod decoder;
 mod detect;
 mod encoder;
 mod frame;
+mod glued;
 mod io;
 mod item;
 #[cfg(feature = "tokio")]

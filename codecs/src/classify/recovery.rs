@@ -6,19 +6,20 @@
 use guestwire_protocol::internal::{Lines, Recovery, value_end};
 use guestwire_protocol::{DecodeErrorKind, WireFormat};
 
-use super::line::{claim, classify, known_record};
-use crate::ItemKind;
+use super::line::{claim, known_record};
 
 const ESC: u8 = 0x1B;
 const BEL: u8 = 0x07;
 
-/// Splits a line that is no record as a whole. Each piece comes with the offset that it starts at.
-pub(crate) fn split<F: WireFormat>(
+/// Where to cut a line that is no record as a whole. A record starts at each cut.
+///
+/// The records are not kept, since a line can hold millions.
+pub(crate) fn cuts<F: WireFormat>(
     format: F,
     rules: &Lines,
     recovery: Recovery,
     line: &[u8],
-) -> Option<Vec<(usize, ItemKind<F::Record>)>> {
+) -> Option<Vec<usize>> {
     if recovery == Recovery::Never {
         return None;
     }
@@ -30,14 +31,11 @@ pub(crate) fn split<F: WireFormat>(
     if before.is_empty() || (recovery != Recovery::Always && !is_escapes_or_torn(rules, before)) {
         return None;
     }
-    let record = known_record(format, rules, &line[start..])?;
+    known_record(format, rules, &line[start..])?;
     if marker.is_none() && is_inside_torn_record(rules, line, start) {
         return None;
     }
-    let mut pieces = whole_records(format, rules, before)
-        .unwrap_or_else(|| vec![(0, classify(format, rules, before, false))]);
-    pieces.push((start, ItemKind::Record(record)));
-    Some(pieces)
+    Some(record_ends(format, rules, before).unwrap_or_else(|| vec![start]))
 }
 
 /// Where the object or array that ends `line` would start, if it is JSON.
@@ -106,18 +104,15 @@ fn is_inside_torn_record(rules: &Lines, line: &[u8], start: usize) -> bool {
     false
 }
 
-/// The records that make up all of `bytes`: each lacks nothing but its newline.
-fn whole_records<F: WireFormat>(
-    format: F,
-    rules: &Lines,
-    bytes: &[u8],
-) -> Option<Vec<(usize, ItemKind<F::Record>)>> {
-    let (mut records, mut start) = (Vec::new(), 0);
+/// Where each record ends, if all of `bytes` is records that lack nothing but their newlines.
+fn record_ends<F: WireFormat>(format: F, rules: &Lines, bytes: &[u8]) -> Option<Vec<usize>> {
+    let (mut ends, mut start) = (Vec::new(), 0);
     while start < bytes.len() {
         let json = claim(rules, &bytes[start..])?.json;
         let end = bytes.len() - json.len() + value_end(json).ok()?;
-        records.push((start, ItemKind::Record(known_record(format, rules, &bytes[start..end])?)));
+        known_record(format, rules, &bytes[start..end])?;
+        ends.push(end);
         start = end;
     }
-    Some(records)
+    Some(ends)
 }

@@ -3,20 +3,20 @@
 //! Each byte is scanned once, however it arrives, and a frame over the limit is never held whole.
 
 mod lines;
+mod shrink;
 pub(crate) mod sse;
 
 use bytes::{Buf, Bytes, BytesMut};
 use guestwire_protocol::internal::Framing;
+
+pub(crate) use shrink::Shrinker;
 
 pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How much of an oversized frame is kept.
 pub(crate) const HEAD_LEN: usize = 256;
 
-/// A buffer that grew past this is swapped for a small one once it is nearly empty.
-const LARGE_BUFFER: usize = 1 << 20;
-
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Frame {
     /// The whole frame, or its head if it is too long.
     pub bytes: Bytes,
@@ -58,13 +58,13 @@ pub(crate) struct Framer {
     scanned: usize,
     /// The head of an oversized frame, and how much of that frame has left the buffer.
     dropped: Option<(Bytes, u64)>,
-    buffer_is_large: bool,
+    shrinker: Shrinker,
 }
 
 impl Framer {
     pub fn new(framing: &Framing) -> Self {
         let events = matches!(framing, Framing::Sse { .. }).then(sse::Scanner::default);
-        Self { events, bom: None, scanned: 0, dropped: None, buffer_is_large: false }
+        Self { events, bom: None, scanned: 0, dropped: None, shrinker: Shrinker::default() }
     }
 
     /// Takes the next frame off `buffer`, if it is whole.
@@ -73,7 +73,7 @@ impl Framer {
         let bom = self.bom.or_else(|| self.read_bom(buffer, eof))?;
         // The caller may have taken bytes back out of its buffer.
         self.scanned = self.scanned.min(buffer.len());
-        self.buffer_is_large |= buffer.len() > LARGE_BUFFER;
+        self.shrinker.note(buffer);
         let end = match &mut self.events {
             None => lines::scan(buffer, &mut self.scanned, eof),
             Some(scanner) => scanner.scan(buffer, &mut self.scanned, eof),
@@ -85,10 +85,7 @@ impl Framer {
                 None
             }
         };
-        if self.buffer_is_large && buffer.len() <= LARGE_BUFFER / 4 {
-            *buffer = BytesMut::from(&buffer[..]);
-            self.buffer_is_large = false;
-        }
+        self.shrinker.shrink(buffer);
         frame
     }
 

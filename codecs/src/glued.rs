@@ -1,0 +1,54 @@
+//! A line that holds several items. Each is decoded only when its turn comes.
+
+use guestwire_protocol::WireFormat;
+use guestwire_protocol::internal::Lines;
+
+use crate::Item;
+use crate::classify::line::classify;
+use crate::frame::Frame;
+
+#[derive(Debug, Clone)]
+pub(crate) struct GluedLine {
+    rules: &'static Lines,
+    frame: Frame,
+    /// Where the next piece starts in the frame's content, and where those after it do.
+    start: usize,
+    cuts: std::vec::IntoIter<usize>,
+    line: u64,
+    offset: u64,
+}
+
+impl GluedLine {
+    pub fn new(
+        rules: &'static Lines,
+        frame: Frame,
+        cuts: Vec<usize>,
+        line: u64,
+        offset: u64,
+    ) -> Self {
+        Self { rules, frame, start: 0, cuts: cuts.into_iter(), line, offset }
+    }
+
+    pub fn is_used_up(&self) -> bool {
+        self.start == self.frame.content().len()
+    }
+
+    /// The first piece keeps a BOM, and the last the line ending.
+    pub fn next_piece<F: WireFormat>(&mut self, format: F) -> Item<F::Record> {
+        let (frame, cut, recovered) = (&self.frame, self.cuts.next(), self.start > 0);
+        let end = cut.unwrap_or(frame.content().len());
+        let first_byte = if recovered { frame.bom + self.start } else { 0 };
+        let bytes =
+            frame.bytes.slice(first_byte..cut.map_or(frame.bytes.len(), |cut| frame.bom + cut));
+        let content = &frame.content()[std::mem::replace(&mut self.start, end)..end];
+        Item {
+            kind: classify(format, self.rules, content, false),
+            line: self.line,
+            offset: self.offset + first_byte as u64,
+            length: bytes.len() as u64,
+            recovered,
+            bytes,
+            logged_at: None,
+        }
+    }
+}
