@@ -1,0 +1,16 @@
+//! Bytes to items and back: the framing rules, the adapters and every recording.
+
+mod built;
+mod container;
+mod detect;
+mod faults;
+mod javascript;
+mod lines;
+mod reading;
+mod recordings;
+mod recovery;
+mod sse;
+mod support;
+#[cfg(feature = "tokio")]
+mod tokio;
+mod writing;

@@ -1,0 +1,88 @@
+//! Server-sent events, by the WHATWG rules.
+
+use guestwire_codecs::Decoder;
+use guestwire_codecs::protocol::format::Alineo;
+
+use crate::support::check;
+
+const DATA: &str = r#"data: {"type":"turn_start"}"#;
+const RECORD: &str = "record turn_start";
+
+#[test]
+fn a_line_ends_at_lf_cr_or_crlf() {
+    for end in ["\n", "\r", "\r\n"] {
+        let items = check(Alineo, format!("{DATA}{end}{end}").repeat(2), &[RECORD, RECORD]);
+        assert_eq!((items[1].line, items[1].offset), (3, items[1].length));
+    }
+}
+
+#[test]
+fn the_space_after_the_colon_is_optional() {
+    check(Alineo, "data:{\"type\":\"turn_start\"}\n\ndata:[DONE]\n\n", &[RECORD, "done"]);
+}
+
+#[test]
+fn data_lines_are_joined_with_lf() {
+    check(Alineo, "data: {\"type\":\ndata\ndata: \"turn_start\"}\n\n", &[RECORD]);
+    check(Alineo, "data: {\"type\":\"turn_\ndata: start\"}\n\n", &["malformed"]);
+    check(Alineo, format!("{DATA}\n{DATA}\n\n"), &["malformed"]);
+}
+
+#[test]
+fn other_fields_and_comments_inside_an_event_belong_to_it() {
+    check(Alineo, format!("event: a\nid: 1\n: b\n{DATA}\nretry: 5\n\n"), &[RECORD]);
+}
+
+#[test]
+fn a_ping_an_event_without_data_and_a_spare_blank_line_are_control_lines() {
+    check(Alineo, ": ping\n\nid: 1\n\n\n", &["comment", "comment", "blank"]);
+    check(Alineo, format!(": ping\n{DATA}\n\n"), &["comment", RECORD]);
+}
+
+#[test]
+fn a_line_that_is_no_field_is_text_and_ends_an_open_event() {
+    check(Alineo, "database\n data: 1\n", &["text database", "text  data: 1"]);
+    check(
+        Alineo,
+        format!("data: {{\nrestarted\n{DATA}\n\n"),
+        &["malformed", "text restarted", RECORD],
+    );
+}
+
+#[test]
+fn any_json_is_a_record_and_anything_else_is_malformed() {
+    check(Alineo, "data: 5\n\ndata: oops\n\ndata:\n\n", &["untyped -", "malformed", "malformed"]);
+}
+
+#[test]
+fn a_whole_last_event_needs_no_blank_line() {
+    check(Alineo, DATA, &[RECORD]);
+    check(Alineo, format!("{DATA}\n"), &[RECORD]);
+    check(Alineo, "data: [DONE]", &["done"]);
+}
+
+#[test]
+fn an_event_that_the_input_ends_inside_is_truncated() {
+    for input in ["data: {\"type\"", "data: {\n", "data: [DON", "data:", "event: message\n"] {
+        check(Alineo, input, &["truncated"]);
+    }
+}
+
+#[test]
+fn a_leading_bom_is_passed_over() {
+    check(Alineo, format!("\u{FEFF}{DATA}\n\n"), &[RECORD]);
+}
+
+#[test]
+fn the_limit_is_on_the_whole_event() {
+    let decoder = Decoder::new(Alineo).with_max_bytes(DATA.len());
+    let input = format!("{}\n{DATA}\r\n\r\n", "data: 1\n".repeat(60));
+    let items = check(decoder, input, &["too_long", RECORD]);
+    assert_eq!(items[1].line, 62);
+}
+
+#[test]
+fn nothing_is_recovered_in_mid_line() {
+    let decoder = Decoder::new(Alineo).with_recovery(true);
+    check(decoder, format!("a{DATA}\n"), &[&format!("text a{DATA}")]);
+}
