@@ -1,5 +1,6 @@
 //! The stream that a command reads.
 
+mod runs;
 mod source;
 
 use std::io::{self, Read, Write};
@@ -12,6 +13,7 @@ use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
 use crate::output;
+pub use runs::{Observer, PhaseArg, RunArgs};
 pub use source::Source;
 
 /// How much is read in search of a record before the user is asked for the format.
@@ -146,9 +148,17 @@ pub struct Stream {
 impl Stream {
     /// The next item. `out` is flushed before any wait for input.
     pub fn next(&mut self, out: &mut impl Write) -> Result<Option<Item<AnyRecord>>> {
+        self.next_or_pause(|| Ok(out.flush()?))
+    }
+
+    /// The next item. `pause` is called before any wait for input.
+    fn next_or_pause(
+        &mut self,
+        mut pause: impl FnMut() -> Result<()>,
+    ) -> Result<Option<Item<AnyRecord>>> {
         let mut item = self.reader.next_buffered();
         while item.is_none() {
-            out.flush()?;
+            pause()?;
             match self.reader.next() {
                 Some(Ok(next)) => item = Some(next),
                 Some(Err(error)) => self.error = Some(error),
