@@ -1,3 +1,15 @@
 //! Rules, golden cases and JSON Schemas for the event streams of sandboxed agents.
+//!
+//! | To test | Use |
+//! |---|---|
+//! | A guest, by what it writes | [`check`], or a validator with a format's [`schema()`] |
+//! | A decoder, in Rust or as a command | [`suite`] |
+//! | A host, on generated streams | `strategies` (feature `proptest`) |
 
 pub mod check;
+mod schema;
+#[cfg(feature = "proptest")]
+pub mod strategies;
+pub mod suite;
+
+pub use schema::schema;

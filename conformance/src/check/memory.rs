@@ -105,3 +105,22 @@ impl<V: Default> Recent<V> {
         self.values.values()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_store_grows_past_its_capacity() {
+        let (mut spans, mut recent) = (Spans::default(), Recent::<()>::default());
+        for id in 0..CAPACITY + 10 {
+            spans.start("call", id, &Report::default());
+            recent.entry(id);
+        }
+        assert_eq!(
+            [spans.open.len(), recent.values.len(), recent.oldest_first.len()],
+            [CAPACITY; 3]
+        );
+        assert!(recent.may_have_seen(0_usize));
+    }
+}

@@ -61,7 +61,7 @@ rules! {
     TooLong = "too-long", Error;
     /// A value of a known type means nothing without its required fields.
     WrongShape = "wrong-shape", Error;
-    /// The envelope says how to read the rest: its version is 1, and a frame has a `seq`.
+    /// The envelope says how to read the rest: its version is 1, and a frame has a `seq` and a `type`.
     BadEnvelope = "bad-envelope", Error;
     /// A host pairs each end with a start, so a lone end means that a record was lost or made up.
     EndWithoutStart = "end-without-start", Error;

@@ -1,6 +1,8 @@
 //! The commands of the conformance suite.
 
 mod check;
+mod schema;
+mod suite;
 
 use std::process::ExitCode;
 
@@ -8,12 +10,18 @@ use std::process::ExitCode;
 pub enum Command {
     /// Find where a stream breaks its format, or where a real consumer would lose part of it
     Check(check::Args),
+    /// Run the golden cases against this decoder, or against a command that acts like `decode`
+    Suite(suite::Args),
+    /// Print the JSON Schema of a format's records
+    Schema(schema::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(args) => check::run(&args),
+            Self::Suite(args) => suite::run(&args),
+            Self::Schema(args) => schema::run(&args),
         }
     }
 }

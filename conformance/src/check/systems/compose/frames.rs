@@ -8,7 +8,16 @@ use crate::check::framing::Consumer;
 use crate::check::systems::System;
 use crate::check::{Report, Rule, quote};
 
-/// Checks envelopes. Each direction counts from 0.
+fn check_envelope(v: Option<u64>, tag: &str, report: &mut Report) {
+    if v != Some(1) {
+        report.add(Rule::BadEnvelope, "`v` is not 1");
+    }
+    if tag.is_empty() {
+        report.add(Rule::BadEnvelope, "`type` is not a string with something in it");
+    }
+}
+
+/// Follows `seq`. Each direction counts from 0.
 #[derive(Debug, Default)]
 struct Counter {
     due: u64,
@@ -21,10 +30,7 @@ impl Counter {
         self.has_lost_count |= matches!(item.kind, ItemKind::Fault(_));
     }
 
-    fn frame(&mut self, v: Option<u64>, seq: Option<u64>, on_gap: Rule, report: &mut Report) {
-        if v != Some(1) {
-            report.add(Rule::BadEnvelope, "`v` is not 1");
-        }
+    fn frame(&mut self, seq: Option<u64>, on_gap: Rule, report: &mut Report) {
         let Self { due, has_lost_count } = *self;
         match seq {
             None => report.add(Rule::BadEnvelope, "`seq` is not a whole number from 0"),
@@ -65,7 +71,8 @@ impl System for Output {
         if frame.seq() == Some(0) && !self.awaits_ending {
             *self = Self::default();
         }
-        self.counter.frame(frame.v(), frame.seq(), Rule::SeqGap, report);
+        check_envelope(frame.v(), frame.tag(), report);
+        self.counter.frame(frame.seq(), Rule::SeqGap, report);
         let (without_start, is_ending) = match frame {
             OutputFrame::Started(_) => {
                 self.has_started = true;
@@ -113,7 +120,8 @@ impl System for Input {
 
     fn record(&mut self, record: &AnyRecord, report: &mut Report) {
         if let AnyRecord::ComposeInput(frame) = record {
-            self.0.frame(frame.v(), frame.seq(), Rule::InputSeq, report);
+            check_envelope(frame.v(), frame.tag(), report);
+            self.0.frame(frame.seq(), Rule::InputSeq, report);
         }
     }
 }
