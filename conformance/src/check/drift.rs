@@ -1,24 +1,23 @@
 //! Rules about what a record holds without a type.
 
+use std::collections::BTreeMap;
+
 use guestwire_protocol::{AnyRecord, Drift, DriftKind, Record, WireForm};
 
 use super::{Report, Rule, quote};
 
 /// Reports each rule once a record, since one record can drift in a million places.
 pub(super) fn check(record: &AnyRecord, report: &mut Report) {
-    let mut found: Vec<_> = record.drift().into_iter().map(|it| (rule(record, &it), it)).collect();
-    found.sort_by_key(|(rule, _)| *rule);
-    for group in found.chunk_by(|a, b| a.0 == b.0) {
-        let (rule, Drift { pointer, kind, .. }) = &group[0];
-        let place = match pointer.as_str() {
-            "" => name(record),
-            pointer => quote(pointer),
-        };
-        match group.len() - 1 {
-            0 => report.add(*rule, format_args!("{place}: {kind}")),
-            more => {
-                report.add(*rule, format_args!("{place}: {kind}, and {more} more in this record"))
-            }
+    let mut found = BTreeMap::new();
+    for drift in record.drift() {
+        let entry = found.entry(rule(record, &drift));
+        entry.and_modify(|(_, more)| *more += 1).or_insert((drift, 0_u64));
+    }
+    for (rule, (Drift { pointer, kind, .. }, more)) in found {
+        let place = if pointer.is_empty() { name(record) } else { quote(&pointer) };
+        match more {
+            0 => report.add(rule, format_args!("{place}: {kind}")),
+            _ => report.add(rule, format_args!("{place}: {kind}, and {more} more in this record")),
         }
     }
 }
