@@ -1,4 +1,4 @@
-//! [`proptest`] strategies for records and noisy streams, to test a host with.
+//! [`proptest`](mod@proptest) strategies for records and noisy streams, to test a host with.
 //!
 //! Records come from the declarations of the types, so each is right in shape, but a stream of them
 //! follows no order. Strings and payloads hold what JavaScript can write: lone surrogates, U+2028,
