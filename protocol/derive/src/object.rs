@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Fields, Ident, ItemStruct, Type};
+use syn::{Fields, Generics, Ident, ItemStruct, Type};
 
 use crate::options::{Options, document, summary};
 use crate::{bounded, document_impls, inside, named_shape, spelled_member};
@@ -64,12 +64,14 @@ impl Field {
         if self.optional { quote!(self.#ident.as_ref()) } else { quote!(Some(&self.#ident)) }
     }
 
-    /// The parameter that sets the field. Behind `impl Into`, a number literal would have no type.
-    fn parameter(&self) -> TokenStream {
+    /// The parameter that sets the field. Behind `impl Into`, a number literal would have no type,
+    /// and the struct's type parameter could not be inferred.
+    fn parameter(&self, generics: &Generics) -> TokenStream {
         let Self { ident, ty, .. } = self;
-        let is_scalar =
-            ["bool", "u64", "i64", "f64"].contains(&ty.to_token_stream().to_string().as_str());
-        if is_scalar || inside("Nullable", ty).is_some() {
+        let name = ty.to_token_stream().to_string();
+        let is_scalar = ["bool", "u64", "i64", "f64"].contains(&name.as_str());
+        let is_generic = generics.type_params().any(|param| param.ident == name);
+        if is_scalar || is_generic || inside("Nullable", ty).is_some() {
             quote!(#ident: #ty)
         } else {
             quote!(#ident: impl Into<#ty>)
@@ -86,8 +88,11 @@ pub fn camel_case(ident: &Ident) -> String {
 
 fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {
     let (name, (params, args, _)) = (&item.ident, item.generics.split_for_impl());
-    let parameters: Vec<_> =
-        fields.iter().filter(|it| !it.optional || it.options.new).map(Field::parameter).collect();
+    let parameters: Vec<_> = fields
+        .iter()
+        .filter(|it| !it.optional || it.options.new)
+        .map(|it| it.parameter(&item.generics))
+        .collect();
     let values = fields.iter().map(|Field { ident, optional, options, .. }| match &options.init {
         _ if !optional => quote!(#ident: #ident.into()),
         _ if options.new => quote!(#ident: Some(#ident.into())),
@@ -95,7 +100,7 @@ fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {
         None => quote!(#ident: None),
     });
     let setters = fields.iter().filter(|it| it.optional).map(|field| {
-        let (ident, parameter) = (&field.ident, field.parameter());
+        let (ident, parameter) = (&field.ident, field.parameter(&item.generics));
         let (setter, doc) = (format_ident!("with_{}", ident), format!("Sets `{}`.", ident.unraw()));
         quote! {
             #[doc = #doc]
