@@ -4,6 +4,10 @@ use super::scan;
 use super::unescape::unescape;
 use crate::Text;
 
+/// The most list elements, map members and tree nodes that are typed in one record. A typed element
+/// can take hundreds of times the memory of its JSON, so a size limit alone bounds too little.
+const MAX_ELEMENTS: u32 = 250_000;
+
 /// Why a typed read gave up.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Stop {
@@ -20,11 +24,19 @@ pub enum Stop {
 pub struct Reader<'a> {
     text: &'a str,
     at: usize,
+    elements_left: u32,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, elements_left: MAX_ELEMENTS }
+    }
+
+    /// Counts an element that is about to be typed. Past the limit, its list is of the wrong shape.
+    #[inline]
+    pub(crate) fn count_element(&mut self) -> Result<(), Stop> {
+        self.elements_left = self.elements_left.checked_sub(1).ok_or(Stop::Shape)?;
+        Ok(())
     }
 
     /// The next byte that is not white space.

@@ -40,36 +40,33 @@ impl Storage {
     ///
     /// At the first forbidden key, `-0` or infinite number, or if there are more than [`Self::MAX_BYTES`].
     pub fn validate(&self) -> Result<(), InvalidStorage> {
-        let (mut path, mut size, mut at_key) = (Vec::new(), 0, false);
-        for token in Tokens::new(self.0.as_str()) {
-            let problem = match (token, path.last_mut()) {
-                (Token::String(spelled), Some(Step::Key(key))) if at_key => {
-                    *key = spelled;
-                    is_forbidden(spelled).then_some(StorageProblem::ForbiddenKey)
+        let tokens = Tokens::new(self.0.as_str());
+        let (mut depth, mut size, mut previous) = (0, 0, None);
+        for (index, token) in tokens.clone().enumerate() {
+            let problem = match (previous.replace(token), token) {
+                (Some(Token::String(key)), Token::Mark(b':')) => {
+                    is_forbidden(key).then_some(StorageProblem::ForbiddenKey)
                 }
-                (Token::Number(spelled), _) => number_problem(spelled),
+                (_, Token::Number(spelled)) => number_problem(spelled),
                 _ => None,
             };
             if let Some(problem) = problem {
-                return Err(InvalidStorage { problem, path: spell(&path) });
+                return Err(InvalidStorage {
+                    problem,
+                    path: path_after(tokens.take(index + 1), depth),
+                });
             }
-            match (token, path.last_mut()) {
-                (Token::Mark(b','), Some(Step::Index(index))) => *index += 1,
-                (Token::Mark(b'{'), _) => path.push(Step::Key("")),
-                (Token::Mark(b'['), _) => path.push(Step::Index(0)),
-                (Token::Mark(b'}' | b']'), _) => drop(path.pop()),
-                _ => {}
-            }
-            at_key = matches!(token, Token::Mark(b'{' | b','));
+            depth = depth_after(token, depth);
             size += token.spelled_len();
         }
         match size {
             ..=Self::MAX_BYTES => Ok(()),
-            _ => Err(InvalidStorage { problem: StorageProblem::TooLarge, path: spell(&[]) }),
+            _ => Err(InvalidStorage { problem: StorageProblem::TooLarge, path: "$".into() }),
         }
     }
 }
 
+#[derive(Clone, Copy)]
 enum Step<'a> {
     Key(&'a str),
     Index(usize),
@@ -88,10 +85,30 @@ fn number_problem(spelled: &str) -> Option<StorageProblem> {
     }
 }
 
-fn spell(path: &[Step<'_>]) -> String {
-    let cut = path.len().saturating_sub(MAX_PATH);
+fn depth_after(token: Token<'_>, depth: usize) -> usize {
+    match token {
+        Token::Mark(b'{' | b'[') => depth + 1,
+        Token::Mark(b'}' | b']') => depth - 1,
+        _ => depth,
+    }
+}
+
+/// The path to where `tokens` end, `last_depth` deep. Only its last steps are followed, so depth costs no memory.
+fn path_after<'a>(tokens: impl Iterator<Item = Token<'a>>, last_depth: usize) -> String {
+    let cut = last_depth.saturating_sub(MAX_PATH);
+    let (mut path, mut depth, mut previous) = (vec![Step::Index(0); last_depth - cut], 0, None);
+    for token in tokens {
+        depth = depth_after(token, depth);
+        let step = depth.checked_sub(cut + 1).and_then(|at| path.get_mut(at));
+        match (step, previous.replace(token), token) {
+            (Some(step), _, Token::Mark(b'[')) => *step = Step::Index(0),
+            (Some(step), Some(Token::String(key)), Token::Mark(b':')) => *step = Step::Key(key),
+            (Some(Step::Index(index)), _, Token::Mark(b',')) => *index += 1,
+            _ => {}
+        }
+    }
     let mut text = String::from(if cut == 0 { "$" } else { "$…" });
-    for step in &path[cut..] {
+    for step in path {
         _ = match step {
             Step::Key(key) => write!(text, ".{key:.MAX_PATH$}"),
             Step::Index(index) => write!(text, "[{index}]"),

@@ -79,7 +79,10 @@ impl<V: Wire> Wire for Map<V> {
         reader.open(b'{')?;
         let mut first = true;
         let mut next = || match reader.has_next(std::mem::take(&mut first), b'}')? {
-            true => Ok(Some((Reader::unescape(reader.spelled_key()?.0), V::read(reader)?))),
+            true => {
+                reader.count_element()?;
+                Ok(Some((Reader::unescape(reader.spelled_key()?.0), V::read(reader)?)))
+            }
             false => Ok(None),
         };
         std::iter::from_fn(|| next().transpose()).collect()

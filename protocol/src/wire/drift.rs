@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+/// A pointer can be far longer than what it points at, so the list has an end.
+const MAX_REPORTED: usize = 10_000;
+
 /// A part of a value that this release kept, and will write back, but could not type.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -72,7 +75,14 @@ impl fmt::Display for Step {
 
 impl DriftReport {
     pub(crate) fn add(&mut self, kind: DriftKind) {
-        self.found.push(Drift { pointer: self.path.iter().map(Step::to_string).collect(), kind });
+        if !self.is_full() {
+            self.found
+                .push(Drift { pointer: self.path.iter().map(Step::to_string).collect(), kind });
+        }
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.found.len() == MAX_REPORTED
     }
 
     pub(crate) fn at_field(&mut self, key: &'static str, walk: impl FnOnce(&mut Self)) {

@@ -108,6 +108,9 @@ impl Extra {
         }
         let mut seen = HashSet::new();
         for (key, _) in Reader::new(&self.unknown_object()).members() {
+            if report.is_full() {
+                return;
+            }
             if seen.insert(key.clone()) {
                 report.at_key(&key, |report| report.add(DriftKind::UnknownField));
             }

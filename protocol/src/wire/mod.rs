@@ -93,7 +93,7 @@ pub trait WireForm: Encode {
         self.to_json().parse()
     }
 
-    /// Every part that this release kept without a type.
+    /// The parts that this release kept without a type: all of them, up to 10,000.
     fn drift(&self) -> Vec<Drift> {
         let mut report = DriftReport::default();
         self.report_drift(&mut report);

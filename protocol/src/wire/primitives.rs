@@ -117,6 +117,7 @@ impl<T: Wire> Wire for Vec<T> {
         reader.open(b'[')?;
         let mut list = Vec::new();
         while reader.has_next(list.is_empty(), b']')? {
+            reader.count_element()?;
             list.push(T::read(reader)?);
         }
         Ok(list)

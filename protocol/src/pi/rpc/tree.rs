@@ -199,6 +199,7 @@ impl Wire for Tree {
         loop {
             let is_new = reader.has_next(list.is_empty(), b']')?;
             let mut node = if is_new {
+                reader.count_element()?;
                 reader.open(b'{')?;
                 OpenNode { siblings: std::mem::take(&mut list), ..OpenNode::default() }
             } else if let Some(parent) = ancestors.pop() {
