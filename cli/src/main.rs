@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod output;
+mod render;
 
 use std::io;
 use std::process::ExitCode;
@@ -21,19 +22,18 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
-        Ok(code) => code,
+    let command = Cli::parse().command;
+    // A verdict that was cut short must not pass for a good one.
+    let code_if_unread = if command.exits_with_verdict() { 2 } else { 0 };
+    command.run().unwrap_or_else(|error| {
         // The reader has seen enough, as with `| head`.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
         {
-            ExitCode::SUCCESS
+            return code_if_unread.into();
         }
-        Err(error) => {
-            output::note(format_args!("{error:#}"));
-            ExitCode::from(2)
-        }
-    }
+        output::note(format_args!("{error:#}"));
+        2.into()
+    })
 }

@@ -1,11 +1,26 @@
 //! One view of a run in any format: what it does, and how it ends.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Start a guest, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
+//! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
+//! | Judge items that you read yourself | [`Tracker`] |
+//!
+//! All three give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
+//! Exit code 0 never overrules the stream, and a stream with no ending is never a success.
 
 mod activity;
 mod outcome;
+#[cfg(feature = "tokio")]
+pub mod pi;
+#[cfg(feature = "tokio")]
+mod supervise;
 mod track;
 
 pub use activity::{Activity, ActivityKind, Level, Pipe, StepId, StepKind, StepStatus};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use outcome::{Excerpt, Exit, Note, Outcome, RunResult, Status, Stop, Usage};
+#[cfg(feature = "tokio")]
+pub use supervise::{Canceller, Guest, GuestStdin, Supervisor, Update};
 pub use track::{ThymePhase, Tracker};

@@ -4,6 +4,10 @@ mod completions;
 mod conformance;
 mod decode;
 mod encode;
+mod replay;
+mod run;
+mod summary;
+mod view;
 
 use std::process::ExitCode;
 
@@ -15,16 +19,32 @@ pub enum Command {
     Encode(encode::Args),
     #[command(flatten)]
     Conformance(conformance::Command),
+    /// Print how each run ended, with its answer, tool calls and tokens
+    Summary(summary::Args),
+    /// Show a stream as a readable transcript, live on a pipe
+    View(view::Args),
+    /// Start a guest, show it live, and stop it at a time limit
+    Run(run::Args),
+    /// Act as a guest by writing a recording, to test a host
+    Replay(replay::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
 
 impl Command {
+    pub fn exits_with_verdict(&self) -> bool {
+        matches!(self, Self::Summary(_) | Self::Run(_) | Self::Conformance(_))
+    }
+
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Decode(args) => decode::run(&args),
             Self::Encode(args) => encode::run(&args),
             Self::Conformance(command) => command.run(),
+            Self::Summary(args) => summary::run(&args),
+            Self::View(args) => view::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Replay(args) => replay::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

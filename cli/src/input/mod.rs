@@ -13,8 +13,8 @@ use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
 use crate::output;
-pub use runs::{Observer, PhaseArg, RunArgs};
-pub use source::Source;
+pub use runs::{Observer, PhaseArg, Recorded, RunArgs};
+pub use source::{Source, stdin_is_quiet};
 
 /// How much is read in search of a record before the user is asked for the format.
 const MAX_SAMPLE: usize = 32 << 20;
@@ -81,6 +81,10 @@ impl DecodeOptions {
             prefix_checks,
             error: None,
         })
+    }
+
+    pub fn without_limit(&self) -> Self {
+        Self { max_bytes: Some(usize::MAX), ..self.clone() }
     }
 
     /// Reads no more than it takes, since the input may be live.

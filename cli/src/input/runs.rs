@@ -1,6 +1,6 @@
 //! A recorded run: its stream, and what else is known of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
@@ -66,30 +66,18 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn open(&self, progress: Option<&ProgressBar>) -> Result<Recorded> {
-        let open_stderr = |options: &DecodeOptions| {
-            self.stderr
-                .as_deref()
-                .map(|path| options.read(Source::open(Some(path), None)?))
-                .transpose()
-        };
-        let mut options = self.input.options.clone();
-        // A workflow that was killed has records only on stderr.
-        if options.format.is_none() && self.stderr.as_ref().is_some_and(|path| path.is_file()) {
-            let detected = open_stderr(&options).ok().flatten().map(|stream| stream.format);
-            options.format = detected.filter(|&format| Tracker::new(format).reads_stderr());
-        }
-        let stdout = options.read(Source::open(self.input.file.as_deref(), progress)?)?;
-        options.format = Some(stdout.format);
-        let stderr = open_stderr(&options)?;
-        let tracker = Tracker::new(stdout.format)
-            .with_thyme_phase(self.phase.into())
-            .with_both_pipes(stderr.is_some());
+        let recorded = Recorded::open(
+            &self.input.options,
+            self.input.file.as_deref(),
+            self.stderr.as_deref(),
+            progress,
+        )?;
+        let tracker = recorded.tracker.with_thyme_phase(self.phase.into());
         Ok(Recorded {
-            stdout,
-            stderr,
             tracker,
             exit: self.exit_code.map(Exit::Code),
             storage: self.read_storage()?,
+            ..recorded
         })
     }
 
@@ -119,6 +107,28 @@ pub struct Recorded {
 }
 
 impl Recorded {
+    pub fn open(
+        options: &DecodeOptions,
+        stdout: Option<&Path>,
+        stderr: Option<&Path>,
+        progress: Option<&ProgressBar>,
+    ) -> Result<Self> {
+        let open_stderr = |options: &DecodeOptions| {
+            stderr.map(|path| options.read(Source::open(Some(path), None)?)).transpose()
+        };
+        let mut options = options.clone();
+        // A workflow that was killed has records only on stderr.
+        if options.format.is_none() && stderr.is_some_and(Path::is_file) {
+            let detected = open_stderr(&options).ok().flatten().map(|stream| stream.format);
+            options.format = detected.filter(|&format| Tracker::new(format).reads_stderr());
+        }
+        let stdout = options.read(Source::open(stdout, progress)?)?;
+        options.format = Some(stdout.format);
+        let stderr = open_stderr(&options)?;
+        let tracker = Tracker::new(stdout.format).with_both_pipes(stderr.is_some());
+        Ok(Self { stdout, stderr, tracker, exit: None, storage: None })
+    }
+
     pub fn format(&self) -> Format {
         self.stdout.format
     }

@@ -51,3 +51,17 @@ fn unpack(raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
     // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain)))
 }
+
+/// Whether stdin's writer has paused, rather than merely fallen behind.
+pub fn stdin_is_quiet() -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        poll(
+            &mut [PollFd::new(&io::stdin(), PollFlags::IN)],
+            Some(&Timespec { tv_sec: 0, tv_nsec: 100_000_000 }),
+        ) == Ok(0)
+    }
+    #[cfg(not(unix))]
+    true
+}

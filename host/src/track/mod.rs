@@ -186,6 +186,18 @@ impl Tracker {
         (self.run.take_activities().collect(), outcome)
     }
 
+    /// Whether a run has begun that has no outcome yet.
+    #[cfg(feature = "tokio")]
+    pub(crate) fn has_open_run(&self) -> bool {
+        self.run.has_begun()
+    }
+
+    /// Whether a run has begun whose ending has not come.
+    #[cfg(feature = "tokio")]
+    pub(crate) fn is_in_run(&self) -> bool {
+        self.has_open_run() && !self.has_ended()
+    }
+
     /// Adds a warning of the host's own to the last run.
     #[cfg(feature = "tokio")]
     pub(crate) fn warn(&mut self, message: String) -> impl Iterator<Item = Activity> + use<'_> {

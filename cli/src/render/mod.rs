@@ -1,0 +1,71 @@
+//! Text for people. Every string of a guest's goes through [`inert`] on its way out.
+
+mod outcome;
+mod transcript;
+
+use std::fmt::{self, Display};
+use std::io;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+
+use crate::output::inert;
+pub use outcome::write_outcome;
+pub use transcript::Transcript;
+
+const PLAIN: Style = Style::new();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const BLUE: Style = AnsiColor::Blue.on_default();
+const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// Colours text, if stdout is a terminal and `NO_COLOR` is not set.
+#[derive(Debug, Clone, Copy)]
+pub struct Palette {
+    has_colour: bool,
+}
+
+impl Palette {
+    pub fn for_stdout() -> Self {
+        Self { has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never }
+    }
+
+    /// `text` on one line, in `style`.
+    fn paint(self, style: Style, text: &str) -> impl Display {
+        Painted(if self.has_colour { style } else { PLAIN }, text)
+    }
+}
+
+struct Painted<'a>(Style, &'a str);
+
+impl Display for Painted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(style, text) = self;
+        write!(f, "{style}{}{style:#}", inert(text))
+    }
+}
+
+/// The first `width` characters of a line, and an ellipsis if there are more.
+fn shorten(line: &str, width: usize) -> String {
+    line.char_indices()
+        .nth(width)
+        .map_or_else(|| line.to_owned(), |(cut, _)| format!("{}…", &line[..cut]))
+}
+
+/// The first `most` lines of `text`, shortened, and then a count of the rest.
+fn first_lines(text: &str, most: usize) -> Vec<String> {
+    let mut lines = text.trim_end().lines();
+    let mut shown: Vec<_> = lines.by_ref().take(most).map(|line| shorten(line, 160)).collect();
+    match lines.count() {
+        0 => {}
+        more => shown.push(format!("… {} more", counted(more as u64, "line"))),
+    }
+    shown
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

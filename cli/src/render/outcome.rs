@@ -1,0 +1,147 @@
+//! One run's entry in a summary.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use guestwire_host::{Note, Outcome, RunResult, Status, Usage};
+use guestwire_protocol::WireForm;
+
+use super::{DIM, GREEN, PLAIN, Palette, RED, YELLOW, counted, first_lines, shorten};
+
+const OUTPUT_LINES: usize = 8;
+const NOTES: usize = 5;
+
+/// The verdict and the figures, on as few lines as they take.
+pub(super) fn write_verdict(
+    out: &mut impl Write,
+    palette: Palette,
+    title: &str,
+    outcome: &Outcome,
+) -> io::Result<()> {
+    let (symbol, style) = match outcome.status {
+        Status::Succeeded => ('✓', GREEN),
+        Status::Failed => ('✗', RED),
+        _ => ('!', YELLOW),
+    };
+    let place = outcome
+        .line
+        .filter(|_| !outcome.is_success())
+        .map(|line| format!(" at line {line}"))
+        .unwrap_or_default();
+    let mut reason = first_lines(&outcome.reason, 6).into_iter();
+    let heading = format!("{symbol} {title}{}{place}", outcome.status);
+    writeln!(
+        out,
+        "{}: {}",
+        palette.paint(style.bold(), &heading),
+        palette.paint(PLAIN, &reason.next().unwrap_or_default())
+    )?;
+    reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
+
+    let calls =
+        outcome.tool_calls.filter(|&calls| calls > 0).map(|calls| match outcome.tool_errors {
+            Some(errors @ 1..) => format!("{}, {errors} failed", counted(calls, "call")),
+            _ => counted(calls, "call"),
+        });
+    write_field(out, palette, "tools", PLAIN, calls)?;
+    write_field(
+        out,
+        palette,
+        "tokens",
+        PLAIN,
+        Some(tokens(&outcome.usage)).filter(|it| !it.is_empty()),
+    )
+}
+
+/// The verdict, and all else that an operator wants to know of the run.
+pub fn write_outcome(
+    out: &mut impl Write,
+    palette: Palette,
+    number: u64,
+    outcome: &Outcome,
+) -> io::Result<()> {
+    write_verdict(out, palette, &format!("run {number} "), outcome)?;
+    let names: Vec<_> = outcome.name.iter().chain(&outcome.id).map(|it| shorten(it, 80)).collect();
+    write_field(out, palette, "run", PLAIN, (!names.is_empty()).then(|| names.join(", ")))?;
+    write_field(
+        out,
+        palette,
+        "answer",
+        PLAIN,
+        first_lines(outcome.text.as_deref().unwrap_or_default(), 4),
+    )?;
+    let result = match &outcome.result {
+        Some(RunResult::Value(value)) if outcome.text.is_none() => Some(value.to_string()),
+        Some(RunResult::Task { result: Some(result), .. }) if result.can_exec => {
+            Some(result.to_json().to_string())
+        }
+        _ => None,
+    };
+    write_field(out, palette, "result", PLAIN, result.map(|json| shorten(&json, 160)))?;
+    write_field(
+        out,
+        palette,
+        "error",
+        RED,
+        notes(outcome.errors.iter().filter(|note| note.message != outcome.reason)),
+    )?;
+    write_field(out, palette, "warning", YELLOW, notes(outcome.warnings.iter()))?;
+    if !outcome.is_success() {
+        let (label, excerpt) = if outcome.stderr.is_empty() {
+            ("output", &outcome.stdout)
+        } else {
+            ("stderr", &outcome.stderr)
+        };
+        let text = excerpt.to_string();
+        let lines: Vec<_> = text
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| shorten(line, 160))
+            .collect();
+        write_field(
+            out,
+            palette,
+            label,
+            PLAIN,
+            lines[lines.len().saturating_sub(OUTPUT_LINES)..].iter().cloned(),
+        )?;
+    }
+    Ok(())
+}
+
+fn notes<'a>(mut notes: impl Iterator<Item = &'a Note>) -> Vec<String> {
+    let spell = |note: &Note| {
+        let place = note.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        place + &shorten(note.message.lines().next().unwrap_or_default(), 160)
+    };
+    let mut lines: Vec<_> = notes.by_ref().take(NOTES).map(spell).collect();
+    lines.extend(notes.next().map(|_| "… and more".to_owned()));
+    lines
+}
+
+fn tokens(usage: &Usage) -> String {
+    let counts = [(usage.input, "in"), (usage.output, "out")].into_iter();
+    let cached = [(usage.cache_read, "from cache"), (usage.cache_write, "to cache")]
+        .into_iter()
+        .filter(|(count, _)| *count != Some(0));
+    let counts =
+        counts.chain(cached).filter_map(|(count, label)| Some(format!("{} {label}", count?)));
+    counts
+        .chain(usage.cost.filter(|&cost| cost > 0.0).map(|cost| format!("cost {cost:.4}")))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn write_field(
+    out: &mut impl Write,
+    palette: Palette,
+    label: &str,
+    style: Style,
+    lines: impl IntoIterator<Item = String>,
+) -> io::Result<()> {
+    for (index, line) in lines.into_iter().enumerate() {
+        let label = format!("{:8}", if index == 0 { label } else { "" });
+        writeln!(out, "  {}{}", palette.paint(DIM, &label), palette.paint(style, &line))?;
+    }
+    Ok(())
+}
