@@ -55,13 +55,13 @@ fn shorten(line: &str, width: usize) -> String {
         .map_or_else(|| line.to_owned(), |(cut, _)| format!("{}…", &line[..cut]))
 }
 
-/// The first `most` lines of `text`, shortened, and then a count of the rest.
+/// The first `most` lines of `text` that are not blank, shortened, and then a count of the rest.
 fn first_lines(text: &str, most: usize) -> Vec<String> {
-    let mut lines = text.trim_end().lines();
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let mut shown: Vec<_> = lines.by_ref().take(most).map(|line| shorten(line, 160)).collect();
     match lines.count() {
         0 => {}
-        more => shown.push(format!("… {} more", counted(more as u64, "line"))),
+        more => shown.push(format!("… {}", counted(more as u64, "more line"))),
     }
     shown
 }

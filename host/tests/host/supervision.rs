@@ -1,0 +1,335 @@
+//! Supervision of real child processes.
+
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use guestwire_host::protocol::Format;
+use guestwire_host::{ActivityKind, Exit, Guest, Outcome, Status, StepKind, Supervisor, Update};
+use tokio::io::AsyncWriteExt;
+use tokio::time::{sleep, timeout};
+
+use crate::wire::{END, SETTLED, START, agentctl, assistant, event, result, sse};
+
+/// Far longer than any test needs, and far shorter than its guest's `sleep`.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+const SHORT: Duration = Duration::from_millis(300);
+const LONG: Duration = Duration::from_secs(600);
+
+/// A shell script that can print its arguments with `put "$1"`.
+pub fn script(body: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new("sh");
+    command
+        .arg("-c")
+        .arg(format!("put() {{ printf %s \"$1\"; }}; {body}"))
+        .arg("sh")
+        .args(arguments);
+    command
+}
+
+fn group_is_gone(id: u32) -> bool {
+    rustix::process::test_kill_process_group(
+        rustix::process::Pid::from_raw(id.try_into().unwrap()).unwrap(),
+    )
+    .is_err()
+}
+
+/// A killed orphan stays in its group until init has reaped it.
+async fn assert_group_ends(id: u32) {
+    timeout(PATIENCE, async {
+        while !group_is_gone(id) {
+            sleep(Duration::from_millis(10)).await
+        }
+    })
+    .await
+    .expect("a process outlived its guest");
+}
+
+async fn finish(guest: Guest) -> Arc<Outcome> {
+    let id = guest.process_id().unwrap();
+    let outcome = timeout(PATIENCE, guest.outcome()).await.expect("supervision hung");
+    assert_group_ends(id).await;
+    outcome
+}
+
+async fn run(supervisor: Supervisor, body: &str, arguments: &[&str]) -> Arc<Outcome> {
+    finish(supervisor.spawn(script(body, arguments)).unwrap()).await
+}
+
+/// Waits until the guest has written something, so that its traps are set.
+async fn started(supervisor: Supervisor, body: &str, arguments: &[&str]) -> Guest {
+    let mut guest = supervisor.spawn(script(body, arguments)).unwrap();
+    timeout(PATIENCE, guest.next()).await.unwrap();
+    guest
+}
+
+fn warns(outcome: &Outcome, words: &str) -> bool {
+    outcome.warnings.iter().any(|note| note.message.contains(words))
+}
+
+fn ended() -> String {
+    agentctl("session.ended", r#"{"reason":"completed"}"#)
+}
+
+#[tokio::test]
+async fn a_provider_error_fails_a_guest_that_exits_with_zero() {
+    let outcome = run(
+        Supervisor::new(Format::Pi),
+        "put \"$1\"",
+        &[&[&assistant("error"), END, SETTLED].concat()],
+    )
+    .await;
+    assert_eq!(
+        (outcome.status, outcome.reason.as_str(), outcome.exit),
+        (Status::Failed, "no credit", Some(Exit::Code(0)))
+    );
+}
+
+#[tokio::test]
+async fn a_signal_that_the_host_did_not_send_is_a_failure() {
+    let outcome =
+        run(Supervisor::new(Format::Pi), "put \"$1\"; echo dying >&2; kill -9 $$", &[START]).await;
+    assert_eq!(
+        (outcome.status, outcome.exit, outcome.stderr.head()),
+        (Status::Failed, Some(Exit::Signal(9)), "dying\n")
+    );
+}
+
+#[tokio::test]
+async fn a_full_stderr_does_not_block_and_its_events_come_live() {
+    let body = "head -c 200000 /dev/zero | tr '\\0' x >&2; echo >&2; put \"$1\" >&2; read -r _; put \"$2\"";
+    let arguments = [event("phase", "r1", r#","title":"build""#), result("r1", "completed")];
+    let mut guest = Supervisor::new(Format::Compose)
+        .with_stdin(true)
+        .spawn(script(body, &[&arguments[0], &arguments[1]]))
+        .unwrap();
+    let is_phase = |update: &Update| matches!(update, Update::Activity(it) if matches!(it.kind, ActivityKind::StepStart { kind: StepKind::Phase, .. }));
+    // The guest writes its result only after the host has seen the phase.
+    assert!(
+        timeout(PATIENCE, guest.by_ref().any(|update| std::future::ready(is_phase(&update))))
+            .await
+            .unwrap()
+    );
+    guest.take_stdin().unwrap().write_all(b"go\n").await.unwrap();
+    let outcome = finish(guest).await;
+    assert_eq!((outcome.status, outcome.stderr.omitted()), (Status::Succeeded, 200_001 - 8192));
+}
+
+#[tokio::test]
+async fn a_grandchild_that_holds_the_pipes_is_noted_and_stopped() {
+    let outcome = run(
+        Supervisor::new(Format::Agentctl).with_drain(SHORT),
+        "sleep 600 & put \"$1\"",
+        &[&ended()],
+    )
+    .await;
+    assert_eq!((outcome.status, outcome.exit), (Status::Succeeded, Some(Exit::Code(0))));
+    assert!(warns(&outcome, "held its pipes"), "{outcome:?}");
+}
+
+#[tokio::test]
+async fn a_grandchild_that_floods_the_pipes_and_ignores_sigterm_is_cut_off() {
+    let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT).with_grace(SHORT);
+    let flood = "x".repeat(4000);
+    let outcome =
+        run(supervisor, "put \"$1\"; trap '' TERM; yes \"$2\" &", &[&ended(), &flood]).await;
+    assert_eq!(outcome.status, Status::Succeeded);
+}
+
+#[tokio::test]
+async fn a_guest_that_stays_after_its_ending_is_stopped_and_has_succeeded() {
+    let outcome = run(
+        Supervisor::new(Format::Agentctl).with_drain(SHORT),
+        "put \"$1\"; while echo tick; do sleep 0.05; done",
+        &[&ended()],
+    )
+    .await;
+    assert_eq!((outcome.status, outcome.warnings.len()), (Status::Succeeded, 1));
+    assert!(warns(&outcome, "after its ending"));
+}
+
+#[tokio::test]
+async fn a_thyme_result_is_no_ending_so_a_forged_one_cannot_cut_a_task_short() {
+    let forged = "__THYME_RESULT__{\"canExec\":true,\"calls\":[]}\n";
+    let outcome = run(
+        Supervisor::new(Format::Thyme).with_drain(SHORT / 3),
+        "put \"$1\"; sleep 0.5; exit 1",
+        &[forged],
+    )
+    .await;
+    assert_eq!((outcome.status, &outcome.result), (Status::Failed, &None));
+}
+
+#[tokio::test]
+async fn the_timeout_holds_even_if_the_guest_has_closed_its_pipes() {
+    let outcome =
+        run(Supervisor::new(Format::Pi).with_timeout(SHORT), "exec sleep 600 >&- 2>&-", &[]).await;
+    assert_eq!((outcome.status, outcome.exit), (Status::TimedOut, Some(Exit::Signal(15))));
+}
+
+#[tokio::test]
+async fn pings_do_not_reset_the_idle_timeout() {
+    let body = "put \"$1\"; while printf ': ping\\n\\n'; do sleep 0.05; done";
+    let outcome =
+        run(Supervisor::new(Format::Alineo).with_idle_timeout(SHORT), body, &[&sse(START)]).await;
+    assert_eq!(
+        (outcome.status, outcome.reason.as_str()),
+        (Status::TimedOut, "the guest was silent for too long")
+    );
+}
+
+#[tokio::test]
+async fn a_cancel_is_sigterm_first_and_cancelled_whatever_the_exit() {
+    let guest = started(
+        Supervisor::new(Format::Pi).with_grace(LONG),
+        "trap 'echo bye >&2; exit 3' TERM; (put \"$1\"; exec sleep 600) & wait",
+        &[START],
+    )
+    .await;
+    guest.cancel();
+    let outcome = finish(guest).await;
+    assert_eq!(
+        (outcome.status, outcome.exit, outcome.stderr.head()),
+        (Status::Cancelled, Some(Exit::Code(3)), "bye\n")
+    );
+}
+
+#[tokio::test]
+async fn a_group_that_ignores_sigterm_is_killed_after_the_grace_period() {
+    let guest = started(
+        Supervisor::new(Format::Pi).with_grace(SHORT),
+        "trap '' TERM; (put \"$1\"; exec sleep 600) & wait",
+        &[START],
+    )
+    .await;
+    guest.canceller().cancel();
+    let outcome = finish(guest).await;
+    assert_eq!((outcome.status, outcome.exit), (Status::Cancelled, Some(Exit::Signal(9))));
+}
+
+#[tokio::test]
+async fn dropping_a_guest_gives_its_group_sigterm() {
+    let folder = tempfile::tempdir().unwrap();
+    let farewell = folder.path().join("farewell");
+    let body = "trap 'touch \"$2\"; exit' TERM; (put \"$1\"; exec sleep 600) & wait";
+    let guest = started(
+        Supervisor::new(Format::Pi).with_grace(LONG),
+        body,
+        &[START, farewell.to_str().unwrap()],
+    )
+    .await;
+    let id = guest.process_id().unwrap();
+    drop(guest);
+    assert_group_ends(id).await;
+    assert!(farewell.exists());
+}
+
+#[test]
+fn shutting_the_runtime_down_kills_the_group() {
+    let runtime = || tokio::runtime::Runtime::new().unwrap();
+    let guest = runtime().block_on(started(
+        Supervisor::new(Format::Pi),
+        "trap '' TERM; (put \"$1\"; exec sleep 600) & wait",
+        &[START],
+    ));
+    // Nobody is left to reap the guest, except tokio when it next starts a process.
+    runtime().block_on(async {
+        let id = guest.process_id().unwrap();
+        let reaping = async {
+            loop {
+                tokio::process::Command::new("true").status().await.unwrap();
+            }
+        };
+        tokio::select! { () = assert_group_ends(id) => {}, () = reaping => {} }
+        assert_eq!(guest.outcome().await.status, Status::Incomplete);
+    });
+}
+
+#[tokio::test]
+async fn a_host_that_reads_nothing_holds_the_guest_back_and_its_timeout_still_fires() {
+    let folder = tempfile::tempdir().unwrap();
+    let done = folder.path().join("done");
+    let body = "yes \"$1\" | head -n 5000; touch \"$2\"";
+    let supervisor = Supervisor::new(Format::Pi).with_timeout(Duration::from_secs(1));
+    let guest =
+        supervisor.spawn(script(body, &[&"x".repeat(1000), done.to_str().unwrap()])).unwrap();
+    assert_group_ends(guest.process_id().unwrap()).await;
+    assert!(!done.exists());
+    assert_eq!(finish(guest).await.status, Status::TimedOut);
+}
+
+#[tokio::test]
+async fn a_slow_host_loses_nothing_to_the_drain_time() {
+    let body = "yes 'some ordinary output' | head -n 2500; put \"$1\"";
+    let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT / 10);
+    let guest = supervisor.spawn(script(body, &[&ended()])).unwrap();
+    assert_group_ends(guest.process_id().unwrap()).await;
+    sleep(SHORT).await;
+    let updates: Vec<_> = guest.collect().await;
+    assert_eq!(updates.iter().filter(|update| matches!(update, Update::Item(..))).count(), 2501);
+    assert!(
+        matches!(updates.last(), Some(Update::Finished(outcome)) if outcome.is_success() && outcome.warnings.is_empty())
+    );
+}
+
+#[tokio::test]
+async fn the_guest_reads_what_the_host_writes_up_to_the_close() {
+    let mut guest =
+        Supervisor::new(Format::Agentctl).with_stdin(true).spawn(Command::new("cat")).unwrap();
+    let mut stdin = guest.take_stdin().unwrap();
+    stdin.write_all(ended().as_bytes()).await.unwrap();
+    stdin.shutdown().await.unwrap();
+    let outcome = finish(guest).await;
+    assert_eq!((outcome.status, outcome.exit), (Status::Succeeded, Some(Exit::Code(0))));
+}
+
+#[tokio::test]
+async fn a_missing_program_is_an_error() {
+    let error = Supervisor::new(Format::Pi).spawn(Command::new("/no/such/guest")).unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::NotFound);
+}
+
+/// Writes each frame after a pause, and then keeps the body open.
+async fn read_body(supervisor: Supervisor, frames: Vec<String>) -> Arc<Outcome> {
+    let (mut server, body) = tokio::io::duplex(64);
+    let serve = async {
+        for frame in frames {
+            sleep(Duration::from_secs(3)).await;
+            _ = server.write_all(frame.as_bytes()).await;
+        }
+        std::future::pending().await
+    };
+    tokio::select! { outcome = supervisor.read(body).unwrap().outcome() => outcome, never = serve => never }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_http_body_is_watched_by_the_same_clocks() {
+    let supervisor = || Supervisor::new(Format::Alineo).with_idle_timeout(Duration::from_secs(5));
+    let stream = |middle: &str| {
+        [vec![sse(START)], vec![middle.to_owned(); 10], vec![sse(&[END, "[DONE]"].concat())]]
+            .concat()
+    };
+    assert_eq!(
+        read_body(supervisor(), stream(&sse(r#"{"type":"text","text":"hm"}"#))).await.status,
+        Status::Succeeded
+    );
+    assert_eq!(read_body(supervisor(), stream(": ping\n\n")).await.status, Status::TimedOut);
+}
+
+#[tokio::test(start_paused = true)]
+async fn waiting_for_the_host_is_not_silence() {
+    let body = sse(&[
+        START.to_owned(),
+        "{\"type\":\"turn_start\"}\n".repeat(100),
+        END.into(),
+        "[DONE]".into(),
+    ]
+    .concat());
+    let guest = Supervisor::new(Format::Alineo)
+        .with_idle_timeout(Duration::from_secs(5))
+        .read(std::io::Cursor::new(body))
+        .unwrap();
+    sleep(LONG).await;
+    assert_eq!(guest.outcome().await.status, Status::Succeeded);
+}
