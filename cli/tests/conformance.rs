@@ -76,7 +76,7 @@ fn a_suite_that_cannot_run_exits_2_and_says_why() {
         (["suite", "--", "./no-such-decoder"], "cannot run ./no-such-decoder"),
         (["suite", "--cases", "no-such-folder"], "cannot read no-such-folder"),
         (["suite", "--known-failures", "no-such-list"], "cannot read no-such-list"),
-        (["suite", "--timeout", "soon"], "expected a time"),
+        (["suite", "--timeout", "soon"], "expected number"),
     ] {
         let (code, said) = run(&args, "");
         assert!(code == 2 && said.contains(why), "{said}");

@@ -28,7 +28,7 @@ pub struct Args {
     known_failures: Option<PathBuf>,
 
     /// How long COMMAND may take for one case
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_time)]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
     timeout: Duration,
 
     /// Take the cases from this folder instead of the built-in ones
@@ -108,13 +108,4 @@ impl Args {
             .with_context(|| format!("cannot run {}", program.display()))?;
         Ok(Box::new(command.with_timeout(self.timeout)))
     }
-}
-
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("", 1.0)];
-    let seconds =
-        |(unit, scale)| Some(text.strip_suffix::<&str>(unit)?.parse::<f64>().ok()? * scale);
-    let time =
-        units.into_iter().find_map(seconds).and_then(|it| Duration::try_from_secs_f64(it).ok());
-    time.ok_or("expected a time such as 10s or 500ms")
 }
