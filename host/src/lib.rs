@@ -8,8 +8,12 @@
 //!
 //! All three give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a stream with no ending is never a success.
+//!
+//! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
 mod activity;
+#[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
+pub mod export;
 mod outcome;
 #[cfg(feature = "tokio")]
 pub mod pi;

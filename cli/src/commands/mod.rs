@@ -2,6 +2,7 @@
 
 mod completions;
 mod conformance;
+mod convert;
 mod decode;
 mod encode;
 mod replay;
@@ -27,6 +28,8 @@ pub enum Command {
     Run(run::Args),
     /// Act as a guest by writing a recording, to test a host
     Replay(replay::Args),
+    /// Export runs to AG-UI or OpenTelemetry, or translate Pi for another host
+    Convert(convert::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -45,6 +48,7 @@ impl Command {
             Self::View(args) => view::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Replay(args) => replay::run(&args),
+            Self::Convert(args) => convert::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -1,0 +1,144 @@
+//! `guestwire convert`, run as a user runs it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, UNIX_EPOCH};
+
+use guestwire_fixtures::{recording, recordings};
+use guestwire_protocol::Format;
+use serde_json::{Value, json};
+
+fn spawn(args: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_guestwire"));
+    command.args(args.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn run(args: &str, input: &[u8]) -> Output {
+    let mut child = spawn(args);
+    let mut stdin = child.stdin.take().unwrap();
+    thread::scope(|scope| {
+        // The command may exit before it has read everything.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    })
+}
+
+#[track_caller]
+fn convert(args: &str, input: &[u8]) -> String {
+    let output = run(&format!("convert {args}"), input);
+    assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+fn recorded(path: &str) -> Vec<u8> {
+    recording(path).unwrap().bytes
+}
+
+fn first_line(lines: &str) -> Value {
+    serde_json::from_str(lines.lines().next().unwrap()).unwrap()
+}
+
+fn first_span(lines: &str) -> Value {
+    first_line(lines)["resourceSpans"][0]["scopeSpans"][0]["spans"][0].take()
+}
+
+#[test]
+fn every_format_exports_and_exits_0_though_the_run_did_not_succeed() {
+    for format in Format::ALL {
+        let export = |to| convert(&format!("--format {format} --exit-code 1 --to {to}"), b"");
+        assert_eq!(export("ag-ui").matches("RUN_ERROR").count(), 1, "{format}");
+        assert_eq!(first_span(&export("otlp"))["status"]["code"], 2, "{format}");
+        assert!(export("otlp-proto").contains("guestwire.run.status"), "{format}");
+    }
+}
+
+#[test]
+fn a_pair_without_a_translation_exits_2_and_names_those_with_one() {
+    for pair in ["thyme --to alineo", "alineo --to agentctl", "agentctl --to agentctl"] {
+        let output = run(&format!("convert --format {pair}"), b"");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("pi to alineo, pi to agentctl"));
+    }
+}
+
+#[test]
+fn an_option_for_another_target_is_refused() {
+    for args in ["ag-ui --content", "otlp --model m", "otlp --fallback-time noon"] {
+        assert_eq!(run(&format!("convert --format pi --to {args}"), b"").status.code(), Some(2));
+    }
+}
+
+#[test]
+fn both_translations_of_every_recording_pass_check() {
+    let streams: Vec<_> = recordings().filter(|it| it.format == Some("pi")).collect();
+    assert!(streams.len() > 40);
+    for it in streams {
+        let half = &it.bytes[..it.bytes.len() / 2];
+        for (to, input) in [("agentctl", &*it.bytes), ("agentctl", half), ("alineo", &it.bytes)] {
+            let out = convert(&format!("--format pi --to {to}"), input);
+            let checked = run(&format!("check --format {to}"), out.as_bytes());
+            let findings = String::from_utf8_lossy(&checked.stdout);
+            assert!(checked.status.success(), "{} to {to}: {findings}", it.path);
+        }
+    }
+}
+
+#[test]
+fn the_agents_name_and_model_are_options() {
+    let data = |options| {
+        first_line(&convert(&format!("--format pi --to agentctl{options}"), b""))["data"].take()
+    };
+    assert_eq!(data(""), json!({"agentName": "pi"}));
+    assert_eq!(data(" --model small"), json!({"agentName": "pi", "model": {"name": "small"}}));
+    assert_eq!(
+        data(" --agent-name clerk --model openai/org/large"),
+        json!({"agentName": "clerk", "model": {"provider": "openai", "name": "org/large"}})
+    );
+}
+
+#[test]
+fn content_and_the_service_name_are_options() {
+    let input = recorded("agentctl/pi-traced.ndjson");
+    assert!(!convert("--to otlp", &input).contains("How many nuts"));
+    let json = convert("--to otlp --content --service-name depot-7", &input);
+    assert!(json.contains("How many nuts") && json.contains("depot-7"));
+}
+
+#[test]
+fn a_stream_without_times_is_put_at_its_files_time_or_the_given_one() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_modified(UNIX_EPOCH + Duration::from_secs(7)).unwrap();
+    let start = |options| {
+        let args = format!("--format thyme --to otlp {}{options}", file.path().display());
+        first_span(&convert(&args, b""))["startTimeUnixNano"].take()
+    };
+    assert_eq!(start(""), "7000000000");
+    assert_eq!(start(" --fallback-time 1970-01-01T00:00:09Z"), "9000000000");
+}
+
+#[test]
+fn inputs_that_differ_in_any_byte_get_different_ids() {
+    let id = |input: &str| {
+        first_span(&convert("--format pi --to otlp", input.as_bytes()))["traceId"].take()
+    };
+    let [one, two] = [1, 2].map(|it| format!(r#"{{"type":"agent_start","new":{it}}}"#));
+    assert_eq!(id(&one), id(&one));
+    assert_ne!(id(&one), id(&two));
+}
+
+#[test]
+fn output_comes_while_the_input_is_still_open() {
+    for to in ["ag-ui", "otlp", "alineo", "agentctl"] {
+        let mut child = spawn(&format!("convert --format pi --to {to}"));
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        stdin.write_all(&recorded("pi/json-text-1.10.0.jsonl")).unwrap();
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || BufReader::new(stdout).lines().for_each(|it| _ = sender.send(it)));
+        let line = lines.recv_timeout(Duration::from_secs(30));
+        drop(stdin);
+        assert!(child.wait().unwrap().success() && line.is_ok(), "{to}");
+    }
+}

@@ -1,0 +1,28 @@
+//! Runs in the formats that other tools read.
+//!
+//! | Type | Feature | Takes | Gives |
+//! |---|---|---|---|
+//! | `AgUi` | `ag-ui` | Activities | AG-UI 1.0, as server-sent events |
+//! | `Otlp` | `otlp` | Activities | OpenTelemetry traces, as JSON or protobuf |
+//! | `PiToAlineo` | `translate` | Pi's items | What alineo's bridge would send |
+//! | `PiToAgentctl` | `translate` | Pi's items and activities | What agentctl's Pi adapter would write |
+//!
+//! None of them does I/O or reads a clock, and their memory does not grow with the stream. They
+//! need no call at the end of input: [`Tracker::finish`](crate::Tracker::finish) ends the last run,
+//! and a run's end brings out all that is left of it.
+
+#[cfg(feature = "ag-ui")]
+mod ag_ui;
+#[cfg(any(feature = "ag-ui", feature = "otlp"))]
+mod common;
+#[cfg(feature = "otlp")]
+mod otlp;
+#[cfg(feature = "translate")]
+mod translate;
+
+#[cfg(feature = "ag-ui")]
+pub use ag_ui::AgUi;
+#[cfg(feature = "otlp")]
+pub use otlp::{Otlp, OtlpRequest};
+#[cfg(feature = "translate")]
+pub use translate::{PiToAgentctl, PiToAlineo};

@@ -1,0 +1,94 @@
+//! Times for spans, from a stream in which only some records have one.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// Backends keep times as signed nanoseconds.
+const LATEST: u64 = i64::MAX.cast_unsigned();
+
+/// A time in nanoseconds. The variants are in the order of time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Moment {
+    /// Since the run's start, while the stream has given no time. Only durations move it.
+    Elapsed(u64),
+    /// Since 1970.
+    Unix(u64),
+}
+
+impl Default for Moment {
+    fn default() -> Self {
+        Self::Elapsed(0)
+    }
+}
+
+impl Moment {
+    /// `duration` later.
+    pub fn plus(self, duration: Duration) -> Self {
+        match self {
+            Self::Elapsed(it) => Self::Elapsed(it.saturating_add(nanos(duration))),
+            Self::Unix(it) => Self::Unix(it.saturating_add(nanos(duration))),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Clock {
+    /// The largest [`Moment::Elapsed`].
+    elapsed: u64,
+    /// The earliest and the latest [`Moment::Unix`].
+    known: Option<(u64, u64)>,
+}
+
+impl Clock {
+    /// The moment of a time from the stream, which the clock then covers.
+    pub fn read(&mut self, time: Option<SystemTime>) -> Option<Moment> {
+        let moment = Moment::Unix(unix_nanos(time?)?);
+        self.cover(moment);
+        Some(moment)
+    }
+
+    pub fn cover(&mut self, moment: Moment) {
+        match (moment, self.known) {
+            (Moment::Elapsed(it), _) => self.elapsed = self.elapsed.max(it),
+            (Moment::Unix(it), None) => self.known = Some((it, it)),
+            (Moment::Unix(it), Some((first, last))) => {
+                self.known = Some((first.min(it), last.max(it)));
+            }
+        }
+    }
+
+    /// What stands in for a missing time.
+    pub fn latest(&self) -> Moment {
+        self.known.map_or(Moment::Elapsed(self.elapsed), |(_, last)| Moment::Unix(last))
+    }
+
+    /// What came before the first time leads up to it.
+    pub fn timeline(&self, fallback: u64) -> Timeline {
+        Timeline(self.known.map_or(fallback, |(first, _)| first.saturating_sub(self.elapsed)))
+    }
+
+    pub fn end(&self, fallback: u64) -> u64 {
+        self.timeline(fallback).place(self.latest())
+    }
+}
+
+/// Holds the time of the run's start.
+#[derive(Debug, Clone, Copy)]
+pub struct Timeline(u64);
+
+impl Timeline {
+    pub fn place(self, moment: Moment) -> u64 {
+        match moment {
+            Moment::Elapsed(it) => self.0.saturating_add(it).min(LATEST),
+            Moment::Unix(it) => it.min(LATEST),
+        }
+    }
+}
+
+/// `None` outside the years 1970 to 2262.
+pub fn unix_nanos(time: SystemTime) -> Option<u64> {
+    Some(nanos(time.duration_since(UNIX_EPOCH).ok()?)).filter(|&it| it <= LATEST)
+}
+
+fn nanos(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,248 @@
+//! The tree of spans of one run.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use guestwire_protocol::{Format, Json};
+use opentelemetry_proto::tonic::common::v1::KeyValue;
+use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
+use prost::Message;
+
+use super::Settings;
+use super::clock::{Clock, Moment};
+use super::request::Finished;
+use super::span::{Content, Span, integer, string};
+use crate::export::common::{Answered, OpenCalls, level_name, pipe_name, status_name};
+use crate::outcome::clip;
+use crate::{Activity, ActivityKind, Outcome, StepId, StepKind, StepStatus};
+
+#[derive(Debug, Default)]
+pub struct Run {
+    pub clock: Clock,
+    pub traceparent: Option<String>,
+    pub finished: Finished,
+    root: Span,
+    /// The tracker bounds how many are open.
+    steps: BTreeMap<StepId, Span>,
+    calls: OpenCalls<Call>,
+    spans: u64,
+    has_spoken: bool,
+}
+
+#[derive(Debug)]
+struct Call {
+    span: Span,
+    step: Option<StepId>,
+}
+
+impl Run {
+    pub fn push(&mut self, activity: &Activity, settings: &Settings) {
+        let (step, time) = (activity.step, self.clock.read(activity.time));
+        let now = time.unwrap_or(self.clock.latest());
+        match &activity.kind {
+            ActivityKind::RunStart { model, traceparent, .. } => {
+                self.traceparent.clone_from(traceparent);
+                model.iter().for_each(|model| self.root.set("gen_ai.request.model", model));
+            }
+            ActivityKind::RunEnd(outcome) => self.end(outcome, settings),
+            ActivityKind::StepStart { id, kind, name } => {
+                let mut span = self.new_span(step, now);
+                describe_step(&mut span, *kind, name);
+                self.steps.insert(*id, span);
+            }
+            ActivityKind::StepEnd { id, status, .. } => self.end_step(*id, step, status, now),
+            ActivityKind::ToolStart { id, name, args, parent } => {
+                let mut call = self.new_call(id, name, step, now);
+                if let Some(parent) = parent.as_ref().and_then(|it| self.calls.get(it)) {
+                    call.span.parent = parent.span.number;
+                }
+                if let Some(args) = args.as_ref().filter(|_| settings.content) {
+                    call.span.set("gen_ai.tool.call.arguments", &Content::cut(args.as_str()));
+                }
+                let bytes = call.span.proto.encoded_len();
+                self.calls.begin(id, call, bytes);
+                while let Some(call) = self.calls.shed() {
+                    self.abandon(call);
+                }
+            }
+            ActivityKind::ToolEnd { id, name, output, is_error, duration } => {
+                let mut call = match self.calls.end(id) {
+                    Answered::Open(call) => call,
+                    // It has had its span.
+                    Answered::Forgotten => return,
+                    Answered::Unseen => {
+                        let began = activity.time.and_then(|it| it.checked_sub((*duration)?));
+                        let start = self.clock.read(began).unwrap_or(now);
+                        self.new_call(id, name.as_deref().unwrap_or("tool"), step, start)
+                    }
+                };
+                if let Some(output) = output.as_ref().filter(|_| settings.content) {
+                    call.span.set("gen_ai.tool.call.result", &Content::cut(output));
+                }
+                if *is_error {
+                    call.span.fail("tool_error", "the tool reported an error");
+                }
+                let end = time.or(duration.map(|it| call.span.start.plus(it))).unwrap_or(now);
+                self.finish(call.span, call.step, end);
+            }
+            ActivityKind::Usage { usage, provider, model } => {
+                // Backends add tokens up the tree, so only one span has them.
+                let span = self.span(step);
+                span.spend(*usage);
+                if let Some(model) = model.as_ref().filter(|_| span.is_model_call()) {
+                    span.describe("chat", "gen_ai.request.model", Some(model));
+                }
+                if let Some(provider) = provider {
+                    span.set("gen_ai.provider.name", provider);
+                    self.root.set("gen_ai.provider.name", provider);
+                }
+            }
+            kind => {
+                self.has_spoken |= matches!(kind, ActivityKind::Text { .. });
+                if let Some((name, attributes)) = event(kind, settings.content) {
+                    self.span(step).add_event(name, now, attributes);
+                } else if settings.content {
+                    self.keep_content(kind, step);
+                }
+            }
+        }
+    }
+
+    fn keep_content(&mut self, kind: &ActivityKind, step: Option<StepId>) {
+        let model_call =
+            step.and_then(|it| self.steps.get_mut(&it)).filter(|it| it.is_model_call());
+        match (kind, model_call) {
+            (ActivityKind::Prompt { text }, _) => self.root.prompt.push_paragraph(text),
+            (ActivityKind::Text { text, .. }, Some(span)) => span.reply.push(text),
+            (ActivityKind::Reasoning { text, .. }, Some(span)) => span.reasoning.push(text),
+            _ => {}
+        }
+    }
+
+    /// The step's span, or the run's if there is no such step or it has ended.
+    fn span(&mut self, step: Option<StepId>) -> &mut Span {
+        step.and_then(|it| self.steps.get_mut(&it)).unwrap_or(&mut self.root)
+    }
+
+    fn new_span(&mut self, step: Option<StepId>, start: Moment) -> Span {
+        self.spans += 1;
+        Span::new(self.spans, self.span(step).number, start)
+    }
+
+    fn new_call(&mut self, id: &str, name: &str, step: Option<StepId>, start: Moment) -> Call {
+        let mut span = self.new_span(step, start);
+        span.describe("execute_tool", "gen_ai.tool.name", Some(name));
+        span.set("gen_ai.tool.call.id", &clip(id));
+        Call { span, step }
+    }
+
+    /// Ends a span, and widens the step that holds it, since a stream's times need not rise.
+    fn finish(&mut self, mut span: Span, step: Option<StepId>, end: Moment) {
+        span.end = span.end.max(end);
+        self.clock.cover(span.end);
+        let holder = self.span(step);
+        (holder.start, holder.end) = (holder.start.min(span.start), holder.end.max(span.end));
+        self.finished.push(span);
+    }
+
+    fn end_step(&mut self, id: StepId, parent: Option<StepId>, status: &StepStatus, end: Moment) {
+        let Some(mut span) = self.steps.remove(&id) else { return };
+        match status {
+            StepStatus::Succeeded => {}
+            StepStatus::Failed(reason) => span.fail("failed", reason),
+            StepStatus::Unfinished => span.fail("unfinished", "the step did not finish"),
+        }
+        self.finish(span, parent, end);
+    }
+
+    fn abandon(&mut self, Call { mut span, step }: Call) {
+        span.fail("unfinished", "the call has no result");
+        self.finish(span, step, self.clock.latest());
+    }
+
+    fn end(&mut self, outcome: &Outcome, settings: &Settings) {
+        while let Some(call) = self.calls.forget_oldest() {
+            self.abandon(call);
+        }
+        let is_workflow = match settings.format {
+            // It carries workflows, commands and scripts, and agents that only give their answer.
+            Format::Compose => self.spans > 0 || !self.has_spoken,
+            Format::ComposeEvents | Format::Thyme => true,
+            Format::AgentskitFlow | Format::AgentskitSteps => true,
+            _ => false,
+        };
+        let (operation, key) = match is_workflow {
+            true => ("invoke_workflow", "gen_ai.workflow.name"),
+            false => ("invoke_agent", "gen_ai.agent.name"),
+        };
+        let mut root = std::mem::take(&mut self.root);
+        root.describe(operation, key, outcome.name.as_deref());
+        outcome.id.iter().for_each(|id| root.set("gen_ai.conversation.id", id));
+        root.set("guestwire.format", settings.format.name());
+        root.set("guestwire.run.status", status_name(outcome.status));
+        if !outcome.is_success() {
+            root.fail(status_name(outcome.status), &outcome.reason);
+        }
+        if settings.content {
+            root.reply.push(outcome.text.as_deref().unwrap_or_default());
+            if let Some(result) = outcome.result.as_ref().and_then(|it| Json::new(it).ok()) {
+                root.set("guestwire.run.result", &Content::cut(result.as_str()));
+            }
+        }
+        root.end = self.clock.latest();
+        self.finished.push(root);
+    }
+}
+
+fn describe_step(span: &mut Span, kind: StepKind, name: &str) {
+    let kind = match kind {
+        StepKind::ModelCall => {
+            span.proto.set_kind(SpanKind::Client);
+            // The tracker's word for a model that is not named.
+            let model = Some(name).filter(|&it| it != "model");
+            return span.describe("chat", "gen_ai.request.model", model);
+        }
+        StepKind::Agent => return span.describe("invoke_agent", "gen_ai.agent.name", Some(name)),
+        StepKind::Phase => "phase",
+        StepKind::Turn => "turn",
+        StepKind::Node => "node",
+        StepKind::Compaction => "compaction",
+    };
+    span.proto.name = if name.is_empty() { kind } else { name }.into();
+    span.set("guestwire.step.kind", kind);
+}
+
+/// The name and attributes of the span event that `kind` is, if it is one.
+fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<KeyValue>)> {
+    let words = |key, text: &str| content.then(|| string(key, &Content::cut(text)));
+    let millis = |it: Duration| it.as_millis().try_into().ok();
+    let (name, attributes) = match kind {
+        ActivityKind::Retry { attempt, max_attempts, delay, error } => (
+            "retry",
+            vec![
+                integer("attempt", *attempt),
+                integer("max_attempts", *max_attempts),
+                integer("delay_ms", delay.and_then(millis)),
+                error.as_ref().and_then(|it| words("message", it)),
+            ],
+        ),
+        ActivityKind::Warning { message } => ("warning", vec![words("message", message)]),
+        ActivityKind::Error { message } => ("error", vec![words("message", message)]),
+        ActivityKind::InputRequest { prompt, .. } => {
+            ("input_request", vec![words("message", prompt)])
+        }
+        ActivityKind::Log { level, message, payload } if content => (
+            "log",
+            vec![
+                words("level", level_name(*level)),
+                words("message", message),
+                payload.as_ref().and_then(|it| words("payload", it.as_str())),
+            ],
+        ),
+        ActivityKind::Output { pipe, text } if content => {
+            ("output", vec![words("pipe", pipe_name(*pipe)), words("message", text)])
+        }
+        _ => return None,
+    };
+    Some((name, attributes.into_iter().flatten().collect()))
+}

@@ -1,0 +1,169 @@
+use std::collections::HashSet;
+
+use guestwire_host::Status;
+use guestwire_host::export::AgUi;
+
+use super::*;
+
+fn export_with(mut exporter: AgUi, activities: &[Activity]) -> Vec<Value> {
+    let body: String = activities.iter().map(|it| exporter.push(it)).collect();
+    assert!(!body.contains(['\r', '\u{2028}', '\u{2029}']));
+    body.split_terminator("\n\n").map(|it| parse(it.strip_prefix("data: ").unwrap())).collect()
+}
+
+fn export(format: Format, input: &[u8]) -> Vec<Value> {
+    export_with(AgUi::new(), &activities(format, input))
+}
+
+fn all<'a>(events: &'a [Value], tag: &str, key: &str) -> Vec<&'a str> {
+    events.iter().filter(|it| it["type"] == tag).map(|it| it[key].as_str().unwrap()).collect()
+}
+
+fn tags(events: &[Value]) -> Vec<&str> {
+    events.iter().map(|it| it["type"].as_str().unwrap()).collect()
+}
+
+/// Holds the events to the order that a client demands, and gives each run's last.
+fn endings<'a>(name: &str, events: &'a [Value]) -> Vec<&'a Value> {
+    let (mut open, mut used, mut endings) = (HashSet::new(), HashSet::new(), Vec::new());
+    let mut in_run = false;
+    for (event, tag) in events.iter().zip(tags(events)) {
+        assert_eq!(in_run, tag != "RUN_STARTED", "{name}: {event}");
+        let id = ["toolCallId", "messageId", "stepName", "runId"].map(|key| event[key].as_str());
+        let (thing, verb) = tag.rsplit_once('_').unwrap_or_default();
+        let key = (thing, id.into_iter().flatten().next());
+        let is_fine = match (thing, verb) {
+            ("RUN", "STARTED") => !std::mem::replace(&mut in_run, true) && used.insert(key),
+            ("RUN", _) => {
+                endings.push(event);
+                in_run = false;
+                open.is_empty()
+            }
+            (_, "START") => open.insert(key) && used.insert(key),
+            (_, "STARTED") => open.insert(key),
+            (_, "CONTENT" | "ARGS") => open.contains(&key) && event["delta"] != "",
+            (_, "END" | "FINISHED") => open.remove(&key),
+            (_, "RESULT") => used.contains(&key),
+            _ => tag == "CUSTOM",
+        };
+        assert!(is_fine, "{name}: {event}");
+    }
+    assert!(!in_run, "{name}");
+    endings
+}
+
+#[test]
+fn every_run_is_well_formed_and_ends_as_its_outcome_says() {
+    each_stream(|name, format, input| {
+        let activities = activities(format, input);
+        let events = export_with(AgUi::new(), &activities);
+        let (endings, outcomes) = (endings(name, &events), outcomes(&activities));
+        assert_eq!(endings.len(), outcomes.len(), "{name}");
+        for (ending, outcome) in endings.into_iter().zip(outcomes) {
+            match outcome.status {
+                Status::Succeeded => assert_eq!(ending["outcome"]["type"], "success", "{name}"),
+                Status::Cancelled => assert_eq!(ending["outcome"]["type"], "cancelled", "{name}"),
+                status => assert_eq!(ending["code"], json!(status), "{name}"),
+            }
+        }
+        let spoken = activities.iter().filter_map(|it| match &it.kind {
+            ActivityKind::Text { text, .. } => Some(text.as_str()),
+            _ => None,
+        });
+        let written = all(&events, "TEXT_MESSAGE_CONTENT", "delta").concat();
+        assert_eq!(written, spoken.collect::<String>(), "{name}");
+    });
+}
+
+#[test]
+fn a_stream_that_is_cut_off_gets_its_start_and_one_error() {
+    let input = b"data: {\"type\":\"text\",\"text\":\"hm\"}\n\n\
+        data: {\"type\":\"tool_start\",\"toolCallId\":\"c1\",\"toolName\":\"bash\",\"args\":{}}\n\n";
+    let events = export(Format::Alineo, input);
+    assert_eq!(
+        tags(&events).join(" "),
+        "RUN_STARTED TEXT_MESSAGE_START TEXT_MESSAGE_CONTENT TEXT_MESSAGE_END \
+         TOOL_CALL_START TOOL_CALL_ARGS TOOL_CALL_END RUN_ERROR"
+    );
+    assert_eq!(events[4]["parentMessageId"], events[1]["messageId"]);
+}
+
+#[test]
+fn a_reply_stays_one_message_while_reasoning_interrupts_it() {
+    let delta = |(tag, text)| {
+        let delta = json!({"type": tag, "contentIndex": 0, "delta": text});
+        json!({"type": "message_update", "assistantMessageEvent": delta})
+    };
+    let (think, say) = ("thinking_delta", "text_delta");
+    let input = lines([(think, "a"), (say, "1"), (think, "b"), (say, "2")].map(delta));
+    let events = export(Format::Pi, &input);
+    assert_eq!(endings("overlap", &events).len(), 1);
+    assert_eq!(all(&events, "TEXT_MESSAGE_START", "role"), ["assistant"]);
+    assert_eq!(all(&events, "REASONING_MESSAGE_CONTENT", "delta"), ["a", "b"]);
+}
+
+#[test]
+fn calls_that_share_an_id_are_told_apart_and_a_lone_result_gets_its_call() {
+    let (start, end) = (|| tool_start("c1"), || tool_end("c1"));
+    let input = lines([start(), start(), end(), end(), start(), end(), tool_end("c2")]);
+    let events = export(Format::Pi, &input);
+    let calls = all(&events, "TOOL_CALL_START", "toolCallId");
+    assert_eq!((calls[0], calls[3], calls.iter().collect::<HashSet<_>>().len()), ("c1", "c2", 4));
+    assert_eq!(all(&events, "TOOL_CALL_RESULT", "toolCallId"), calls);
+}
+
+#[test]
+fn steps_that_overlap_have_different_names() {
+    let start = |id| {
+        let agent = json!({"agentId": id, "label": "read"});
+        json!({"type": "agent_start", "runId": "r1", "agent": agent})
+    };
+    let events = export(Format::ComposeEvents, &lines(["a", "b"].map(start)));
+    assert_eq!(all(&events, "STEP_STARTED", "stepName"), ["read", "read #2"]);
+}
+
+#[test]
+fn usage_counts_cached_tokens_in_the_input() {
+    let usage = json!({"input": 10, "output": 3, "cacheRead": 200, "cacheWrite": 4000});
+    let message = json!({"role": "assistant", "usage": usage, "stopReason": "stop"});
+    let events = export(Format::Pi, &lines([json!({"type": "message_end", "message": message})]));
+    let expected = json!([{
+        "inputTokens": 4210, "outputTokens": 3, "totalTokens": 4213,
+        "cachedInputTokens": 200, "cacheWriteInputTokens": 4000,
+    }]);
+    assert_eq!(events.last().unwrap()["usage"], expected);
+}
+
+#[test]
+fn ids_follow_the_input() {
+    let [tools, queue] =
+        ["tools", "queue"].map(|it| recorded(&format!("alineo/{it}-pi1.10.0.sse")));
+    let events = export(Format::Alineo, &tools);
+    assert_eq!(events, export(Format::Alineo, &tools));
+    assert_ne!(events[0]["runId"], export(Format::Alineo, &queue)[0]["runId"]);
+
+    let mut seeded = AgUi::new().with_thread_id("t1");
+    seeded.seed_ids(b"request 7");
+    let seeded = export_with(seeded, &activities(Format::Alineo, &tools));
+    assert_ne!(seeded[0]["runId"], events[0]["runId"]);
+    assert_eq!(seeded[0]["threadId"], "t1");
+}
+
+#[test]
+fn output_ahead_of_a_run_goes_into_it_and_only_so_much_waits() {
+    let noise = format!("{}\n", "x".repeat(100_000)).repeat(30);
+    let run = "{\"type\":\"agent_start\"}\n{\"type\":\"agent_settled\"}\n";
+    let events = export(Format::Pi, [&noise, run, &noise, run, &noise].concat().as_bytes());
+    assert_eq!(endings("noise", &events).len(), 2);
+    let runs = events.split(|it| it["type"] == "RUN_STARTED").skip(1);
+    assert_eq!(runs.map(|it| all(it, "CUSTOM", "name").len()).collect::<Vec<_>>(), [30, 10]);
+}
+
+#[test]
+fn a_long_reply_is_sent_in_frames_that_the_client_takes() {
+    let text = "€".repeat(400_000);
+    let input = format!("data: {}\n\n", json!({"type": "text", "text": text}));
+    let events = export(Format::Alineo, input.as_bytes());
+    let deltas = all(&events, "TEXT_MESSAGE_CONTENT", "delta");
+    assert!(deltas.len() == 2 && deltas.concat() == text);
+}
