@@ -103,6 +103,12 @@ fn a_workflow_holds_its_phases_and_their_agents() {
 }
 
 #[test]
+fn a_command_is_no_agent() {
+    let tree = tree(Format::ComposeFrames, &recorded("compose-frames/command.out.jsonl"));
+    assert!(tree.starts_with("invoke_workflow"), "{tree}");
+}
+
+#[test]
 fn each_call_has_one_span_whatever_its_id() {
     let (start, end) = (|| tool_start("c1"), || tool_end("c1"));
     let input = lines([start(), start(), end(), end(), tool_end("c2"), start()]);

@@ -14,7 +14,7 @@ use super::request::Finished;
 use super::span::{Content, Span, integer, string};
 use crate::export::common::{Answered, OpenCalls, level_name, pipe_name, status_name};
 use crate::outcome::clip;
-use crate::{Activity, ActivityKind, Outcome, StepId, StepKind, StepStatus};
+use crate::{Activity, ActivityKind, Outcome, RunResult, StepId, StepKind, StepStatus};
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -169,7 +169,7 @@ impl Run {
             Format::Compose => self.spans > 0 || !self.has_spoken,
             Format::ComposeEvents | Format::Thyme => true,
             Format::AgentskitFlow | Format::AgentskitSteps => true,
-            _ => false,
+            _ => matches!(outcome.result, Some(RunResult::Command(_))),
         };
         let (operation, key) = match is_workflow {
             true => ("invoke_workflow", "gen_ai.workflow.name"),
