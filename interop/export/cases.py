@@ -1,0 +1,109 @@
+"""Exports every run of outcomes.tsv, whole and cut, for ag-ui.js and otlp.py to judge.
+
+Usage: cases.py GUESTWIRE FIXTURES OUT. Each case is a folder in OUT with a file for each target,
+and `facts.json`: its name, the status of each run, and its tool calls where the table has them.
+"""
+
+import csv
+import gzip
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+LONG = 500_000
+
+
+@dataclass
+class Case:
+    name: str
+    options: list[str]
+    stream: bytes
+    targets: tuple[str, ...] = ("ag-ui", "otlp", "otlp-proto")
+    # What outcomes.tsv says. For a cut, `summary` gives the statuses.
+    statuses: list[str] | None = None
+    tool_calls: int | None = None
+
+
+def read(fixtures: Path, name: str) -> bytes:
+    plain = fixtures / "recordings" / name
+    if plain.exists():
+        return plain.read_bytes()
+    return gzip.decompress((fixtures / "bench" / f"{name}.gz").read_bytes())
+
+
+def cuts(stream: bytes) -> Iterator[tuple[str, bytes]]:
+    def line_end(fraction: float) -> int:
+        return stream.find(b"\n", int(len(stream) * fraction)) + 1
+
+    yield "first tenth", stream[: len(stream) // 10]
+    yield "last tenth", stream[-len(stream) // 10 :]
+    yield "first lines", stream[: line_end(0.25)]
+    if len(stream) < LONG:
+        yield "first half", stream[: len(stream) // 2]
+        yield "most lines", stream[: line_end(0.7)]
+        yield "all but 3 bytes", stream[:-3]
+        yield "last lines", stream[line_end(0.5) :]
+
+
+def cases(fixtures: Path) -> Iterator[Case]:
+    with (fixtures / "recordings/outcomes.tsv").open(encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    for name in sorted({row["format"] for row in rows}):
+        yield Case(f"empty {name}", ["--format", name], b"")
+    for row in rows:
+        name, stream = row["file"], read(fixtures, row["file"])
+        flags = [] if row["flags"] == "-" else row["flags"].split()
+        options = ["--format", row["format"], *flags]
+        statuses = row["status of each run"].split(",")
+        calls = None if row["tool calls"] == "-" else int(row["tool calls"])
+        yield Case(name, options, stream, statuses=statuses, tool_calls=calls)
+        for index, (part, cut) in enumerate(cuts(stream)):
+            targets = Case.targets if index == 2 else ("ag-ui",)
+            yield Case(f"{name}, {part}", options, cut, targets)
+        # A workflow's events are on stderr, so that is where a cut leaves steps open.
+        if "--stderr" in flags:
+            for part, cut in cuts(read(fixtures, flags[1])):
+                yield Case(f"{flags[1]}, {part}", options[:2], cut, ("ag-ui",))
+
+
+def export(guestwire: str, fixtures: Path, folder: Path, case: Case) -> None:
+    def run(*args: str) -> bytes:
+        done = subprocess.run(
+            [guestwire, *args, *case.options],
+            input=case.stream,
+            cwd=fixtures / "recordings",
+            capture_output=True,
+            check=False,
+        )
+        if done.returncode not in ((0, 1) if args[0] == "summary" else (0,)):
+            sys.exit(f"{case.name}: {args} exited with {done.returncode}: {done.stderr!r}")
+        return done.stdout
+
+    folder.mkdir(parents=True)
+    for target in case.targets:
+        extra = [] if target == "ag-ui" else ["--content", "--fallback-time=2026-01-01T00:00:00Z"]
+        (folder / target).write_bytes(run("convert", "--to", target, *extra))
+    statuses = case.statuses or [
+        json.loads(line)["status"] for line in run("summary", "--json").splitlines()
+    ]
+    facts = {"name": case.name, "statuses": statuses, "toolCalls": case.tool_calls}
+    (folder / "facts.json").write_text(json.dumps(facts))
+
+
+def main(guestwire: str, fixtures: Path, out: Path) -> None:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = [
+            pool.submit(export, guestwire, fixtures, out / f"{number:04}", case)
+            for number, case in enumerate(cases(fixtures))
+        ]
+    for job in jobs:
+        job.result()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
