@@ -28,3 +28,10 @@ pub use outcome::{Excerpt, Exit, Note, Outcome, RunResult, Status, Stop, Usage};
 #[cfg(feature = "tokio")]
 pub use supervise::{Canceller, Guest, GuestStdin, Supervisor, Update};
 pub use track::{ThymePhase, Tracker};
+
+/// Compiles the examples of the manual.
+#[cfg(all(doctest, feature = "tokio"))]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/hosts.md")]
+#[doc = include_str!("../../docs/guests.md")]
+struct Manual;

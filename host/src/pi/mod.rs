@@ -115,10 +115,7 @@ impl Client {
     /// # Errors
     ///
     /// If Pi refuses the command, its response cannot be read, or it is gone.
-    pub async fn call<R: Request + Send + 'static>(
-        &self,
-        request: R,
-    ) -> Result<Option<R::Data>, CallError> {
+    pub async fn call<R: Request>(&self, request: R) -> Result<Option<R::Data>, CallError> {
         let response =
             self.ask(|reply| Call::Command(Box::new(|id| request.into_command(id)), reply)).await?;
         let data_is_ill_typed = guestwire_protocol::WireForm::drift(&response)

@@ -50,6 +50,7 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
     fn decode(&self, marker: Option<&str>, json: &str) -> Result<Self::Record, DecodeError>;
 
     /// Whether `record` belongs to this format. Only an [`AnyRecord`] can belong to another.
+    #[doc(hidden)]
     fn holds(&self, _record: &Self::Record) -> bool {
         true
     }

@@ -18,7 +18,7 @@ pub use model::*;
 pub use tree::{Node, NodeId, Tree};
 
 /// A command that Pi answers, with the type of its answer's data. Only this crate implements the trait.
-pub trait Request: Into<Command> + Wire {
+pub trait Request: Into<Command> + Wire + Send + 'static {
     /// What a successful response carries.
     type Data;
 
