@@ -1,0 +1,116 @@
+//! Fills a corpus folder from the recordings, and writes a dictionary of every marker, key and name.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use guestwire_codecs::Decoder;
+use guestwire_fuzz::Case;
+use guestwire_protocol::internal::{ChosenBy, Shape};
+use guestwire_protocol::{Format, Record, WireForm};
+
+const MAX_SEED: usize = 2048;
+const STAMP: &str = "2026-12-25T10:00:00.000000000Z ";
+
+const SYNTAX: [&str; 24] = [
+    "\u{FEFF}",
+    "\u{2028}",
+    "\r\n",
+    "\n\n",
+    "\x1B[0m",
+    "\x1B]0;",
+    "data: ",
+    "event: ",
+    "retry",
+    ": ping",
+    "[DONE]",
+    "[pod/a/b] ",
+    STAMP,
+    "__THYME_",
+    r"\ud83e",
+    r"\udd8b",
+    r"\u0074",
+    "null",
+    "true",
+    "-0",
+    "1e999",
+    "18446744073709552000",
+    "\"__proto__\":",
+    r#"{"a":[1],"b":[1.0]}"#,
+];
+
+fn main() -> io::Result<()> {
+    let corpus = PathBuf::from(env::args_os().nth(1).expect("usage: seed FOLDER"));
+    let mut count = 0;
+    let mut save = |target: &str, header: [u8; 3], body: &[u8]| {
+        count += 1;
+        fs::create_dir_all(corpus.join(target))?;
+        fs::write(corpus.join(format!("{target}/seed-{count}")), [&header, body].concat())
+    };
+    let mut sizes_seen = BTreeSet::new();
+    for recording in guestwire_fixtures::recordings() {
+        let Some(index) = Format::ALL.iter().position(|it| Some(it.name()) == recording.format)
+        else {
+            continue;
+        };
+        let (format, index) = (Format::ALL[index], index as u8);
+        let lines: Vec<_> = recording.bytes.split_inclusive(|&byte| byte == b'\n').collect();
+        for few in lines.chunks(6).filter(|few| few.concat().len() <= MAX_SEED) {
+            save("stream", [index, 0, 3], &few.concat())?;
+            save("host", [index, 0, 7], &few.concat())?;
+        }
+        save("host", [index, 0, 0], &recording.bytes[..recording.bytes.len().min(MAX_SEED)])?;
+        save("host", [index, 0, 128], &recording.bytes[..recording.bytes.len().min(64)])?;
+        let stamped = lines.iter().take(3).flat_map(|line| [STAMP.as_bytes(), line]);
+        save("stream", [index, Case::CONTAINER_LOG, 3], &stamped.collect::<Vec<_>>().concat())?;
+
+        for record in
+            Decoder::new(format).decode_all(&recording.bytes).filter_map(|it| it.into_record())
+        {
+            let json = record.to_json();
+            let marker = format.shapes().iter().position(|(marker, _)| *marker == record.marker());
+            if json.as_str().len() <= MAX_SEED && sizes_seen.insert((index, json.as_str().len())) {
+                save("json", [index, 0, marker.unwrap_or(0) as u8], json.as_str().as_bytes())?;
+            }
+        }
+    }
+    fs::write(corpus.join("dictionary"), dictionary())
+}
+
+fn dictionary() -> String {
+    let mut words = BTreeSet::from(SYNTAX.map(String::from));
+    let mut pending = Vec::new();
+    for (marker, shape) in Format::ALL.iter().flat_map(|format| format.shapes()) {
+        words.extend(marker.map(String::from));
+        pending.push(shape);
+    }
+    let mut defined = BTreeSet::new();
+    while let Some(shape) = pending.pop() {
+        match shape {
+            Shape::Names { values, .. } => {
+                words.extend(values.iter().map(|it| format!("\"{it}\"")))
+            }
+            Shape::List(inner) | Shape::Map(inner) => pending.push(*inner),
+            Shape::Either(shapes) => pending.extend(shapes),
+            Shape::Object(members) => {
+                words.extend(members.iter().map(|member| format!("\"{}\":", member.key)));
+                pending.extend(members.into_iter().map(|member| member.shape));
+            }
+            Shape::Choice { tag, variants } => {
+                for variant in variants {
+                    if let (Some(tag), ChosenBy::Tag(name)) = (tag, variant.chosen_by) {
+                        words.insert(format!("\"{tag}\":\"{name}\""));
+                    }
+                    pending.push(variant.shape);
+                }
+            }
+            // A generic type has one name and many shapes, so names cannot tell what was seen.
+            Shape::Named { define, .. } if defined.insert(format!("{:?}", define())) => {
+                pending.push(define())
+            }
+            _ => {}
+        }
+    }
+    let hex = |word: &String| word.bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
+    words.iter().map(|word| format!("\"{}\"\n", hex(word))).collect()
+}

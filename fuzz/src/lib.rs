@@ -1,0 +1,41 @@
+//! What the fuzz targets share.
+
+pub mod exports;
+pub mod generate;
+
+use guestwire_codecs::Decoder;
+use guestwire_protocol::Format;
+
+/// A stream and how to read it. As bytes it is the format's index, options, a seed, and the stream.
+#[derive(Debug, Clone, Copy)]
+pub struct Case<'a> {
+    pub format: Format,
+    pub recovery: Option<bool>,
+    pub container_log: bool,
+    pub max_bytes: Option<usize>,
+    /// For choices that a target makes itself.
+    pub seed: u8,
+    pub stream: &'a [u8],
+}
+
+impl<'a> Case<'a> {
+    pub const CONTAINER_LOG: u8 = 0b100;
+
+    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let (&[format, options, seed], stream) = bytes.split_first_chunk()?;
+        Some(Self {
+            format: Format::ALL[usize::from(format) % Format::ALL.len()],
+            recovery: (options & 0b10 != 0).then_some(options & 1 != 0),
+            container_log: options & Self::CONTAINER_LOG != 0,
+            max_bytes: usize::from(options >> 3).checked_sub(1).map(|root| root * root),
+            seed,
+            stream,
+        })
+    }
+
+    pub fn decoder(&self) -> Decoder<Format> {
+        let decoder = Decoder::new(self.format).with_container_log(self.container_log);
+        let decoder = self.recovery.into_iter().fold(decoder, Decoder::with_recovery);
+        self.max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes)
+    }
+}
