@@ -172,7 +172,7 @@ impl<F: WireFormat> Stream<F> {
             (Framing::Lines(rules), false) => {
                 line::classify(self.format, rules, content, frame.cut_short)
             }
-            (Framing::Sse { .. }, false) => event::classify(self.format, content, frame.cut_short),
+            (Framing::Sse { .. }, false) => event::classify(self.format, frame),
             (Framing::Lines(rules), true) => too_long(line::claim(rules, content), self.max_bytes),
             (Framing::Sse { .. }, true) => too_long(
                 event::data(content).as_deref().map(|json| Claimed { marker: None, json }),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use guestwire_protocol::WireFormat;
 
 use super::{Claimed, text};
+use crate::frame::Frame;
 use crate::frame::sse::Line;
 use crate::item::Cause;
 use crate::{Control, ItemKind};
@@ -12,7 +13,14 @@ use crate::{Control, ItemKind};
 pub(crate) const DONE: &str = "[DONE]";
 
 #[inline]
-pub(crate) fn classify<F: WireFormat>(
+pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame) -> ItemKind<F::Record> {
+    match frame.content().strip_prefix(b"data: ") {
+        Some(data) if frame.is_one_line() => classify_data(format, data.into(), false),
+        _ => classify_lines(format, frame.content(), frame.cut_short),
+    }
+}
+
+fn classify_lines<F: WireFormat>(
     format: F,
     frame: &[u8],
     input_ended: bool,
@@ -32,6 +40,15 @@ pub(crate) fn classify<F: WireFormat>(
             ItemKind::Control(Control::Comment)
         };
     };
+    classify_data(format, data, input_ended)
+}
+
+#[inline]
+fn classify_data<F: WireFormat>(
+    format: F,
+    data: Cow<'_, [u8]>,
+    input_ended: bool,
+) -> ItemKind<F::Record> {
     if data.trim_ascii() == DONE.as_bytes() {
         return ItemKind::Control(Control::Done);
     }

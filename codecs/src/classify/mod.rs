@@ -22,7 +22,7 @@ impl Claimed<'_> {
     #[inline]
     pub fn decode<F: WireFormat>(&self, format: F) -> Result<F::Record, DecodeError> {
         // Validation is much faster than the lossy conversion, even when that finds nothing to replace.
-        match str::from_utf8(self.json) {
+        match simdutf8::basic::from_utf8(self.json) {
             Ok(json) => format.decode(self.marker, json),
             // The error's offset must count the original bytes.
             Err(_) => validate(self.json)

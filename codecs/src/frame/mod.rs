@@ -31,6 +31,12 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Whether the content is known to hold no line ending.
+    #[inline]
+    pub fn is_one_line(&self) -> bool {
+        self.bytes.ends_with(b"\n\n") && (self.lines, self.ending) == (2, 2)
+    }
+
     /// The bytes between a BOM and the final line endings.
     #[inline]
     pub fn content(&self) -> &[u8] {

@@ -49,7 +49,20 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
+    #[inline]
     pub fn scan(&mut self, buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
+        // Nearly every event is one line of data that arrives whole.
+        if *scanned == 0 && buffer.starts_with(b"data:") {
+            *scanned = memchr::memchr2(b'\r', b'\n', buffer).unwrap_or(buffer.len());
+            if buffer[*scanned..].starts_with(b"\n\n") {
+                return Some(End { at: *scanned + 2, ending: 2, lines: 2, cut_short: false });
+            }
+            (self.opened_by, self.current) = (Some(Line::Field), Some(Line::Field));
+        }
+        self.scan_lines(buffer, scanned, eof)
+    }
+
+    fn scan_lines(&mut self, buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
         loop {
             let rest = &buffer[*scanned..];
             if rest.is_empty() {

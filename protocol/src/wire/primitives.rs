@@ -1,6 +1,5 @@
 //! Standard types on the wire.
 
-use std::fmt::Write;
 use std::str::FromStr;
 
 use super::{DriftReport, Encode, Reader, Shape, Stop, Wire};
@@ -78,7 +77,7 @@ macro_rules! integer {
 
         impl Encode for $type {
             fn write(&self, out: &mut String) {
-                _ = write!(out, "{self}");
+                out.push_str(itoa::Buffer::new().format(*self));
             }
         }
     };
