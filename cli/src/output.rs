@@ -31,6 +31,15 @@ impl Output {
         self.stdout.write_all(b"\n")
     }
 
+    /// Writes whole lines of a guest's stream, which a terminal gets as inert text.
+    pub fn wire(&mut self, lines: &[u8]) -> io::Result<()> {
+        if self.is_terminal {
+            write_inert(lines, &mut self.stdout)
+        } else {
+            self.stdout.write_all(lines)
+        }
+    }
+
     /// Flushes, and gives the exit code: 0 if `fine`, else 1.
     pub fn finish(mut self, fine: bool) -> anyhow::Result<ExitCode> {
         self.flush()?;
@@ -51,6 +60,13 @@ impl Write for Output {
 /// Tells the user something on stderr. Unlike `eprintln!`, it survives a closed pipe.
 pub fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "guestwire: {}", inert(&message.to_string()));
+}
+
+/// Writes whole lines for a terminal.
+pub fn write_inert(lines: &[u8], mut terminal: impl Write) -> io::Result<()> {
+    String::from_utf8_lossy(lines)
+        .lines()
+        .try_for_each(|line| writeln!(terminal, "{}", inert(line)))
 }
 
 /// `text` for one line of a terminal: controls, line breaks and direction overrides are spelled out.

@@ -1,8 +1,8 @@
 //! The sans-IO decoder that every way of reading is built on.
 
 use bytes::BytesMut;
-use guestwire_protocol::WireFormat;
 use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Recovery};
+use guestwire_protocol::{Format, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long};
 use crate::container::ContainerLog;
@@ -85,6 +85,16 @@ impl<F: WireFormat> Decoder<F> {
     /// The format that it reads.
     pub fn format(&self) -> F {
         self.stream.format
+    }
+
+    /// The same decoder, options and position included, whose items hold an
+    /// [`AnyRecord`](guestwire_protocol::AnyRecord).
+    pub fn into_any(self) -> Decoder<Format> {
+        let Stream { format, framing, max_bytes, recovery, framer, line, offset, glued } =
+            self.stream;
+        let format = format.format();
+        let stream = Stream { format, framing, max_bytes, recovery, framer, line, offset, glued };
+        Decoder { stream, container_log: self.container_log }
     }
 
     /// Takes the next item off `buffer`. `None` means that more bytes are needed.

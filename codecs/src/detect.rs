@@ -22,6 +22,8 @@ const MAX_LINE: usize = 1 << 20;
 #[derive(Debug, Clone)]
 pub struct Detector {
     candidates: Vec<Candidate>,
+    /// The score that a format needs. While more can come, one record that half fits is too little.
+    enough: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -39,7 +41,7 @@ impl Detector {
             buffer: BytesMut::new(),
             score: 0,
         };
-        Self { candidates: Format::ALL.iter().map(candidate).collect() }
+        Self { candidates: Format::ALL.iter().map(candidate).collect(), enough: 2 }
     }
 
     /// See [`Decoder::with_container_log`].
@@ -49,7 +51,7 @@ impl Detector {
             decoder: it.decoder.with_container_log(is_container_log),
             ..it
         };
-        Self { candidates: self.candidates.into_iter().map(set).collect() }
+        Self { candidates: self.candidates.into_iter().map(set).collect(), ..self }
     }
 
     /// Takes the stream's next bytes.
@@ -62,8 +64,9 @@ impl Detector {
         }
     }
 
-    /// Takes the end of the stream, so that a last line without a newline counts.
+    /// Takes the end of the stream, so that a last line without a newline counts, and weak evidence will do.
     pub fn finish(&mut self) {
+        self.enough = 1;
         for Candidate { decoder, buffer, score } in &mut self.candidates {
             *score += std::iter::from_fn(|| decoder.decode_eof(buffer)).map(evidence).sum::<u64>();
         }
@@ -75,7 +78,8 @@ impl Detector {
     ///
     /// If none fits, or several fit equally well.
     pub fn format(&self) -> Result<Format, Undetected> {
-        let best = self.candidates.iter().map(|it| it.score).max().filter(|&score| score > 0);
+        let best =
+            self.candidates.iter().map(|it| it.score).max().filter(|&score| score >= self.enough);
         let candidates: Vec<_> = self
             .candidates
             .iter()

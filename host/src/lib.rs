@@ -7,7 +7,7 @@
 //! | Judge items that you read yourself | [`Tracker`] |
 //!
 //! All three give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
-//! Exit code 0 never overrules the stream, and a stream with no ending is never a success.
+//! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
 //! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 

@@ -12,7 +12,7 @@ export PATH=$work/venv/bin:$work/node_modules/.bin:$PATH PYTHONDONTWRITEBYTECODE
 # Node looks for packages beside a script, so the scripts run from a copy.
 mkdir -p "$work"
 cd "$work"
-cp "$here"/*.{js,json,py,toml} .
+cp "$here"/*.{js,json,py} "$root/ruff.toml" .
 if ! cat "$here"/{package.json,requirements.txt} | cmp -s - installed; then
     npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
     python3 -m venv venv

@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             break;
         };
         match line.and_then(|line| encode_item(args.format, line)) {
-            Ok(wire) => out.write_all(&wire)?,
+            Ok(wire) => out.wire(&wire)?,
             Err(cause) => {
                 output::note(format_args!("{name}:{number}: skipped: {cause:#}"));
                 all_written = false;

@@ -9,7 +9,7 @@ use guestwire_host::{Activity, Pipe};
 use guestwire_protocol::AnyRecord;
 
 use crate::input::{InputArgs, Observer, Recorded};
-use crate::output::inert;
+use crate::output::write_inert;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("max_bytes", |limit| limit.hide(true)))]
@@ -47,9 +47,7 @@ struct Replay<'a>(&'a Args);
 impl Replay<'_> {
     fn write(&self, bytes: &[u8], mut pipe: impl Write + IsTerminal) -> io::Result<()> {
         if pipe.is_terminal() {
-            return String::from_utf8_lossy(bytes)
-                .lines()
-                .try_for_each(|line| writeln!(pipe, "{}", inert(line)));
+            return write_inert(bytes, pipe);
         }
         bytes
             .chunks(self.0.chunk.map_or(usize::MAX, NonZeroUsize::get))

@@ -31,13 +31,13 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     idle_timeout: Option<Duration>,
 
-    /// The time between SIGTERM and SIGKILL [default: 5s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    grace: Option<Duration>,
+    /// The time between SIGTERM and SIGKILL
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "5s")]
+    grace: Duration,
 
-    /// How long the guest may stay after its ending, and its pipes after its exit [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    drain: Option<Duration>,
+    /// How long the guest may stay after its ending, and its pipes after its exit
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "2s")]
+    drain: Duration,
 
     /// What a Thyme task is started for
     #[arg(long, value_enum, default_value_t)]
@@ -50,14 +50,14 @@ pub struct Args {
 
 impl Args {
     fn supervisor(&self, format: Format) -> Supervisor {
-        let supervisor = Supervisor::new(self.options.decoder(format))
+        Supervisor::new(self.options.decoder(format))
             .with_timeout(self.timeout)
             .with_idle_timeout(self.idle_timeout)
             .with_thyme_phase(self.phase.into())
             .with_stdin(!io::stdin().is_terminal())
-            .with_cancel_on_interrupt(true);
-        let supervisor = self.grace.into_iter().fold(supervisor, Supervisor::with_grace);
-        self.drain.into_iter().fold(supervisor, Supervisor::with_drain)
+            .with_cancel_on_interrupt(true)
+            .with_grace(self.grace)
+            .with_drain(self.drain)
     }
 }
 
@@ -68,6 +68,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let result = runtime.block_on(async {
+        #[cfg(unix)]
+        exit_after_signal(args.grace.saturating_add(args.drain))?;
         let mut command = Command::new(program);
         command.args(arguments);
         let mut guest = args
@@ -86,6 +88,22 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // A read of stdin cannot be cancelled.
     runtime.shutdown_background();
     result
+}
+
+/// The supervisor takes these signals over, and a stdout that nobody reads would then hold the command for ever.
+#[cfg(unix)]
+fn exit_after_signal(time_to_stop: Duration) -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()] {
+        let mut signal = signal(kind)?;
+        tokio::spawn(async move {
+            signal.recv().await;
+            tokio::time::sleep(time_to_stop.saturating_add(Duration::from_secs(1))).await;
+            std::process::exit(2)
+        });
+    }
+    Ok(())
 }
 
 async fn show(guest: &mut Guest, json: bool) -> Result<ExitCode> {

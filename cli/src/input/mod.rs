@@ -94,13 +94,14 @@ impl DecodeOptions {
         let undetected = loop {
             let length = bytes.read(&mut chunk)?;
             sample.extend_from_slice(&chunk[..length]);
-            match length {
-                0 => detector.finish(),
-                _ => detector.feed(&chunk[..length]),
+            detector.feed(&chunk[..length]);
+            let is_all = length == 0 || sample.len() > MAX_SAMPLE;
+            if is_all {
+                detector.finish();
             }
             match detector.format() {
                 Ok(format) => return Ok(format),
-                Err(undetected) if length == 0 || sample.len() > MAX_SAMPLE => break undetected,
+                Err(undetected) if is_all => break undetected,
                 Err(_) => {}
             }
         };

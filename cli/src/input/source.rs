@@ -1,12 +1,12 @@
 //! Opening a file or stdin.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 use indicatif::ProgressBar;
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
@@ -41,13 +41,13 @@ fn open_raw(path: Option<&Path>, progress: Option<&ProgressBar>) -> io::Result<B
     })
 }
 
-fn unpack(raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-    let mut raw = BufReader::new(raw);
-    let plain: Box<dyn Read> = if raw.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        Box::new(MultiGzDecoder::new(raw))
-    } else {
-        Box::new(raw)
-    };
+fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+    let mut start = Vec::new();
+    raw.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
+    let is_gzip = start == GZIP_MAGIC;
+    let raw = io::Cursor::new(start).chain(raw);
+    let plain: Box<dyn Read> =
+        if is_gzip { Box::new(MultiGzDecoder::new(raw)) } else { Box::new(raw) };
     // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain)))
 }

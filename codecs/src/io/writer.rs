@@ -31,6 +31,13 @@ impl<F: WireFormat> Writer<F> {
     }
 }
 
+impl<F: WireFormat> Writer<F, io::Stderr> {
+    /// Writes to stderr, where agent-compose's workflow events and AgentsKit's flow events go.
+    pub fn stderr(format: F) -> Self {
+        Self::new(format, io::stderr())
+    }
+}
+
 impl<F: WireFormat, W: Write> Writer<F, W> {
     /// Writes `format` to `sink`.
     pub fn new(format: F, sink: W) -> Self {

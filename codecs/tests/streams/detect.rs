@@ -46,6 +46,15 @@ fn a_last_line_without_a_newline_counts_once_the_input_has_ended() {
 }
 
 #[test]
+fn one_record_that_half_fits_decides_only_at_the_end() {
+    let mut detector = Detector::new();
+    detector.feed(b"{\"type\":\"turn_start\",\"level\":30}\n");
+    assert!(detector.format().is_err());
+    detector.finish();
+    assert_eq!(detector.format(), Ok(Format::Pi));
+}
+
+#[test]
 fn a_marker_tells_the_format_of_a_very_long_line() {
     let line = format!("__THYME_STORAGE__{{\"k\":\"{}\"}}\n", "x".repeat(1 << 20));
     assert_eq!(detect(Detector::new(), line), Ok(Format::Thyme));

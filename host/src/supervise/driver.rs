@@ -4,36 +4,30 @@
 //! still hears a cancel, the exit and the total timeout.
 
 use std::collections::VecDeque;
-use std::future::{pending, poll_fn};
+use std::future::pending;
 use std::io;
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Duration;
 
-use guestwire_codecs::{Control, Item, ItemKind};
+use guestwire_codecs::{Control, ItemKind};
+use guestwire_protocol::pi::rpc::{Disposition, Response};
 use guestwire_protocol::{AnyRecord, pi};
 use tokio::process::ChildStdin;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::pipe::ItemPipe;
+use super::pipes::{EMPTYING_READS, Pipes, QUIET};
 use super::process::{Interrupt, Order, Process};
 use super::{Canceller, Guest, GuestStdin, Limits, Update};
-use crate::{Exit, Pipe, Stop, Tracker};
+use crate::{Exit, Stop, Tracker};
 
 /// Updates that can wait for the host. Each can hold a record of the largest size.
 const QUEUE: usize = 8;
 
-/// After the drain time, what the pipes already hold is still read, for a host that fell behind.
-/// A pipe holds at most 1 MiB, which takes 16 reads.
-const LAST_READS: u32 = 32;
-const LAST_READ_WAIT: Duration = Duration::from_millis(20);
-
 pub(super) struct Driver {
     tracker: Tracker,
     limits: Limits,
-    /// stdout and stderr.
-    pipes: [Option<ItemPipe>; 2],
+    pipes: Pipes,
     outbox: VecDeque<Update>,
     host: mpsc::Sender<Update>,
     /// `None` if there is no process.
@@ -46,6 +40,8 @@ pub(super) struct Driver {
     ended_at: Option<Instant>,
     /// Whether it is Pi in RPC mode, which rightly stays after a run for as long as its stdin is open.
     takes_commands: bool,
+    /// Whether Pi's last response accepted a prompt whose run has not begun.
+    owes_run: bool,
     stdin_is_open: bool,
     pipes_were_held: bool,
 }
@@ -57,7 +53,8 @@ enum Stage {
     Stopping,
     /// It exited at this time.
     Draining(Instant),
-    /// The drain time is over, and this many reads are left.
+    /// The drain time is over. This many reads are left to take what the pipes already hold, for a
+    /// host that fell behind.
     LastReads(u32),
 }
 
@@ -80,7 +77,7 @@ impl Driver {
     pub fn start(
         tracker: Tracker,
         limits: Limits,
-        pipes: [Option<ItemPipe>; 2],
+        pipes: Pipes,
         process: Option<(Process, Option<ChildStdin>)>,
         interrupt: Interrupt,
     ) -> Guest {
@@ -117,6 +114,7 @@ impl Driver {
             last_output: now,
             ended_at: None,
             takes_commands: false,
+            owes_run: false,
             stdin_is_open: process.is_none() || stdin_closed.is_some(),
             pipes_were_held: false,
         };
@@ -144,7 +142,7 @@ impl Driver {
         loop {
             self.deliver();
             let (waits_for_host, since) = (!self.outbox.is_empty(), Instant::now());
-            if !self.pipes.iter().flatten().any(ItemPipe::is_open) {
+            if !self.pipes.are_open() {
                 self.order(Order::PipesClosed);
                 if !waits_for_host && signals.exited.is_none() {
                     return;
@@ -152,11 +150,9 @@ impl Driver {
             }
             let (is_running, alarm) =
                 (self.stage == Stage::Running, self.next_alarm(waits_for_host));
-            let patience = if matches!(self.stage, Stage::LastReads(_)) {
-                LAST_READ_WAIT
-            } else {
-                Duration::MAX
-            };
+            let is_last_read =
+                matches!(self.stage, Stage::LastReads(_)) && !self.pipes.hold_an_item();
+            let patience = if is_last_read { QUIET } else { Duration::MAX };
             tokio::select! {
                 biased;
                 exit = once(&mut signals.exited) => (self.exit, self.stage) = (exit.flatten(), Stage::Draining(Instant::now())),
@@ -170,7 +166,7 @@ impl Driver {
                         room.send(update);
                     }
                 }
-                filled = timeout(patience, fill(&mut self.pipes)), if !waits_for_host => self.after_read(filled.ok()),
+                filled = timeout(patience, self.pipes.fill()), if !waits_for_host => self.after_read(filled.ok(), is_last_read),
             }
             if waits_for_host {
                 self.last_output += since.elapsed();
@@ -193,21 +189,16 @@ impl Driver {
     }
 
     fn take_item(&mut self) -> Option<()> {
-        let [stdout, stderr] = &mut self.pipes;
-        let pipe = self.tracker.next_pipe(
-            stdout.as_mut().and_then(ItemPipe::peek),
-            stderr.as_mut().and_then(ItemPipe::peek),
-        )?;
-        let mut item = if pipe == Pipe::Stdout { stdout } else { stderr }.as_mut()?.take()?;
-        if pipe == Pipe::Stderr && !self.tracker.reads_stderr() {
-            make_plain(&mut item);
-        }
+        let (pipe, item) = self.pipes.take(&self.tracker)?;
         if !matches!(item.kind, ItemKind::Control(Control::Comment | Control::Blank)) {
             self.last_output = Instant::now();
         }
-        self.takes_commands |= matches!(item.record(), Some(AnyRecord::Pi(pi::Event::Response(_))));
+        if let Some(AnyRecord::Pi(pi::Event::Response(response))) = item.record() {
+            (self.takes_commands, self.owes_run) = (true, promises_run(response));
+        }
         self.outbox.extend(self.tracker.push_from(pipe, &item).map(Update::Activity));
         self.outbox.push_front(Update::Item(pipe, item));
+        self.owes_run &= !self.tracker.is_in_run();
         if !self.tracker.has_ended() {
             self.ended_at = None;
         }
@@ -224,7 +215,7 @@ impl Driver {
         };
         match self.stage {
             Stage::Running => {
-                let is_silent = !waits_for_host && !self.awaits_command();
+                let is_silent = !waits_for_host && (self.owes_run || !self.awaits_command());
                 let alarms = [
                     after(Some(self.started), self.limits.timeout, Alarm::Stop(Stop::Timeout)),
                     after(
@@ -255,7 +246,7 @@ impl Driver {
                 ));
                 self.stop(Stop::Cancel);
             }
-            Alarm::Drained => self.stage = Stage::LastReads(LAST_READS),
+            Alarm::Drained => self.stage = Stage::LastReads(EMPTYING_READS),
         }
     }
 
@@ -264,7 +255,7 @@ impl Driver {
         self.stage = Stage::Stopping;
         self.order(Order::Stop);
         if self.orders.is_none() {
-            self.close_pipes();
+            self.pipes.close();
         }
     }
 
@@ -278,21 +269,17 @@ impl Driver {
     }
 
     /// `None` if the read timed out.
-    fn after_read(&mut self, filled: Option<io::Result<()>>) {
-        if let Stage::LastReads(left) = &mut self.stage {
+    fn after_read(&mut self, filled: Option<io::Result<()>>, is_last_read: bool) {
+        if is_last_read && let Stage::LastReads(left) = &mut self.stage {
             *left = if filled.is_some() { left.saturating_sub(1) } else { 0 };
             if *left == 0 {
                 self.pipes_were_held = true;
-                self.close_pipes();
+                self.pipes.close();
             }
         }
         if let Some(Err(error)) = filled {
             self.warn(format!("the guest's output could not be read to its end: {error}"));
         }
-    }
-
-    fn close_pipes(&mut self) {
-        self.pipes.iter_mut().flatten().for_each(ItemPipe::close);
     }
 
     fn warn(&mut self, message: String) {
@@ -319,28 +306,10 @@ impl Driver {
     }
 }
 
-/// What looks like a record on the wrong pipe is not one.
-fn make_plain(item: &mut Item<AnyRecord>) {
-    if !matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(Control::Blank)) {
-        item.kind =
-            ItemKind::Text(String::from_utf8_lossy(item.bytes.trim_ascii_end()).into_owned());
-        item.recovered = false;
-    }
-}
-
-/// Reads each pipe once, so that neither can starve the other.
-async fn fill(pipes: &mut [Option<ItemPipe>; 2]) -> io::Result<()> {
-    poll_fn(|context| {
-        let results = pipes.iter_mut().flatten().filter_map(|pipe| match pipe.poll_fill(context) {
-            Poll::Ready(result) => Some(result),
-            Poll::Pending => None,
-        });
-        results.reduce(Result::and).map_or(Poll::Pending, Poll::Ready)
-    })
-    .await?;
-    // A source that is always ready must not keep the timers from running.
-    tokio::task::coop::consume_budget().await;
-    Ok(())
+fn promises_run(response: &Response) -> bool {
+    let Response::Prompt(reply) = response else { return false };
+    let disposition = reply.data.as_ref().and_then(|data| data.disposition.as_ref());
+    reply.success && disposition != Some(&Disposition::Handled)
 }
 
 /// Completes the first time that `receiver` does, and never again.

@@ -5,7 +5,7 @@
 
 mod driver;
 mod guest;
-mod pipe;
+mod pipes;
 mod process;
 
 use std::io;
@@ -13,14 +13,14 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use guestwire_codecs::Decoder;
-use guestwire_protocol::Format;
+use guestwire_protocol::{Format, WireFormat};
 use tokio::io::AsyncRead;
 use tokio::process::Command;
 
 use crate::{ThymePhase, Tracker};
 use driver::Driver;
 pub use guest::{Canceller, Guest, GuestStdin, Update};
-use pipe::ItemPipe;
+use pipes::{ItemPipe, Pipes};
 use process::Process;
 
 /// Starts a guest and watches it. One supervisor can start any number.
@@ -66,7 +66,7 @@ struct Limits {
 
 impl Supervisor {
     /// A supervisor for a format, or for a [`Decoder`] that has options set. It has no time limit.
-    pub fn new(decoder: impl Into<Decoder<Format>>) -> Self {
+    pub fn new<F: WireFormat>(decoder: impl Into<Decoder<F>>) -> Self {
         let limits = Limits {
             timeout: None,
             idle_timeout: None,
@@ -74,7 +74,7 @@ impl Supervisor {
             drain: Duration::from_secs(2),
         };
         Self {
-            decoder: decoder.into(),
+            decoder: decoder.into().into_any(),
             limits,
             thyme_phase: ThymePhase::Run,
             pipes_stdin: false,
@@ -125,7 +125,8 @@ impl Supervisor {
         Self { pipes_stdin, ..self }
     }
 
-    /// Cancels the guest when the host gets Ctrl-C or SIGTERM. In a group of its own, it would not get them.
+    /// Cancels the guest when the host gets Ctrl-C, SIGTERM or SIGQUIT, or its terminal hangs up.
+    /// In a group of its own, the guest would not get those signals.
     ///
     /// It is off by default, since from then on those signals no longer end the host's process.
     #[must_use]
@@ -147,7 +148,7 @@ impl Supervisor {
         let mut command = command.into();
         command.stdin(if self.pipes_stdin { Stdio::piped() } else { Stdio::null() });
         let (process, stdin, stdout, stderr) = Process::spawn(command)?;
-        let pipes = [stdout.map(|it| self.pipe(it)), stderr.map(|it| self.pipe(it))];
+        let pipes = Pipes::new(self.pipe(stdout), Some(self.pipe(stderr)));
         Ok(Driver::start(
             self.tracker().with_both_pipes(true),
             self.limits,
@@ -171,7 +172,7 @@ impl Supervisor {
         Ok(Driver::start(
             self.tracker(),
             self.limits,
-            [Some(self.pipe(source)), None],
+            Pipes::new(self.pipe(source), None),
             None,
             self.interrupt()?,
         ))

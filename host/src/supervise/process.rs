@@ -29,7 +29,7 @@ pub(super) struct Process {
     group: Group,
 }
 
-type Spawned = (Process, Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
+type Spawned = (Process, Option<ChildStdin>, ChildStdout, ChildStderr);
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Spawned> {
@@ -37,8 +37,9 @@ impl Process {
         command.process_group(0);
         let mut child =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
-        let (stdin, stdout, stderr) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let stdin = child.stdin.take();
+        let (stdout, stderr) =
+            child.stdout.take().zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((Self { group: Group::of(&child), child }, stdin, stdout, stderr))
     }
 
@@ -101,7 +102,7 @@ async fn wait_for(orders: &mut watch::Receiver<Order>, wanted: impl FnMut(&Order
     _ = orders.wait_for(wanted).await;
 }
 
-/// Completes at the first Ctrl-C or SIGTERM.
+/// Completes at the first signal that asks the host to end.
 pub(super) type Interrupt = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 #[cfg(unix)]
@@ -109,7 +110,8 @@ pub(super) use unix::{Group, interrupt};
 
 #[cfg(unix)]
 mod unix {
-    use std::io;
+    use std::io::{self, IsTerminal};
+    use std::task::Poll;
 
     use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
     use tokio::signal::unix::{SignalKind, signal};
@@ -151,14 +153,15 @@ mod unix {
     }
 
     pub fn interrupt() -> io::Result<super::Interrupt> {
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        Ok(Box::pin(async move {
-            tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
-            }
-        }))
+        // A handler would undo `nohup`, which ignores SIGHUP and takes stderr off the terminal.
+        let hangup = io::stderr().is_terminal().then(SignalKind::hangup);
+        let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
+        let mut signals =
+            kinds.into_iter().chain(hangup).map(signal).collect::<io::Result<Vec<_>>>()?;
+        Ok(Box::pin(std::future::poll_fn(move |context| {
+            let has_come = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
+            if has_come { Poll::Ready(()) } else { Poll::Pending }
+        })))
     }
 }
 

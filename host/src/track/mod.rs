@@ -87,7 +87,8 @@ impl Tracker {
     /// where a single log can make do with the terminal event.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
-        self.circumstances.both_pipes = both_pipes;
+        // An events file never holds the result, wherever it is read from.
+        self.dialect.set_both_pipes(both_pipes && self.format != Format::ComposeEvents);
         self
     }
 
@@ -141,7 +142,7 @@ impl Tracker {
         }
     }
 
-    fn begins_run(&self, item: &Item<AnyRecord>) -> bool {
+    pub(crate) fn begins_run(&self, item: &Item<AnyRecord>) -> bool {
         self.run.has_begun() && item.record().is_some_and(|record| self.dialect.begins_run(record))
     }
 
@@ -219,6 +220,11 @@ impl Tracker {
         }
         self.run.move_to(item);
         match &item.kind {
+            ItemKind::Text(text) if self.ended_in_time => {
+                self.run.output(pipe, format!("{text}\n"))
+            }
+            // What the stop makes a guest write cannot undo the ending that it gave before.
+            _ if self.ended_in_time => {}
             ItemKind::Record(record) => self.dialect.read(record, &mut self.run),
             ItemKind::Control(control) => self.dialect.read_control(*control, &mut self.run),
             ItemKind::Text(text) => {

@@ -25,8 +25,15 @@ pub(super) struct Speech {
 struct Channel {
     /// The first half of a pair, until the next piece brings the second.
     open_pair: Option<Text>,
-    said: String,
-    overflowed: bool,
+    /// The start of what has been given, and the length of it all.
+    kept: String,
+    length: usize,
+}
+
+impl Channel {
+    fn is_cut(&self) -> bool {
+        self.kept.len() < self.length
+    }
 }
 
 impl Speech {
@@ -41,18 +48,15 @@ impl Speech {
     /// Gives what `whole` has beyond the pieces so far.
     pub fn catch_up(&mut self, voice: Voice, whole: &str, run: &mut Run) {
         let channel = &mut self.channels[voice as usize];
-        if let Some(rest) = whole
-            .strip_prefix(channel.said.as_str())
-            .filter(|rest| !rest.is_empty() && !channel.overflowed)
-        {
+        let rest = whole.get(channel.length..).filter(|_| whole.starts_with(&channel.kept));
+        if let Some(rest) = rest.filter(|rest| !rest.is_empty()) {
             channel.open_pair = None;
             self.emit(voice, rest.to_owned(), run);
         }
     }
 
     pub fn has_text(&self) -> bool {
-        let channel = &self.channels[Voice::Text as usize];
-        channel.overflowed || !channel.said.is_empty()
+        self.channels[Voice::Text as usize].length > 0
     }
 
     /// Ends the message. Its answer is `whole`, or else the text that streamed.
@@ -63,7 +67,11 @@ impl Speech {
             }
         }
         let [text, _] = std::mem::take(self).channels;
-        let answer = whole.filter(|whole| !whole.is_empty()).map_or(text.said, Into::into);
+        let whole = whole.filter(|whole| !whole.is_empty());
+        if whole.is_none() && text.is_cut() {
+            run.warn(&format!("of an answer of {} bytes, only the start is kept", text.length));
+        }
+        let answer = whole.map_or(text.kept, Into::into);
         if !answer.is_empty() {
             run.set_answer(answer);
         }
@@ -75,11 +83,10 @@ impl Speech {
             return;
         }
         let channel = &mut self.channels[voice as usize];
-        channel.overflowed |=
-            !channel.said.is_empty() && channel.said.len() + text.len() > MAX_KEPT;
-        if !channel.overflowed {
-            channel.said.push_str(&text);
+        if channel.length == 0 || channel.length + text.len() <= MAX_KEPT {
+            channel.kept.push_str(&text);
         }
+        channel.length += text.len();
         let message = *self.message.get_or_insert_with(|| run.next_message());
         run.emit(match voice {
             Voice::Text => ActivityKind::Text { message, text },

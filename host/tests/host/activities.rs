@@ -111,6 +111,23 @@ fn a_message_without_deltas_is_given_whole() {
 }
 
 #[test]
+fn a_message_too_long_to_keep_is_still_given_once_and_whole() {
+    let piece = "x".repeat(3 << 20);
+    let delta = format!(
+        "{{\"type\":\"message_update\",\"assistantMessageEvent\":{{\"type\":\"text_delta\",\"delta\":\"{piece}\"}}}}\n"
+    );
+    let end = format!(
+        r#"{{"type":"message_end","message":{{"role":"assistant","content":[{{"type":"text","text":"{piece}{piece}!"}}]}}}}"#
+    );
+    let (all, last) = track(Tracker::new(Format::Pi), [&*delta, &delta, &end].concat(), None);
+    let whole = 2 * piece.len() + 1;
+    assert_eq!((text(&all).len(), last.text.as_ref().map(String::len)), (whole, Some(whole)));
+
+    let (_, cut) = track(Tracker::new(Format::Pi), delta.repeat(2), None);
+    assert_eq!(cut.warnings[0].message, "of an answer of 6291456 bytes, only the start is kept");
+}
+
+#[test]
 fn a_repeated_tool_result_counts_once() {
     let (call, result) = (
         agentctl("tool.call", r#"{"callId":"c"}"#),

@@ -230,6 +230,7 @@ fn an_alineo_stream_is_judged_at_its_closing_frame() {
     let run = |lines: &[&str]| sse(&lines.concat());
     check(Format::Alineo, &[&run(&[START]), ": ping\n\n: ping\n\n"], None, &[Incomplete]);
     check(Format::Alineo, &[&run(&[START, &assistant("stop"), END])], None, &[Incomplete]);
+    check(Format::Alineo, &[&run(&[&assistant("toolUse"), "[DONE]"])], None, &[Cancelled]);
     check(
         Format::Alineo,
         &[&run(&["[DONE]\n", START, "[DONE]\n", "{\"error\":\"pi exited\"}"]), ": ping\n\n"],
@@ -294,6 +295,59 @@ fn a_workflow_is_judged_by_its_result_and_else_by_its_terminal_event() {
     let (_, with_stdout) =
         track(Tracker::new(Format::Compose).with_both_pipes(true), complete("a"), Some(0));
     assert_eq!(with_stdout.status, Incomplete);
+}
+
+#[test]
+fn an_events_file_needs_no_result_even_from_a_process() {
+    let tracker = Tracker::new(Format::ComposeEvents).with_both_pipes(true);
+    let complete = r#"{"type":"workflow_complete","runId":"a"}"#;
+    assert_eq!(track(tracker, complete, Some(0)).1.status, Succeeded);
+}
+
+#[test]
+fn a_log_that_merges_two_pipes_gives_one_entry_a_run_in_any_order() {
+    let events = |run| event("workflow_start", run, "") + &event("workflow_complete", run, "");
+    let (a, b) = (&events("a"), &events("b"));
+    let (a_done, b_done) = (&result("a", "completed"), &result("b", "completed"));
+    check(Format::Compose, &[a, b, a_done, b_done], Some(0), &[Succeeded, Succeeded]);
+    check(Format::Compose, &[a_done, b_done, a, b], Some(0), &[Succeeded, Succeeded]);
+    // A run that is resumed, or whose result contradicts its event, is not passed over.
+    check(Format::Compose, &[a, b, a], None, &[Succeeded; 3]);
+    check(Format::Compose, &[a, b, &result("a", "failed")], None, &[Succeeded, Succeeded, Failed]);
+}
+
+#[test]
+fn a_workflows_result_decides_over_a_command_that_failed_inside_it() {
+    let input = "__COMMAND_RESULT__{\"success\":false}\n".to_owned() + &result("a", "completed");
+    let (_, last) = track(Tracker::new(Format::Compose), input, Some(0));
+    assert_eq!((last.status, last.warnings.len()), (Succeeded, 1));
+}
+
+#[test]
+fn an_ill_typed_field_that_decides_the_ending_is_never_a_success() {
+    let complete = event("workflow_complete", "a", r#","status":7"#);
+    check(Format::Compose, &[&complete], Some(0), &[Incomplete]);
+    let retry = END.replace("false", "\"yes\"");
+    check(Format::Pi, &[START, &assistant("stop"), &retry], Some(0), &[Incomplete]);
+    check(Format::Pi, &[START, &END.replace("[]", "7")], Some(0), &[Incomplete]);
+}
+
+#[test]
+fn a_message_that_agent_end_repeats_after_an_empty_turn_counts_once() {
+    let message = assistant("toolUse");
+    let end = message.replace("message_end", "agent_end").replace("\"message\":", "\"messages\":[");
+    let input = [START, &message, "{\"type\":\"turn_start\"}\n", &end.replace("}\n", "]}\n")];
+    let (_, last) = track(Tracker::new(Format::Pi), input.concat(), None);
+    assert_eq!((last.status, last.usage.input), (Succeeded, Some(10)));
+}
+
+#[test]
+fn thymes_callbacks_begin_a_run_in_a_log_but_not_within_one_process() {
+    let skip = "__THYME_RESULT__{\"canExec\":false}\n";
+    let parts = [skip, "__THYME_CALLBACKS__[]\n", skip];
+    check(Format::Thyme, &parts, None, &[Succeeded, Succeeded]);
+    let process = Tracker::new(Format::Thyme).with_both_pipes(true);
+    assert_eq!(outcomes(&track(process, parts.concat(), Some(0)).0).len(), 1);
 }
 
 #[test]
@@ -412,6 +466,11 @@ fn the_hosts_stop_decides_unless_the_ending_came_first() {
     assert_eq!(stopped("", Stop::Cancel, ""), Cancelled);
     assert_eq!(stopped("", Stop::Timeout, &result("a", "aborted")), TimedOut);
     assert_eq!(stopped(&result("a", "completed"), Stop::IdleTimeout, ""), Succeeded);
+    assert_eq!(
+        stopped(&result("a", "completed"), Stop::Cancel, &result("a", "aborted")),
+        Succeeded
+    );
+    assert_eq!(stopped(&event("workflow_complete", "a", ""), Stop::Timeout, ""), Succeeded);
     assert_eq!(
         stopped(&result("a", "completed"), Stop::Cancel, &event("workflow_start", "b", "")),
         Cancelled

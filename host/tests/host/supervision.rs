@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use guestwire_host::protocol::Format;
+use guestwire_host::protocol::{Format, format};
 use guestwire_host::{ActivityKind, Exit, Guest, Outcome, Status, StepKind, Supervisor, Update};
 use tokio::io::AsyncWriteExt;
 use tokio::time::{sleep, timeout};
@@ -114,6 +114,38 @@ async fn a_full_stderr_does_not_block_and_its_events_come_live() {
     guest.take_stdin().unwrap().write_all(b"go\n").await.unwrap();
     let outcome = finish(guest).await;
     assert_eq!((outcome.status, outcome.stderr.omitted()), (Status::Succeeded, 200_001 - 8192));
+}
+
+#[tokio::test]
+async fn runs_in_quick_succession_keep_their_two_pipes_together() {
+    let body = r#"for run in $(seq 300); do
+        printf "$1" "$run" "$run" >&2; printf "$2" "$run"
+    done"#;
+    let events = event("workflow_start", "%s", "") + &event("workflow_complete", "%s", "");
+    let guest = Supervisor::new(Format::Compose)
+        .spawn(script(body, &[&events, &result("%s", "completed")]))
+        .unwrap();
+    let updates: Vec<_> = timeout(PATIENCE, guest.collect()).await.unwrap();
+    let statuses: Vec<_> = updates
+        .iter()
+        .filter_map(|update| match update {
+            Update::Activity(it) => match &it.kind {
+                ActivityKind::RunEnd(outcome) => Some(outcome.status),
+                _ => None,
+            },
+            _ => None,
+        })
+        .collect();
+    assert_eq!(statuses, [Status::Succeeded; 300]);
+}
+
+#[tokio::test]
+async fn a_pi_that_accepts_a_prompt_and_never_starts_is_idle() {
+    let accepted = "{\"type\":\"response\",\"command\":\"prompt\",\"success\":true}\n";
+    let supervisor = Supervisor::new(format::Pi).with_stdin(true).with_idle_timeout(SHORT);
+    let mut guest = supervisor.spawn(script("put \"$1\"; exec sleep 600", &[accepted])).unwrap();
+    let _open = guest.take_stdin();
+    assert_eq!(finish(guest).await.status, Status::TimedOut);
 }
 
 #[tokio::test]

@@ -288,3 +288,15 @@ macro_rules! reserved {
 }
 
 reserved!(ToolStarted, ToolCompleted, ToolFailed, ArtifactCreated, AuditEvent);
+
+impl From<ModelSpec> for TextOr<ModelSpec> {
+    fn from(model: ModelSpec) -> Self {
+        Self::Structured(model)
+    }
+}
+
+impl From<pi::ToolResult> for TextOr<pi::ToolResult> {
+    fn from(result: pi::ToolResult) -> Self {
+        Self::Structured(result)
+    }
+}

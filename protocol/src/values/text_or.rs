@@ -16,6 +16,18 @@ impl<T> From<&str> for TextOr<T> {
     }
 }
 
+impl<T> From<String> for TextOr<T> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl<T> From<&String> for TextOr<T> {
+    fn from(text: &String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
 impl<T> From<Text> for TextOr<T> {
     fn from(text: Text) -> Self {
         Self::Text(text)

@@ -8,7 +8,7 @@ use guestwire_protocol::agentctl::{
 };
 use guestwire_protocol::{AnyRecord, TextOr, Timestamp, WireForm};
 
-use super::compose_frames::codex_usage;
+use super::compose::codex_usage;
 use super::{Circumstances, Dialect, Progress, Verdict};
 use crate::outcome::clip;
 use crate::track::run::{Identity, Run, words};

@@ -3,7 +3,7 @@
 use guestwire_codecs::{Control, Fault};
 use guestwire_protocol::AnyRecord;
 use guestwire_protocol::alineo::Event;
-use guestwire_protocol::pi::Delta;
+use guestwire_protocol::pi::{Delta, Message};
 
 use super::conversation::{self, Conversation};
 use super::pi::tool_text;
@@ -42,6 +42,25 @@ impl Alineo {
     }
 }
 
+/// Whether only a running agent gives `event`. A stream can start inside a run.
+fn shows_a_run(event: &Event) -> bool {
+    // An extension can send messages of other roles at any time.
+    let is_of_a_turn =
+        |message: &Message| matches!(message.tag(), "user" | "assistant" | "toolResult");
+    match event {
+        Event::MessageStart(it) => is_of_a_turn(&it.message),
+        Event::MessageEnd(it) => is_of_a_turn(&it.message),
+        Event::AgentStart(_)
+        | Event::TurnStart(_)
+        | Event::TurnEnd(_)
+        | Event::MessageUpdate(_)
+        | Event::ToolStart(_)
+        | Event::ToolUpdate(_)
+        | Event::ToolEnd(_) => true,
+        _ => false,
+    }
+}
+
 impl Dialect for Alineo {
     fn begins_run(&self, record: &AnyRecord) -> bool {
         // The bridge closes a stream at the first `agent_end`, so a second start is of another stream.
@@ -52,17 +71,13 @@ impl Dialect for Alineo {
         let AnyRecord::Alineo(event) = record else { return };
         let is_repeat = std::mem::take(&mut self.after_text_delta);
         let conversation = &mut self.conversation;
-        if ["agent_start", "turn_", "message_update", "tool_"]
-            .iter()
-            .any(|prefix| event.tag().starts_with(prefix))
-            && guestwire_protocol::Record::is_typed(event)
-        {
+        if shows_a_run(event) {
             self.agent = Agent::Running;
         }
         match event {
             Event::AgentStart(_) => run.begin(),
             Event::AgentEnd(end) => {
-                conversation.end_run(end.messages.as_deref(), run);
+                conversation.end_run(end, end.messages.as_deref(), run);
                 self.agent = Agent::Ended;
             }
             Event::TurnStart(_) => conversation.start_turn(run),

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use guestwire_protocol::pi::{self, AssistantMessage, Block, Delta, Message, StopReason, ui};
-use guestwire_protocol::{Text, UnixMillis};
+use guestwire_protocol::{Text, UnixMillis, WireForm};
 
-use super::Verdict;
+use super::{Verdict, is_ill_typed};
 use crate::track::run::{Run, words};
 use crate::track::speech::{Speech, Voice};
 use crate::{ActivityKind, Level, Status, StepKind, StepStatus, Usage};
@@ -14,12 +14,30 @@ use crate::{ActivityKind, Level, Status, StepKind, StepStatus, Usage};
 pub(super) struct Conversation {
     pub speech: Speech,
     turns: u64,
-    /// What the last assistant message says of the run, and the reason it gave for stopping.
-    last: Option<(Verdict, Option<StopReason>)>,
+    /// The last assistant message, and what it says of the run.
+    last: Option<(Verdict, Traits)>,
     /// Whether the latest assistant message is counted. `turn_end` and `agent_end` repeat it.
     counted: bool,
     /// A `message_end` that could not be read, until a repeat shows what it was.
     lost: Option<Verdict>,
+}
+
+/// What tells one assistant message from another, since they have no id.
+#[derive(Debug, PartialEq)]
+struct Traits {
+    started: Option<UnixMillis>,
+    stop_reason: Option<StopReason>,
+    usage: Option<Usage>,
+}
+
+impl Traits {
+    fn of(message: &AssistantMessage) -> Self {
+        Self {
+            started: message.timestamp,
+            stop_reason: message.stop_reason.clone(),
+            usage: message.usage.as_ref().map(usage),
+        }
+    }
 }
 
 impl Conversation {
@@ -36,11 +54,17 @@ impl Conversation {
         run.end_step(StepKind::Turn, (), status);
     }
 
-    pub fn end_run(&mut self, messages: Option<&[Message]>, run: &mut Run) {
-        self.read_repeat(
-            messages.unwrap_or_default().iter().rfind(|message| message.tag() == "assistant"),
-            run,
-        );
+    /// Takes an `agent_end`, and its field `messages`.
+    pub fn end_run(&mut self, end: &impl WireForm, messages: Option<&[Message]>, run: &mut Run) {
+        if self.last.is_none() && is_ill_typed(messages, end, "messages") {
+            self.lose_message(run);
+        }
+        let repeat = messages.unwrap_or_default().iter().rfind(|it| it.tag() == "assistant");
+        // If the last turn had no reply, this is the reply of the turn before.
+        if let (Some(Message::Assistant(repeat)), Some((_, last))) = (repeat, &self.last) {
+            self.counted |= Traits::of(repeat) == *last;
+        }
+        self.read_repeat(repeat, run);
     }
 
     /// A repeat of the last assistant message stands in for a `message_end` that was lost or never seen.
@@ -138,15 +162,14 @@ impl Conversation {
             _ => {}
         }
         run.end_step(StepKind::ModelCall, (), step_status(&verdict));
-        (self.last, self.counted, self.lost) =
-            (Some((verdict, message.stop_reason.clone())), true, None);
+        (self.last, self.counted, self.lost) = (Some((verdict, Traits::of(message))), true, None);
     }
 
     /// Whether the model's last message was a finished answer or a failure, which an abort cannot change.
     pub fn was_final(&self) -> bool {
         matches!(
-            self.last,
-            Some((_, Some(StopReason::Stop | StopReason::Length | StopReason::Error)))
+            self.last.as_ref().and_then(|(_, last)| last.stop_reason.as_ref()),
+            Some(StopReason::Stop | StopReason::Length | StopReason::Error)
         )
     }
 

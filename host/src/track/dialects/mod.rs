@@ -7,7 +7,6 @@ mod agentctl;
 mod agentskit;
 mod alineo;
 mod compose;
-mod compose_frames;
 mod conversation;
 mod pi;
 mod thyme;
@@ -23,7 +22,7 @@ use crate::{Exit, Status, ThymePhase};
 pub(super) fn of(format: Format) -> Box<dyn Dialect> {
     match format {
         Format::Compose | Format::ComposeEvents => Box::<compose::Compose>::default(),
-        Format::ComposeFrames => Box::<compose_frames::Frames>::default(),
+        Format::ComposeFrames => Box::<compose::Frames>::default(),
         Format::Alineo => Box::<alineo::Alineo>::default(),
         Format::Pi => Box::<pi::Pi>::default(),
         Format::PiSession => Box::<pi::SessionFile>::default(),
@@ -37,6 +36,9 @@ pub(super) fn of(format: Format) -> Box<dyn Dialect> {
 }
 
 pub(super) trait Dialect: Debug + Send + Sync {
+    /// Says whether the items are all that one process wrote, and not a log of one pipe or of many guests.
+    fn set_both_pipes(&mut self, _both_pipes: bool) {}
+
     /// Whether `record` begins another run, given that one has begun.
     fn begins_run(&self, _record: &AnyRecord) -> bool {
         false
@@ -81,7 +83,6 @@ impl Progress {
 pub(super) struct Circumstances {
     /// Known only for the last run.
     pub exit: Option<Exit>,
-    pub both_pipes: bool,
     pub thyme_phase: ThymePhase,
 }
 
@@ -127,6 +128,11 @@ fn log_message(typed: Option<&Text>, record: &impl WireForm) -> String {
         .map(Text::to_string)
         .or_else(|| record.get("message").map(|json| json.to_string()))
         .unwrap_or_default()
+}
+
+/// Whether `key`, whose field is `typed`, holds a value that the field could not take.
+fn is_ill_typed<T>(typed: Option<T>, record: &impl WireForm, key: &str) -> bool {
+    typed.is_none() && record.get(key).is_some_and(|value| value.as_str() != "null")
 }
 
 /// What a host writes to its guest.

@@ -5,7 +5,7 @@ use guestwire_protocol::pi::{Block, Entry, Event, Message, ToolResult};
 use guestwire_protocol::{AnyRecord, Timestamp};
 
 use super::conversation::{self, Conversation};
-use super::{Circumstances, Dialect, Progress, Verdict};
+use super::{Circumstances, Dialect, Progress, Verdict, is_ill_typed};
 use crate::outcome::clip;
 use crate::track::run::{Identity, Run, words};
 use crate::{Pipe, Status};
@@ -69,8 +69,11 @@ impl Dialect for Pi {
                 self.begin(run);
             }
             Event::AgentEnd(end) => {
-                conversation.end_run(end.messages.as_deref(), run);
+                conversation.end_run(end, end.messages.as_deref(), run);
                 (self.state.ended, self.state.retry_pending) = (true, end.will_retry == Some(true));
+                if is_ill_typed(end.will_retry, end, "willRetry") {
+                    self.lose(event.tag(), run);
+                }
             }
             // A repeated `agent_settled` is no run of its own.
             Event::AgentSettled(_) if self.has_had_run && !run.has_begun() => {}

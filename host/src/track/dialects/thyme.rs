@@ -18,6 +18,8 @@ const THROWN: [&str; 2] = ["Task execution error: ", "Callback execution error: 
 /// Each of the two is valid, with the success that it means, or else the failure.
 #[derive(Debug, Default)]
 pub(super) struct Thyme {
+    /// One process is one run, so there only a second CALLBACKS can begin another.
+    is_one_process: bool,
     has_callbacks: bool,
     result: Option<(Option<TaskResult>, Verdict)>,
     storage: Option<Result<Storage, Verdict>>,
@@ -64,8 +66,13 @@ fn invalid_storage(cause: impl std::fmt::Display) -> String {
 }
 
 impl Dialect for Thyme {
+    fn set_both_pipes(&mut self, both_pipes: bool) {
+        self.is_one_process = both_pipes;
+    }
+
     fn begins_run(&self, record: &AnyRecord) -> bool {
-        self.has_callbacks && matches!(record, AnyRecord::Thyme(Record::Callbacks(_)))
+        matches!(record, AnyRecord::Thyme(Record::Callbacks(_)))
+            && (self.has_callbacks || (self.result.is_some() && !self.is_one_process))
     }
 
     fn read(&mut self, record: &AnyRecord, run: &mut Run) {
@@ -120,7 +127,8 @@ impl Dialect for Thyme {
     }
 
     fn conclude(&mut self, circumstances: &Circumstances, run: &mut Run) -> Verdict {
-        let Self { result, storage, thrown, .. } = std::mem::take(self);
+        let next = Self { is_one_process: self.is_one_process, ..Self::default() };
+        let Self { result, storage, thrown, .. } = std::mem::replace(self, next);
         let exit = circumstances.exit;
         if let Some(exit) = exit.filter(|exit| !exit.is_success()) {
             return Verdict::new(

@@ -1,16 +1,18 @@
 //! agent-compose's pipes: a workflow's result decides, or else a prompt's or a command's.
 
-use std::collections::VecDeque;
-
 use guestwire_codecs::{Fault, FaultKind};
 use guestwire_protocol::compose::{
-    AgentStatus, AgentSummary, CommandResult, ErrorInfo, Meta, Record, RuntimeLog, StopReason,
-    WorkflowEvent, WorkflowResult, WorkflowStatus,
+    AgentStatus, AgentSummary, ErrorInfo, Meta, Record, RuntimeLog, WorkflowEvent, WorkflowResult,
+    WorkflowStatus,
 };
-use guestwire_protocol::{AnyRecord, Record as _, Text, Timestamp, WireForm};
+use guestwire_protocol::{AnyRecord, Record as _, Text, Timestamp};
 
-use super::{Circumstances, Dialect, Progress, Verdict, log_message};
+use super::finished::{FinishedRuns, Part, Seen};
+use super::{agent_verdict, command_verdict};
 use crate::outcome::clip;
+use crate::track::dialects::{
+    Circumstances, Dialect, Progress, Verdict, is_ill_typed, log_message,
+};
 use crate::track::run::{Identity, Run, words};
 use crate::{ActivityKind, Level, RunResult, Status, StepKind, StepStatus};
 
@@ -18,19 +20,19 @@ const WORKFLOW_EVENT: &str = "__WORKFLOW_EVENT__";
 const WORKFLOW_RESULT: &str = "__WORKFLOW_RESULT__";
 const RESULT_MARKERS: [&str; 3] = [WORKFLOW_RESULT, "__AGENT_RESULT__", "__COMMAND_RESULT__"];
 
-/// How many finished runs are remembered, since their agents can end after the next run has begun.
-const RECENT_RUNS: usize = 32;
-
 #[derive(Debug, Default)]
-pub(super) struct Compose {
+pub(in crate::track::dialects) struct Compose {
     state: RunState,
-    finished: VecDeque<String>,
+    finished: FinishedRuns,
+    /// With stdout at hand, no event makes up for the missing result of a workflow that completed.
+    needs_result: bool,
 }
 
 #[derive(Debug, Default)]
 struct RunState {
     /// Present for a workflow. Empty if none of its records named it.
     run_id: Option<String>,
+    seen: Seen,
     terminal_event: Option<Verdict>,
     workflow_result: Option<Verdict>,
     /// The last result of a prompt or a command.
@@ -50,28 +52,30 @@ fn workflow_event(record: &AnyRecord) -> Option<&WorkflowEvent> {
     }
 }
 
+/// The run that a record of a known type names, and what the record is to it.
+fn part_of_run(record: &AnyRecord) -> Option<(String, Part)> {
+    let (id, part) = match record {
+        AnyRecord::Compose(Record::WorkflowResult(result)) => {
+            (result.run_id(), Part::Result(status_of(&result.tag().into())))
+        }
+        other => {
+            let event = workflow_event(other).filter(|event| event.is_typed())?;
+            let part = match event {
+                WorkflowEvent::WorkflowStart(_) => Part::Start,
+                WorkflowEvent::WorkflowComplete(_) | WorkflowEvent::WorkflowError(_) => {
+                    Part::TerminalEvent
+                }
+                _ => Part::Progress,
+            };
+            (event.run_id(), part)
+        }
+    };
+    Some((clip(&id?), part))
+}
+
 impl Compose {
-    /// The run that a record of a known type names.
-    fn run_id(record: &AnyRecord) -> Option<String> {
-        let id = match record {
-            AnyRecord::Compose(Record::WorkflowResult(result)) => result.run_id(),
-            other => workflow_event(other).filter(|event| event.is_typed())?.run_id(),
-        };
-        id.as_deref().map(clip)
-    }
-
-    fn is_another_run(&self, record: &AnyRecord) -> bool {
-        let current = self.state.run_id.as_ref().filter(|id| !id.is_empty());
-        current.is_some_and(|current| Self::run_id(record).is_some_and(|id| id != *current))
-    }
-
-    /// Whether `record` is an agent's or a log's event that trails a run which is over.
-    fn is_late(&self, record: &AnyRecord) -> bool {
-        let trails =
-            workflow_event(record).is_some_and(|event| !event.tag().starts_with("workflow_"));
-        trails
-            && self.is_another_run(record)
-            && Self::run_id(record).is_some_and(|id| self.finished.contains(&id))
+    fn is_another_run(&self, id: &str) -> bool {
+        self.state.run_id.as_ref().is_some_and(|current| !current.is_empty() && current != id)
     }
 
     fn begin_workflow(&mut self, id: Option<&Text>, meta: Option<&Meta>, run: &mut Run) {
@@ -107,6 +111,11 @@ impl Compose {
             WorkflowEvent::AgentStart(it) => start_agent(&it.agent, run),
             WorkflowEvent::AgentEnd(it) => end_agent(&it.agent, run),
             WorkflowEvent::AgentCached(it) => end_agent(&it.agent, run),
+            WorkflowEvent::WorkflowComplete(it)
+                if is_ill_typed(it.status.as_ref(), it, "status") =>
+            {
+                self.lose(None, Some(event.tag()), run)
+            }
             WorkflowEvent::WorkflowComplete(it) => {
                 self.read_terminal_event(
                     it.status.as_ref().unwrap_or(&WorkflowStatus::Completed),
@@ -201,15 +210,21 @@ impl Compose {
     }
 }
 
-fn workflow_verdict(status: &WorkflowStatus, message: Option<&Text>, run: &Run) -> Verdict {
+fn status_of(status: &WorkflowStatus) -> Status {
     match status {
-        WorkflowStatus::Completed => run.verdict(Status::Succeeded, "the workflow completed"),
-        WorkflowStatus::Failed => {
-            run.verdict(Status::Failed, words(message, "the workflow failed"))
-        }
-        WorkflowStatus::Aborted => {
-            run.verdict(Status::Cancelled, words(message, "the workflow was aborted"))
-        }
+        WorkflowStatus::Completed => Status::Succeeded,
+        WorkflowStatus::Failed => Status::Failed,
+        WorkflowStatus::Aborted => Status::Cancelled,
+        _ => Status::Incomplete,
+    }
+}
+
+fn workflow_verdict(status: &WorkflowStatus, message: Option<&Text>, run: &Run) -> Verdict {
+    let status = status_of(status);
+    match status {
+        Status::Succeeded => run.verdict(status, "the workflow completed"),
+        Status::Failed => run.verdict(status, words(message, "the workflow failed")),
+        Status::Cancelled => run.verdict(status, words(message, "the workflow was aborted")),
         _ => run.unreadable("the workflow's status"),
     }
 }
@@ -243,41 +258,25 @@ fn log(log: &RuntimeLog, run: &mut Run) {
     run.emit(ActivityKind::Log { level: Level::Info, message, payload });
 }
 
-pub(super) fn agent_verdict(reason: &StopReason, run: &Run) -> Verdict {
-    match reason {
-        StopReason::Cancelled => run.verdict(Status::Cancelled, "the agent was cancelled"),
-        StopReason::Error => run.verdict(Status::Failed, "the agent stopped with an error"),
-        other => run.verdict(Status::Succeeded, &format!("the agent stopped with `{other}`")),
-    }
-}
-
-pub(super) fn command_verdict(result: CommandResult, run: &mut Run) -> Verdict {
-    let exit = result
-        .exit_code
-        .map_or("the command ended".into(), |code| format!("the command exited with code {code}"));
-    let cancelled_is_ill_typed = result.cancelled.is_none()
-        && result.get("cancelled").is_some_and(|it| it.as_str() != "null");
-    let verdict = match (result.cancelled, result.success) {
-        (Some(true), _) => run.verdict(Status::Cancelled, "the command was cancelled"),
-        (_, Some(false)) => run.verdict(Status::Failed, &exit),
-        (_, Some(true)) if !cancelled_is_ill_typed => run.verdict(Status::Succeeded, &exit),
-        _ => run.unreadable("the command's result"),
-    };
-    run.set_result(Some(RunResult::Command(Box::new(result))));
-    verdict
-}
-
 impl Dialect for Compose {
+    fn set_both_pipes(&mut self, both_pipes: bool) {
+        self.needs_result = both_pipes;
+    }
+
     fn begins_run(&self, record: &AnyRecord) -> bool {
-        self.is_another_run(record) && !self.is_late(record)
+        part_of_run(record)
+            .is_some_and(|(id, part)| self.is_another_run(&id) && !self.finished.is_late(&id, part))
     }
 
     fn read(&mut self, record: &AnyRecord, run: &mut Run) {
+        match part_of_run(record) {
+            // It began no run, so it is late.
+            Some((id, part)) if self.is_another_run(&id) => return self.finished.add(&id, part),
+            Some((_, part)) => self.state.seen.add(part),
+            None => {}
+        }
         if let Some(event) = workflow_event(record) {
-            return if self.is_late(record) {
-            } else {
-                self.read_event(event, run)
-            };
+            return self.read_event(event, run);
         }
         let AnyRecord::Compose(record) = record else { return };
         match record {
@@ -322,17 +321,24 @@ impl Dialect for Compose {
     }
 
     fn progress(&self) -> Progress {
-        let RunState { run_id, workflow_result, other_result, .. } = &self.state;
+        let RunState { run_id, terminal_event, workflow_result, other_result, .. } = &self.state;
         Progress::ended_if(if run_id.is_some() {
-            workflow_result.is_some()
+            workflow_result.is_some() || (terminal_event.is_some() && !self.needs_result)
         } else {
             other_result.is_some()
         })
     }
 
-    fn conclude(&mut self, circumstances: &Circumstances, _: &mut Run) -> Verdict {
-        let RunState { run_id, terminal_event, workflow_result, other_result, doubt, has_logged } =
-            std::mem::take(&mut self.state);
+    fn conclude(&mut self, circumstances: &Circumstances, run: &mut Run) -> Verdict {
+        let RunState {
+            run_id,
+            seen,
+            terminal_event,
+            workflow_result,
+            other_result,
+            doubt,
+            has_logged,
+        } = std::mem::take(&mut self.state);
         let Some(run_id) = run_id else {
             let by_exit = has_logged.then(|| Verdict::by_exit(circumstances.exit));
             return other_result
@@ -340,19 +346,21 @@ impl Dialect for Compose {
                 .or(by_exit)
                 .unwrap_or_else(|| Verdict::no_ending("a result"));
         };
-        if terminal_event.is_some() || workflow_result.is_some() {
-            self.finished.truncate(RECENT_RUNS);
-            self.finished.push_front(run_id);
-        }
-        // With stdout at hand, an event does not make up for the missing result of a workflow that completed.
+        let is_finished = terminal_event.is_some() || workflow_result.is_some();
         let terminal_event = terminal_event
-            .filter(|it| !(it.is_success() && (circumstances.both_pipes || doubt.is_some())));
-        let workflow = workflow_result
+            .filter(|it| !(it.is_success() && (self.needs_result || doubt.is_some())));
+        let verdict = workflow_result
             .or(terminal_event)
             .or(doubt)
             .unwrap_or_else(|| Verdict::no_ending("the workflow's result"));
-        other_result
-            .filter(|other| workflow.is_success() && !other.is_success())
-            .unwrap_or(workflow)
+        if is_finished {
+            self.finished.remember(run_id, verdict.status, seen);
+        }
+        if let Some(other) =
+            other_result.filter(|other| verdict.is_success() && !other.is_success())
+        {
+            run.warn(&format!("the workflow completed despite another result: {}", other.reason));
+        }
+        verdict
     }
 }

@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::{START, START_ITEM, feed, spawn};
+use crate::support::{feed, spawn};
+use crate::{START, START_ITEM};
 
 /// Only a command that holds its output back takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);

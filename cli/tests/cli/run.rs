@@ -1,14 +1,12 @@
 //! `run`, with `replay` as one of its guests.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::Value;
 
-use crate::support::{run, spawn};
+use crate::support::{GUESTWIRE, run, spawn};
 use crate::{json_lines, path, read};
-
-const GUESTWIRE: &str = env!("CARGO_BIN_EXE_guestwire");
 
 fn last_entry(args: &[&str], stdin: &str) -> (Option<i32>, Value) {
     let ran = run(&[&["run", "--json"], args].concat(), stdin);
@@ -96,8 +94,8 @@ fn chatty_guest() -> (std::process::Child, Pid, impl Iterator<Item = Value>) {
 }
 
 #[test]
-fn ctrl_c_or_sigterm_cancels_the_guest() {
-    for signal in [Signal::INT, Signal::TERM] {
+fn a_signal_to_end_cancels_the_guest() {
+    for signal in [Signal::INT, Signal::TERM, Signal::QUIT] {
         let (mut host, guest, lines) = chatty_guest();
         kill_process(Pid::from_child(&host), signal).unwrap();
         assert_eq!(lines.last().unwrap()["status"], "cancelled");
@@ -113,4 +111,24 @@ fn a_closed_pipe_stops_the_guest_and_is_no_success() {
     let output = host.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(2), vec![]));
     assert!(test_kill_process(guest).is_err());
+}
+
+#[test]
+fn a_signal_ends_the_command_even_if_nobody_reads_its_output() {
+    let mut host = spawn(&[
+        "run",
+        "--format",
+        "pi",
+        "--grace",
+        "100ms",
+        "--drain",
+        "100ms",
+        "--",
+        "yes",
+        &"x".repeat(100_000),
+    ]);
+    // One line is more than the pipe holds, so the command is blocked from its first byte on.
+    host.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&host), Signal::TERM).unwrap();
+    assert_eq!(host.wait().unwrap().code(), Some(2));
 }

@@ -1,14 +1,22 @@
-//! `summary`, `view`, `run` and `replay`, run as a user runs them.
+//! Every command, run as a user runs it.
 
+mod conformance;
+mod convert;
+mod decode;
+mod encode;
 mod flags;
+mod input;
+mod pipes;
 #[cfg(unix)]
 mod run;
 mod summary;
-#[path = "../support/mod.rs"]
 mod support;
 mod view;
 
 use serde_json::Value;
+
+const START: &str = "{\"type\":\"turn_start\"}\n";
+const START_ITEM: &str = "{\"kind\":\"record\",\"line\":1,\"offset\":0,\"length\":22,\"value\":{\"type\":\"turn_start\"}}\n";
 
 fn path(recording: &str) -> String {
     format!("{}/../fixtures/recordings/{recording}", env!("CARGO_MANIFEST_DIR"))

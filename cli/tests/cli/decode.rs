@@ -1,6 +1,7 @@
 use guestwire_protocol::{Format, Json};
 
-use crate::{START, START_ITEM, run};
+use crate::support::run;
+use crate::{START, START_ITEM};
 
 /// Asserts the `kind` of each item, or for a fault its name.
 #[track_caller]

@@ -1,6 +1,6 @@
 use guestwire_protocol::Json;
 
-use crate::run;
+use crate::support::run;
 
 /// The items without their faults, which cannot be written, and without their places.
 fn contents(items: &str) -> Vec<Json> {

@@ -2,28 +2,16 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
 
 use guestwire_fixtures::{cases, recording};
 use serde_json::{Value, json};
 
-const GUESTWIRE: &str = env!("CARGO_BIN_EXE_guestwire");
+use crate::support::{self, GUESTWIRE, spawn};
 
-fn spawn(args: &[&str]) -> Child {
-    let mut command = Command::new(GUESTWIRE);
-    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().unwrap()
-}
-
-/// The exit code, and stdout followed by stderr. `input` must fit a pipe.
+/// The exit code, and stdout followed by stderr.
 fn run(args: &[&str], input: impl AsRef<[u8]>) -> (i32, String) {
-    let mut child = spawn(args);
-    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
+    let ran = support::run(args, input);
+    (ran.code.unwrap(), ran.stdout + &ran.stderr)
 }
 
 #[test]

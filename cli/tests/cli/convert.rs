@@ -1,7 +1,6 @@
 //! `guestwire convert`, run as a user runs it.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
@@ -10,27 +9,15 @@ use guestwire_fixtures::{recording, recordings};
 use guestwire_protocol::Format;
 use serde_json::{Value, json};
 
-fn spawn(args: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_guestwire"));
-    command.args(args.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
-    command.stderr(Stdio::piped()).spawn().unwrap()
-}
+use crate::support::{self, Run, spawn};
 
-fn run(args: &str, input: &[u8]) -> Output {
-    let mut child = spawn(args);
-    let mut stdin = child.stdin.take().unwrap();
-    thread::scope(|scope| {
-        // The command may exit before it has read everything.
-        scope.spawn(move || _ = stdin.write_all(input));
-        child.wait_with_output().unwrap()
-    })
+fn run(args: &str, input: &[u8]) -> Run {
+    support::run(&args.split(' ').collect::<Vec<_>>(), input)
 }
 
 #[track_caller]
 fn convert(args: &str, input: &[u8]) -> String {
-    let output = run(&format!("convert {args}"), input);
-    assert!(output.status.success() && output.stderr.is_empty(), "{args}: {output:?}");
-    String::from_utf8_lossy(&output.stdout).into_owned()
+    run(&format!("convert {args}"), input).quiet_success()
 }
 
 fn recorded(path: &str) -> Vec<u8> {
@@ -59,15 +46,15 @@ fn every_format_exports_and_exits_0_though_the_run_did_not_succeed() {
 fn a_pair_without_a_translation_exits_2_and_names_those_with_one() {
     for pair in ["thyme --to alineo", "alineo --to agentctl", "agentctl --to agentctl"] {
         let output = run(&format!("convert --format {pair}"), b"");
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("pi to alineo, pi to agentctl"));
+        output.assert_exit(2, &["pi to alineo, pi to agentctl"]);
+        assert_eq!(output.stdout, "");
     }
 }
 
 #[test]
 fn an_option_for_another_target_is_refused() {
     for args in ["ag-ui --content", "otlp --model m", "otlp --fallback-time noon"] {
-        assert_eq!(run(&format!("convert --format pi --to {args}"), b"").status.code(), Some(2));
+        assert_eq!(run(&format!("convert --format pi --to {args}"), b"").code, Some(2));
     }
 }
 
@@ -80,8 +67,7 @@ fn both_translations_of_every_recording_pass_check() {
         for (to, input) in [("agentctl", &*it.bytes), ("agentctl", half), ("alineo", &it.bytes)] {
             let out = convert(&format!("--format pi --to {to}"), input);
             let checked = run(&format!("check --format {to}"), out.as_bytes());
-            let findings = String::from_utf8_lossy(&checked.stdout);
-            assert!(checked.status.success(), "{} to {to}: {findings}", it.path);
+            assert_eq!(checked.code, Some(0), "{} to {to}: {}", it.path, checked.stdout);
         }
     }
 }
@@ -132,7 +118,7 @@ fn inputs_that_differ_in_any_byte_get_different_ids() {
 #[test]
 fn output_comes_while_the_input_is_still_open() {
     for to in ["ag-ui", "otlp", "alineo", "agentctl"] {
-        let mut child = spawn(&format!("convert --format pi --to {to}"));
+        let mut child = spawn(&["convert", "--format", "pi", "--to", to]);
         let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         stdin.write_all(&recorded("pi/json-text-1.10.0.jsonl")).unwrap();
         let (sender, lines) = mpsc::channel();

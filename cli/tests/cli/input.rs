@@ -4,7 +4,8 @@ use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
 
-use crate::{START, START_ITEM, run};
+use crate::support::run;
+use crate::{START, START_ITEM};
 
 fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());

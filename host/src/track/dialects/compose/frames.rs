@@ -8,15 +8,15 @@ use guestwire_protocol::compose::{
 };
 use guestwire_protocol::{AnyRecord, Json, Text, WireForm};
 
-use super::compose::{agent_verdict, command_verdict};
-use super::{Circumstances, Dialect, Progress, Verdict};
+use super::{agent_verdict, command_verdict};
 use crate::outcome::clip;
+use crate::track::dialects::{Circumstances, Dialect, Progress, Verdict};
 use crate::track::run::{Identity, MAX_OPEN_STEPS, Run, words};
 use crate::track::speech::{Speech, Voice};
 use crate::{Level, Pipe, Status, StepKind, StepStatus, Usage};
 
 #[derive(Debug, Default)]
-pub(super) struct Frames {
+pub(in crate::track::dialects) struct Frames {
     speech: Speech,
     turns: u64,
     /// Whether this turn's answer has been given in pieces.
@@ -150,7 +150,7 @@ impl Frames {
         self.speech.catch_up(voice, &whole, run);
         self.has_spoken |= self.speech.has_text();
         if is_final {
-            self.speech.end(None, run);
+            self.speech.end(matches!(voice, Voice::Text).then_some(text.as_str()), run);
         }
     }
 
@@ -183,7 +183,7 @@ impl Frames {
 }
 
 /// Codex counts cached tokens as part of its input.
-pub(super) fn codex_usage(usage: &codex::Usage) -> Usage {
+pub(in crate::track::dialects) fn codex_usage(usage: &codex::Usage) -> Usage {
     let input = usage
         .input_tokens
         .map(|input| input.saturating_sub(usage.cached_input_tokens.unwrap_or(0)));
