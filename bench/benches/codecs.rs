@@ -16,8 +16,8 @@ fn main() {
     let mut criterion = Criterion::default()
         .output_directory(&results)
         .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_millis(1200))
-        .sample_size(30)
+        .measurement_time(Duration::from_secs(3))
+        .sample_size(60)
         .configure_from_args();
     let inputs = inputs();
     for input in &inputs {
@@ -77,17 +77,23 @@ fn encode(criterion: &mut Criterion, input: &Input) {
     group.finish();
 }
 
-/// The median time of one pass in nanoseconds, if it was measured.
-fn median(results: &Path, task: &str, input: &Input, contestant: &str) -> Option<f64> {
-    let path = results.join(format!("{task}-{}/{contestant}/new/estimates.json", input.name));
-    serde_json::from_slice::<Value>(&std::fs::read(path).ok()?).ok()?["median"]["point_estimate"]
-        .as_f64()
+/// The time of one pass in the fastest sample, in nanoseconds. A busy machine only ever adds time.
+fn fastest(results: &Path, task: &str, input: &Input, contestant: &str) -> Option<f64> {
+    let path = results.join(format!("{task}-{}/{contestant}/new/sample.json", input.name));
+    let samples: Samples = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+    samples.times.iter().zip(&samples.iters).map(|(time, passes)| time / passes).reduce(f64::min)
+}
+
+#[derive(serde::Deserialize)]
+struct Samples {
+    iters: Vec<f64>,
+    times: Vec<f64>,
 }
 
 fn print_table(results: &Path, task: &str, inputs: &[Input], contestants: &[&str]) {
     let (baseline, others) = (contestants[0], &contestants[1..]);
     let speedup = |input: &Input, name: &str| {
-        Some(median(results, task, input, baseline)? / median(results, task, input, name)?)
+        Some(fastest(results, task, input, baseline)? / fastest(results, task, input, name)?)
     };
     let cells = |value: &dyn Fn(&str) -> Option<f64>| {
         others
@@ -102,7 +108,7 @@ fn print_table(results: &Path, task: &str, inputs: &[Input], contestants: &[&str
         "---|".repeat(contestants.len() + 1)
     );
     for input in inputs {
-        let Some(nanoseconds) = median(results, task, input, baseline) else { continue };
+        let Some(nanoseconds) = fastest(results, task, input, baseline) else { continue };
         let megabytes_a_second = input.bytes.len() as f64 * 1e3 / nanoseconds;
         println!(
             "| {} | {megabytes_a_second:.0} MB/s | {} |",

@@ -146,3 +146,38 @@ impl ItemPipe {
         Poll::Ready(read.map(drop))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::AsyncWriteExt;
+
+    use super::*;
+
+    /// Real pipes show this order only by chance.
+    #[tokio::test(start_paused = true)]
+    async fn a_new_run_waits_for_the_result_that_the_other_pipe_is_slow_to_give() {
+        let stderr = b"__WORKFLOW_EVENT__{\"type\":\"workflow_complete\",\"runId\":\"a\"}\n\
+                       __WORKFLOW_EVENT__{\"type\":\"workflow_start\",\"runId\":\"b\"}\n";
+        let (mut guest, stdout) = tokio::io::duplex(1024);
+        tokio::spawn(async move {
+            tokio::time::sleep(QUIET / 2).await;
+            guest
+                .write_all(b"__WORKFLOW_RESULT__{\"runId\":\"a\",\"status\":\"completed\"}\n")
+                .await
+        });
+        let pipe = |source| ItemPipe::new(Decoder::new(Format::Compose), source);
+        let mut pipes = Pipes::new(pipe(Box::pin(stdout)), Some(pipe(Box::pin(&stderr[..]))));
+
+        let (mut tracker, mut order) = (Tracker::new(Format::Compose), Vec::new());
+        while order.len() < 3 {
+            match pipes.take(&tracker) {
+                Some((pipe, item)) => {
+                    tracker.push_from(pipe, &item).for_each(drop);
+                    order.push(pipe);
+                }
+                None => pipes.fill().await.unwrap(),
+            }
+        }
+        assert_eq!(order, [Pipe::Stderr, Pipe::Stdout, Pipe::Stderr]);
+    }
+}
