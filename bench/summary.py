@@ -2,6 +2,7 @@
 """Measures the CPU time of `guestwire summary` beside the baseline's, and its memory.
 
 Each long run is repeated to 60 MB for the times, and to 600 MB for the memory.
+The two programs take turns, and the fastest round of each counts.
 """
 
 import gzip
@@ -20,7 +21,7 @@ LONG_RUNS = [
     ("agentctl", "agentctl", "agentctl/long-run.ndjson"),
 ]
 SIZE = 60_000_000
-ROUNDS = 9
+ROUNDS = 25
 
 
 def measure(command: list[str | Path]) -> tuple[float, float]:
@@ -52,7 +53,7 @@ def main() -> None:
             theirs: list[str | Path] = [BASELINE, "baseline", wire_format, log]
             repeat(run, SIZE, log)
             rounds = [(measure(theirs)[0], measure(ours)[0]) for _ in range(ROUNDS)]
-            baseline, summary = (sorted(times)[ROUNDS // 2] for times in zip(*rounds, strict=True))
+            baseline, summary = (min(times) for times in zip(*rounds, strict=True))
             repeat(run, 10 * SIZE, log)
             times = f"{baseline:.0f} ms | {summary:.0f} ms | {summary / baseline:.2f}"
             print(f"| {name} | {times} | {measure(ours)[1]:.0f} MiB |")

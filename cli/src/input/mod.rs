@@ -157,6 +157,7 @@ impl Stream {
     }
 
     /// The next item. `pause` is called before any wait for input.
+    #[inline(always)]
     fn next_or_pause(
         &mut self,
         mut pause: impl FnMut() -> Result<()>,

@@ -145,12 +145,11 @@ impl Recorded {
                 next_err = stderr.next_or_pause(|| observer.pause())?;
             }
             let Some(pipe) = tracker.next_pipe(next_out.as_ref(), next_err.as_ref()) else { break };
-            let Some(item) = (if pipe == Pipe::Stdout { next_out.take() } else { next_err.take() })
-            else {
-                break;
-            };
-            observer.item(pipe, &item)?;
-            tracker.push_from(pipe, &item).try_for_each(|activity| observer.activity(activity))?;
+            let next = if pipe == Pipe::Stdout { &mut next_out } else { &mut next_err };
+            let Some(item) = next else { break };
+            observer.item(pipe, item)?;
+            tracker.push_from(pipe, item).try_for_each(|activity| observer.activity(activity))?;
+            *next = None;
         }
         if let Some(storage) = storage {
             tracker.set_thyme_storage(&storage);

@@ -59,7 +59,6 @@ struct Books {
 
 #[derive(Debug)]
 struct OpenStep {
-    /// A hash, since a guest's own key can be of any length.
     key: u64,
     id: StepId,
     parent: Option<StepId>,
@@ -99,6 +98,11 @@ impl Run {
     /// The verdict on a run whose ending, the current item, cannot be read.
     pub fn unreadable(&self, what: &str) -> Verdict {
         self.verdict(Status::Incomplete, &format!("{what} could not be read"))
+    }
+
+    /// What stands for one of the guest's ids, which can be of any length.
+    pub fn key(&self, id: impl Hash) -> u64 {
+        self.hasher.hash_one(id)
     }
 
     pub fn has_begun(&self) -> bool {
@@ -190,18 +194,11 @@ impl Run {
         self.last_step += 1;
         let (id, name, parent) = (StepId(self.last_step), clip(name), self.current_step());
         self.emit(ActivityKind::StepStart { id, kind, name: name.clone() });
-        self.steps.push(OpenStep {
-            key: self.hasher.hash_one(key),
-            id,
-            parent,
-            kind,
-            name,
-            encloses,
-        });
+        self.steps.push(OpenStep { key: self.key(key), id, parent, kind, name, encloses });
     }
 
     fn find_step(&self, kind: StepKind, key: impl Hash) -> Option<usize> {
-        let key = self.hasher.hash_one(key);
+        let key = self.key(key);
         self.steps.iter().rposition(|step| step.kind == kind && step.key == key)
     }
 

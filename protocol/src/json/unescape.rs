@@ -1,21 +1,29 @@
 //! Reading a string that has escapes. Tool output has one in every line, so this is a hot loop.
 
-use super::scan::{BLOCK, plain_run, run_ends};
+use super::scan::{BLOCK, run_ends};
 use crate::Text;
 
-/// A string's length is not known until it is read, so it gets this much room at first, at most.
-const FIRST_CAPACITY: usize = 1000;
+/// How many bytes are searched for escapes at once.
+const STRIDE: usize = u64::BITS as usize;
+
+/// Copying a whole stride and writing over the excess is cheaper than a copy of unknown length.
+/// So input is looked at through a window with room for one, and output is gathered on the stack.
+const WINDOW: usize = 2 * STRIDE + 1;
+const GATHERED: usize = 1024;
 
 /// Reads the inside of a string up to its closing quote, or to the end of `spelled`.
 /// Gives the text and its spelled length, or `None` if it is not valid.
 pub(super) fn unescape(spelled: &str) -> Option<(Text, usize)> {
     let bytes = spelled.as_bytes();
-    let mut text = Text::from(String::with_capacity(FIRST_CAPACITY.min(bytes.len())));
-    let mut at = 0;
+    let (mut text, mut at, mut out) = (Text::default(), 0, [0; GATHERED + WINDOW]);
     loop {
-        at = copy_plain(spelled, at, text.buffer());
+        let (read, written) = gather(&bytes[at..], &mut out);
+        // A stride can end inside a character.
+        let excess = at + read - spelled.floor_char_boundary(at + read);
+        text.push_str(simdutf8::basic::from_utf8(&out[..written - excess]).ok()?);
+        at += read - excess;
         match bytes[at..] {
-            [] | [b'"', ..] => break,
+            [] | [b'"', ..] => return Some((text, at)),
             [b'\\', b'u', ..] => {
                 let digits = bytes.get(at + 2..at + 6)?;
                 let unit = digits.iter().try_fold(0, |unit, &digit| {
@@ -24,20 +32,50 @@ pub(super) fn unescape(spelled: &str) -> Option<(Text, usize)> {
                 text.push_unit(unit as u16);
                 at += 6;
             }
-            [b'\\', letter, ..] => {
-                text.buffer().push(match ESCAPES[usize::from(letter)] & 0x7F {
-                    0 => return None,
-                    escaped => escaped.into(),
-                });
-                at += 2;
-            }
+            _ if written >= GATHERED => {}
             _ => return None,
         }
     }
-    if text.buffer().capacity() > 2 * at + 64 {
-        text.buffer().shrink_to_fit();
+}
+
+/// Takes plain text and escapes of one letter, until something else comes or `out` is full.
+/// Gives the lengths read and written.
+#[inline(always)]
+fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
+    let (mut read, mut written) = (0, 0);
+    while written < GATHERED {
+        let mut padded;
+        let window: &[u8; WINDOW] = match bytes[read..].first_chunk() {
+            Some(window) => window,
+            None => {
+                // NUL is a control character, so the padding stops the search.
+                padded = [0; WINDOW];
+                padded[..bytes.len() - read].copy_from_slice(&bytes[read..]);
+                &padded
+            }
+        };
+        let blocks = window[..STRIDE].as_chunks().0.iter();
+        let mut stops = blocks.rfold(0, |stops, block| stops << BLOCK | u64::from(run_ends(block)));
+        let mut from = 0;
+        loop {
+            out[written..written + STRIDE].copy_from_slice(&window[from..from + STRIDE]);
+            if stops == 0 {
+                break;
+            }
+            let stop = stops.trailing_zeros() as usize;
+            written += stop - from;
+            let escaped = ESCAPES[usize::from(window[stop + 1])];
+            if window[stop] != b'\\' || escaped == 0 {
+                return (read + stop, written);
+            }
+            out[written] = escaped;
+            (written, from) = (written + 1, stop + 2);
+            stops &= !(0b11 << stop);
+        }
+        written += STRIDE.saturating_sub(from);
+        read += STRIDE.max(from);
     }
-    Some((text, at))
+    (read, written)
 }
 
 /// What each letter after a backslash stands for. A table, since which comes next is hard to predict.
@@ -50,23 +88,3 @@ const ESCAPES: [u8; 256] = {
     }
     table
 };
-
-/// Appends the plain run at `at`, and gives its end.
-#[inline(always)]
-fn copy_plain(spelled: &str, mut at: usize, out: &mut String) -> usize {
-    // Copying whole blocks and taking back the excess is cheaper than a copy of unknown length.
-    while let Some(blocks) = spelled.get(at..at + 2 * BLOCK)
-        && let ([first, second], _) = blocks.as_bytes().as_chunks()
-    {
-        let (ends, length) = (run_ends(first) | run_ends(second) << BLOCK, out.len());
-        out.push_str(blocks);
-        if ends != 0 {
-            out.truncate(length + ends.trailing_zeros() as usize);
-            return at + ends.trailing_zeros() as usize;
-        }
-        at += 2 * BLOCK;
-    }
-    let end = plain_run(spelled.as_bytes(), at);
-    out.push_str(&spelled[at..end]);
-    end
-}

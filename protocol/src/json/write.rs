@@ -14,10 +14,14 @@ pub(crate) fn write_string(text: &str, out: &mut String) {
 /// The inside of a string.
 pub(crate) fn write_escaped(text: &str, out: &mut String) {
     let bytes = text.as_bytes();
-    let mut at = 0;
+    let (mut at, has_separator) = (0, has_separator(text));
     loop {
         let special = scan::plain_run(bytes, at);
-        write_without_separators(&text[at..special], out);
+        if has_separator {
+            write_without_separators(&text[at..special], out);
+        } else {
+            out.push_str(&text[at..special]);
+        }
         match bytes.get(special) {
             None => return,
             Some(b'"') => out.push_str("\\\""),
@@ -33,10 +37,16 @@ pub(crate) fn write_escaped(text: &str, out: &mut String) {
     }
 }
 
+/// Two searches for a substring are many times faster than one for either character.
+#[inline]
+fn has_separator(text: &str) -> bool {
+    !text.is_ascii() && ["\u{2028}", "\u{2029}"].iter().any(|separator| text.contains(separator))
+}
+
 #[inline]
 pub(super) fn write_without_separators(text: &str, out: &mut String) {
     let mut written = 0;
-    if !text.is_ascii() {
+    if has_separator(text) {
         for (at, separator) in text.match_indices(['\u{2028}', '\u{2029}']) {
             out.push_str(&text[written..at]);
             out.push_str(if separator == "\u{2028}" { "\\u2028" } else { "\\u2029" });

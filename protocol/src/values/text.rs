@@ -63,12 +63,6 @@ impl Text {
         Some(half)
     }
 
-    /// The text to append to. What is already in it must stay.
-    #[inline]
-    pub(crate) fn buffer(&mut self) -> &mut String {
-        &mut self.lossy
-    }
-
     /// Appends one UTF-16 code unit.
     #[inline]
     pub(crate) fn push_unit(&mut self, unit: u16) {

@@ -18,12 +18,13 @@ impl Timestamp {
 
     /// The instant, or `None` if the string is not RFC 3339 or the platform cannot hold it.
     pub fn instant(&self) -> Option<SystemTime> {
-        let since_epoch =
-            DateTime::parse_from_rfc3339(&self.0).ok()?.signed_duration_since(DateTime::UNIX_EPOCH);
-        match since_epoch.to_std() {
-            Ok(after) => UNIX_EPOCH.checked_add(after),
-            Err(_) => UNIX_EPOCH.checked_sub(since_epoch.abs().to_std().ok()?),
-        }
+        let time = DateTime::parse_from_rfc3339(&self.0).ok()?;
+        let seconds = Duration::from_secs(time.timestamp().unsigned_abs());
+        let whole = match time.timestamp() {
+            0.. => UNIX_EPOCH.checked_add(seconds),
+            _ => UNIX_EPOCH.checked_sub(seconds),
+        };
+        whole?.checked_add(Duration::from_nanos(time.timestamp_subsec_nanos().into()))
     }
 }
 

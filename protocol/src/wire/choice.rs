@@ -49,12 +49,16 @@ fn first_tag<'a>(object: &mut Members<'_, 'a>, key: &'static str, member: &str) 
     Some(value)
 }
 
+#[inline(always)]
 fn look_ahead<'a>(mut reader: Reader<'a>, mut first: bool, key: &str) -> Option<&'a str> {
     while reader.has_next(std::mem::take(&mut first), b'}').ok()? {
         if reader.spelled_key().ok()?.0 == key {
             return Some(reader.spelled_string().ok()?.0);
         }
-        reader.raw().ok()?;
+        // What comes ahead of a tag is mostly a version or a sequence number.
+        if reader.small_integer().is_none() {
+            reader.raw().ok()?;
+        }
     }
     None
 }

@@ -73,12 +73,19 @@ impl<'r, 'a> Members<'r, 'a> {
     }
 
     /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn skip_tag(&mut self, key: &str, member: &str) -> Result<(), Stop> {
-        if self.tags.iter().flatten().any(|tag| tag.key == key) && self.eat_key(member) {
-            self.keep(key)
-        } else {
-            Ok(())
+        let is_tag = |tag: &Option<Tag<'_>>| tag.is_some_and(|tag| tag.key == key);
+        let Some(index) = self.tags.iter().position(is_tag).filter(|_| self.eat_key(member)) else {
+            return Ok(());
+        };
+        let mut past = *self.reader;
+        match &mut self.tags[index] {
+            Some(tag) if ["\"", tag.value, "\""].iter().all(|part| past.eat_exactly(part)) => {
+                (tag.holds, *self.reader) = (true, past);
+                Ok(())
+            }
+            _ => self.keep(key),
         }
     }
 

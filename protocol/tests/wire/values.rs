@@ -3,7 +3,9 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use guestwire_protocol::pi::{Cost, Usage, rpc::RequestId};
-use guestwire_protocol::{DecodeErrorKind, Json, Map, Text, Timestamp, UnixMillis, WireForm};
+use guestwire_protocol::{
+    DecodeErrorKind, Json, Map, Text, Timestamp, UnixMillis, WireForm, alineo,
+};
 use serde_json::json;
 
 use crate::{json, on_small_stack};
@@ -26,6 +28,27 @@ fn strings_are_written_as_json_stringify_does() {
     check_text(r"\u0000\u001F", "\0\x1F", r"\u0000\u001f");
     check_text(r"\/\u00e9\u007f\u0085<", "/é\x7F\u{85}<", "/é\x7F\u{85}<");
     check_text(r"\uD83E\udd8b", "🦋", "🦋");
+}
+
+#[test]
+fn an_escape_or_a_wide_character_is_read_wherever_it_falls_in_a_long_string() {
+    for piece in [r"\n", r#"\\\""#, r"\u00e9", r"\ud83e\udd8b", "é", "🦋", r"🦋\t"] {
+        for offset in (0..200).chain(950..1200) {
+            let quoted = format!(r#""\r{}{piece}{piece}.""#, "x".repeat(offset));
+            let expected: String = serde_json::from_str(&quoted).unwrap();
+            assert_eq!(json(&quoted).to_text().unwrap(), expected, "{piece} at {offset}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_escape_in_a_typed_string_is_refused_wherever_it_falls() {
+    for bad in [r"\x", r"\u12", "\n", r"\é", r"\"] {
+        for offset in (0..200).chain(950..1200) {
+            let event = format!(r#"{{"type":"text","text":"\r{}{bad}"}}"#, "x".repeat(offset));
+            assert!(alineo::Event::from_json(&event).is_err(), "{bad} at {offset}");
+        }
+    }
 }
 
 #[test]

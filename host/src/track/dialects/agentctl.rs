@@ -10,7 +10,6 @@ use guestwire_protocol::{AnyRecord, TextOr, Timestamp, WireForm};
 
 use super::compose::codex_usage;
 use super::{Circumstances, Dialect, Progress, Verdict};
-use crate::outcome::clip;
 use crate::track::run::{Identity, Run, words};
 use crate::{Level, Status, Usage};
 
@@ -23,7 +22,8 @@ pub(super) struct Agentctl {
     /// A failure or cancellation, which a later `completed` does not undo.
     setback: Option<Verdict>,
     lost_ending: Option<Verdict>,
-    ended_calls: VecDeque<String>,
+    /// Their ids, as [`Run::key`] gives them.
+    ended_calls: VecDeque<u64>,
 }
 
 fn event(record: &AnyRecord) -> Option<&Event> {
@@ -98,6 +98,12 @@ impl Dialect for Agentctl {
 
     fn read(&mut self, record: &AnyRecord, run: &mut Run) {
         let Some(event) = event(record) else { return };
+        // It only repeats a `tool.result`.
+        if run.has_begun()
+            && matches!(event, Event::Message(it) if it.data.role == Some(Role::ToolResult))
+        {
+            return;
+        }
         // Go writes its zero time for an event that had none.
         run.set_time(
             event
@@ -124,18 +130,17 @@ impl Dialect for Agentctl {
         }
         match event {
             Event::Message(it) => match it.data.role {
-                Some(Role::Assistant) => {
-                    run.say(&it.data.text);
-                    // To the real host, the last message is the answer even if it is empty.
-                    run.set_answer(it.data.text.as_str());
-                }
+                // To the real host, the last message is the answer even if it is empty.
+                Some(Role::Assistant) if it.data.text.is_empty() => run.set_answer(""),
+                Some(Role::Assistant) => run.say(&it.data.text),
                 Some(Role::User) => run.prompt(&it.data.text),
                 Some(Role::ToolResult) => {}
                 _ if it.data.text.is_empty() => {}
                 _ => run.log(Level::Info, it.data.text.as_str()),
             },
             Event::ToolCall(it) => {
-                self.ended_calls.retain(|id| it.data.call_id != id.as_str());
+                let key = run.key(it.data.call_id.as_str());
+                self.ended_calls.retain(|ended| *ended != key);
                 run.start_tool(
                     &it.data.call_id,
                     it.data.tool_name.as_deref(),
@@ -143,11 +148,13 @@ impl Dialect for Agentctl {
                     None,
                 );
             }
-            Event::ToolResult(it)
-                if !self.ended_calls.iter().any(|id| it.data.call_id == id.as_str()) =>
-            {
-                self.ended_calls.truncate(RECENT_CALLS);
-                self.ended_calls.push_front(clip(&it.data.call_id));
+            Event::ToolResult(it) => {
+                let key = run.key(it.data.call_id.as_str());
+                if self.ended_calls.contains(&key) {
+                    return;
+                }
+                self.ended_calls.truncate(RECENT_CALLS - 1);
+                self.ended_calls.push_front(key);
                 let output = it.data.content.as_ref().map(|content| match content {
                     TextOr::Text(text) => text.to_string(),
                     TextOr::Structured(result) => result.text().into(),
