@@ -9,20 +9,26 @@ use guestwire_bench::{CONTESTANTS, Input, inputs, json_start};
 use guestwire_codecs::{Decoder, Encoder, Item};
 use serde_json::Value;
 
+/// A shared machine is slow for seconds at a time, so each contestant gets turns that lie far apart.
+const ROUNDS: u32 = 8;
+
 fn main() {
     let results = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("criterion");
     // The tables must hold this run's figures alone.
     _ = std::fs::remove_dir_all(&results);
-    let mut criterion = Criterion::default()
-        .output_directory(&results)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(3))
-        .sample_size(60)
-        .configure_from_args();
     let inputs = inputs();
-    for input in &inputs {
-        decode(&mut criterion, input);
-        encode(&mut criterion, input);
+    for round in 0..ROUNDS {
+        let mut criterion = Criterion::default()
+            .output_directory(&results.join(round.to_string()))
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(Duration::from_millis(500))
+            .sample_size(10)
+            .nresamples(1001)
+            .configure_from_args();
+        for input in &inputs {
+            decode(&mut criterion, input);
+            encode(&mut criterion, input);
+        }
     }
     print_table(&results, "decode", &inputs, &CONTESTANTS.map(|(name, _)| name));
     print_table(&results, "encode", &inputs, &["baseline", "guestwire", "sonic-rs"]);
@@ -79,9 +85,13 @@ fn encode(criterion: &mut Criterion, input: &Input) {
 
 /// The time of one pass in the fastest sample, in nanoseconds. A busy machine only ever adds time.
 fn fastest(results: &Path, task: &str, input: &Input, contestant: &str) -> Option<f64> {
-    let path = results.join(format!("{task}-{}/{contestant}/new/sample.json", input.name));
-    let samples: Samples = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
-    samples.times.iter().zip(&samples.iters).map(|(time, passes)| time / passes).reduce(f64::min)
+    let fastest_of = |round| {
+        let path = format!("{round}/{task}-{}/{contestant}/new/sample.json", input.name);
+        let Samples { iters, times } =
+            serde_json::from_slice(&std::fs::read(results.join(path)).ok()?).ok()?;
+        times.iter().zip(&iters).map(|(time, passes)| time / passes).reduce(f64::min)
+    };
+    (0..ROUNDS).filter_map(fastest_of).reduce(f64::min)
 }
 
 #[derive(serde::Deserialize)]
