@@ -1,6 +1,7 @@
 //! What a host would write by hand with `#[serde(tag)]`: the fields in the long runs, and no more.
 
 #![expect(dead_code, reason = "the fields are only parsed")]
+#![allow(clippy::large_enum_variant, reason = "the peer is what a host would write first")]
 
 use serde::Deserialize;
 use serde_json::Value;

@@ -10,14 +10,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use guestwire_codecs::{Control, ItemKind};
-use guestwire_protocol::pi::rpc::{Disposition, Response};
-use guestwire_protocol::{AnyRecord, pi};
 use tokio::process::ChildStdin;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::pipes::{EMPTYING_READS, Pipes, QUIET};
 use super::process::{Interrupt, Order, Process};
+use super::rpc::Rpc;
 use super::{Canceller, Guest, GuestStdin, Limits, Update};
 use crate::{Exit, Stop, Tracker};
 
@@ -38,10 +37,7 @@ pub(super) struct Driver {
     /// These two move forward by the time spent waiting for the host.
     last_output: Instant,
     ended_at: Option<Instant>,
-    /// Whether it is Pi in RPC mode, which rightly stays after a run for as long as its stdin is open.
-    takes_commands: bool,
-    /// Whether Pi's last response accepted a prompt whose run has not begun.
-    owes_run: bool,
+    rpc: Rpc,
     stdin_is_open: bool,
     pipes_were_held: bool,
 }
@@ -113,8 +109,7 @@ impl Driver {
             started: now,
             last_output: now,
             ended_at: None,
-            takes_commands: false,
-            owes_run: false,
+            rpc: Rpc::Unseen,
             stdin_is_open: process.is_none() || stdin_closed.is_some(),
             pipes_were_held: false,
         };
@@ -193,20 +188,18 @@ impl Driver {
         if !matches!(item.kind, ItemKind::Control(Control::Comment | Control::Blank)) {
             self.last_output = Instant::now();
         }
-        if let Some(AnyRecord::Pi(pi::Event::Response(response))) = item.record() {
-            (self.takes_commands, self.owes_run) = (true, promises_run(response));
-        }
         self.outbox.extend(self.tracker.push_from(pipe, &item).map(Update::Activity));
+        self.rpc = self.rpc.after(item.record(), self.tracker.is_in_run());
         self.outbox.push_front(Update::Item(pipe, item));
-        self.owes_run &= !self.tracker.is_in_run();
         if !self.tracker.has_ended() {
             self.ended_at = None;
         }
         Some(())
     }
 
+    /// Pi in RPC mode rightly stays after a run, for as long as its stdin is open.
     fn awaits_command(&self) -> bool {
-        self.takes_commands && self.stdin_is_open && !self.tracker.is_in_run()
+        self.rpc != Rpc::Unseen && self.stdin_is_open && !self.tracker.is_in_run()
     }
 
     fn next_alarm(&self, waits_for_host: bool) -> Option<(Instant, Alarm)> {
@@ -215,7 +208,8 @@ impl Driver {
         };
         match self.stage {
             Stage::Running => {
-                let is_silent = !waits_for_host && (self.owes_run || !self.awaits_command());
+                let is_silent =
+                    !waits_for_host && (self.rpc.may_owe_run() || !self.awaits_command());
                 let alarms = [
                     after(Some(self.started), self.limits.timeout, Alarm::Stop(Stop::Timeout)),
                     after(
@@ -240,18 +234,25 @@ impl Driver {
         match alarm {
             Alarm::Stop(stop) => self.stop(stop),
             Alarm::Lingering => {
+                self.stop(Stop::Cancel);
                 self.warn(format!(
                     "the guest was still there {:?} after its ending, and was stopped",
                     self.limits.drain
                 ));
-                self.stop(Stop::Cancel);
             }
             Alarm::Drained => self.stage = Stage::LastReads(EMPTYING_READS),
         }
     }
 
     fn stop(&mut self, stop: Stop) {
+        if self.rpc.may_owe_run() && stop != Stop::Cancel {
+            self.rpc = Rpc::OwesRun;
+        }
         self.tracker.stop(stop);
+        // Behind a slow host, what is still to be read may have been written before the stop.
+        if self.outbox.is_empty() {
+            self.tracker.freeze_ending();
+        }
         self.stage = Stage::Stopping;
         self.order(Order::Stop);
         if self.orders.is_none() {
@@ -294,6 +295,9 @@ impl Driver {
             (false, _) if self.pipes_were_held => self.warn("a process outside the guest's group still holds its pipes open".into()),
             (false, _) => {}
         }
+        if self.rpc == Rpc::OwesRun {
+            self.tracker.begin_promised_run();
+        }
         let (activities, outcome) = self.tracker.finish(self.exit);
         for update in self
             .outbox
@@ -304,12 +308,6 @@ impl Driver {
             _ = self.host.send(update).await;
         }
     }
-}
-
-fn promises_run(response: &Response) -> bool {
-    let Response::Prompt(reply) = response else { return false };
-    let disposition = reply.data.as_ref().and_then(|data| data.disposition.as_ref());
-    reply.success && disposition != Some(&Disposition::Handled)
 }
 
 /// Completes the first time that `receiver` does, and never again.

@@ -7,6 +7,7 @@ mod driver;
 mod guest;
 mod pipes;
 mod process;
+mod rpc;
 
 use std::io;
 use std::process::Stdio;
@@ -125,7 +126,8 @@ impl Supervisor {
         Self { pipes_stdin, ..self }
     }
 
-    /// Cancels the guest when the host gets Ctrl-C, SIGTERM or SIGQUIT, or its terminal hangs up.
+    /// Cancels the guest when the host gets Ctrl-C, SIGTERM or SIGQUIT, or SIGHUP while one of
+    /// its standard streams is a terminal.
     /// In a group of its own, the guest would not get those signals.
     ///
     /// It is off by default, since from then on those signals no longer end the host's process.

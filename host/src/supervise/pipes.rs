@@ -28,23 +28,31 @@ pub(super) struct Pipes {
     stderr: Option<ItemPipe>,
     /// How often one pipe may still be read while an item of the other is held back.
     catch_up_reads: u32,
+    /// Whether the other pipe has been found empty since the last read.
+    has_caught_up: bool,
 }
 
 impl Pipes {
     pub fn new(stdout: ItemPipe, stderr: Option<ItemPipe>) -> Self {
-        Self { stdout, stderr, catch_up_reads: 0 }
+        Self { stdout, stderr, catch_up_reads: EMPTYING_READS, has_caught_up: false }
     }
 
     /// The next item, unless it takes a [`fill`](Self::fill) to tell which that is.
     pub fn take(&mut self, tracker: &Tracker) -> Option<(Pipe, Item<AnyRecord>)> {
-        let may_catch_up = self.catch_up_reads > 0 && tracker.reads_stderr();
+        let may_catch_up = !self.has_caught_up && self.catch_up_reads > 0;
         let is_unread = |pipe: &mut ItemPipe| pipe.peek().is_none() && pipe.is_open();
         let may_lag = may_catch_up && self.each().any(is_unread);
         let next =
             tracker.next_pipe(self.stdout.peek(), self.stderr.as_mut().and_then(ItemPipe::peek))?;
         let pipe = if next == Pipe::Stdout { &mut self.stdout } else { self.stderr.as_mut()? };
-        // The end of this run may have been written to the other pipe, and not be read yet.
-        let mut item = pipe.next.take_if(|item| !(may_lag && tracker.begins_run(item)))?;
+        if tracker.reads_stderr() && tracker.begins_run(pipe.next.as_ref()?) {
+            // The end of this run may have been written to the other pipe, and not be read yet.
+            if may_lag {
+                return None;
+            }
+            self.catch_up_reads = EMPTYING_READS;
+        }
+        let mut item = pipe.next.take()?;
         if next == Pipe::Stderr && !tracker.reads_stderr() {
             make_plain(&mut item);
         }
@@ -59,11 +67,12 @@ impl Pipes {
     /// Reads each pipe that has no item waiting once, so that neither can starve the other.
     pub async fn fill(&mut self) -> io::Result<()> {
         if !self.hold_an_item() {
-            self.catch_up_reads = EMPTYING_READS;
+            self.has_caught_up = false;
             return self.read().await;
         }
         let read = timeout(QUIET, self.read()).await;
-        self.catch_up_reads = if read.is_ok() { self.catch_up_reads.saturating_sub(1) } else { 0 };
+        self.has_caught_up = read.is_err();
+        self.catch_up_reads = self.catch_up_reads.saturating_sub(1);
         read.unwrap_or(Ok(()))
     }
 
@@ -155,21 +164,33 @@ mod tests {
 
     /// Real pipes show this order only by chance.
     #[tokio::test(start_paused = true)]
-    async fn a_new_run_waits_for_the_result_that_the_other_pipe_is_slow_to_give() {
-        let stderr = b"__WORKFLOW_EVENT__{\"type\":\"workflow_complete\",\"runId\":\"a\"}\n\
-                       __WORKFLOW_EVENT__{\"type\":\"workflow_start\",\"runId\":\"b\"}\n";
+    async fn each_new_run_waits_for_the_result_that_the_other_pipe_is_slow_to_give() {
+        let runs = 0..3 * EMPTYING_READS;
+        let stderr: String = runs
+            .clone()
+            .map(|run| {
+                format!(
+                    "__WORKFLOW_EVENT__{{\"type\":\"workflow_complete\",\"runId\":\"{run}\"}}\n"
+                )
+            })
+            .collect();
+        let expected = [Pipe::Stderr, Pipe::Stdout].repeat(runs.len());
         let (mut guest, stdout) = tokio::io::duplex(1024);
         tokio::spawn(async move {
-            tokio::time::sleep(QUIET / 2).await;
-            guest
-                .write_all(b"__WORKFLOW_RESULT__{\"runId\":\"a\",\"status\":\"completed\"}\n")
-                .await
+            for run in runs {
+                tokio::time::sleep(QUIET / 2).await;
+                let result = format!(
+                    "__WORKFLOW_RESULT__{{\"runId\":\"{run}\",\"status\":\"completed\"}}\n"
+                );
+                guest.write_all(result.as_bytes()).await.unwrap();
+            }
         });
         let pipe = |source| ItemPipe::new(Decoder::new(Format::Compose), source);
-        let mut pipes = Pipes::new(pipe(Box::pin(stdout)), Some(pipe(Box::pin(&stderr[..]))));
+        let mut pipes =
+            Pipes::new(pipe(Box::pin(stdout)), Some(pipe(Box::pin(io::Cursor::new(stderr)))));
 
         let (mut tracker, mut order) = (Tracker::new(Format::Compose), Vec::new());
-        while order.len() < 3 {
+        while order.len() < expected.len() {
             match pipes.take(&tracker) {
                 Some((pipe, item)) => {
                     tracker.push_from(pipe, &item).for_each(drop);
@@ -178,6 +199,6 @@ mod tests {
                 None => pipes.fill().await.unwrap(),
             }
         }
-        assert_eq!(order, [Pipe::Stderr, Pipe::Stdout, Pipe::Stderr]);
+        assert_eq!(order, expected);
     }
 }

@@ -153,8 +153,10 @@ mod unix {
     }
 
     pub fn interrupt() -> io::Result<super::Interrupt> {
-        // A handler would undo `nohup`, which ignores SIGHUP and takes stderr off the terminal.
-        let hangup = io::stderr().is_terminal().then(SignalKind::hangup);
+        // A handler would undo `nohup`, which ignores SIGHUP and takes all three off the terminal.
+        let on_terminal =
+            io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
+        let hangup = on_terminal.then(SignalKind::hangup);
         let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
         let mut signals =
             kinds.into_iter().chain(hangup).map(signal).collect::<io::Result<Vec<_>>>()?;

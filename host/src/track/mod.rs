@@ -58,6 +58,8 @@ pub struct Tracker {
     stop: Option<Stop>,
     /// Whether the current run's ending came before the host's stop.
     ended_in_time: bool,
+    /// Whether records can no longer change the current run.
+    is_frozen: bool,
     previous: Option<Arc<Outcome>>,
 }
 
@@ -72,6 +74,7 @@ impl Tracker {
             circumstances,
             stop: None,
             ended_in_time: false,
+            is_frozen: false,
             previous: None,
         }
     }
@@ -199,6 +202,21 @@ impl Tracker {
         self.has_open_run() && !self.has_ended()
     }
 
+    /// Keeps what a stop makes the guest write from undoing the ending that it gave before.
+    #[cfg(feature = "tokio")]
+    pub(crate) fn freeze_ending(&mut self) {
+        self.is_frozen = self.ended_in_time;
+    }
+
+    /// Begins a run that the guest promised and never began, so that it gets an outcome.
+    #[cfg(feature = "tokio")]
+    pub(crate) fn begin_promised_run(&mut self) {
+        if self.run.has_begun() {
+            self.close();
+        }
+        self.run.begin();
+    }
+
     /// Adds a warning of the host's own to the last run.
     #[cfg(feature = "tokio")]
     pub(crate) fn warn(&mut self, message: String) -> impl Iterator<Item = Activity> + use<'_> {
@@ -220,11 +238,8 @@ impl Tracker {
         }
         self.run.move_to(item);
         match &item.kind {
-            ItemKind::Text(text) if self.ended_in_time => {
-                self.run.output(pipe, format!("{text}\n"))
-            }
-            // What the stop makes a guest write cannot undo the ending that it gave before.
-            _ if self.ended_in_time => {}
+            ItemKind::Text(text) if self.is_frozen => self.run.output(pipe, format!("{text}\n")),
+            _ if self.is_frozen => {}
             ItemKind::Record(record) => self.dialect.read(record, &mut self.run),
             ItemKind::Control(control) => self.dialect.read_control(*control, &mut self.run),
             ItemKind::Text(text) => {
@@ -242,6 +257,7 @@ impl Tracker {
     }
 
     fn close(&mut self) -> Arc<Outcome> {
+        self.is_frozen = false;
         let stop = self.stop.filter(|_| !std::mem::take(&mut self.ended_in_time));
         let verdict = self.dialect.conclude(&self.circumstances, &mut self.run);
         let Verdict { status, reason, line } = match (stop, verdict.status, self.own_failure()) {

@@ -311,6 +311,9 @@ fn a_log_that_merges_two_pipes_gives_one_entry_a_run_in_any_order() {
     let (a_done, b_done) = (&result("a", "completed"), &result("b", "completed"));
     check(Format::Compose, &[a, b, a_done, b_done], Some(0), &[Succeeded, Succeeded]);
     check(Format::Compose, &[a_done, b_done, a, b], Some(0), &[Succeeded, Succeeded]);
+    let error = &event("workflow_error", "a", "");
+    check(Format::Compose, &[a_done, b_done, error], None, &[Succeeded, Succeeded, Failed]);
+    check(Format::Compose, &[a_done, b_done, a_done], None, &[Succeeded, Succeeded, Failed]);
     // A run that is resumed, or whose result contradicts its event, is not passed over.
     check(Format::Compose, &[a, b, a], None, &[Succeeded; 3]);
     check(Format::Compose, &[a, b, &result("a", "failed")], None, &[Succeeded, Succeeded, Failed]);
@@ -466,10 +469,6 @@ fn the_hosts_stop_decides_unless_the_ending_came_first() {
     assert_eq!(stopped("", Stop::Cancel, ""), Cancelled);
     assert_eq!(stopped("", Stop::Timeout, &result("a", "aborted")), TimedOut);
     assert_eq!(stopped(&result("a", "completed"), Stop::IdleTimeout, ""), Succeeded);
-    assert_eq!(
-        stopped(&result("a", "completed"), Stop::Cancel, &result("a", "aborted")),
-        Succeeded
-    );
     assert_eq!(stopped(&event("workflow_complete", "a", ""), Stop::Timeout, ""), Succeeded);
     assert_eq!(
         stopped(&result("a", "completed"), Stop::Cancel, &event("workflow_start", "b", "")),

@@ -139,13 +139,49 @@ async fn runs_in_quick_succession_keep_their_two_pipes_together() {
     assert_eq!(statuses, [Status::Succeeded; 300]);
 }
 
+fn response(command: &str, rest: &str) -> String {
+    format!("{{\"type\":\"response\",\"command\":\"{command}\",\"success\":true{rest}}}\n")
+}
+
 #[tokio::test]
-async fn a_pi_that_accepts_a_prompt_and_never_starts_is_idle() {
-    let accepted = "{\"type\":\"response\",\"command\":\"prompt\",\"success\":true}\n";
-    let supervisor = Supervisor::new(format::Pi).with_stdin(true).with_idle_timeout(SHORT);
-    let mut guest = supervisor.spawn(script("put \"$1\"; exec sleep 600", &[accepted])).unwrap();
-    let _open = guest.take_stdin();
-    assert_eq!(finish(guest).await.status, Status::TimedOut);
+async fn a_prompt_that_pi_accepts_and_never_starts_is_no_success() {
+    let (old, new) =
+        (response("prompt", ""), response("prompt", r#","data":{"disposition":"started"}"#));
+    let first = [&new, START, &assistant("stop"), END].concat();
+    for (output, then, status) in [
+        (old.clone(), "exec sleep 600", Status::TimedOut),
+        (first.clone() + &old, "exec sleep 600", Status::TimedOut),
+        (
+            first.clone() + SETTLED + &new + &response("abort_retry", ""),
+            "exec sleep 600",
+            Status::TimedOut,
+        ),
+        (first + SETTLED + &new, "exit 1", Status::Failed),
+    ] {
+        let supervisor = Supervisor::new(format::Pi).with_stdin(true).with_idle_timeout(3 * SHORT);
+        let mut guest =
+            supervisor.spawn(script(&format!("put \"$1\"; {then}"), &[&output])).unwrap();
+        let _open = guest.take_stdin();
+        assert_eq!(finish(guest).await.status, status, "{output}");
+    }
+}
+
+#[tokio::test]
+async fn what_a_stop_makes_a_guest_write_does_not_undo_its_ending() {
+    let body = "trap 'put \"$2\"; exit' TERM; put \"$1\"; while sleep 0.05; do :; done";
+    let farewell = agentctl("session.ended", r#"{"reason":"cancelled"}"#);
+    let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT);
+    assert_eq!(run(supervisor, body, &[&ended(), &farewell]).await.status, Status::Succeeded);
+}
+
+#[tokio::test]
+async fn a_failure_that_a_slow_host_had_not_read_by_the_stop_still_counts() {
+    let output = ended() + &"noise\n".repeat(100) + &agentctl("error", "{}");
+    let guest =
+        started(Supervisor::new(Format::Agentctl), "put \"$1\"; exec sleep 600", &[&output]).await;
+    guest.cancel();
+    assert_group_ends(guest.process_id().unwrap()).await;
+    assert_eq!(finish(guest).await.status, Status::Failed);
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ const REMEMBERED: usize = 32;
 pub(super) enum Part {
     Start,
     Progress,
-    TerminalEvent,
+    TerminalEvent { completed: bool },
     Result(Status),
 }
 
@@ -30,7 +30,7 @@ impl Seen {
         match part {
             Part::Start => self.start = true,
             Part::Progress => {}
-            Part::TerminalEvent => self.terminal_event = true,
+            Part::TerminalEvent { .. } => self.terminal_event = true,
             Part::Result(_) => self.result = true,
         }
     }
@@ -54,12 +54,22 @@ impl FinishedRuns {
 
     /// Whether `part` only completes a finished run. One that resumes or contradicts it does not.
     pub fn is_late(&self, id: &str, part: Part) -> bool {
-        self.0.iter().find(|run| run.id == id).is_some_and(|run| match part {
+        self.find(id).is_some_and(|run| match part {
             Part::Start => !run.seen.start && !run.seen.terminal_event,
             Part::Progress => true,
-            Part::TerminalEvent => !run.seen.terminal_event,
+            Part::TerminalEvent { completed } => {
+                !run.seen.terminal_event && (completed || run.status != Status::Succeeded)
+            }
             Part::Result(status) => !run.seen.result && status == run.status,
         })
+    }
+
+    pub fn has_result(&self, id: &str) -> bool {
+        self.find(id).is_some_and(|run| run.seen.result)
+    }
+
+    fn find(&self, id: &str) -> Option<&FinishedRun> {
+        self.0.iter().find(|run| run.id == id)
     }
 
     pub fn add(&mut self, id: &str, part: Part) {

@@ -18,6 +18,7 @@ use crate::{ActivityKind, Level, RunResult, Status, StepKind, StepStatus};
 
 const WORKFLOW_EVENT: &str = "__WORKFLOW_EVENT__";
 const WORKFLOW_RESULT: &str = "__WORKFLOW_RESULT__";
+const TWO_RESULTS: &str = "the workflow gave two results";
 const RESULT_MARKERS: [&str; 3] = [WORKFLOW_RESULT, "__AGENT_RESULT__", "__COMMAND_RESULT__"];
 
 #[derive(Debug, Default)]
@@ -62,9 +63,8 @@ fn part_of_run(record: &AnyRecord) -> Option<(String, Part)> {
             let event = workflow_event(other).filter(|event| event.is_typed())?;
             let part = match event {
                 WorkflowEvent::WorkflowStart(_) => Part::Start,
-                WorkflowEvent::WorkflowComplete(_) | WorkflowEvent::WorkflowError(_) => {
-                    Part::TerminalEvent
-                }
+                WorkflowEvent::WorkflowComplete(_) => Part::TerminalEvent { completed: true },
+                WorkflowEvent::WorkflowError(_) => Part::TerminalEvent { completed: false },
                 _ => Part::Progress,
             };
             (event.run_id(), part)
@@ -176,7 +176,7 @@ impl Compose {
         self.state.workflow_result = Some(match self.state.workflow_result.take() {
             None => verdict,
             Some(first) if is_readable(&first) && is_readable(&verdict) => {
-                run.verdict(Status::Failed, "the workflow gave two results")
+                run.verdict(Status::Failed, TWO_RESULTS)
             }
             Some(first) => {
                 if is_readable(&first) {
@@ -272,7 +272,16 @@ impl Dialect for Compose {
         match part_of_run(record) {
             // It began no run, so it is late.
             Some((id, part)) if self.is_another_run(&id) => return self.finished.add(&id, part),
-            Some((_, part)) => self.state.seen.add(part),
+            Some((id, part)) => {
+                // With no start between them, two results are not of a run that was resumed.
+                if matches!(part, Part::Result(_))
+                    && self.state.run_id.is_none()
+                    && self.finished.has_result(&id)
+                {
+                    self.state.workflow_result = Some(run.verdict(Status::Failed, TWO_RESULTS));
+                }
+                self.state.seen.add(part);
+            }
             None => {}
         }
         if let Some(event) = workflow_event(record) {
