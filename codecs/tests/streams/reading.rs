@@ -48,3 +48,20 @@ fn buffered_items_come_without_another_read() {
     assert_eq!(describe(&reader.next_buffered().unwrap()), "text b");
     assert_eq!(reader.next_buffered(), None);
 }
+
+#[test]
+fn a_decoder_keeps_its_options_and_position_when_its_records_become_any() {
+    use guestwire_codecs::protocol::{Format, format::Pi};
+    use guestwire_codecs::{Decoder, FaultKind, ItemKind};
+
+    let mut decoder = Decoder::new(Pi).with_max_bytes(30);
+    let mut buffer = bytes::BytesMut::from("first\n{\"type\":\"turn_start\"}\n");
+    buffer.extend_from_slice(&[b'x'; 31]);
+    decoder.decode(&mut buffer).unwrap();
+
+    let mut decoder = decoder.into_any();
+    let item = decoder.decode(&mut buffer).unwrap();
+    assert_eq!((item.line, item.offset, item.record().unwrap().format()), (2, 6, Format::Pi));
+    let long = decoder.decode_eof(&mut buffer).unwrap().kind;
+    assert!(matches!(long, ItemKind::Fault(fault) if fault.kind() == FaultKind::TooLong));
+}

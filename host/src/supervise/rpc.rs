@@ -4,10 +4,9 @@ use guestwire_protocol::AnyRecord;
 use guestwire_protocol::pi::Event;
 use guestwire_protocol::pi::rpc::{Disposition, Response};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Rpc {
     /// The guest has answered no command.
-    #[default]
     Unseen,
     /// It owes nothing beyond any run that is under way.
     Ready,

@@ -238,14 +238,15 @@ impl Tracker {
         }
         self.run.move_to(item);
         match &item.kind {
-            ItemKind::Text(text) if self.is_frozen => self.run.output(pipe, format!("{text}\n")),
+            ItemKind::Text(text) => {
+                if !self.is_frozen {
+                    self.dialect.read_text(text, &mut self.run);
+                }
+                self.run.output(pipe, format!("{text}\n"));
+            }
             _ if self.is_frozen => {}
             ItemKind::Record(record) => self.dialect.read(record, &mut self.run),
             ItemKind::Control(control) => self.dialect.read_control(*control, &mut self.run),
-            ItemKind::Text(text) => {
-                self.dialect.read_text(text, &mut self.run);
-                self.run.output(pipe, format!("{text}\n"));
-            }
             ItemKind::Fault(fault) => {
                 self.run.warn(&fault.to_string());
                 self.dialect.read_fault(fault, &mut self.run);

@@ -183,3 +183,19 @@ fn a_timestamp_stays_as_sent_and_gives_an_instant() {
     assert_eq!(Timestamp::from(sent.instant().unwrap()).as_str(), "1970-01-01T00:00:01.500Z");
     assert_eq!(Timestamp::from("yesterday").instant(), None);
 }
+
+#[test]
+fn a_field_with_two_forms_takes_either_as_it_is() {
+    use guestwire_protocol::agentctl::{ModelSpec, SessionStarted, ToolResult};
+
+    let (name, spec) = (String::from("small"), r#"{"provider":"openai","name":"small"}"#);
+    let started = || SessionStarted::from_json("{}").unwrap();
+    let model = |started: SessionStarted| started.get("model").unwrap();
+    assert_eq!(model(started().with_model(&name)), json(r#""small""#));
+    assert_eq!(model(started().with_model(name)), json(r#""small""#));
+    assert_eq!(model(started().with_model(ModelSpec::from_json(spec).unwrap())), json(spec));
+
+    let content = guestwire_protocol::pi::ToolResult::from_json(r#"{"content":[]}"#).unwrap();
+    let result = ToolResult::from_json(r#"{"callId":"c"}"#).unwrap().with_content(content);
+    assert_eq!(result.get("content"), Some(json(r#"{"content":[]}"#)));
+}
