@@ -1,14 +1,31 @@
-//! Every format: its name, its record type and its framing.
+//! Every format: its name, its record type, its framing and what its stream tells of.
 
 use std::time::SystemTime;
 
 use super::framing::{Framing, Lines};
+use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{DriftReport, Encode, Shape};
 use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, compose, pi, thyme};
 
+/// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
-    ($($(#[$doc:meta])* $format:ident = $name:literal, $record:ty, $framing:expr;)*) => {
+    ($d:tt $($(#[$doc:meta])* $format:ident = $name:literal, $record:ty, $framing:expr, $subject:ident, $stderr:ident;)*) => {
+        /// Gives `$body` for a [`Format`], with `$F` naming that format's unit struct.
+        ///
+        /// It is compiled for every format, so a trait that `$body` needs cannot be forgotten for one.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! with_format {
+            ($d chosen:expr, $d F:ident => $d body:expr) => {{
+                let cases: &[&dyn Fn() -> _] = &[$(&|| {
+                    type $d F = $crate::format::$format;
+                    $d body
+                }),*];
+                cases[$d chosen as usize]()
+            }};
+        }
+
         /// A format that is chosen at run time.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -40,6 +57,17 @@ macro_rules! formats {
                 match self { $(Self::$format => &const { $framing },)* }
             }
 
+            #[doc(hidden)]
+            pub fn subject(self) -> Subject {
+                match self { $(Self::$format => Subject::$subject,)* }
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn stderr(self) -> Stderr {
+                match self { $(Self::$format => Stderr::$stderr,)* }
+            }
+
             /// Each marker with the shape of the JSON behind it.
             #[doc(hidden)]
             pub fn shapes(self) -> Vec<(Option<&'static str>, Shape)> {
@@ -62,6 +90,10 @@ macro_rules! formats {
 
             fn holds(&self, record: &AnyRecord) -> bool {
                 record.format() == *self
+            }
+
+            fn narrow<'a>(&self, record: &'a AnyRecord) -> Option<&'a AnyRecord> {
+                self.holds(record).then_some(record)
             }
         }
 
@@ -106,6 +138,11 @@ macro_rules! formats {
                     }
                     ReadRecord::read_record(marker, json)
                 }
+
+                #[inline]
+                fn narrow<'a>(&self, record: &'a AnyRecord) -> Option<&'a $record> {
+                    if let AnyRecord::$format(record) = record { Some(record) } else { None }
+                }
             }
         )*
     };
@@ -113,37 +150,39 @@ macro_rules! formats {
 
 const JSON_LINES: Framing = Framing::Lines(Lines::JSON);
 
-formats! {
+formats! {$
+    // Name, record, framing, subject, and what stderr holds.
+
     /// agent-compose: `runtime.log` lines and the four markers, on either pipe.
-    Compose = "compose", compose::Record, compose::FRAMING;
+    Compose = "compose", compose::Record, compose::FRAMING, Either, Records;
     /// agent-compose: a workflow's `events.jsonl`.
-    ComposeEvents = "compose-events", compose::WorkflowEvent, JSON_LINES;
+    ComposeEvents = "compose-events", compose::WorkflowEvent, JSON_LINES, Workflow, Text;
     /// agent-compose: stream frames from guest to host.
-    ComposeFrames = "compose-frames", compose::OutputFrame, JSON_LINES;
+    ComposeFrames = "compose-frames", compose::OutputFrame, JSON_LINES, Agent, Text;
     /// agent-compose: stream frames from host to guest.
-    ComposeInput = "compose-input", compose::InputFrame, JSON_LINES;
+    ComposeInput = "compose-input", compose::InputFrame, JSON_LINES, HostInput, Text;
     /// alineo: the bridge's server-sent events.
-    Alineo = "alineo", alineo::Event, Framing::Sse { named: false };
+    Alineo = "alineo", alineo::Event, Framing::Sse { named: false }, Agent, Text;
     /// Pi: stdout in JSON and RPC mode.
-    Pi = "pi", pi::Event, JSON_LINES;
+    Pi = "pi", pi::Event, JSON_LINES, Agent, Text;
     /// Pi: stdin in RPC mode.
-    PiCommands = "pi-commands", pi::Command, JSON_LINES;
+    PiCommands = "pi-commands", pi::Command, JSON_LINES, HostInput, Text;
     /// Pi: a session file.
-    PiSession = "pi-session", pi::Entry, JSON_LINES;
+    PiSession = "pi-session", pi::Entry, JSON_LINES, Agent, Text;
     /// agentctl: NDJSON from an adapter or the host.
-    Agentctl = "agentctl", agentctl::Event, JSON_LINES;
+    Agentctl = "agentctl", agentctl::Event, JSON_LINES, Agent, Text;
     /// agentctl: the server-sent events of `agentctl serve`.
-    AgentctlSse = "agentctl-sse", agentctl::Event, Framing::Sse { named: true };
+    AgentctlSse = "agentctl-sse", agentctl::Event, Framing::Sse { named: true }, Agent, Text;
     /// Thyme: the markers on a task's stdout.
-    Thyme = "thyme", thyme::Record, thyme::FRAMING;
+    Thyme = "thyme", thyme::Record, thyme::FRAMING, Workflow, Text;
     /// AgentsKit: the step log of durable runs.
-    AgentskitSteps = "agentskit-steps", agentskit::Step, JSON_LINES;
+    AgentskitSteps = "agentskit-steps", agentskit::Step, JSON_LINES, Workflow, Text;
     /// AgentsKit: the JSON console logger.
-    AgentskitEvents = "agentskit-events", agentskit::LogEvent, agentskit::LOGGER_FRAMING;
+    AgentskitEvents = "agentskit-events", agentskit::LogEvent, agentskit::LOGGER_FRAMING, Agent, Text;
     /// AgentsKit: the server-sent events of its devtools.
-    AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false };
+    AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false }, Agent, Text;
     /// AgentsKit: flow events on stderr.
-    AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING;
+    AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
 }
 
 impl sealed::Sealed for Format {}

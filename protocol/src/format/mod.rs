@@ -5,6 +5,7 @@
 
 pub(crate) mod framing;
 mod list;
+pub(crate) mod subject;
 
 use std::fmt;
 use std::str::FromStr;
@@ -54,6 +55,10 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
     fn holds(&self, _record: &Self::Record) -> bool {
         true
     }
+
+    /// `record` as this format's own type, if it belongs to this format.
+    #[doc(hidden)]
+    fn narrow<'a>(&self, record: &'a AnyRecord) -> Option<&'a Self::Record>;
 }
 
 mod sealed {
