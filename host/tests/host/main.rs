@@ -5,6 +5,7 @@ mod activities;
 mod client;
 mod endings;
 mod recordings;
+mod snapshots;
 #[cfg(all(unix, feature = "tokio"))]
 mod supervision;
 
