@@ -51,6 +51,8 @@ pub struct TextBlock {
     pub text: Text,
     /// Opaque data that the provider wants back.
     pub text_signature: Option<Text>,
+    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    pub index: Option<u64>,
 }
 
 /// The payload of [`Block::Thinking`].
@@ -62,6 +64,8 @@ pub struct ThinkingBlock {
     pub thinking_signature: Option<Text>,
     /// Whether the provider withheld the text.
     pub redacted: Option<bool>,
+    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    pub index: Option<u64>,
 }
 
 /// The payload of [`Block::Image`].
@@ -95,6 +99,10 @@ pub struct ToolCallBlock {
     pub partial_args: Option<Text>,
     /// The provider's index of the call, in an old snapshot of an unfinished call.
     pub stream_index: Option<u64>,
+    /// What `partial_args` is called with Anthropic's API.
+    pub partial_json: Option<Text>,
+    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    pub index: Option<u64>,
 }
 
 /// What a tool returns. Tools choose which keys to write.

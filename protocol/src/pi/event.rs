@@ -53,6 +53,12 @@ pub enum Event {
     /// Compaction ends. When overflow recovery gives up, this comes with no start.
     #[wire("compaction_end")]
     CompactionEnd(Box<CompactionEnd>),
+    /// What [`Event::CompactionStart`] was called in 0.58.
+    #[wire("auto_compaction_start")]
+    AutoCompactionStart(AutoCompactionStart),
+    /// What [`Event::CompactionEnd`] was called in 0.58.
+    #[wire("auto_compaction_end")]
+    AutoCompactionEnd(Box<AutoCompactionEnd>),
     /// Pi waits before it tries a failed run again.
     #[wire("auto_retry_start")]
     AutoRetryStart(Box<AutoRetryStart>),
@@ -103,6 +109,10 @@ pub struct AgentEnd {
     pub messages: Option<Vec<Message>>,
     /// Whether an automatic retry follows. It is `false` even if a retry after compaction does.
     pub will_retry: Option<bool>,
+    /// `false` if the prompt is not over. Reported of the fork oh-my-pi; Pi does not write it.
+    pub is_terminal: Option<bool>,
+    /// `true` if another run follows. Reported of the fork oh-my-pi; Pi does not write it.
+    pub will_continue: Option<bool>,
 }
 
 /// The payload of [`Event::AgentSettled`].
@@ -202,30 +212,42 @@ pub struct QueueUpdate {
     pub follow_up: Option<Vec<Text>>,
 }
 
-/// The payload of [`Event::CompactionStart`].
-#[wire]
-pub struct CompactionStart {
-    /// What set it off.
-    #[wire(new)]
-    pub reason: Option<CompactionReason>,
+family! {
+    first {
+        /// What set it off.
+        #[wire(new)]
+        pub reason: Option<CompactionReason>,
+    }
+
+    /// Why Pi begins to summarise the conversation.
+    pub struct CompactionStart {}
+
+    /// [`CompactionStart`] under its name in 0.58.
+    pub struct AutoCompactionStart {}
 }
 
-/// The payload of [`Event::CompactionEnd`].
-#[wire]
-pub struct CompactionEnd {
-    /// What set it off.
-    #[wire(new)]
-    pub reason: Option<CompactionReason>,
-    /// The summary; absent after a failure or abort.
-    pub result: Option<CompactionResult>,
-    /// Whether it was aborted.
-    #[wire(init = false)]
-    pub aborted: Option<bool>,
-    /// Whether a new run follows.
-    #[wire(init = false)]
-    pub will_retry: Option<bool>,
-    /// Why it failed.
-    pub error_message: Option<Text>,
+family! {
+    first {
+        /// What set it off.
+        #[wire(new)]
+        pub reason: Option<CompactionReason>,
+        /// The summary; absent after a failure or abort.
+        pub result: Option<CompactionResult>,
+        /// Whether it was aborted.
+        #[wire(init = false)]
+        pub aborted: Option<bool>,
+        /// Whether a new run follows.
+        #[wire(init = false)]
+        pub will_retry: Option<bool>,
+        /// Why it failed.
+        pub error_message: Option<Text>,
+    }
+
+    /// How a compaction went, and whether the prompt goes on.
+    pub struct CompactionEnd {}
+
+    /// [`CompactionEnd`] under its name in 0.58.
+    pub struct AutoCompactionEnd {}
 }
 
 /// What sets off a compaction.

@@ -71,4 +71,22 @@ pub struct ModelCost {
     pub cache_read: Option<f64>,
     /// Of cache writes.
     pub cache_write: Option<f64>,
+    /// Other prices for calls with much input.
+    pub tiers: Option<Vec<CostTier>>,
+}
+
+/// A model's prices for a million tokens, in calls whose input passes a threshold.
+#[wire]
+pub struct CostTier {
+    /// The threshold, in tokens.
+    #[wire(new)]
+    pub input_tokens_above: Option<u64>,
+    /// Of input.
+    pub input: Option<f64>,
+    /// Of output.
+    pub output: Option<f64>,
+    /// Of cache reads.
+    pub cache_read: Option<f64>,
+    /// Of cache writes.
+    pub cache_write: Option<f64>,
 }
