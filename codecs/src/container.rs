@@ -10,7 +10,8 @@ use bytes::{Buf, BytesMut};
 use guestwire_protocol::Timestamp;
 
 use crate::Item;
-use crate::frame::{BOM, Shrinker};
+use crate::frame::Shrinker;
+use crate::frame::bom::BOM;
 
 const DOCKER_PART: usize = 16 * 1024;
 const MAX_STAMP: usize = "2026-12-25T10:00:00.000000000+00:00 ".len();
@@ -100,7 +101,7 @@ impl ContainerLog {
     /// The length of the line's prefixes.
     fn start_line(&mut self, line: &[u8]) -> usize {
         self.earlier_cuts += self.cuts.drain(..).map(|(_, length)| length).sum::<u64>();
-        let mut length = if self.passed == 0 && line.starts_with(BOM) { BOM.len() } else { 0 };
+        let mut length = if line.starts_with(BOM) { BOM.len() } else { 0 };
         length += pod_prefix(&line[length..]).unwrap_or(0);
         let stamp = stamp(&line[length..]);
         self.line_time = stamp.map(|(_, time)| time);

@@ -6,7 +6,7 @@ use guestwire_protocol::{Format, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long};
 use crate::container::ContainerLog;
-use crate::frame::{Frame, Framer};
+use crate::frame::{Frame, Framer, sse};
 use crate::glued::GluedLine;
 use crate::{Item, ItemKind};
 
@@ -185,7 +185,7 @@ impl<F: WireFormat> Stream<F> {
             (Framing::Sse { .. }, false) => event::classify(self.format, frame),
             (Framing::Lines(rules), true) => too_long(line::claim(rules, content), self.max_bytes),
             (Framing::Sse { .. }, true) => too_long(
-                event::data(content).as_deref().map(|json| Claimed { marker: None, json }),
+                sse::data(content).as_deref().map(|json| Claimed { marker: None, json }),
                 self.max_bytes,
             ),
         }

@@ -6,7 +6,8 @@ use bytes::BufMut;
 use guestwire_protocol::internal::{Framing, leading_string, write_json};
 use guestwire_protocol::{Record, WireFormat};
 
-use crate::classify::{event, line};
+use crate::classify::line;
+use crate::frame::sse;
 use crate::{Control, Decoder, ItemKind};
 
 /// Turns records, text and control lines into bytes. It does no I/O, and reads no clock.
@@ -123,7 +124,7 @@ impl<F: WireFormat> Encoder<F> {
     pub(crate) fn frame_control(&self, control: Control) -> Result<String, EncodeError> {
         match (control, self.format.format().framing()) {
             (Control::Blank, _) => Ok("\n".into()),
-            (Control::Done, Framing::Sse { .. }) => Ok(format!("data: {}\n\n", event::DONE)),
+            (Control::Done, Framing::Sse { .. }) => Ok(format!("data: {}\n\n", sse::DONE)),
             (Control::Comment, Framing::Sse { .. }) => Ok(": ping\n\n".into()),
             (_, Framing::Lines(_)) => Err(EncodeError::NoSuchControl),
         }

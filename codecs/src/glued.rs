@@ -5,7 +5,7 @@ use guestwire_protocol::internal::Lines;
 
 use crate::Item;
 use crate::classify::line::classify;
-use crate::frame::Frame;
+use crate::frame::{Frame, bom};
 
 #[derive(Debug, Clone)]
 pub(crate) struct GluedLine {
@@ -33,7 +33,7 @@ impl GluedLine {
         self.start == self.frame.content().len()
     }
 
-    /// The first piece keeps a BOM, and the last the line ending.
+    /// A piece keeps the BOM ahead of it, and the last the line ending.
     pub fn next_piece<F: WireFormat>(&mut self, format: F) -> Item<F::Record> {
         let (frame, cut, recovered) = (&self.frame, self.cuts.next(), self.start > 0);
         let end = cut.unwrap_or(frame.content().len());
@@ -42,7 +42,7 @@ impl GluedLine {
             frame.bytes.slice(first_byte..cut.map_or(frame.bytes.len(), |cut| frame.bom + cut));
         let content = &frame.content()[std::mem::replace(&mut self.start, end)..end];
         Item {
-            kind: classify(format, self.rules, content, false),
+            kind: classify(format, self.rules, bom::skip(content), false),
             line: self.line,
             offset: self.offset + first_byte as u64,
             length: bytes.len() as u64,

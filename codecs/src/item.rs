@@ -139,7 +139,7 @@ impl Fault {
         self.0.claim.as_ref()?.marker.as_deref()
     }
 
-    /// The lost record's `type`, if its first bytes give it. This tells a lost ending from a lost log line.
+    /// The lost record's `type`, if what is left of it gives one. This tells a lost ending from a lost log line.
     pub fn tag(&self) -> Option<&str> {
         self.0.claim.as_ref()?.tag.as_deref()
     }

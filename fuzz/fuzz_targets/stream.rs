@@ -75,9 +75,10 @@ fn line_endings(format: Format, bytes: &[u8]) -> u64 {
 }
 
 fn check_written_back(format: Format, kind: &ItemKind<AnyRecord>) {
-    // After a first line, so that a BOM is not at the start.
-    let (encoder, mut wire) = (Encoder::new(format), b"\n".to_vec());
+    let (encoder, mut wire) = (Encoder::new(format), Vec::new());
     match kind {
+        // A reader skips the BOM.
+        ItemKind::Text(text) if text.starts_with('\u{FEFF}') => return,
         ItemKind::Record(record) => encoder.encode(record, &mut wire).unwrap(),
         ItemKind::Control(control) => encoder.encode_control(*control, &mut wire).unwrap(),
         // It was text only under the case's options, or only as a part of its line.
@@ -89,6 +90,6 @@ fn check_written_back(format: Format, kind: &ItemKind<AnyRecord>) {
         ItemKind::Text(_) => {}
         ItemKind::Fault(_) => return,
     }
-    let again: Vec<_> = Decoder::new(format).decode_all(&wire).skip(1).map(|it| it.kind).collect();
+    let again: Vec<_> = Decoder::new(format).decode_all(&wire).map(|it| it.kind).collect();
     assert_eq!(again, std::slice::from_ref(kind));
 }

@@ -6,11 +6,9 @@ use guestwire_protocol::WireFormat;
 
 use super::{Claimed, text};
 use crate::frame::Frame;
-use crate::frame::sse::Line;
+use crate::frame::sse::{DONE, Line, data};
 use crate::item::Cause;
 use crate::{Control, ItemKind};
-
-pub(crate) const DONE: &str = "[DONE]";
 
 #[inline]
 pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame) -> ItemKind<F::Record> {
@@ -63,22 +61,4 @@ fn classify_data<F: WireFormat>(
             (cause, _) => cause,
         }),
     }
-}
-
-/// The event's data; owned if it had to be joined.
-pub(crate) fn data(frame: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let mut start = 0;
-    let lines = memchr::memchr2_iter(b'\r', b'\n', frame).chain([frame.len()]);
-    let mut values = lines.filter_map(|end| {
-        match frame[std::mem::replace(&mut start, end + 1)..end].strip_prefix(b"data")? {
-            [b':', b' ', value @ ..] | [b':', value @ ..] | value @ [] => Some(value),
-            _ => None,
-        }
-    });
-    let mut data = Cow::Borrowed(values.next()?);
-    for value in values {
-        data.to_mut().push(b'\n');
-        data.to_mut().extend_from_slice(value);
-    }
-    Some(data)
 }

@@ -3,11 +3,11 @@
 pub(crate) mod event;
 pub(crate) mod line;
 pub(crate) mod recovery;
+mod tag;
 
-use guestwire_protocol::internal::{leading_string, validate};
+use guestwire_protocol::internal::validate;
 use guestwire_protocol::{DecodeError, DecodeErrorKind, WireFormat};
 
-use crate::frame::HEAD_LEN;
 use crate::item::{Cause, Claim};
 use crate::{Fault, ItemKind};
 
@@ -31,9 +31,7 @@ impl Claimed<'_> {
     }
 
     pub fn fault<R>(&self, cause: Cause) -> ItemKind<R> {
-        let head = String::from_utf8_lossy(&self.json[..self.json.len().min(HEAD_LEN)]);
-        let claim =
-            Claim { marker: self.marker.map(Into::into), tag: leading_string(&head, "type") };
+        let claim = Claim { marker: self.marker.map(Into::into), tag: tag::find(self.json) };
         ItemKind::Fault(Fault::new(cause, Some(claim)))
     }
 }

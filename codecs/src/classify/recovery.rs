@@ -7,6 +7,7 @@ use guestwire_protocol::internal::{Lines, Recovery, value_end};
 use guestwire_protocol::{DecodeErrorKind, WireFormat};
 
 use super::line::{claim, known_record};
+use crate::frame::bom::{self, BOM};
 
 const ESC: u8 = 0x1B;
 const BEL: u8 = 0x07;
@@ -27,7 +28,8 @@ pub(crate) fn cuts<F: WireFormat>(
     let ahead = line[..json_start].trim_ascii_end();
     let marker = rules.markers.at_end(ahead);
     let start = marker.map_or(json_start, |marker| ahead.len() - marker.len());
-    let before = &line[..start];
+    // A file without a final newline was joined to one with a BOM.
+    let before = line[..start].strip_suffix(BOM).unwrap_or(&line[..start]);
     if before.is_empty() || (recovery != Recovery::Always && !is_escapes_or_torn(rules, before)) {
         return None;
     }
@@ -35,7 +37,7 @@ pub(crate) fn cuts<F: WireFormat>(
     if marker.is_none() && is_inside_torn_record(rules, line, start) {
         return None;
     }
-    Some(record_ends(format, rules, before).unwrap_or_else(|| vec![start]))
+    Some(record_ends(format, rules, before).unwrap_or_else(|| vec![before.len()]))
 }
 
 /// Where the object or array that ends `line` would start, if it is JSON.
@@ -108,6 +110,7 @@ fn is_inside_torn_record(rules: &Lines, line: &[u8], start: usize) -> bool {
 fn record_ends<F: WireFormat>(format: F, rules: &Lines, bytes: &[u8]) -> Option<Vec<usize>> {
     let (mut ends, mut start) = (Vec::new(), 0);
     while start < bytes.len() {
+        start += bom::length(&bytes[start..]);
         let json = claim(rules, &bytes[start..])?.json;
         let end = bytes.len() - json.len() + value_end(json).ok()?;
         known_record(format, rules, &bytes[start..end])?;

@@ -1,7 +1,8 @@
-//! Cutting bytes into frames: a line, or a server-sent event. Nothing here looks at JSON.
+//! Cutting bytes into frames: a line, or a server-sent event.
 //!
-//! Each byte is scanned once, however it arrives, and a frame over the limit is never held whole.
+//! Time is linear however the bytes arrive, and a frame over the limit is never held whole.
 
+pub(crate) mod bom;
 mod lines;
 mod shrink;
 pub(crate) mod sse;
@@ -10,8 +11,6 @@ use bytes::{Buf, Bytes, BytesMut};
 use guestwire_protocol::internal::Framing;
 
 pub(crate) use shrink::Shrinker;
-
-pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// How much of an oversized frame is kept.
 pub(crate) const HEAD_LEN: usize = 256;
@@ -46,6 +45,7 @@ impl Frame {
 }
 
 /// Where a scanner found a frame to end.
+#[derive(Debug, Clone, Copy)]
 struct End {
     at: usize,
     /// How many of the bytes before `at` are line endings.
@@ -58,7 +58,7 @@ struct End {
 pub(crate) struct Framer {
     /// `None` for a format of lines.
     events: Option<sse::Scanner>,
-    /// The length of the BOM ahead of the current frame; `None` until the stream's first bytes are in.
+    /// The length of the BOM ahead of the current frame; `None` until its first bytes are in.
     bom: Option<usize>,
     /// How much of the buffer is known to belong to the current frame.
     scanned: usize,
@@ -76,30 +76,39 @@ impl Framer {
     /// Takes the next frame off `buffer`, if it is whole.
     #[inline]
     pub fn next(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
+        self.shrinker.note(buffer);
+        let frame = self.cut(buffer, limit, eof);
+        self.shrinker.shrink(buffer);
+        frame
+    }
+
+    #[inline]
+    fn cut(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
         let bom = self.bom.or_else(|| self.read_bom(buffer, eof))?;
         // The caller may have taken bytes back out of its buffer.
         self.scanned = self.scanned.min(buffer.len());
-        self.shrinker.note(buffer);
         let end = match &mut self.events {
             None => lines::scan(buffer, &mut self.scanned, eof),
-            Some(scanner) => scanner.scan(buffer, &mut self.scanned, eof),
+            Some(scanner) => {
+                let room = if self.dropped.is_some() { 0 } else { limit };
+                scanner.scan(buffer, &mut self.scanned, room, eof)
+            }
         };
-        let frame = match end {
+        match end {
             Some(end) => Some(self.take(buffer, end, bom, limit)),
             None => {
                 self.drop_excess(buffer, limit);
                 None
             }
-        };
-        self.shrinker.shrink(buffer);
-        frame
+        }
     }
 
+    #[inline]
     fn read_bom(&mut self, buffer: &[u8], eof: bool) -> Option<usize> {
-        if buffer.len() < BOM.len() && BOM.starts_with(buffer) && !eof {
+        if bom::may_go_on(buffer) && !eof {
             return None;
         }
-        self.scanned = if buffer.starts_with(BOM) { BOM.len() } else { 0 };
+        self.scanned = bom::length(buffer);
         self.bom = Some(self.scanned);
         self.bom
     }
@@ -107,7 +116,8 @@ impl Framer {
     #[inline]
     fn take(&mut self, buffer: &mut BytesMut, end: End, bom: usize, limit: usize) -> Frame {
         let End { at, ending, lines, cut_short } = end;
-        (self.scanned, self.bom) = (0, Some(0));
+        self.scanned = 0;
+        self.bom = None;
         let (mut bytes, mut length) = (buffer.split_to(at).freeze(), at as u64);
         let too_long = self.dropped.is_some() || at.saturating_sub(bom + ending) > limit;
         if too_long {

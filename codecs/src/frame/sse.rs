@@ -2,10 +2,25 @@
 //!
 //! A line that is no field is a frame of its own, where a browser would drop it. It ends an open
 //! event, so that a torn event and a restart's banner do not cost the next event too.
+//!
+//! A banner such as `Error: restarted` looks like an unknown field. Such a line is taken for a
+//! field if its event then has whole data, and otherwise for text.
 
-use super::End;
+use std::borrow::Cow;
+
+use guestwire_protocol::internal::validate;
+
+use super::{End, bom};
+
+pub(crate) const DONE: &str = "[DONE]";
 
 const FIELDS: [&[u8]; 4] = [b"data", b"event", b"id", b"retry"];
+
+/// The longest name of an unknown field.
+const MAX_NAME: usize = 64;
+
+/// The most unknown fields in one event. No byte is scanned again more often than this.
+const MAX_UNKNOWN_FIELDS: usize = 16;
 
 /// What a line is, by how it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +53,49 @@ impl Line {
     }
 }
 
+/// Whether a line starts with a name, and then a colon or its end. `None` as in [`Line::of`].
+fn looks_like_field(start: &[u8], is_whole: bool) -> Option<bool> {
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
+    let name = start.iter().take(MAX_NAME).take_while(is_in_name).count();
+    match start.get(name) {
+        Some(after) => Some(matches!(after, b':' | b'\r' | b'\n')),
+        None => is_whole.then_some(true),
+    }
+}
+
+/// The event's data; owned if it had to be joined.
+pub(crate) fn data(frame: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let mut start = 0;
+    let lines = memchr::memchr2_iter(b'\r', b'\n', frame).chain([frame.len()]);
+    let mut values = lines.filter_map(|end| {
+        match frame[std::mem::replace(&mut start, end + 1)..end].strip_prefix(b"data")? {
+            [b':', b' ', value @ ..] | [b':', value @ ..] | value @ [] => Some(value),
+            _ => None,
+        }
+    });
+    let mut data = Cow::Borrowed(values.next()?);
+    for value in values {
+        data.to_mut().push(b'\n');
+        data.to_mut().extend_from_slice(value);
+    }
+    Some(data)
+}
+
+fn lost_no_data(event: &[u8]) -> bool {
+    data(bom::skip(event))
+        .is_none_or(|data| data.trim_ascii() == DONE.as_bytes() || validate(&data).is_ok())
+}
+
+/// The lines of an open event that are unknown fields, or else banners.
+#[derive(Debug, Clone, Copy)]
+struct UnknownFields {
+    count: usize,
+    /// Where the event ends if they are banners.
+    before_first: End,
+    /// Where it ends without those that no known field or blank line has followed yet.
+    before_trailing: Option<End>,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scanner {
     /// The frame's first line.
@@ -46,11 +104,19 @@ pub(super) struct Scanner {
     current: Option<Line>,
     ending: usize,
     lines: u64,
+    unknown: Option<UnknownFields>,
 }
 
 impl Scanner {
+    /// An event with unknown fields may take up `room` bytes of the buffer.
     #[inline]
-    pub fn scan(&mut self, buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
+    pub fn scan(
+        &mut self,
+        buffer: &[u8],
+        scanned: &mut usize,
+        room: usize,
+        eof: bool,
+    ) -> Option<End> {
         // Nearly every event is one line of data that arrives whole.
         if *scanned == 0 && buffer.starts_with(b"data:") {
             *scanned = memchr::memchr2(b'\r', b'\n', buffer).unwrap_or(buffer.len());
@@ -59,7 +125,17 @@ impl Scanner {
             }
             (self.opened_by, self.current) = (Some(Line::Field), Some(Line::Field));
         }
-        self.scan_lines(buffer, scanned, eof)
+        let end = self.scan_lines(buffer, scanned, eof);
+        let end = match self.unknown {
+            None => end?,
+            Some(unknown) if *scanned > room => unknown.before_first,
+            Some(unknown) => {
+                let end = end.map(|end| unknown.before_trailing.unwrap_or(end))?;
+                if lost_no_data(&buffer[..end.at]) { end } else { unknown.before_first }
+            }
+        };
+        *self = Self::default();
+        Some(end)
     }
 
     fn scan_lines(&mut self, buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
@@ -68,7 +144,7 @@ impl Scanner {
             if rest.is_empty() {
                 return (eof && !buffer.is_empty()).then(|| self.end(*scanned, true));
             }
-            let line = self.current.or_else(|| Line::of(rest, eof))?;
+            let line = self.current.or_else(|| self.start_line(rest, *scanned, eof))?;
             if self.current.replace(line).is_none() {
                 match (*self.opened_by.get_or_insert(line), line) {
                     (_, Line::Blank) => {}
@@ -95,8 +171,29 @@ impl Scanner {
         }
     }
 
-    fn end(&mut self, at: usize, cut_short: bool) -> End {
-        let Self { ending, lines, .. } = std::mem::take(self);
-        End { at, ending, lines, cut_short }
+    /// What the line at `at` is. An unknown field in an open event is noted, and passes for a field.
+    fn start_line(&mut self, start: &[u8], at: usize, eof: bool) -> Option<Line> {
+        let line = Line::of(start, eof)?;
+        if line != Line::Text {
+            if let Some(unknown) = &mut self.unknown {
+                unknown.before_trailing = None;
+            }
+            return Some(line);
+        }
+        let takes_fields = self.opened_by == Some(Line::Field)
+            && self.unknown.is_none_or(|unknown| unknown.count < MAX_UNKNOWN_FIELDS);
+        if !takes_fields || !looks_like_field(start, eof)? {
+            return Some(Line::Text);
+        }
+        let here = self.end(at, false);
+        let first = UnknownFields { count: 0, before_first: here, before_trailing: None };
+        let unknown = self.unknown.get_or_insert(first);
+        unknown.count += 1;
+        unknown.before_trailing.get_or_insert(here);
+        Some(Line::Field)
+    }
+
+    fn end(&self, at: usize, cut_short: bool) -> End {
+        End { at, ending: self.ending, lines: self.lines, cut_short }
     }
 }

@@ -46,9 +46,30 @@ fn a_whole_last_record_needs_no_newline() {
 }
 
 #[test]
-fn a_bom_is_passed_over_only_at_the_start() {
-    let line = format!("\u{FEFF}{START}");
-    check(Pi, format!("{line}\n{line}\n"), &["record turn_start", &format!("text {line}")]);
+fn a_bom_is_passed_over_at_the_start_of_any_line() {
+    let input = format!("\u{FEFF}{START}\n\u{FEFF}a\u{FEFF}\n\u{FEFF}\n\u{FEFF}{START}\n");
+    check(Pi, input, &["record turn_start", "text a\u{FEFF}", "blank", "record turn_start"]);
+}
+
+#[test]
+fn the_bom_of_an_empty_file_does_not_hide_the_next_file() {
+    check(Pi, format!("\u{FEFF}\u{FEFF}{START}\n"), &["record turn_start"]);
+}
+
+#[test]
+fn files_with_a_bom_and_no_final_newline_can_be_joined() {
+    let input = format!("\u{FEFF}{START}").repeat(3);
+    check(Pi, input, &["record turn_start", "recovered turn_start", "recovered turn_start"]);
+}
+
+#[test]
+fn a_container_log_can_have_a_bom_ahead_of_any_prefix() {
+    let input = format!("\u{FEFF}2026-12-25T10:00:00Z {START}\n").repeat(2);
+    check(Decoder::new(Pi).with_container_log(true), input, &["record turn_start"; 2]);
+}
+
+#[test]
+fn a_bom_alone_is_blank_and_a_part_of_one_is_text() {
     check(Pi, "\u{FEFF}", &["blank"]);
     check(Pi, b"\xEF\xBB", &["text \u{FFFD}"]);
 }
@@ -92,6 +113,37 @@ fn a_fault_says_where_and_why_and_quotes_no_payload() {
     let fault = fault(&items[0]);
     assert_eq!(fault.to_string(), "record is not JSON: expected a value at byte 18 of the JSON");
     assert_eq!((fault.marker(), fault.tag()), (Some("__WORKFLOW_EVENT__"), Some("log")));
+}
+
+fn tag_of(torn: &str) -> Option<String> {
+    fault(&decode(Pi, format!("{torn}\n"))[0]).tag().map(Into::into)
+}
+
+#[test]
+fn a_torn_record_gives_its_type_however_late_that_stands() {
+    let torn =
+        format!(r#"{{"data":{{"text":"{}\\"}}, "type" : "error","ts":"20"#, "x".repeat(9000));
+    assert_eq!(tag_of(&torn).unwrap(), "error");
+}
+
+#[test]
+fn damage_ahead_of_the_type_does_not_hide_it() {
+    assert_eq!(tag_of("{\"cost\":NaN,\"text\":\"a\tb\",\"type\":\"error\"}").unwrap(), "error");
+}
+
+#[test]
+fn the_key_of_the_type_can_have_escapes() {
+    assert_eq!(tag_of(r#"{"\u0074ype":"error","#).unwrap(), "error");
+}
+
+#[test]
+fn a_nested_or_quoted_type_is_not_the_records() {
+    assert_eq!(tag_of(r#"{"a":[{"type":"x"}],"b":"type","c":"\",\"type\":\"x\"","#), None);
+}
+
+#[test]
+fn a_torn_type_is_none() {
+    assert_eq!(tag_of(r#"{"type":"err"#), None);
 }
 
 #[test]

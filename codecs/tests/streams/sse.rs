@@ -50,6 +50,50 @@ fn a_line_that_is_no_field_is_text_and_ends_an_open_event() {
 }
 
 #[test]
+fn an_unknown_field_inside_an_event_is_ignored_wherever_it_stands() {
+    for end in ["\n", "\r", "\r\n"] {
+        let event = "id: 1\nx-a: 1\ndata: {\"type\":\nx-b\ndata: \"turn_start\"}\nx-c:\n\n";
+        check(Alineo, event.replace('\n', end).repeat(2), &[RECORD, RECORD]);
+    }
+}
+
+#[test]
+fn a_last_event_with_an_unknown_field_needs_no_blank_line() {
+    check(Alineo, "\u{FEFF}data: {\"type\":\nx: 1\ndata: \"turn_start\"}", &[RECORD]);
+}
+
+#[test]
+fn a_banner_that_looks_like_a_field_does_not_cost_the_next_event() {
+    let next = "data: {\"type\":\nx: 1\ndata: \"turn_start\"}\n\n";
+    let input = format!("\u{FEFF}data: {{\"a\nError: restarted\n{next}");
+    check(Alineo, input, &["malformed", "text Error: restarted", RECORD]);
+}
+
+#[test]
+fn a_banner_in_place_of_a_blank_line_costs_neither_event() {
+    check(Alineo, format!("{DATA}\ninfo: up\n{DATA}\n\n"), &[RECORD, "text info: up", RECORD]);
+}
+
+#[test]
+fn last_words_that_look_like_a_field_stay_text() {
+    check(Alineo, format!("{DATA}\nError: no memory\n"), &[RECORD, "text Error: no memory"]);
+}
+
+#[test]
+fn a_long_log_after_a_torn_event_is_not_held_back() {
+    let mut buffer = format!("data: {{\n{}", "info: up\n".repeat(17)).as_str().into();
+    assert!(Decoder::new(Alineo).decode(&mut buffer).is_some());
+}
+
+#[test]
+fn a_banner_past_the_limit_does_not_cost_the_next_event() {
+    let decoder = Decoder::new(Alineo).with_max_bytes(DATA.len());
+    let long = "x".repeat(400);
+    let input = format!("data: {{\ninfo: {long}\n{DATA}\n\ndata: {long}\ninfo: up\n{DATA}\n\n");
+    check(decoder, input, &["malformed", "too_long", RECORD, "too_long", "text info: up", RECORD]);
+}
+
+#[test]
 fn any_json_is_a_record_and_anything_else_is_malformed() {
     check(Alineo, "data: 5\n\ndata: oops\n\ndata:\n\n", &["untyped -", "malformed", "malformed"]);
 }
@@ -69,8 +113,13 @@ fn an_event_that_the_input_ends_inside_is_truncated() {
 }
 
 #[test]
-fn a_leading_bom_is_passed_over() {
-    check(Alineo, format!("\u{FEFF}{DATA}\n\n"), &[RECORD]);
+fn a_bom_is_passed_over_ahead_of_any_event() {
+    check(Alineo, format!("\u{FEFF}{DATA}\n\n").repeat(2), &[RECORD, RECORD]);
+}
+
+#[test]
+fn a_bom_starts_another_file_and_so_ends_an_open_event() {
+    check(Alineo, format!("{DATA}\n\u{FEFF}{DATA}\n\n"), &[RECORD, RECORD]);
 }
 
 #[test]

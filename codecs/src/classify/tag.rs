@@ -1,0 +1,59 @@
+//! The `type` of a record that is not JSON.
+//!
+//! Only strings and brackets are followed, so damage ahead of the key seldom hides it.
+
+use guestwire_protocol::internal::value_end;
+use guestwire_protocol::{Json, Text};
+
+/// No format has a longer one, and hosts quote it.
+const MAX_TAG: usize = 256;
+
+/// The string under the first top-level `type` of the object that `json` starts with.
+pub(super) fn find(json: &[u8]) -> Option<Text> {
+    let mut rest = json.trim_ascii_start().strip_prefix(b"{")?;
+    let mut depth = 1_usize;
+    while depth > 0 {
+        let mut token_length = 1;
+        match rest.first()? {
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth -= 1,
+            b'"' => {
+                token_length = string_length(rest)?;
+                let (string, after) = rest.split_at(token_length);
+                if depth == 1
+                    && is_type(string)
+                    && let Some(value) = after.trim_ascii_start().strip_prefix(b":")
+                {
+                    return leading_text(value);
+                }
+            }
+            _ => {}
+        }
+        rest = &rest[token_length..];
+    }
+    None
+}
+
+/// The length of the string that `json` starts with, quotes included.
+fn string_length(json: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', json.get(at..)?)?;
+        if json[at] == b'"' {
+            return Some(at + 1);
+        }
+        at += 2;
+    }
+}
+
+fn is_type(key: &[u8]) -> bool {
+    key == br#""type""#
+        || (key.contains(&b'\\') && leading_text(key).is_some_and(|key| key == "type"))
+}
+
+/// The short string that `json` starts with.
+fn leading_text(json: &[u8]) -> Option<Text> {
+    let head = &json[..json.len().min(MAX_TAG)];
+    let value = &head[..value_end(head).ok()?];
+    Json::from_json(&String::from_utf8_lossy(value)).ok()?.to_text()
+}
