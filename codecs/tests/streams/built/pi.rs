@@ -155,6 +155,17 @@ fn commands() {
 #[test]
 fn session_entries() {
     let parent = |id: &str| Some(id.into());
+    let cost = Cost::new()
+        .with_input(0.01)
+        .with_output(0.0)
+        .with_cache_read(0.0)
+        .with_cache_write(0.0)
+        .with_total(0.01);
+    let title_usage = Usage::new(30, 3)
+        .with_cache_read(0)
+        .with_cache_write(0)
+        .with_total_tokens(33)
+        .with_cost(cost);
     check(
         PiSession,
         &records![
@@ -171,6 +182,16 @@ fn session_entries() {
             )
             .with_parent_id(parent("58df7b43"))
             .with_timestamp("2026-12-25T15:14:34.796Z"),
+            CustomMessageEntry::new("fallback", "Try again.", "7cbec3f5")
+                .with_display(true)
+                .with_parent_id(parent("8bbd2bbb"))
+                .with_timestamp("2026-12-26T10:03:36.769Z"),
+            UsageEntry::new("19f75ec3", title_usage)
+                .with_parent_id(parent("4c5994e6"))
+                .with_timestamp("2026-12-26T10:03:34.533Z")
+                .with_kind("title")
+                .with_provider("mock")
+                .with_model("small"),
             CompactionEntry::new("3d669f1a", "Summary: the earlier steps are done.")
                 .with_parent_id(parent("ab5a517f"))
                 .with_timestamp("2026-12-25T15:14:52.870Z")
