@@ -1,7 +1,7 @@
 //! Telling a stream's format from its content.
 
-use guestwire_codecs::protocol::Format;
-use guestwire_codecs::{Detector, Undetected};
+use guestwire_codecs::protocol::{Format, WireForm};
+use guestwire_codecs::{Decoder, Detector, Item, Undetected};
 
 use crate::recordings::{STREAMS, Stream};
 
@@ -11,14 +11,138 @@ fn detect(mut detector: Detector, input: impl AsRef<[u8]>) -> Result<Format, Und
     detector.format()
 }
 
+const START: &str = "{\"type\":\"turn_start\"}\n";
+const FOREIGN: &str = "{\"level\":30,\"msg\":\"up\"}\n";
+
+/// The decision on a stream that has not ended, which must be the same however the stream is cut.
+#[track_caller]
+fn detect_live(input: impl AsRef<[u8]>) -> Option<Format> {
+    let input = input.as_ref();
+    let in_reads_of = |size| {
+        let mut detector = Detector::new();
+        input.chunks(size).for_each(|read| detector.feed(read));
+        (detector.format().ok(), detector.wants_more())
+    };
+    let whole = in_reads_of(usize::MAX);
+    for size in [1 + input.len() / 20_000, 7 + input.len() / 1000] {
+        assert_eq!(in_reads_of(size), whole, "in reads of {size}");
+    }
+    whole.0
+}
+
 #[test]
 fn every_recording_with_a_record_is_detected() {
     for Stream { path, format, bytes, items } in &*STREAMS {
         if items.iter().any(|item| item.record().is_some()) {
-            let start = &bytes[..bytes.len().min(8192)];
-            assert_eq!(detect(Detector::new(), start), Ok(*format), "{path}");
+            assert_eq!(detect(Detector::new(), bytes), Ok(*format), "{path}");
         }
     }
+}
+
+#[test]
+fn every_recording_is_detected_by_the_first_record_that_only_its_format_reads_whole() {
+    let reads_whole = |format: Format, bytes: &[u8]| {
+        let mut records = Decoder::new(format).decode_all(bytes).filter_map(Item::into_record);
+        records.any(|record| record.drift().is_empty())
+    };
+    for Stream { path, format, bytes, items } in &*STREAMS {
+        let is_telling = |item: &&Item<_>| {
+            Format::ALL.iter().all(|&other| reads_whole(other, &item.bytes) == (other == *format))
+        };
+        let Some(first) = items.iter().find(is_telling) else { continue };
+        let start = &bytes[..(first.offset + first.length) as usize];
+        if start.ends_with(b"\n") {
+            assert_eq!(detect_live(start), Some(*format), "{path}");
+        }
+    }
+}
+
+#[test]
+fn every_rule_of_framing_holds_in_detection() {
+    let is_on_framing = |name: &str| name.contains("/framing-") || name.contains("/glued-");
+    for case in guestwire_fixtures::cases().iter().filter(|case| is_on_framing(&case.name)) {
+        let format: Format = case.format.parse().unwrap();
+        let mut records =
+            Decoder::new(format).decode_all(&case.input).filter_map(Item::into_record);
+        if records.any(|record| record.drift().is_empty()) {
+            let found = detect(Detector::new(), &case.input)
+                .map_or_else(|tie| tie.candidates().to_vec(), |one| vec![one]);
+            assert!(found.contains(&format), "{}: {found:?}", case.name);
+        }
+    }
+}
+
+#[test]
+fn a_decision_is_final() {
+    let others = "{\"type\":\"get_state\"}\n".repeat(5);
+    assert_eq!(detect_live(format!("{START}{others}")), Some(Format::Pi));
+}
+
+#[test]
+fn a_stream_is_found_behind_long_plain_text() {
+    let text = "Compiling some_crate v1.0.0 (data: 3 of 7)\n".repeat(200_000);
+    assert_eq!(detect_live(text + START), Some(Format::Pi));
+}
+
+#[test]
+fn a_stream_is_found_behind_foreign_json() {
+    assert_eq!(detect_live(FOREIGN.repeat(5000) + START), Some(Format::Pi));
+}
+
+#[test]
+fn a_stream_is_found_behind_a_huge_line() {
+    assert_eq!(detect_live(format!("{{{}\n{START}", "x".repeat(3 << 20))), Some(Format::Pi));
+}
+
+#[test]
+fn an_event_is_found_over_several_lines_with_any_ending() {
+    for end in ["\n", "\r", "\r\n"] {
+        let event =
+            "\u{FEFF}data: {\nx: 1\ndata: \"type\" : \"turn_start\"}\n\n".replace('\n', end);
+        assert_eq!(detect_live(event), Some(Format::Alineo));
+    }
+}
+
+#[test]
+fn one_weak_match_is_no_format() {
+    let log = guestwire_fixtures::log("foreign-app-log.jsonl").unwrap();
+    assert_eq!(detect(Detector::new(), log).unwrap_err().candidates(), []);
+}
+
+#[test]
+fn a_common_tag_among_foreign_members_is_no_format_however_often_it_comes() {
+    let log = "{\"level\":50,\"msg\":\"down\",\"type\":\"error\"}\n".repeat(100);
+    assert_eq!(detect(Detector::new(), log).unwrap_err().candidates(), []);
+}
+
+#[test]
+fn more_foreign_members_than_drift_lists_are_still_foreign() {
+    let members: String = (0..25_000).map(|key| format!(r#","{key}":1"#)).collect();
+    assert!(detect(Detector::new(), format!(r#"{{"type":"abort"{members}}}"#)).is_err());
+}
+
+#[test]
+fn lines_that_happen_to_fit_are_outweighed_by_misses() {
+    let log = (FOREIGN.repeat(10) + "{\"type\":\"abort\"}\n").repeat(100);
+    assert_eq!(detect(Detector::new(), log).unwrap_err().candidates(), []);
+}
+
+#[test]
+fn many_misses_end_the_search() {
+    let mut detector = Detector::new();
+    detector.feed(FOREIGN.repeat(60_000).as_bytes());
+    assert!(!detector.wants_more());
+    detector.feed(START.as_bytes());
+    assert!(detector.format().is_err());
+}
+
+#[test]
+fn the_search_ends_after_32_mib() {
+    let mut detector = Detector::new();
+    detector.feed(&vec![b'\n'; (32 << 20) - 1]);
+    assert!(detector.wants_more());
+    detector.feed(format!("\n{START}").as_bytes());
+    assert!(!detector.wants_more() && detector.format().is_err());
 }
 
 #[test]

@@ -1,0 +1,150 @@
+//! Telling a stream's format from its content, in one pass.
+//!
+//! The [`Sieve`] skips what cannot hold a record. The [`signature`] of what is left names the few
+//! formats that could read it, and only those decode it. [`Scores`] keeps count of how well they did.
+
+mod scores;
+mod sieve;
+mod signature;
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use bytes::BytesMut;
+use guestwire_protocol::Format;
+
+use crate::container::ContainerLog;
+use scores::Scores;
+use sieve::Sieve;
+
+/// How much of a stream is searched.
+const MAX_INPUT: usize = 32 << 20;
+
+/// How much is searched at a time. It stays in the cache for each of the searches.
+const CHUNK: usize = 64 << 10;
+
+/// Finds a stream's format by its first telling records. Feed it while it [`wants_more`](Self::wants_more).
+///
+/// A decision is final, so it does not depend on how the input is cut into reads.
+///
+/// ```
+/// use guestwire_codecs::{Detector, protocol::Format};
+///
+/// let mut detector = Detector::new();
+/// detector.feed(b"warming up\n{\"type\":\"turn_start\"}\n");
+/// assert!(!detector.wants_more());
+/// assert_eq!(detector.format(), Ok(Format::Pi));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Detector {
+    /// How many more bytes it would search. None are left once it has decided or given up.
+    input_left: usize,
+    /// In a container's log: its reader, and the bytes that this has not taken yet.
+    container_log: Option<Box<(ContainerLog, BytesMut)>>,
+    sieve: Sieve,
+    scores: Scores,
+}
+
+impl Detector {
+    /// A detector that has seen nothing.
+    pub fn new() -> Self {
+        Self {
+            input_left: MAX_INPUT,
+            container_log: None,
+            sieve: Sieve::new(),
+            scores: Scores::new(),
+        }
+    }
+
+    /// See [`Decoder::with_container_log`](crate::Decoder::with_container_log).
+    #[must_use]
+    pub fn with_container_log(mut self, is_container_log: bool) -> Self {
+        self.container_log = is_container_log.then(Box::default);
+        self
+    }
+
+    /// Whether more input could change [`format`](Self::format).
+    ///
+    /// It cannot after a decision, after [`finish`](Self::finish), after 32 MiB, or after tens of
+    /// thousands of lines that looked like records and told no format.
+    pub fn wants_more(&self) -> bool {
+        self.input_left > 0
+    }
+
+    /// Takes the stream's next bytes.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(self.input_left)];
+        let is_last = bytes.len() == self.input_left;
+        match bytes.chunks(CHUNK).try_for_each(|chunk| self.search(chunk, false)) {
+            ControlFlow::Break(()) => self.input_left = 0,
+            ControlFlow::Continue(()) if is_last => self.finish(),
+            ControlFlow::Continue(()) => self.input_left -= bytes.len(),
+        }
+    }
+
+    /// Takes the end of the stream, so that a last line without a newline counts, and less evidence will do.
+    pub fn finish(&mut self) {
+        if self.wants_more() && self.search(&[], true).is_continue() {
+            _ = self.sieve.finish(&mut |piece| self.scores.add(piece));
+        }
+        self.input_left = 0;
+    }
+
+    /// The stream's format.
+    ///
+    /// # Errors
+    ///
+    /// If none fits so far, or several fit equally well.
+    pub fn format(&self) -> Result<Format, Undetected> {
+        let enough = if self.wants_more() { scores::DECISIVE } else { scores::PLAUSIBLE };
+        let candidates: Vec<_> = self.scores.leaders(enough).collect();
+        if let [format] = candidates[..] { Ok(format) } else { Err(Undetected { candidates }) }
+    }
+
+    /// Breaks when the scores need no more.
+    fn search(&mut self, bytes: &[u8], eof: bool) -> ControlFlow<()> {
+        let mut search = |bytes: &[u8]| self.sieve.feed(bytes, &mut |piece| self.scores.add(piece));
+        let Some((log, buffer)) = self.container_log.as_deref_mut() else { return search(bytes) };
+        buffer.extend_from_slice(bytes);
+        let mut flow = ControlFlow::Continue(());
+        log.next::<()>(buffer, eof, |guest_bytes, _| {
+            if flow.is_continue() {
+                flow = search(guest_bytes);
+            }
+            guest_bytes.clear();
+            None
+        });
+        flow
+    }
+}
+
+impl Default for Detector {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The content does not tell one format.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Undetected {
+    candidates: Vec<Format>,
+}
+
+impl Undetected {
+    /// The formats that fit equally well. Empty if none fits.
+    pub fn candidates(&self) -> &[Format] {
+        &self.candidates
+    }
+}
+
+impl fmt::Display for Undetected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.candidates.iter().map(|format| format.name()).collect();
+        match names.is_empty() {
+            true => f.write_str("found no record of any format"),
+            false => write!(f, "the content fits several formats: {}", names.join(", ")),
+        }
+    }
+}
+
+impl std::error::Error for Undetected {}

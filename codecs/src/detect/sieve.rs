@@ -1,0 +1,133 @@
+//! Picking out the lines and events that could hold a record. The rest is never cut into lines.
+//!
+//! The framing is not known yet, so a line ends at CR as well as at LF.
+
+use std::ops::ControlFlow;
+
+use memchr::{memchr, memchr2, memrchr2};
+
+use super::signature::SIGNATURES;
+use crate::frame::{HEAD_LEN, bom};
+
+/// How much of a line or event is kept. Of a line that reaches it, only a marker at its head counts.
+const MAX_PIECE: usize = 1 << 20;
+
+/// What could hold a record.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Piece<'a> {
+    /// Without its ending or a BOM.
+    Line(&'a [u8]),
+    /// A server-sent event, from a `data` line on. Its lines also come one by one.
+    Event(&'a [u8]),
+}
+
+/// Takes a piece, and breaks if it needs no more.
+type Judge<'a> = dyn FnMut(Piece<'_>) -> ControlFlow<()> + 'a;
+
+#[derive(Debug, Clone)]
+pub(super) struct Sieve {
+    /// The start of a line whose end has not come.
+    open_line: Vec<u8>,
+    /// The lines of an event whose end has not come.
+    open_event: Vec<u8>,
+    /// For each way that a record starts, its next place in the lines at hand, once that is searched for.
+    next_starts: Vec<Option<usize>>,
+}
+
+impl Sieve {
+    pub fn new() -> Self {
+        let next_starts = vec![None; SIGNATURES.starts.len()];
+        Self { open_line: Vec::new(), open_event: Vec::new(), next_starts }
+    }
+
+    pub fn feed(&mut self, mut bytes: &[u8], judge: &mut Judge<'_>) -> ControlFlow<()> {
+        // Every line that is not copied is then shorter than `MAX_PIECE`.
+        debug_assert!(bytes.len() <= MAX_PIECE);
+        if !self.open_line.is_empty()
+            && let Some(end) = memchr2(b'\r', b'\n', bytes)
+        {
+            extend_piece(&mut self.open_line, &bytes[..end]);
+            self.close_line(bytes[end], judge)?;
+            bytes = &bytes[end + 1..];
+        }
+        let (lines, rest) = bytes.split_at(line_start(bytes));
+        extend_piece(&mut self.open_line, rest);
+        self.sift(lines, judge)
+    }
+
+    pub fn finish(&mut self, judge: &mut Judge<'_>) -> ControlFlow<()> {
+        self.close_line(b'\n', judge)?;
+        self.close_event(judge)
+    }
+
+    fn close_line(&mut self, ending: u8, judge: &mut Judge<'_>) -> ControlFlow<()> {
+        let mut line = std::mem::take(&mut self.open_line);
+        if line.len() == MAX_PIECE {
+            line.truncate(HEAD_LEN);
+        }
+        line.push(ending);
+        let flow = self.sift(&line, judge);
+        line.clear();
+        self.open_line = line;
+        flow
+    }
+
+    fn close_event(&mut self, judge: &mut Judge<'_>) -> ControlFlow<()> {
+        if !self.open_event.is_empty() {
+            judge(Piece::Event(&self.open_event))?;
+            self.open_event.clear();
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Goes through `lines`, which all have their ending.
+    fn sift(&mut self, lines: &[u8], judge: &mut Judge<'_>) -> ControlFlow<()> {
+        self.next_starts.fill(None);
+        let mut at = 0;
+        loop {
+            if self.open_event.is_empty() {
+                let record = self.next_start(lines, at);
+                at += line_start(&lines[at..record]);
+            }
+            let Some(length) = memchr2(b'\r', b'\n', &lines[at..]) else {
+                return ControlFlow::Continue(());
+            };
+            self.take_line(bom::skip(&lines[at..at + length]), lines[at + length], judge)?;
+            at += length + 1;
+        }
+    }
+
+    /// The first place from `at` on where a record could start, or else the end.
+    fn next_start(&mut self, lines: &[u8], at: usize) -> usize {
+        let mut first = lines.len();
+        for (finder, next) in SIGNATURES.starts.iter().zip(&mut self.next_starts) {
+            let search = || finder.find(&lines[at..]).map_or(lines.len(), |found| at + found);
+            let place = next.filter(|&place| place >= at).unwrap_or_else(search);
+            *next = Some(place);
+            first = first.min(place);
+        }
+        first
+    }
+
+    fn take_line(&mut self, line: &[u8], ending: u8, judge: &mut Judge<'_>) -> ControlFlow<()> {
+        let is_field = line.starts_with(b"data:")
+            || (!self.open_event.is_empty() && memchr(b':', line).is_some());
+        let completes_crlf = line.is_empty() && ending == b'\n' && self.open_event.ends_with(b"\r");
+        if is_field || completes_crlf {
+            extend_piece(&mut self.open_event, line);
+            extend_piece(&mut self.open_event, &[ending]);
+        } else {
+            self.close_event(judge)?;
+        }
+        judge(Piece::Line(line))
+    }
+}
+
+/// Where the last line of `bytes` starts.
+fn line_start(bytes: &[u8]) -> usize {
+    memrchr2(b'\r', b'\n', bytes).map_or(0, |end| end + 1)
+}
+
+fn extend_piece(piece: &mut Vec<u8>, bytes: &[u8]) {
+    piece.extend_from_slice(&bytes[..bytes.len().min(MAX_PIECE - piece.len())]);
+}
