@@ -12,4 +12,4 @@ mod schema;
 pub mod strategies;
 pub mod suite;
 
-pub use schema::schema;
+pub use schema::{item_schema, schema};

@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 256 << 20)]
     max_bytes: u64,
 
-    /// Items as `decode` prints them [default: stdin]
+    /// Items as `decode` or `run --json` prints them [default: stdin]
     file: Option<PathBuf>,
 }
 
@@ -70,6 +70,10 @@ fn encode_item(format: Format, line: Vec<u8>) -> Result<Vec<u8>> {
         .members()
         .collect();
     drop(line);
+    // `run --json` prints each run's outcome among the items.
+    if item.get("kind").is_none() && item.get("status").is_some() {
+        return Ok(wire);
+    }
     let string = |key| {
         item.get(key)
             .and_then(Json::to_text)
@@ -82,8 +86,11 @@ fn encode_item(format: Format, line: Vec<u8>) -> Result<Vec<u8>> {
                 .filter(|marker| marker.as_str() != "null")
                 .map(|_| string("marker"))
                 .transpose()?;
-            let value = item.get("value").context("the item needs a `value`")?;
-            encoder.encode(&format.decode(marker.as_deref(), value.as_str())?, &mut wire)?;
+            // An item that went through serde has its exact JSON here, if `value` is not exact.
+            let exact = item.get("value_json").and_then(Json::to_text);
+            let json = exact.as_deref().or(item.get("value").map(Json::as_str));
+            let json = json.context("the item needs a `value`")?;
+            encoder.encode(&format.decode(marker.as_deref(), json)?, &mut wire)?;
         }
         "text" => encoder.encode_text(&string("text")?, &mut wire)?,
         "control" => {

@@ -38,6 +38,24 @@ fn an_item_needs_only_its_kind_and_content() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn the_outcome_that_run_prints_is_passed_over() {
+    let wire = "{\"type\":\"turn_start\"}\n";
+    let printed = run(&["run", "--format", "pi", "--json", "--", "printf", wire], "").stdout;
+    assert!(printed.contains(r#""status":"incomplete""#), "{printed}");
+    assert_eq!(run(&["encode", "--format", "pi"], printed).quiet_success(), wire);
+}
+
+#[test]
+fn a_serialized_item_is_written_from_its_exact_json() {
+    let item = r#"{"kind":"record","value":"\ufffd","value_json":"\"\\ud83e\""}"#;
+    assert_eq!(
+        run(&["encode", "--format", "alineo"], item).quiet_success(),
+        "data: \"\\ud83e\"\n\n"
+    );
+}
+
 #[test]
 fn what_cannot_be_written_is_skipped_with_a_note_and_exit_1() {
     for (item, note) in [

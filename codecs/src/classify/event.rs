@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use guestwire_protocol::WireFormat;
 
-use super::{Claimed, text};
+use super::{Cause, Claimed, text};
 use crate::frame::Frame;
 use crate::frame::sse::{DONE, Line, data};
-use crate::item::Cause;
 use crate::{Control, ItemKind};
 
 #[inline]

@@ -3,8 +3,7 @@
 use guestwire_protocol::internal::Lines;
 use guestwire_protocol::{Record, WireFormat};
 
-use super::{Claimed, text};
-use crate::item::Cause;
+use super::{Cause, Claimed, text};
 use crate::{Control, ItemKind};
 
 #[inline]

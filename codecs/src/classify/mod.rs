@@ -8,8 +8,7 @@ mod tag;
 use guestwire_protocol::internal::validate;
 use guestwire_protocol::{DecodeError, DecodeErrorKind, WireFormat};
 
-use crate::item::{Cause, Claim};
-use crate::{Fault, ItemKind};
+use crate::{Fault, FaultKind, ItemKind};
 
 /// JSON that a frame presents as a record.
 #[derive(Debug, Clone, Copy)]
@@ -31,9 +30,21 @@ impl Claimed<'_> {
     }
 
     pub fn fault<R>(&self, cause: Cause) -> ItemKind<R> {
-        let claim = Claim { marker: self.marker.map(Into::into), tag: tag::find(self.json) };
-        ItemKind::Fault(Fault::new(cause, Some(claim)))
+        let tag = tag::find(self.json).map(Into::into);
+        ItemKind::Fault(cause.into_fault().with_claim(self.marker.map(Into::into), tag))
     }
+}
+
+/// Why a frame could not be read.
+pub(crate) enum Cause {
+    NotJson(DecodeError),
+    /// Several `data:` lines of one event, which together are not JSON.
+    JoinedNotJson(DecodeError),
+    Truncated,
+    TooLong {
+        what: &'static str,
+        limit: usize,
+    },
 }
 
 impl Cause {
@@ -44,15 +55,33 @@ impl Cause {
             Self::NotJson(error)
         }
     }
+
+    fn into_fault(self) -> Fault {
+        match self {
+            Self::NotJson(error) => {
+                Fault::new(FaultKind::Malformed, format!("record is not JSON: {error}"))
+            }
+            Self::JoinedNotJson(error) => Fault::new(
+                FaultKind::Malformed,
+                format!(
+                    "`data:` lines with no blank line between them form one event, which is not JSON: {error}"
+                ),
+            ),
+            Self::Truncated => Fault::new(FaultKind::Truncated, "input ended inside a record"),
+            Self::TooLong { what, limit } => Fault::new(
+                FaultKind::TooLong,
+                format!("{what} is longer than the {limit}-byte limit"),
+            ),
+        }
+    }
 }
 
 /// The fault for an oversized frame, whose head may make a claim.
 pub(crate) fn too_long<R>(claimed: Option<Claimed<'_>>, limit: usize) -> ItemKind<R> {
-    let cause = Cause::TooLong { limit };
-    claimed.map_or_else(
-        || ItemKind::Fault(Fault::new(cause.clone(), None)),
-        |claimed| claimed.fault(cause.clone()),
-    )
+    match claimed {
+        Some(claimed) => claimed.fault(Cause::TooLong { what: "record", limit }),
+        None => ItemKind::Fault(Cause::TooLong { what: "line", limit }.into_fault()),
+    }
 }
 
 fn text<R>(bytes: &[u8]) -> ItemKind<R> {

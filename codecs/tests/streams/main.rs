@@ -10,6 +10,7 @@ mod reading;
 mod recordings;
 mod recovery;
 mod sse;
+mod stored;
 mod support;
 #[cfg(feature = "tokio")]
 mod tokio;

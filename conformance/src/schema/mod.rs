@@ -1,8 +1,12 @@
 //! JSON Schemas, from the declarations that also give the types.
 
+mod item;
+
 use guestwire_protocol::Format;
 use guestwire_protocol::internal::{ChosenBy, Member, Shape, Variant};
 use serde_json::{Map, Value, json};
+
+pub use item::item_schema;
 
 /// The JSON Schema (2020-12) of one record of `format`.
 ///

@@ -5,6 +5,7 @@
 
 pub(crate) mod framing;
 mod list;
+pub(crate) mod stored;
 pub(crate) mod subject;
 
 use std::fmt;

@@ -1,13 +1,31 @@
 //! What a decoder yields.
 
-use std::fmt::{self, Write};
+mod fault;
+mod stored;
+
+use std::fmt::Write;
 use std::time::SystemTime;
 
 use bytes::Bytes;
+use guestwire_protocol::Record;
 use guestwire_protocol::internal::{write_json, write_string};
-use guestwire_protocol::{DecodeError, Record, Text};
+
+pub use fault::{Fault, FaultKind};
 
 /// One piece of a stream, with its place. Items follow each other without gap or overlap.
+///
+/// # serde
+///
+/// An item of any record type comes back equal from a self-describing format, and from
+/// `serde_json::Value`. It has the keys of [`to_json`](Self::to_json), and these where they apply:
+///
+/// | Key | Holds |
+/// |---|---|
+/// | `format` | The format of an [`AnyRecord`](guestwire_protocol::AnyRecord) |
+/// | `bytes`, `bytes_base64` | Its bytes, under the second key if they are not UTF-8 |
+/// | `marker`, `tag` | Those of a [`Fault`] |
+/// | `value_json` | The record's JSON as a string, if serde would change `value`, as it does a lone surrogate. It is read in place of `value`, which is left out past 100 levels of nesting |
+/// | `time_ns` | Nanoseconds since 1970 as a string, if `time` is not exact |
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Item<R> {
@@ -41,6 +59,17 @@ pub enum ItemKind<R> {
     Fault(Fault),
 }
 
+impl<R> ItemKind<R> {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Record(_) => "record",
+            Self::Text(_) => "text",
+            Self::Control(_) => "control",
+            Self::Fault(_) => "fault",
+        }
+    }
+}
+
 /// A line that is part of the framing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -69,104 +98,28 @@ impl Control {
     }
 }
 
-/// Input that could not be read. Its message says why, and never quotes the input.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Fault(Box<Details>);
-
-#[derive(Debug, Clone, PartialEq)]
-struct Details {
-    cause: Cause,
-    claim: Option<Claim>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Cause {
-    NotJson(DecodeError),
-    /// Several `data:` lines of one event, which together are not JSON.
-    JoinedNotJson(DecodeError),
-    Truncated,
-    TooLong {
-        limit: usize,
-    },
-}
-
-/// What a record that could not be read said about itself.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Claim {
-    pub marker: Option<String>,
-    pub tag: Option<Text>,
-}
-
-/// What kind of [`Fault`] an item is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FaultKind {
-    /// It starts like a record, but is not JSON.
-    Malformed,
-    /// The input ended inside a record.
-    Truncated,
-    /// It is over the size limit, and was skipped.
-    TooLong,
-}
-
-impl FaultKind {
-    /// `malformed`, `truncated` or `too_long`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Malformed => "malformed",
-            Self::Truncated => "truncated",
-            Self::TooLong => "too_long",
-        }
-    }
-}
-
-impl Fault {
-    pub(crate) fn new(cause: Cause, claim: Option<Claim>) -> Self {
-        Self(Box::new(Details { cause, claim }))
-    }
-
-    /// What kind of fault it is.
-    pub fn kind(&self) -> FaultKind {
-        match self.0.cause {
-            Cause::NotJson(_) | Cause::JoinedNotJson(_) => FaultKind::Malformed,
-            Cause::Truncated => FaultKind::Truncated,
-            Cause::TooLong { .. } => FaultKind::TooLong,
-        }
-    }
-
-    /// The marker that the lost record started with.
-    pub fn marker(&self) -> Option<&str> {
-        self.0.claim.as_ref()?.marker.as_deref()
-    }
-
-    /// The lost record's `type`, if what is left of it gives one. This tells a lost ending from a lost log line.
-    pub fn tag(&self) -> Option<&str> {
-        self.0.claim.as_ref()?.tag.as_deref()
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0.cause {
-            Cause::NotJson(error) => write!(f, "record is not JSON: {error}"),
-            Cause::JoinedNotJson(error) => {
-                write!(
-                    f,
-                    "`data:` lines with no blank line between them form one event, which is not JSON: {error}"
-                )
-            }
-            Cause::Truncated => f.write_str("input ended inside a record"),
-            Cause::TooLong { limit } => {
-                let what = if self.0.claim.is_some() { "record" } else { "line" };
-                write!(f, "{what} is longer than the {limit}-byte limit")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Fault {}
-
 impl<R> Item<R> {
+    /// An item at the start of line 1, with no bytes. Assign to its fields for anything else.
+    ///
+    /// ```
+    /// use guestwire_codecs::{Item, ItemKind, protocol::pi};
+    ///
+    /// let mut item = Item::<pi::Event>::new(ItemKind::Record(pi::TurnStart::new().into()));
+    /// item.line = 7;
+    /// assert!(item.to_json().starts_with(r#"{"kind":"record","line":7,"#));
+    /// ```
+    pub fn new(kind: ItemKind<R>) -> Self {
+        Self {
+            kind,
+            line: 1,
+            offset: 0,
+            length: 0,
+            recovered: false,
+            bytes: Bytes::new(),
+            logged_at: None,
+        }
+    }
+
     /// The record, if the item is one.
     pub fn record(&self) -> Option<&R> {
         if let ItemKind::Record(record) = &self.kind { Some(record) } else { None }
@@ -191,12 +144,7 @@ impl<R: Record> Item<R> {
     /// releases only add keys.
     pub fn to_json(&self) -> String {
         let Self { line, offset, length, .. } = self;
-        let kind = match self.kind {
-            ItemKind::Record(_) => "record",
-            ItemKind::Text(_) => "text",
-            ItemKind::Control(_) => "control",
-            ItemKind::Fault(_) => "fault",
-        };
+        let kind = self.kind.name();
         let mut out = String::with_capacity(self.bytes.len() + 256);
         _ = write!(out, r#"{{"kind":"{kind}","line":{line},"offset":{offset},"length":{length}"#);
         if let Some(time) = self.logged_at {
