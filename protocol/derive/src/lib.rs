@@ -32,6 +32,7 @@ use options::Options;
 /// | `#[wire(now)]` | A time that a guest's writer fills in when it is unset |
 ///
 /// `#[wire("name", tag = "type")]` on the struct itself gives it a fixed tag.
+/// With `#[wire(snake_case)]` on a struct or an enum, a key is the field's name as it stands.
 ///
 /// # An enum of structs: a choice
 ///

@@ -22,7 +22,11 @@ pub fn expand(options: &Options, mut item: ItemStruct) -> syn::Result<TokenStrea
     let Fields::Named(declared) = &mut item.fields else {
         return Err(syn::Error::new_spanned(&item.ident, "expected named fields"));
     };
-    let fields = declared.named.iter_mut().map(Field::take).collect::<syn::Result<Vec<_>>>()?;
+    let fields = declared
+        .named
+        .iter_mut()
+        .map(|field| Field::take(field, options))
+        .collect::<syn::Result<Vec<_>>>()?;
     declared.named.push(syn::parse_quote!(extra: crate::wire::Extra));
 
     let constructors = constructors(&item, &fields);
@@ -38,13 +42,13 @@ pub fn expand(options: &Options, mut item: ItemStruct) -> syn::Result<TokenStrea
 }
 
 impl Field {
-    fn take(field: &mut syn::Field) -> syn::Result<Self> {
+    fn take(field: &mut syn::Field, owner: &Options) -> syn::Result<Self> {
         let options = Options::take(&mut field.attrs)?;
         let ident = field
             .ident
             .clone()
             .ok_or_else(|| syn::Error::new_spanned(&field, "expected a name"))?;
-        let key = options.name.clone().unwrap_or_else(|| camel_case(&ident));
+        let key = options.name.clone().unwrap_or_else(|| owner.key_of(&ident));
         let doc = summary(&field.attrs);
         document(&mut field.attrs, &format!("`{key}`"));
         let inner = inside("Option", &field.ty);
@@ -77,13 +81,6 @@ impl Field {
             quote!(#ident: impl Into<#ty>)
         }
     }
-}
-
-pub fn camel_case(ident: &Ident) -> String {
-    let snake = ident.unraw().to_string();
-    let mut words = snake.split('_').filter(|word| !word.is_empty());
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
 }
 
 fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {

@@ -1,5 +1,6 @@
 //! The arguments of `#[wire(...)]`.
 
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, LitStr, Token, Type};
 
@@ -14,6 +15,7 @@ pub struct Options {
     pub now: bool,
     pub open: bool,
     pub nested: bool,
+    pub snake_case: bool,
     pub shared: Vec<(Ident, Type)>,
 }
 
@@ -24,6 +26,12 @@ impl Options {
             Some(index) => attrs.remove(index).parse_args(),
             None => Ok(Self::default()),
         }
+    }
+
+    /// The key of a field of the type that has these options, unless the field names its own.
+    pub fn key_of(&self, field: &Ident) -> String {
+        let name = field.unraw().to_string();
+        if self.snake_case { name } else { camel_case(&name) }
     }
 
     fn parse_one(&mut self, input: ParseStream) -> syn::Result<()> {
@@ -47,6 +55,7 @@ impl Options {
             "now" => self.now = true,
             "open" => self.open = true,
             "nested" => self.nested = true,
+            "snake_case" => self.snake_case = true,
             "shared" => {
                 let fields;
                 syn::parenthesized!(fields in input);
@@ -70,6 +79,12 @@ impl Parse for Options {
         }
         Ok(options)
     }
+}
+
+fn camel_case(snake: &str) -> String {
+    let mut words = snake.split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
 }
 
 /// The first paragraph of an item's doc comment, for schemas.

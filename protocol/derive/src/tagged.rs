@@ -97,7 +97,7 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
         }
     });
     let shared = options.shared.iter().map(|(field, ty)| {
-        let key = crate::object::camel_case(field);
+        let key = options.key_of(field);
         let doc = format!("The `{key}` that every variant has, an unknown one included.");
         let values = variants.iter().map(|it| {
             if it.nested { quote!(it.#field()) } else { quote!(it.#field.clone().into()) }
