@@ -24,6 +24,7 @@
 //! - A field is required only if its record means nothing without it. Every other field is an
 //!   `Option`, even if real producers always write it.
 //! - Unknown fields and ill-typed values are kept, reported by [`WireForm::drift`] and written back.
+//!   In a type that says that its other keys are free-form, those are kept without a report.
 //! - A record has at most 250,000 typed list elements and map members. A list that would pass that
 //!   is kept as an ill-typed value.
 //! - Every enum has a fallback for what it cannot type. Do not match on that variant, since a later

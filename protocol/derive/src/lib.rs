@@ -33,6 +33,8 @@ use options::Options;
 ///
 /// `#[wire("name", tag = "type")]` on the struct itself gives it a fixed tag.
 /// With `#[wire(snake_case)]` on a struct or an enum, a key is the field's name as it stands.
+/// With `#[wire(open)]` on a struct, the keys that it does not declare are free-form: they are kept
+/// and written back, but are not drift.
 ///
 /// # An enum of structs: a choice
 ///

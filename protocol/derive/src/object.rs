@@ -173,6 +173,8 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
         quote!(crate::wire::Member { key: #key, doc: #doc, required: !#optional, shape: <#ty as crate::wire::Wire>::shape() })
     });
 
+    let rest = if options.open { quote!(free_form_rest) } else { quote!(rest) };
+
     let mut shape = quote!(crate::wire::Shape::Object(vec![#(#members),*]));
     let (mut read_tag, mut write_tag) = (quote!(), quote!());
     if let (Some(tag), Some(value)) = (&options.tag, &options.name) {
@@ -202,7 +204,7 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
             fn visit_members(&self, sink: &mut dyn crate::wire::Sink) {
                 #write_tag
                 #(#visits)*
-                sink.rest(&self.extra);
+                sink.#rest(&self.extra);
             }
             #[allow(unused_variables)]
             fn stamp_members(&mut self, now: std::time::SystemTime) {

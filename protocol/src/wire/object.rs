@@ -36,6 +36,10 @@ pub trait Sink {
     fn field(&mut self, key: &'static str, before: Option<&str>, value: Option<&dyn Encode>);
     /// The members that have no field. Always the last call.
     fn rest(&mut self, extra: &Extra);
+    /// Stands in for [`rest`](Self::rest) in an open struct, which expects such members.
+    fn free_form_rest(&mut self, extra: &Extra) {
+        self.rest(extra);
+    }
 }
 
 impl<T: Object> Wire for T {
@@ -160,6 +164,8 @@ impl Sink for DriftReport {
     fn rest(&mut self, extra: &Extra) {
         extra.report_unknown(self);
     }
+
+    fn free_form_rest(&mut self, _: &Extra) {}
 }
 
 pub(crate) fn debug_object(
