@@ -5,18 +5,20 @@
 mod names;
 mod object;
 mod options;
+mod placement;
 mod tagged;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Generics, Ident, Item};
+use syn::{Generics, Ident, Item, ItemEnum};
 
 use options::Options;
 
 /// Declares a JSON object, a choice between objects, or a set of strings.
 ///
 /// Every declared type is `#[non_exhaustive]`, `Debug`, `Clone`, `PartialEq` and serde-ready, and
-/// has a place for whatever this release cannot type.
+/// has a place for whatever this release cannot type. An option that would have no effect where it
+/// stands is an error.
 ///
 /// # A struct: one object
 ///
@@ -41,7 +43,8 @@ use options::Options;
 /// `#[wire(tag = "type")]` names the key that chooses, and `#[wire("name")]` is a variant's value
 /// of it. An object without that key takes the first variant marked `#[wire(has = "key")]` whose
 /// key it has. `shared(field: Type)` adds an accessor for a field that all variants have;
-/// a variant marked `nested` holds a further choice with the same accessor.
+/// a variant marked `nested` holds a further choice with the same accessor. One object can have
+/// two tags at most.
 ///
 /// # An enum of unit variants: a set of strings
 ///
@@ -52,15 +55,22 @@ pub fn wire(
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
     let options = syn::parse_macro_input!(args as Options);
-    let expanded = match syn::parse_macro_input!(item as Item) {
-        Item::Struct(item) => object::expand(&options, item),
-        Item::Enum(item) if item.variants.iter().all(|it| it.fields.is_empty()) => {
-            names::expand(&options, item)
-        }
-        Item::Enum(item) => tagged::expand(&options, item),
+    let item = syn::parse_macro_input!(item as Item);
+    expand(&options, item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+fn expand(options: &Options, item: Item) -> syn::Result<TokenStream> {
+    placement::check(options, &item)?;
+    match item {
+        Item::Struct(item) => object::expand(options, item),
+        Item::Enum(item) if is_set_of_strings(&item) => names::expand(options, item),
+        Item::Enum(item) => tagged::expand(options, item),
         other => Err(syn::Error::new_spanned(other, "expected a struct or an enum")),
-    };
-    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+    }
+}
+
+fn is_set_of_strings(item: &ItemEnum) -> bool {
+    item.variants.iter().all(|variant| variant.fields.is_empty())
 }
 
 /// `generics` with the bounds that the wire traits need.

@@ -188,8 +188,10 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
     if item.generics.params.is_empty() {
         shape = named_shape(name, &summary(&item.attrs), &shape);
     }
+    let tag_count = usize::from(options.tag.is_some());
     quote! {
         impl #params crate::wire::Object for #name #args {
+            const TAG_COUNT: usize = #tag_count;
             fn read_members(object: &mut crate::wire::Members<'_, '_>) -> Result<Self, crate::wire::Stop> {
                 #read_tag
                 #(#reads_in_order)*

@@ -4,6 +4,9 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, LitStr, Token, Type};
 
+/// Stands for the string that has no `key =` ahead of it.
+pub const NAME: &str = "\"name\"";
+
 #[derive(Default)]
 pub struct Options {
     pub name: Option<String>,
@@ -17,6 +20,8 @@ pub struct Options {
     pub nested: bool,
     pub snake_case: bool,
     pub shared: Vec<(Ident, Type)>,
+    /// Each option that was written, with its place.
+    pub given: Vec<(String, proc_macro2::Span)>,
 }
 
 impl Options {
@@ -37,9 +42,11 @@ impl Options {
     fn parse_one(&mut self, input: ParseStream) -> syn::Result<()> {
         if let Ok(name) = input.fork().parse::<LitStr>() {
             self.name = Some(name.value());
+            self.given.push((NAME.into(), name.span()));
             return input.parse::<LitStr>().map(drop);
         }
         let option: Ident = input.parse()?;
+        self.given.push((option.to_string(), option.span()));
         let string = || {
             input
                 .parse::<Token![=]>()

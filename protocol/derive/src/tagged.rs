@@ -131,6 +131,10 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
         let chosen_by = if *by_tag { quote!(Tag) } else { quote!(Key) };
         quote!(Variant { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape() })
     });
+    let tag_counts = variants.iter().map(|Variant { payload, by_tag, .. }| {
+        let own = by_tag.then(|| quote!(+ 1));
+        quote!(<#payload>::TAG_COUNT #own)
+    });
     let shape = quote!(Shape::Choice { tag: #tag, variants: vec![#(#shapes),*] });
     let shape = named_shape(name, &summary(&item.attrs), &shape);
     quote! {
@@ -150,7 +154,10 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
                 match key { #(#key_arms)* _ => None }
             }
         }
+        // An associated constant is evaluated only where it is used.
+        const _: usize = #name::TAG_COUNT;
         impl Object for #name {
+            const TAG_COUNT: usize = crate::wire::most_tags(&[#(#tag_counts),*]);
             const FALLBACK: Option<fn(crate::Unknown) -> Self> = Some(Self::Unknown);
             fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop> {
                 crate::wire::read_choice(object)

@@ -1,5 +1,6 @@
 //! Reading the members of one object.
 
+use super::object::MAX_TAGS;
 use super::{Extra, Reader, Stop, Wire};
 
 /// A tag that chose the type being read.
@@ -18,8 +19,8 @@ pub struct Members<'r, 'a> {
     /// At the opening brace.
     pub(super) start: Reader<'a>,
     pub(super) first: bool,
-    /// A type and a subtype at most, outermost first.
-    pub(super) tags: [Option<Tag<'a>>; 2],
+    /// Outermost first.
+    pub(super) tags: [Option<Tag<'a>>; MAX_TAGS],
     pub(super) extra: Extra,
 }
 

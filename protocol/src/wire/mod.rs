@@ -29,7 +29,7 @@ pub(crate) use guestwire_derive::wire;
 pub use marked::UnknownRecord;
 pub(crate) use marked::{Envelope, marked_records};
 pub(crate) use members::Members;
-pub(crate) use object::{Object, Sink, debug_object};
+pub(crate) use object::{Object, Sink, debug_object, most_tags};
 pub use shape::{ChosenBy, Member, Shape, Variant};
 
 /// A value that can be written.

@@ -5,8 +5,27 @@ use std::time::SystemTime;
 
 use super::{DriftReport, Encode, Extra, Members, Reader, Shape, Stop, Unknown, Wire};
 
+/// How many tags one object can have: a type and a subtype.
+pub(super) const MAX_TAGS: usize = 2;
+
+/// The greatest of the variants' `counts`. In a constant, too many tags are a compile error.
+pub(crate) const fn most_tags(mut counts: &[usize]) -> usize {
+    let mut most = 0;
+    while let [count, rest @ ..] = counts {
+        if *count > most {
+            most = *count;
+        }
+        counts = rest;
+    }
+    assert!(most <= MAX_TAGS, "one object can have a type and a subtype, but no third tag");
+    most
+}
+
 /// A declared struct, or a choice between them.
 pub trait Object: Sized {
+    /// The most tags that a value of this type has.
+    const TAG_COUNT: usize;
+
     /// Wraps what fits no variant. A struct has no such place.
     const FALLBACK: Option<fn(Unknown) -> Self> = None;
 
@@ -82,6 +101,8 @@ impl<T: Object> Encode for T {
 }
 
 impl<T: Object> Object for Box<T> {
+    const TAG_COUNT: usize = T::TAG_COUNT;
+
     #[inline]
     fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop> {
         T::read_members(object).map(Box::new)
@@ -108,7 +129,7 @@ struct ObjectWriter<'o> {
     out: &'o mut String,
     separator: char,
     /// Tags that are still to be written, outermost first.
-    tags: [Option<(&'static str, &'static str)>; 2],
+    tags: [Option<(&'static str, &'static str)>; MAX_TAGS],
 }
 
 impl ObjectWriter<'_> {
@@ -182,4 +203,24 @@ pub(crate) fn debug_object(
         object.field("untyped", extra);
     }
     object.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Object, most_tags};
+    use crate::{compose, pi};
+
+    #[test]
+    fn a_fixed_tag_and_each_nested_choice_count() {
+        assert_eq!(pi::TurnStart::TAG_COUNT, 0);
+        assert_eq!(compose::RuntimeLog::TAG_COUNT, 1);
+        assert_eq!(pi::Entry::TAG_COUNT, 1);
+        assert_eq!(pi::Event::TAG_COUNT, 2);
+    }
+
+    #[test]
+    #[should_panic = "no third tag"]
+    fn a_third_tag_is_refused() {
+        most_tags(&[1, pi::Event::TAG_COUNT + 1, 2]);
+    }
 }
