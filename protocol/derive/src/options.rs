@@ -1,7 +1,11 @@
 //! The arguments of `#[wire(...)]`.
 
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, Ident, LitStr, Token, Type};
+
+/// Stands for the string that has no `key =` ahead of it.
+pub const NAME: &str = "\"name\"";
 
 #[derive(Default)]
 pub struct Options {
@@ -14,7 +18,10 @@ pub struct Options {
     pub now: bool,
     pub open: bool,
     pub nested: bool,
+    pub snake_case: bool,
     pub shared: Vec<(Ident, Type)>,
+    /// Each option that was written, with its place.
+    pub given: Vec<(String, proc_macro2::Span)>,
 }
 
 impl Options {
@@ -26,12 +33,20 @@ impl Options {
         }
     }
 
+    /// The key of a field of the type that has these options, unless the field names its own.
+    pub fn key_of(&self, field: &Ident) -> String {
+        let name = field.unraw().to_string();
+        if self.snake_case { name } else { camel_case(&name) }
+    }
+
     fn parse_one(&mut self, input: ParseStream) -> syn::Result<()> {
         if let Ok(name) = input.fork().parse::<LitStr>() {
             self.name = Some(name.value());
+            self.given.push((NAME.into(), name.span()));
             return input.parse::<LitStr>().map(drop);
         }
         let option: Ident = input.parse()?;
+        self.given.push((option.to_string(), option.span()));
         let string = || {
             input
                 .parse::<Token![=]>()
@@ -47,6 +62,7 @@ impl Options {
             "now" => self.now = true,
             "open" => self.open = true,
             "nested" => self.nested = true,
+            "snake_case" => self.snake_case = true,
             "shared" => {
                 let fields;
                 syn::parenthesized!(fields in input);
@@ -70,6 +86,12 @@ impl Parse for Options {
         }
         Ok(options)
     }
+}
+
+fn camel_case(snake: &str) -> String {
+    let mut words = snake.split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
 }
 
 /// The first paragraph of an item's doc comment, for schemas.

@@ -97,7 +97,7 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
         }
     });
     let shared = options.shared.iter().map(|(field, ty)| {
-        let key = crate::object::camel_case(field);
+        let key = options.key_of(field);
         let doc = format!("The `{key}` that every variant has, an unknown one included.");
         let values = variants.iter().map(|it| {
             if it.nested { quote!(it.#field()) } else { quote!(it.#field.clone().into()) }
@@ -131,6 +131,10 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
         let chosen_by = if *by_tag { quote!(Tag) } else { quote!(Key) };
         quote!(Variant { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape() })
     });
+    let tag_counts = variants.iter().map(|Variant { payload, by_tag, .. }| {
+        let own = by_tag.then(|| quote!(+ 1));
+        quote!(<#payload>::TAG_COUNT #own)
+    });
     let shape = quote!(Shape::Choice { tag: #tag, variants: vec![#(#shapes),*] });
     let shape = named_shape(name, &summary(&item.attrs), &shape);
     quote! {
@@ -150,7 +154,10 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
                 match key { #(#key_arms)* _ => None }
             }
         }
+        // An associated constant is evaluated only where it is used.
+        const _: usize = #name::TAG_COUNT;
         impl Object for #name {
+            const TAG_COUNT: usize = crate::wire::most_tags(&[#(#tag_counts),*]);
             const FALLBACK: Option<fn(crate::Unknown) -> Self> = Some(Self::Unknown);
             fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop> {
                 crate::wire::read_choice(object)
