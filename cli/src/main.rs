@@ -1,6 +1,7 @@
 //! The `guestwire` command: arguments and printing. The logic lives in the libraries.
 
 mod commands;
+mod entries;
 mod input;
 mod output;
 mod render;

@@ -40,6 +40,10 @@ impl Output {
         }
     }
 
+    pub fn has_unflushed(&self) -> bool {
+        !self.stdout.buffer().is_empty()
+    }
+
     /// Flushes, and gives the exit code: 0 if `fine`, else 1.
     pub fn finish(mut self, fine: bool) -> anyhow::Result<ExitCode> {
         self.flush()?;

@@ -1,11 +1,23 @@
 //! A line that holds several items. Each is decoded only when its turn comes.
 
-use guestwire_protocol::WireFormat;
-use guestwire_protocol::internal::Lines;
+use guestwire_protocol::internal::{Framing, Lines, Recovery};
+use guestwire_protocol::{AnyRecord, Format, WireFormat};
 
-use crate::Item;
 use crate::classify::line::classify;
+use crate::classify::recovery::cuts;
 use crate::frame::{Frame, bom};
+use crate::{Item, ItemKind};
+
+/// The record that ends a line of `text`, which a decoder that always recovers would have taken.
+pub fn glued_record(format: Format, text: &str) -> Option<AnyRecord> {
+    let Framing::Lines(rules) = format.framing() else { return None };
+    let start = *cuts(format, rules, Recovery::Always, text.as_bytes())?.last()?;
+    let last = text.get(start..)?.trim_start_matches('\u{FEFF}');
+    match classify(format, rules, last.as_bytes(), false) {
+        ItemKind::Record(record) => Some(record),
+        _ => None,
+    }
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct GluedLine {

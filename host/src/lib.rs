@@ -4,30 +4,43 @@
 //! |---|---|
 //! | Start a guest, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
 //! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
-//! | Judge items that you read yourself | [`Tracker`] |
+//! | Follow bytes that you read yourself | [`Follower`] |
+//! | Judge items that you decode yourself | [`Tracker`] |
 //!
-//! All three give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
+//! All four give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
 //! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
-mod activity;
 #[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
 pub mod export;
-mod outcome;
+mod follow;
+mod model;
 #[cfg(feature = "tokio")]
 pub mod pi;
+mod recent;
+mod runs;
 #[cfg(feature = "tokio")]
 mod supervise;
-mod track;
+mod systems;
 
-pub use activity::{Activity, ActivityKind, Level, Pipe, StepId, StepKind, StepStatus};
+pub use follow::{Follower, Tracker};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
-pub use outcome::{Excerpt, Exit, Note, Outcome, RunResult, Status, Stop, Usage};
+pub use model::{
+    Activity, ActivityKind, Budget, Cause, Excerpt, Exit, Level, Note, Outcome, Pipe, RunId,
+    RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
+};
+pub use runs::ThymePhase;
 #[cfg(feature = "tokio")]
-pub use supervise::{Canceller, Guest, GuestStdin, Supervisor, Update};
-pub use track::{ThymePhase, Tracker};
+pub use supervise::{Canceller, Guest, GuestStdin, Supervisor};
+
+/// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::model::{activity_shape, outcome_shape};
+    pub use crate::recent::{Key, Recent};
+}
 
 /// Compiles the examples of the manual.
 #[cfg(all(doctest, feature = "tokio"))]

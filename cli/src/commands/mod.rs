@@ -5,6 +5,7 @@ mod conformance;
 mod convert;
 mod decode;
 mod encode;
+mod events;
 mod replay;
 mod run;
 mod summary;
@@ -22,6 +23,8 @@ pub enum Command {
     Conformance(conformance::Command),
     /// Print how each run ended, with its answer, tool calls and tokens
     Summary(summary::Args),
+    /// Print what each run does as JSON Lines, in the same terms for every format
+    Events(events::Args),
     /// Show a stream as a readable transcript, live on a pipe
     View(view::Args),
     /// Start a guest, show it live, and stop it at a time limit
@@ -45,6 +48,7 @@ impl Command {
             Self::Encode(args) => encode::run(&args),
             Self::Conformance(command) => command.run(),
             Self::Summary(args) => summary::run(&args),
+            Self::Events(args) => events::run(&args),
             Self::View(args) => view::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Replay(args) => replay::run(&args),

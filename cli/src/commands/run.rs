@@ -141,5 +141,5 @@ async fn show(guest: &mut Guest, json: bool) -> Result<ExitCode> {
 }
 
 fn write_entry(out: &mut Output, outcome: &Outcome) -> Result<()> {
-    Ok(out.json_line(&serde_json::to_string(outcome)?)?)
+    Ok(out.json_line(&outcome.to_json())?)
 }

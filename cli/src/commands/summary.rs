@@ -1,15 +1,16 @@
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use guestwire_host::{Activity, ActivityKind, Outcome};
+use guestwire_host::{Activity, Outcome, RunId};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
 
+use crate::entries::Entries;
 use crate::input::{Observer, RunArgs, stdin_is_quiet};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::render::{Palette, write_outcome};
 
 /// A smaller file is read before anyone could look at a bar.
@@ -17,7 +18,7 @@ const LONG_FILE: u64 = 16 << 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Print one JSON object a run, in the stream's order
+    /// Print one JSON object a run, in the order of their starts
     #[arg(long)]
     json: bool,
 
@@ -33,91 +34,124 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     progress
         .set_style(ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?);
 
+    let recorded = args.run.open(Some(&progress)).inspect_err(|_| progress.finish_and_clear())?;
+    let format = recorded.format();
     let mut summary = Summary {
         out: Output::new(),
-        successes: (!args.json).then(|| SpooledTempFile::new(1 << 20)),
+        layout: if args.json { Layout::Json } else { Layout::FailuresFirst(Spool::new()) },
         palette: Palette::for_stdout(),
-        progress: progress.clone(),
+        progress,
         is_live: file.is_none() && args.run.exit_code.is_none() && args.run.stderr.is_none(),
-        held: None,
+        entries: Entries::default(),
         runs: 0,
         succeeded: 0,
     };
-    let last = args.run.open(Some(&progress)).and_then(|recorded| recorded.follow(&mut summary));
-    progress.finish_and_clear();
-    summary.finish(last)
+    // The runs that were read are reported even if the rest of the input could not be.
+    let read = recorded.follow(&mut summary);
+    summary.progress.finish_and_clear();
+    summary.release_successes()?;
+    let Summary { mut out, runs, succeeded, .. } = summary;
+    if !args.json {
+        let total = (runs > 1).then(|| format!("{succeeded} of {runs} runs succeeded, "));
+        let is_cut = if read.is_err() { " up to an error" } else { "" };
+        writeln!(out, "{}read as {format}{is_cut}", total.unwrap_or_default())?;
+    }
+    let code = out.finish(succeeded == runs)?;
+    read.map(|()| code)
 }
 
 struct Summary {
     out: Output,
-    /// For people, the runs that succeeded wait here, so that the others come first.
-    successes: Option<SpooledTempFile>,
+    layout: Layout,
     palette: Palette,
     progress: ProgressBar,
     is_live: bool,
-    /// The latest run. If it is the last, it has yet to get the exit code and what trails it.
-    held: Option<Arc<Outcome>>,
+    entries: Entries,
     runs: u64,
     succeeded: u64,
 }
 
+enum Layout {
+    Json,
+    /// For people. The runs that succeeded wait in the spool.
+    FailuresFirst(Spool),
+    /// For people, when the spool cannot be written.
+    InOrder,
+}
+
+/// Text that waits, in memory at first and then in a temporary file.
+struct Spool {
+    file: SpooledTempFile,
+    /// How much of it is whole entries.
+    length: u64,
+}
+
+impl Spool {
+    fn new() -> Self {
+        Self { file: SpooledTempFile::new(1 << 20), length: 0 }
+    }
+
+    fn push(&mut self, entry: &[u8]) -> io::Result<()> {
+        self.file.write_all(entry)?;
+        self.length += entry.len() as u64;
+        Ok(())
+    }
+}
+
 impl Summary {
-    fn release(&mut self) -> Result<()> {
-        let Some(outcome) = self.held.take() else { return Ok(()) };
+    fn write(&mut self, run: RunId, outcome: &Outcome) -> Result<()> {
         self.runs += 1;
         self.succeeded += u64::from(outcome.is_success());
+        if let Layout::Json = self.layout {
+            return Ok(self.progress.suspend(|| self.out.json_line(&outcome.to_json()))?);
+        }
         let mut entry = Vec::new();
-        match &mut self.successes {
-            Some(successes) if outcome.is_success() => {
-                write_outcome(&mut entry, self.palette, self.runs, &outcome)?;
-                successes.write_all(&entry)?;
-            }
-            Some(_) => self.progress.suspend(|| {
-                write_outcome(&mut self.out, self.palette, self.runs, &outcome)
-                    .and_then(|()| self.out.flush())
-            })?,
-            None => {
-                let json = serde_json::to_string(&*outcome)?;
-                self.progress
-                    .suspend(|| self.out.json_line(&json).and_then(|()| self.out.flush()))?;
-            }
+        write_outcome(&mut entry, self.palette, run.get(), outcome)?;
+        if let (Layout::FailuresFirst(spool), true) = (&mut self.layout, outcome.is_success()) {
+            let Err(error) = spool.push(&entry) else { return Ok(()) };
+            output::note(format_args!("failures may not come first: no temporary file: {error}"));
+            self.release_successes()?;
+        }
+        Ok(self.progress.suspend(|| self.out.write_all(&entry))?)
+    }
+
+    fn write_due(&mut self) -> Result<()> {
+        while let Some((run, outcome)) = self.entries.next_due() {
+            self.write(run, &outcome)?;
         }
         Ok(())
     }
 
-    /// The runs that were read are reported even if the rest of the input could not be.
-    fn finish(mut self, last: Result<Arc<Outcome>>) -> Result<ExitCode> {
-        if let (Some(held), Ok(last)) = (&mut self.held, &last) {
-            *held = Arc::clone(last);
+    fn release_successes(&mut self) -> Result<()> {
+        if let Layout::FailuresFirst(Spool { file, length }) = &mut self.layout {
+            file.rewind()?;
+            self.progress.suspend(|| io::copy(&mut file.take(*length), &mut self.out))?;
+            self.layout = Layout::InOrder;
         }
-        self.release()?;
-        if let Some(mut successes) = self.successes.take() {
-            successes.rewind()?;
-            io::copy(&mut successes, &mut self.out)?;
-            if self.runs > 1 {
-                writeln!(self.out, "{} of {} runs succeeded", self.succeeded, self.runs)?;
-            }
-        }
-        let code = self.out.finish(self.succeeded == self.runs)?;
-        last.map(|_| code)
+        Ok(())
     }
 }
 
 impl Observer for Summary {
+    #[inline]
     fn activity(&mut self, activity: Activity) -> Result<()> {
-        match activity.kind {
-            ActivityKind::RunStart { .. } => self.release()?,
-            ActivityKind::RunEnd(outcome) => self.held = Some(outcome),
-            _ => {}
-        }
-        Ok(())
+        if self.entries.add(&activity) { self.write_due() } else { Ok(()) }
+    }
+
+    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
+        self.entries.finish(outcome);
+        self.write_due()
     }
 
     fn pause(&mut self) -> Result<()> {
-        if self.is_live && self.held.is_some() && stdin_is_quiet() {
-            self.release()
-        } else {
-            Ok(())
+        if self.is_live && !self.entries.is_empty() && stdin_is_quiet() {
+            while let Some((run, outcome)) = self.entries.next_concluded() {
+                self.write(run, &outcome)?;
+            }
         }
+        if self.out.has_unflushed() {
+            self.progress.suspend(|| self.out.flush())?;
+        }
+        Ok(())
     }
 }

@@ -1,29 +1,22 @@
 //! The stream that a command reads.
 
+mod hints;
 mod runs;
 mod source;
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use guestwire_codecs::{Decoder, Detector, Item, ItemKind, Reader};
+use guestwire_codecs::{Decoder, Detector, Item, Reader};
+use guestwire_host::Follower;
 use guestwire_protocol::{AnyRecord, Format};
-use indicatif::ProgressBar;
 
-use crate::output;
+use hints::{PrefixHint, explain_undetected};
 pub use runs::{Observer, PhaseArg, Recorded, RunArgs};
+use source::{READ_SIZE, read_some};
 pub use source::{Source, stdin_is_quiet};
-
-/// How much is read in search of a record before the user is asked for the format.
-const MAX_SAMPLE: usize = 32 << 20;
-
-/// How many lines of text are checked for a container's prefixes.
-const PREFIX_CHECKS: u32 = 200;
-
-const CONTAINER_HINT: &str =
-    "this looks like the output of `docker logs` or `kubectl logs`; pass --container-log";
 
 pub fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name()))
@@ -73,49 +66,41 @@ impl DecodeOptions {
                 .with_context(|| format!("cannot tell the format of {name}"))?,
         };
         let bytes: Box<dyn Read> = Box::new(io::Cursor::new(sample).chain(bytes));
-        let prefix_checks = if self.container_log { 0 } else { PREFIX_CHECKS };
-        Ok(Stream {
-            name,
-            format,
-            reader: Reader::new(self.decoder(format), bytes),
-            prefix_checks,
-            error: None,
-        })
+        let reader = Reader::new(self.decoder(format), bytes);
+        Ok(Stream { name, format, reader, hint: PrefixHint::new(self.container_log), error: None })
+    }
+
+    pub fn follower(&self) -> Follower {
+        let options = self.clone();
+        match self.format {
+            Some(format) => Follower::new(self.decoder(format)),
+            None => {
+                Follower::detecting_with(self.detector(), move |format| options.decoder(format))
+            }
+        }
     }
 
     pub fn without_limit(&self) -> Self {
         Self { max_bytes: Some(usize::MAX), ..self.clone() }
     }
 
+    fn detector(&self) -> Detector {
+        Detector::new().with_container_log(self.container_log)
+    }
+
     /// Reads no more than it takes, since the input may be live.
     fn detect(&self, bytes: &mut dyn Read, sample: &mut Vec<u8>) -> Result<Format> {
-        let mut detector = Detector::new().with_container_log(self.container_log);
-        let mut chunk = vec![0; 64 * 1024];
-        let undetected = loop {
-            let length = bytes.read(&mut chunk)?;
-            sample.extend_from_slice(&chunk[..length]);
-            detector.feed(&chunk[..length]);
-            let is_all = length == 0 || sample.len() > MAX_SAMPLE;
-            if is_all {
-                detector.finish();
+        let (mut detector, mut chunk) = (self.detector(), vec![0; READ_SIZE]);
+        while detector.wants_more() {
+            match read_some(bytes, &mut chunk)? {
+                [] => detector.finish(),
+                bytes => {
+                    sample.extend_from_slice(bytes);
+                    detector.feed(bytes);
+                }
             }
-            match detector.format() {
-                Ok(format) => return Ok(format),
-                Err(undetected) if is_all => break undetected,
-                Err(_) => {}
-            }
-        };
-        let mut unwrapped = Detector::new().with_container_log(true);
-        unwrapped.feed(sample);
-        unwrapped.finish();
-        match (undetected.candidates(), unwrapped.format()) {
-            ([], Ok(_)) => bail!("{CONTAINER_HINT}"),
-            ([], _) => bail!(
-                "{undetected}; pass --format with one of {}",
-                Format::ALL.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ")
-            ),
-            _ => bail!("{undetected}; pass --format with one of them"),
         }
+        detector.format().map_err(|undetected| explain_undetected(&undetected, sample))
     }
 }
 
@@ -131,11 +116,7 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn open(&self) -> Result<Stream> {
-        self.open_with_progress(None)
-    }
-
-    pub fn open_with_progress(&self, progress: Option<&ProgressBar>) -> Result<Stream> {
-        self.options.read(Source::open(self.file.as_deref(), progress)?)
+        self.options.read(Source::open(self.file.as_deref(), None)?)
     }
 }
 
@@ -145,7 +126,7 @@ pub struct Stream {
     pub name: String,
     pub format: Format,
     reader: Reader<Format, Box<dyn Read>>,
-    prefix_checks: u32,
+    hint: PrefixHint,
     /// Held back until the items that were read before it are out.
     error: Option<io::Error>,
 }
@@ -153,18 +134,9 @@ pub struct Stream {
 impl Stream {
     /// The next item. `out` is flushed before any wait for input.
     pub fn next(&mut self, out: &mut impl Write) -> Result<Option<Item<AnyRecord>>> {
-        self.next_or_pause(|| Ok(out.flush()?))
-    }
-
-    /// The next item. `pause` is called before any wait for input.
-    #[inline(always)]
-    fn next_or_pause(
-        &mut self,
-        mut pause: impl FnMut() -> Result<()>,
-    ) -> Result<Option<Item<AnyRecord>>> {
         let mut item = self.reader.next_buffered();
         while item.is_none() {
-            pause()?;
+            out.flush()?;
             match self.reader.next() {
                 Some(Ok(next)) => item = Some(next),
                 Some(Err(error)) => self.error = Some(error),
@@ -177,24 +149,9 @@ impl Stream {
                 }
             }
         }
-        if let Some(Item { kind: ItemKind::Text(_), bytes, .. }) = &item {
-            self.hint_at_prefixes(bytes);
+        if let Some(item) = &item {
+            self.hint.check(item, self.format, &self.name);
         }
         Ok(item)
-    }
-
-    fn hint_at_prefixes(&mut self, text: &[u8]) {
-        if self.prefix_checks == 0 {
-            return;
-        }
-        self.prefix_checks -= 1;
-        let start = &text[..text.len().min(1024)];
-        let mut unwrapped = Decoder::new(self.format).with_container_log(true).decode_all(start);
-        if unwrapped.next().is_some_and(|item| {
-            item.length > item.bytes.len() as u64 && !matches!(item.kind, ItemKind::Text(_))
-        }) {
-            output::note(format_args!("{}: {CONTAINER_HINT}", self.name));
-            self.prefix_checks = 0;
-        }
     }
 }

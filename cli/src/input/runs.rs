@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use guestwire_codecs::Item;
-use guestwire_host::{Activity, Exit, Outcome, Pipe, ThymePhase, Tracker};
+use guestwire_codecs::{Item, Undetected};
+use guestwire_host::{Activity, Exit, Follower, Outcome, Pipe, ThymePhase, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
-use super::{DecodeOptions, InputArgs, Source, Stream};
+use super::hints::{HINT_SAMPLE, PrefixHint, explain_undetected};
+use super::source::{READ_SIZE, Source, read_some};
+use super::{DecodeOptions, InputArgs};
 
 /// Is shown a stream as it is read.
 pub trait Observer {
@@ -20,6 +22,11 @@ pub trait Observer {
     }
 
     fn activity(&mut self, activity: Activity) -> Result<()>;
+
+    /// The outcome of the run that began last, with all that followed its end.
+    fn finished(&mut self, _outcome: Arc<Outcome>) -> Result<()> {
+        Ok(())
+    }
 
     /// Reading may now have to wait, so output must be flushed.
     fn pause(&mut self) -> Result<()>;
@@ -72,9 +79,8 @@ impl RunArgs {
             self.stderr.as_deref(),
             progress,
         )?;
-        let tracker = recorded.tracker.with_thyme_phase(self.phase.into());
         Ok(Recorded {
-            tracker,
+            follower: recorded.follower.with_thyme_phase(self.phase.into()),
             exit: self.exit_code.map(Exit::Code),
             storage: self.read_storage()?,
             ..recorded
@@ -99,63 +105,115 @@ impl RunArgs {
 
 /// A recorded run, open for reading.
 pub struct Recorded {
-    stdout: Stream,
-    stderr: Option<Stream>,
-    tracker: Tracker,
+    files: Files,
+    follower: Follower,
+    format: Format,
+    hint: PrefixHint,
     exit: Option<Exit>,
     storage: Option<String>,
 }
 
 impl Recorded {
+    /// Opens the files, and reads as much as it takes to know their format.
     pub fn open(
         options: &DecodeOptions,
         stdout: Option<&Path>,
         stderr: Option<&Path>,
         progress: Option<&ProgressBar>,
     ) -> Result<Self> {
-        let open_stderr = |options: &DecodeOptions| {
-            stderr.map(|path| options.read(Source::open(Some(path), None)?)).transpose()
+        let mut follower = options.follower().with_both_pipes(stderr.is_some());
+        let mut files = Files {
+            stdout: Source::open(stdout, progress)?,
+            stderr: stderr.map(|path| Source::open(Some(path), None)).transpose()?,
+            chunk: vec![0; READ_SIZE],
+            head: Vec::new(),
+            error: None,
         };
-        let mut options = options.clone();
-        // A workflow that was killed has records only on stderr.
-        if options.format.is_none() && stderr.is_some_and(Path::is_file) {
-            let detected = open_stderr(&options).ok().flatten().map(|stream| stream.format);
-            options.format = detected.filter(|&format| Tracker::new(format).reads_stderr());
-        }
-        let stdout = options.read(Source::open(stdout, progress)?)?;
-        options.format = Some(stdout.format);
-        let stderr = open_stderr(&options)?;
-        let tracker = Tracker::new(stdout.format).with_both_pipes(stderr.is_some());
-        Ok(Self { stdout, stderr, tracker, exit: None, storage: None })
+        let format = loop {
+            if let Some(format) = follower.format() {
+                break format;
+            }
+            let pipe = follower.needs().unwrap_or(Pipe::Stdout);
+            if let Err(undetected) = files.read(pipe, &mut follower) {
+                let cause =
+                    files.error.unwrap_or_else(|| explain_undetected(&undetected, &files.head));
+                return Err(
+                    cause.context(format!("cannot tell the format of {}", files.stdout.name))
+                );
+            }
+        };
+        let hint = PrefixHint::new(options.container_log);
+        Ok(Self { files, follower, format, hint, exit: None, storage: None })
     }
 
     pub fn format(&self) -> Format {
-        self.stdout.format
+        self.format
     }
 
-    /// Reads it to the end, and gives the last run's outcome.
-    pub fn follow(self, observer: &mut impl Observer) -> Result<Arc<Outcome>> {
-        let Self { mut stdout, mut stderr, mut tracker, exit, storage } = self;
-        let (mut next_out, mut next_err) = (None, None);
+    /// Reads it to the end. After an error in reading, `observer` still gets all that was read.
+    pub fn follow(mut self, observer: &mut impl Observer) -> Result<()> {
         loop {
-            if next_out.is_none() {
-                next_out = stdout.next_or_pause(|| observer.pause())?;
+            if let Some(pipe) = self.follower.needs() {
+                observer.pause()?;
+                self.files.read(pipe, &mut self.follower)?;
+                continue;
             }
-            if let (None, Some(stderr)) = (&next_err, &mut stderr) {
-                next_err = stderr.next_or_pause(|| observer.pause())?;
+            match self.follower.next_update() {
+                Some(Update::Item(pipe, item)) => {
+                    self.hint.check(&item, self.format, &self.files.stdout.name);
+                    observer.item(pipe, &item)?;
+                }
+                Some(Update::Activity(activity)) => observer.activity(activity)?,
+                Some(Update::Finished(outcome)) => {
+                    observer.finished(outcome)?;
+                    return self.files.error.map_or(Ok(()), Err);
+                }
+                Some(_) => {}
+                None => {
+                    if let Some(storage) = self.storage.take() {
+                        self.follower.set_thyme_storage(storage);
+                    }
+                    self.follower.finish(self.exit)?;
+                }
             }
-            let Some(pipe) = tracker.next_pipe(next_out.as_ref(), next_err.as_ref()) else { break };
-            let next = if pipe == Pipe::Stdout { &mut next_out } else { &mut next_err };
-            let Some(item) = next else { break };
-            observer.item(pipe, item)?;
-            tracker.push_from(pipe, item).try_for_each(|activity| observer.activity(activity))?;
-            *next = None;
         }
-        if let Some(storage) = storage {
-            tracker.set_thyme_storage(&storage);
+    }
+}
+
+struct Files {
+    stdout: Source,
+    stderr: Option<Source>,
+    chunk: Vec<u8>,
+    /// The start of stdout, to explain why it has no format.
+    head: Vec<u8>,
+    /// Held back until all that was read before it is out.
+    error: Option<anyhow::Error>,
+}
+
+impl Files {
+    /// Reads one pipe's file once.
+    fn read(&mut self, pipe: Pipe, follower: &mut Follower) -> Result<(), Undetected> {
+        let source = match (pipe, &mut self.stderr) {
+            (Pipe::Stderr, Some(stderr)) => stderr,
+            _ => &mut self.stdout,
+        };
+        match read_some(&mut source.bytes, &mut self.chunk) {
+            Ok([]) => follower.close(pipe),
+            Ok(bytes) => {
+                if follower.format().is_none()
+                    && pipe == Pipe::Stdout
+                    && self.head.len() < HINT_SAMPLE
+                {
+                    self.head.extend_from_slice(bytes);
+                }
+                follower.feed(pipe, bytes)
+            }
+            Err(error) => {
+                let result = follower.fail(pipe, &error);
+                self.error =
+                    Some(anyhow::Error::new(error).context(format!("cannot read {}", source.name)));
+                result
+            }
         }
-        let (activities, outcome) = tracker.finish(exit);
-        activities.into_iter().try_for_each(|activity| observer.activity(activity))?;
-        Ok(outcome)
     }
 }

@@ -9,6 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use indicatif::ProgressBar;
 
+pub const READ_SIZE: usize = 64 * 1024;
+
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 
 /// Bytes to read, unpacked and in UTF-8.
@@ -27,6 +29,16 @@ impl Source {
             .and_then(unpack)
             .with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, bytes })
+    }
+}
+
+/// Reads once. The result is empty at the end of input.
+pub fn read_some<'a>(source: &mut dyn Read, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    loop {
+        match source.read(chunk) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            length => return Ok(&chunk[..length?]),
+        }
     }
 }
 

@@ -53,6 +53,19 @@ pub(super) fn write_verdict(
     )
 }
 
+/// In a transcript the notes have scrolled by, so a success says that it had some.
+pub(super) fn write_note_counts(
+    out: &mut impl Write,
+    palette: Palette,
+    outcome: &Outcome,
+) -> io::Result<()> {
+    let counts = [(&outcome.errors, "error"), (&outcome.warnings, "warning")].into_iter();
+    let counts = counts.filter(|(notes, _)| outcome.is_success() && !notes.is_empty());
+    let counts: Vec<_> = counts.map(|(notes, noun)| counted(notes.len() as u64, noun)).collect();
+    let line = (!counts.is_empty()).then(|| format!("{} above", counts.join(" and ")));
+    write_field(out, palette, "despite", YELLOW, line)
+}
+
 /// The verdict, and all else that an operator wants to know of the run.
 pub fn write_outcome(
     out: &mut impl Write,

@@ -1,12 +1,12 @@
 //! A run's activities as they happen.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Write};
 
 use anstyle::Style;
-use guestwire_host::{Activity, ActivityKind, Level, StepId, StepKind, StepStatus};
+use guestwire_host::{Activity, ActivityKind, Level, RunId, StepId, StepKind, StepStatus};
 
-use super::outcome::write_verdict;
+use super::outcome::{write_note_counts, write_verdict};
 use super::{BLUE, BOLD, CYAN, DIM, GREEN, PLAIN, Palette, RED, YELLOW, first_lines, shorten};
 
 /// How many open tool calls have their names remembered, for the formats whose ends do not repeat it.
@@ -17,7 +17,11 @@ pub struct Transcript {
     palette: Palette,
     /// The open steps that have a heading.
     headings: Vec<(StepId, usize)>,
-    calls: VecDeque<(String, String)>,
+    /// The run, id and name of the latest calls.
+    calls: VecDeque<(Option<RunId>, String, String)>,
+    /// What each open run is called, and the one that was shown last.
+    runs: BTreeMap<RunId, String>,
+    shown_run: Option<RunId>,
     /// What the last line holds, if it is still open for more.
     open_line: Option<Flow>,
     indent: usize,
@@ -37,12 +41,15 @@ impl Transcript {
             palette: Palette::for_stdout(),
             headings: Vec::new(),
             calls: VecDeque::new(),
+            runs: BTreeMap::new(),
+            shown_run: None,
             open_line: None,
             indent: 0,
         }
     }
 
     pub fn show(&mut self, activity: &Activity, out: &mut impl Write) -> io::Result<()> {
+        self.turn_to(activity, out)?;
         if let Some(step) = activity.step {
             self.indent = self
                 .headings
@@ -56,11 +63,14 @@ impl Transcript {
             ActivityKind::RunStart { id, name, model, .. } => {
                 let names: Vec<_> =
                     [name, model, id].into_iter().flatten().map(|it| shorten(it, 80)).collect();
+                self.runs.extend(activity.run.map(|run| (run, names.join(", "))));
                 self.entry(out, BOLD, "● run", [names.join(", ")])
             }
             ActivityKind::RunEnd(outcome) => {
                 self.close_line(out)?;
-                write_verdict(out, self.palette, "", outcome)
+                activity.run.and_then(|run| self.runs.remove(&run));
+                write_verdict(out, self.palette, "", outcome)?;
+                write_note_counts(out, self.palette, outcome)
             }
             ActivityKind::StepStart { id, kind, name, .. } => {
                 let label = heading(*kind);
@@ -97,7 +107,7 @@ impl Transcript {
             ActivityKind::ToolStart { id, name, args, .. } => {
                 let name = shorten(name, 60);
                 self.calls.truncate(OPEN_CALLS);
-                self.calls.push_front((shorten(id, 200), name.clone()));
+                self.calls.push_front((activity.run, shorten(id, 200), name.clone()));
                 self.entry(
                     out,
                     CYAN,
@@ -107,8 +117,11 @@ impl Transcript {
             }
             ActivityKind::ToolEnd { id, name, output, is_error, .. } => {
                 let id = shorten(id, 200);
-                let started_as =
-                    self.calls.iter().find(|(open, _)| *open == id).map(|(_, name)| name);
+                let started_as = self
+                    .calls
+                    .iter()
+                    .find(|call| (call.0, &call.1) == (activity.run, &id))
+                    .map(|call| &call.2);
                 let name = shorten(name.as_ref().or(started_as).map_or("tool", |name| name), 60);
                 let (style, symbol) = if *is_error { (RED, '✗') } else { (GREEN, '←') };
                 self.entry(
@@ -150,6 +163,14 @@ impl Transcript {
                 };
                 self.entry(out, CYAN, "?", first_lines(&format!("{prompt}{options}"), 6))
             }
+            ActivityKind::InputAnswer { answer, .. } => {
+                let answer = answer.as_ref().map_or("none".into(), |answer| answer.to_string());
+                self.entry(out, CYAN, "answer", [shorten(&answer, 120)])
+            }
+            ActivityKind::UnknownRecord { marker, value, .. } => {
+                let record = format!("{}{value}", marker.as_deref().unwrap_or_default());
+                self.entry(out, DIM, "record", [shorten(&record, 160)])
+            }
             ActivityKind::Warning { message, .. } => {
                 self.entry(out, YELLOW, "warning", first_lines(message, 6))
             }
@@ -157,6 +178,19 @@ impl Transcript {
                 self.entry(out, RED, "error", first_lines(message, 6))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Where runs overlap, says which one goes on.
+    fn turn_to(&mut self, activity: &Activity, out: &mut impl Write) -> io::Result<()> {
+        let Some(run) = activity.run.filter(|run| Some(*run) != self.shown_run) else {
+            return Ok(());
+        };
+        self.shown_run = Some(run);
+        self.indent = 0;
+        match self.runs.get(&run).cloned() {
+            Some(name) => self.entry(out, BOLD, "● back in run", [name]),
+            None => Ok(()),
         }
     }
 

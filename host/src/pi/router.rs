@@ -104,7 +104,7 @@ impl Router {
                     match update {
                         Update::Item(Pipe::Stdout, item) => self.read(&item),
                         Update::Finished(outcome) => {
-                            if self.tracker.has_open_run() {
+                            if self.tracker.engine().has_open_run() {
                                 self.end_prompts(&Prompted::Ran(Arc::clone(&outcome)));
                             }
                             return Some(outcome);
@@ -152,7 +152,7 @@ impl Router {
             if let ActivityKind::RunEnd(outcome) = it.kind { Some(outcome) } else { None }
         }) {
             // If a start ended it, Pi has gone straight on, and the prompts wait for that run too.
-            if !self.tracker.has_open_run() {
+            if !self.tracker.engine().has_open_run() {
                 self.end_prompts(&Prompted::Ran(outcome));
             }
         }
@@ -173,7 +173,8 @@ impl Router {
             }
             _ => self.events += 1,
         }
-        let may_be_over = self.is_old && !self.waiting.is_empty() && !self.tracker.is_in_run();
+        let may_be_over =
+            self.is_old && !self.waiting.is_empty() && !self.tracker.engine().is_working();
         self.probe_at = may_be_over.then(|| Instant::now() + QUIET);
     }
 
@@ -194,10 +195,20 @@ impl Router {
             }
             (Some(Pending::Probe(events)), Ok(Response::GetState(reply)))
                 if events == self.events
-                    && !self.tracker.is_in_run()
+                    && !self.tracker.engine().is_working()
                     && reply.data.as_ref().is_some_and(is_idle) =>
             {
-                let prompted = self.tracker.settle().map_or(Prompted::Handled, Prompted::Ran);
+                let prompted = self
+                    .tracker
+                    .handle(crate::runs::HostEvent::Idle)
+                    .find_map(|it| {
+                        if let ActivityKind::RunEnd(outcome) = it.kind {
+                            Some(outcome)
+                        } else {
+                            None
+                        }
+                    })
+                    .map_or(Prompted::Handled, Prompted::Ran);
                 self.end_prompts(&prompted);
             }
             _ => {}

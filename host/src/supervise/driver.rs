@@ -17,8 +17,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::pipes::{EMPTYING_READS, Pipes, QUIET};
 use super::process::{Interrupt, Order, Process};
 use super::rpc::Rpc;
-use super::{Canceller, Guest, GuestStdin, Limits, Update};
-use crate::{Exit, Stop, Tracker};
+use super::{Canceller, Guest, GuestStdin, Limits};
+use crate::{Exit, Stop, Tracker, Update};
 
 /// Updates that can wait for the host. Each can hold a record of the largest size.
 const QUEUE: usize = 8;
@@ -189,7 +189,7 @@ impl Driver {
             self.last_output = Instant::now();
         }
         self.outbox.extend(self.tracker.push_from(pipe, &item).map(Update::Activity));
-        self.rpc = self.rpc.after(item.record(), self.tracker.is_in_run());
+        self.rpc = self.rpc.after(item.record(), self.tracker.engine().is_working());
         self.outbox.push_front(Update::Item(pipe, item));
         if !self.tracker.has_ended() {
             self.ended_at = None;
@@ -199,7 +199,7 @@ impl Driver {
 
     /// Pi in RPC mode rightly stays after a run, for as long as its stdin is open.
     fn awaits_command(&self) -> bool {
-        self.rpc != Rpc::Unseen && self.stdin_is_open && !self.tracker.is_in_run()
+        self.rpc != Rpc::Unseen && self.stdin_is_open && !self.tracker.engine().is_working()
     }
 
     fn next_alarm(&self, waits_for_host: bool) -> Option<(Instant, Alarm)> {
@@ -251,7 +251,7 @@ impl Driver {
         self.tracker.stop(stop);
         // Behind a slow host, what is still to be read may have been written before the stop.
         if self.outbox.is_empty() {
-            self.tracker.freeze_ending();
+            self.tracker.handle(crate::runs::HostEvent::Freeze).for_each(drop);
         }
         self.stage = Stage::Stopping;
         self.order(Order::Stop);
@@ -284,7 +284,9 @@ impl Driver {
     }
 
     fn warn(&mut self, message: String) {
-        self.outbox.extend(self.tracker.warn(message).map(Update::Activity));
+        self.outbox.extend(
+            self.tracker.handle(crate::runs::HostEvent::Warning(message)).map(Update::Activity),
+        );
     }
 
     async fn finish(mut self, left_behind: bool) {
@@ -296,7 +298,9 @@ impl Driver {
             (false, _) => {}
         }
         if self.rpc == Rpc::OwesRun {
-            self.tracker.begin_promised_run();
+            self.outbox.extend(
+                self.tracker.handle(crate::runs::HostEvent::RunWasDue).map(Update::Activity),
+            );
         }
         let (activities, outcome) = self.tracker.finish(self.exit);
         for update in self

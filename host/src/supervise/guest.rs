@@ -5,25 +5,12 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use guestwire_codecs::Item;
-use guestwire_protocol::{AnyRecord, Format};
+use guestwire_protocol::Format;
 use tokio::io::AsyncWrite;
 use tokio::process::ChildStdin;
 use tokio::sync::{Notify, mpsc, oneshot};
 
-use crate::{Activity, Outcome, Pipe, Tracker};
-
-/// What a [`Guest`] yields.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Update {
-    /// An item as it was read. The activities that it gives come next.
-    Item(Pipe, Item<AnyRecord>),
-    /// Something that the run does.
-    Activity(Activity),
-    /// The last update: the guest and its process group are gone, and this is its last run's outcome.
-    Finished(Arc<Outcome>),
-}
+use crate::{Outcome, Tracker, Update};
 
 /// A running guest: a `Stream` of [`Update`]s that always ends with [`Update::Finished`].
 ///

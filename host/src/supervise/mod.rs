@@ -20,7 +20,7 @@ use tokio::process::Command;
 
 use crate::{ThymePhase, Tracker};
 use driver::Driver;
-pub use guest::{Canceller, Guest, GuestStdin, Update};
+pub use guest::{Canceller, Guest, GuestStdin};
 use pipes::{ItemPipe, Pipes};
 use process::Process;
 

@@ -45,7 +45,7 @@ impl Pipes {
         let next =
             tracker.next_pipe(self.stdout.peek(), self.stderr.as_mut().and_then(ItemPipe::peek))?;
         let pipe = if next == Pipe::Stdout { &mut self.stdout } else { self.stderr.as_mut()? };
-        if tracker.reads_stderr() && tracker.begins_run(pipe.next.as_ref()?) {
+        if tracker.reads_stderr() && tracker.engine().leaves_run(pipe.next.as_ref()?) {
             // The end of this run may have been written to the other pipe, and not be read yet.
             if may_lag {
                 return None;

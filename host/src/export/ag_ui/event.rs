@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use guestwire_protocol::{Json, Text, UnixMillis};
 use serde_json::{Value, json};
 
-use crate::export::common::{all_input, level_name, pipe_name};
+use crate::export::common::all_input;
+use crate::model::Named;
 use crate::{ActivityKind, Usage};
 
 /// The schemas refuse a larger integer.
@@ -64,14 +65,14 @@ impl Events {
             ActivityKind::Log { level, message, payload } => self.custom(
                 "log",
                 [
-                    ("level", string(level_name(*level))),
+                    ("level", string(level.name())),
                     ("message", string(message)),
                     // As text, since a depth that a client's parser refuses would end its stream.
                     ("payload", payload.as_ref().and_then(|it| string(it.as_str()))),
                 ],
             ),
             ActivityKind::Output { pipe, text } => {
-                self.custom("output", [("pipe", string(pipe_name(*pipe))), ("text", string(text))]);
+                self.custom("output", [("pipe", string(pipe.name())), ("text", string(text))]);
             }
             ActivityKind::Retry { attempt, max_attempts, delay, error } => self.custom(
                 "retry",
@@ -82,7 +83,7 @@ impl Events {
                     ("error", optional(error)),
                 ],
             ),
-            ActivityKind::InputRequest { id, prompt, options } => self.custom(
+            ActivityKind::InputRequest { id, prompt, options, .. } => self.custom(
                 "input_request",
                 [
                     ("id", optional(id)),

@@ -6,8 +6,8 @@ use guestwire_protocol::Json;
 use serde_json::json;
 
 use super::event::{self, Events, object, string};
-use crate::export::common::{Answered, Ids, OpenCalls, digest, status_name};
-use crate::outcome::clip;
+use crate::export::common::{Answered, Ids, OpenCalls, digest};
+use crate::model::{Named, clip};
 use crate::{Activity, ActivityKind, Outcome, RunResult, Status, StepId, StepStatus};
 
 /// Past this many tool calls in a stream, every id gets a suffix.
@@ -129,7 +129,7 @@ impl Run {
             Status::Succeeded => ("success", outcome.result.as_ref().and_then(result_json)),
             Status::Cancelled => ("cancelled", None),
             status => {
-                let code = ("code", string(status_name(status)));
+                let code = ("code", string(status.name()));
                 return events
                     .add("RUN_ERROR", [("message", string(&outcome.reason)), code, usage]);
             }

@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 use guestwire_protocol::Json;
 use siphasher::sip128::{Hasher128, SipHasher13};
 
-use super::status_name;
+use crate::model::Named;
 use crate::{Activity, ActivityKind};
 
 /// A hash of everything so far. It takes only bytes, since `Hash` differs between platforms.
@@ -43,7 +43,7 @@ fn words(kind: &ActivityKind) -> [Option<&str>; 3] {
     use ActivityKind::*;
     match kind {
         RunStart { id, name, model, .. } => [id, name, model].map(Option::as_deref),
-        RunEnd(it) => [Some(status_name(it.status)), Some(&it.reason), it.text.as_deref()],
+        RunEnd(it) => [Some(it.status.name()), Some(&it.reason), it.text.as_deref()],
         ToolStart { id, name, args, .. } => [Some(id), Some(name), args.as_ref().map(Json::as_str)],
         ToolEnd { id, output, is_error, .. } => {
             [Some(id), output.as_deref(), is_error.then_some("error")]
@@ -61,5 +61,6 @@ fn words(kind: &ActivityKind) -> [Option<&str>; 3] {
         | InputRequest { prompt: text, .. }
         | Warning { message: text }
         | Error { message: text } => [Some(text), None, None],
+        other => [Some(other.tag()), None, None],
     }
 }

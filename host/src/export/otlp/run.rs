@@ -12,8 +12,8 @@ use super::Settings;
 use super::clock::{Clock, Moment};
 use super::request::Finished;
 use super::span::{Content, Span, integer, string};
-use crate::export::common::{Answered, OpenCalls, level_name, pipe_name, status_name};
-use crate::outcome::clip;
+use crate::export::common::{Answered, OpenCalls};
+use crate::model::{Named, clip};
 use crate::{Activity, ActivityKind, Outcome, RunResult, StepId, StepKind, StepStatus};
 
 #[derive(Debug, Default)]
@@ -179,9 +179,9 @@ impl Run {
         root.describe(operation, key, outcome.name.as_deref());
         outcome.id.iter().for_each(|id| root.set("gen_ai.conversation.id", id));
         root.set("guestwire.format", settings.format.name());
-        root.set("guestwire.run.status", status_name(outcome.status));
+        root.set("guestwire.run.status", outcome.status.name());
         if !outcome.is_success() {
-            root.fail(status_name(outcome.status), &outcome.reason);
+            root.fail(outcome.status.name(), &outcome.reason);
         }
         if settings.content {
             root.reply.push(outcome.text.as_deref().unwrap_or_default());
@@ -234,13 +234,13 @@ fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<KeyVal
         ActivityKind::Log { level, message, payload } if content => (
             "log",
             vec![
-                words("level", level_name(*level)),
+                words("level", level.name()),
                 words("message", message),
                 payload.as_ref().and_then(|it| words("payload", it.as_str())),
             ],
         ),
         ActivityKind::Output { pipe, text } if content => {
-            ("output", vec![words("pipe", pipe_name(*pipe)), words("message", text)])
+            ("output", vec![words("pipe", pipe.name()), words("message", text)])
         }
         _ => return None,
     };

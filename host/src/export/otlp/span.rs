@@ -8,7 +8,7 @@ use serde_json::json;
 use super::clock::Moment;
 use crate::Usage;
 use crate::export::common::all_input;
-use crate::outcome::clip;
+use crate::model::clip;
 
 /// The limit on one piece of content, and on all the events of one span.
 const MAX_CONTENT: usize = 64 << 10;

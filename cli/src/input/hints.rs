@@ -1,0 +1,59 @@
+//! Telling the user why an input cannot be read as it is.
+
+use anyhow::anyhow;
+use guestwire_codecs::{Decoder, Detector, Item, ItemKind, Undetected};
+use guestwire_protocol::{AnyRecord, Format};
+
+use crate::output;
+
+/// How much of an input without a format is searched for a container's prefixes.
+pub const HINT_SAMPLE: usize = 256 << 10;
+
+/// How many lines of text are checked for them where the format is known.
+const PREFIX_CHECKS: u32 = 200;
+
+const CONTAINER_HINT: &str =
+    "this looks like the output of `docker logs` or `kubectl logs`; pass --container-log";
+
+/// `sample` is the start of the input.
+pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Error {
+    let mut unwrapped = Detector::new().with_container_log(true);
+    unwrapped.feed(&sample[..sample.len().min(HINT_SAMPLE)]);
+    unwrapped.finish();
+    let names = || Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
+    match (undetected.candidates(), unwrapped.format()) {
+        ([], Ok(_)) => anyhow!("{CONTAINER_HINT}"),
+        ([], _) => anyhow!("{undetected}; pass --format with one of {}", names()),
+        _ => anyhow!("{undetected}; pass --format with one of them"),
+    }
+}
+
+/// Says once that lines of text are records behind a container's prefixes.
+pub struct PrefixHint {
+    checks_left: u32,
+}
+
+impl PrefixHint {
+    pub fn new(is_unwrapped: bool) -> Self {
+        Self { checks_left: if is_unwrapped { 0 } else { PREFIX_CHECKS } }
+    }
+
+    #[inline]
+    pub fn check(&mut self, item: &Item<AnyRecord>, format: Format, file: &str) {
+        if matches!(item.kind, ItemKind::Text(_)) && self.checks_left > 0 {
+            self.checks_left -= 1;
+            if hides_a_record(&item.bytes, format) {
+                output::note(format_args!("{file}: {CONTAINER_HINT}"));
+                self.checks_left = 0;
+            }
+        }
+    }
+}
+
+fn hides_a_record(line: &[u8], format: Format) -> bool {
+    let start = &line[..line.len().min(1024)];
+    let mut unwrapped = Decoder::new(format).with_container_log(true).decode_all(start);
+    unwrapped.next().is_some_and(|item| {
+        item.length > item.bytes.len() as u64 && !matches!(item.kind, ItemKind::Text(_))
+    })
+}

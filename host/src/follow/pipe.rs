@@ -1,0 +1,80 @@
+//! One pipe's bytes, until they are taken as items.
+
+use bytes::BytesMut;
+use guestwire_codecs::{Control, Decoder, Item, ItemKind};
+use guestwire_protocol::{AnyRecord, Format};
+
+#[derive(Debug, Clone, Default)]
+pub struct ItemPipe {
+    buffer: BytesMut,
+    /// Whether the decoder may find an item. It has not been asked since the last bytes, or found one.
+    is_unsearched: bool,
+    flow: Flow,
+    /// `None` until the format is known.
+    pub decoder: Option<Decoder<Format>>,
+    pub next: Option<Item<AnyRecord>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Flow {
+    #[default]
+    Open,
+    Closed,
+    /// It ended with this error, which counts once the items ahead of it are taken.
+    Broken(String),
+}
+
+impl ItemPipe {
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        matches!(self.flow, Flow::Open)
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.buffer.extend_from_slice(bytes);
+        self.is_unsearched = true;
+    }
+
+    /// Takes the pipe's end, unless it has ended.
+    pub fn end(&mut self, flow: Flow) {
+        if self.is_open() {
+            self.flow = flow;
+            self.is_unsearched = true;
+        }
+    }
+
+    /// Decodes the next item into `next`, if it is whole. Gives whether there is one.
+    #[inline]
+    pub fn has_item(&mut self) -> bool {
+        if self.is_unsearched
+            && self.next.is_none()
+            && let Some(decoder) = &mut self.decoder
+        {
+            self.next = match self.flow {
+                Flow::Open => decoder.decode(&mut self.buffer),
+                _ => decoder.decode_eof(&mut self.buffer),
+            };
+            self.is_unsearched = self.next.is_some();
+        }
+        self.next.is_some()
+    }
+
+    /// The error that it ended with, once, when its items are used up.
+    #[inline]
+    pub fn take_error(&mut self) -> Option<String> {
+        if !matches!(self.flow, Flow::Broken(_)) || self.has_item() {
+            return None;
+        }
+        let flow = std::mem::replace(&mut self.flow, Flow::Closed);
+        if let Flow::Broken(error) = flow { Some(error) } else { None }
+    }
+}
+
+/// What looks like a record on the wrong pipe is not one.
+pub fn make_plain(item: &mut Item<AnyRecord>) {
+    if !matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(Control::Blank)) {
+        let text = String::from_utf8_lossy(item.bytes.trim_ascii_end());
+        item.kind = ItemKind::Text(text.into_owned());
+        item.recovered = false;
+    }
+}

@@ -1,0 +1,143 @@
+//! The engine, for a host that decodes by itself and wants one run at a time.
+
+use std::sync::Arc;
+
+use guestwire_codecs::Item;
+use guestwire_protocol::internal::Stderr;
+use guestwire_protocol::{AnyRecord, Format};
+
+use super::engines::{engine_for, next_pipe};
+use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
+use crate::runs::{AnyEngine, HostEvent, Overlap, Source, ThymePhase};
+
+/// Follows the runs of one stream, one at a time. It does no I/O, and its memory does not grow with the stream.
+///
+/// Give it every item, then call [`finish`](Self::finish). A stream can hold several runs, and can
+/// begin inside one. Input with no run in it still gets one outcome.
+///
+/// Its runs never overlap. Where the stream's do, a run ends `incomplete` when another is heard of,
+/// and goes on as a new one later, which keeps any failure that it had. For one outcome a run, use a
+/// [`Follower`](crate::Follower).
+///
+/// ```
+/// use guestwire_host::codecs::Decoder;
+/// use guestwire_host::{Exit, Status, Tracker, protocol::Format};
+///
+/// let stdout = br#"{"type":"message_end","message":{"role":"assistant","stopReason":"error","errorMessage":"no credit"}}
+/// {"type":"agent_end","messages":[],"willRetry":false}"#;
+///
+/// let mut tracker = Tracker::new(Format::Pi);
+/// for item in Decoder::new(Format::Pi).decode_all(stdout) {
+///     for activity in tracker.push(&item) {
+///         println!("{:?}", activity.kind);
+///     }
+/// }
+/// let (_, outcome) = tracker.finish(Some(Exit::Code(0)));
+/// assert_eq!((outcome.status, outcome.reason.as_str()), (Status::Failed, "no credit"));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Tracker {
+    engine: Box<dyn AnyEngine>,
+}
+
+impl Tracker {
+    /// A tracker at the start of a stream.
+    pub fn new(format: Format) -> Self {
+        let mut engine = engine_for(format);
+        engine.set_overlap(Overlap::Never);
+        Self { engine }
+    }
+
+    /// For the checker, which has items and needs the outcomes that a follower gives.
+    #[doc(hidden)]
+    pub fn overlapping(format: Format) -> Self {
+        Self { engine: engine_for(format) }
+    }
+
+    /// Says what a Thyme task was started for. Other formats ignore it.
+    #[must_use]
+    pub fn with_thyme_phase(mut self, phase: ThymePhase) -> Self {
+        self.engine.context().thyme_phase = phase;
+        self
+    }
+
+    /// Says that it sees both of the guest's pipes. A workflow then needs its result to succeed,
+    /// where a single log can make do with the terminal event.
+    #[must_use]
+    pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
+        self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
+        self
+    }
+
+    /// The format that it follows.
+    pub fn format(&self) -> Format {
+        self.engine.format()
+    }
+
+    /// Takes the next item of stdout, or of a log, and gives what it means.
+    pub fn push(&mut self, item: &Item<AnyRecord>) -> impl Iterator<Item = Activity> + use<'_> {
+        self.push_from(Pipe::Stdout, item)
+    }
+
+    /// Takes the next item of either pipe. Unless the format has records on stderr, an item from
+    /// there is plain text whatever it looks like.
+    pub fn push_from(
+        &mut self,
+        pipe: Pipe,
+        item: &Item<AnyRecord>,
+    ) -> impl Iterator<Item = Activity> + use<'_> {
+        self.engine.push(pipe, item);
+        self.engine.activities().drain(..)
+    }
+
+    /// Whether the format has records on stderr.
+    pub fn reads_stderr(&self) -> bool {
+        self.format().stderr() == Stderr::Records
+    }
+
+    /// Which of two waiting items to push first, so that a run's two pipes stay together.
+    pub fn next_pipe(
+        &self,
+        stdout: Option<&Item<AnyRecord>>,
+        stderr: Option<&Item<AnyRecord>>,
+    ) -> Option<Pipe> {
+        next_pipe(&*self.engine, stdout, stderr)
+    }
+
+    /// Whether the last run's final ending has come, so that the guest has nothing left to do.
+    ///
+    /// It never holds for the formats that only the process's exit ends, such as Thyme.
+    pub fn has_ended(&self) -> bool {
+        self.engine.has_ended()
+    }
+
+    /// Says that the host is stopping the guest. Unless the run's final ending has come, that decides the outcome.
+    pub fn stop(&mut self, stop: Stop) {
+        self.engine.handle(HostEvent::Stop(stop));
+    }
+
+    /// Takes the file that a Thyme task wrote its storage to, in place of a record. Other formats ignore it.
+    pub fn set_thyme_storage(&mut self, json: &str) {
+        self.engine.context().thyme_storage = Some(json.into());
+    }
+
+    /// Ends the stream, and gives its last activities and the last run's outcome.
+    ///
+    /// If that run's [`RunEnd`](crate::ActivityKind::RunEnd) has already come, the outcome here adds
+    /// what followed it: the exit, late output and late usage. Its status is the same.
+    pub fn finish(mut self, exit: Option<Exit>) -> (Vec<Activity>, Arc<Outcome>) {
+        let outcome = self.engine.finish(exit);
+        (self.engine.activities().drain(..).collect(), outcome)
+    }
+
+    #[cfg(feature = "tokio")]
+    pub(crate) fn engine(&self) -> &dyn AnyEngine {
+        &*self.engine
+    }
+
+    #[cfg(feature = "tokio")]
+    pub(crate) fn handle(&mut self, event: HostEvent) -> impl Iterator<Item = Activity> + use<'_> {
+        self.engine.handle(event);
+        self.engine.activities().drain(..)
+    }
+}

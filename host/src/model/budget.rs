@@ -1,0 +1,102 @@
+//! Limits on what a guest may spend.
+
+use std::fmt;
+
+use super::activity::ActivityKind;
+use super::usage::Usage;
+
+/// The most that a guest may spend. Past it, its run is cancelled with the cause [`Limit`](crate::Cause::Limit).
+///
+/// A guest reports tokens after it has spent them, so it can pass a budget by one model call.
+///
+/// ```
+/// let budget = guestwire_host::Budget::new().with_max_cost(0.50).with_max_tool_calls(100);
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Budget {
+    cost: Option<f64>,
+    tokens: Option<u64>,
+    tool_calls: Option<u64>,
+}
+
+impl Budget {
+    /// A budget without limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Limits the price, as the guest reckons it.
+    #[must_use]
+    pub fn with_max_cost(self, cost: impl Into<Option<f64>>) -> Self {
+        Self { cost: cost.into(), ..self }
+    }
+
+    /// Limits the sum of input, output and cached tokens.
+    #[must_use]
+    pub fn with_max_tokens(self, tokens: impl Into<Option<u64>>) -> Self {
+        Self { tokens: tokens.into(), ..self }
+    }
+
+    /// Limits the tool calls that begin.
+    #[must_use]
+    pub fn with_max_tool_calls(self, tool_calls: impl Into<Option<u64>>) -> Self {
+        Self { tool_calls: tool_calls.into(), ..self }
+    }
+
+    /// What it limits.
+    pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
+        let cost = self.cost.map(|_| Measure::Cost);
+        let tokens = self.tokens.map(|_| Measure::Tokens);
+        [cost, tokens, self.tool_calls.map(|_| Measure::ToolCalls)].into_iter().flatten()
+    }
+
+    /// The limit that `spent` is past, in words.
+    pub(crate) fn passed_by(&self, spent: &Spent) -> Option<String> {
+        let (cost, tokens) = (spent.usage.cost.unwrap_or(0.0), spent.usage.tokens());
+        let calls = spent.tool_calls;
+        // A limit that is no number must not let everything through.
+        if let Some(most) = self.cost.filter(|most| cost > *most || most.is_nan()) {
+            Some(format!("the cost reached {cost:.4}, past the budget of {most}"))
+        } else if let Some(most) = self.tokens.filter(|most| tokens > *most) {
+            Some(format!("the tokens reached {tokens}, past the budget of {most}"))
+        } else {
+            let most = self.tool_calls.filter(|most| calls > *most)?;
+            Some(format!("the tool calls reached {calls}, past the budget of {most}"))
+        }
+    }
+}
+
+/// Something that a [`Budget`] can limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    Cost,
+    Tokens,
+    ToolCalls,
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cost => "cost",
+            Self::Tokens => "tokens",
+            Self::ToolCalls => "tool calls",
+        })
+    }
+}
+
+/// What counts against a [`Budget`] so far.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Spent {
+    usage: Usage,
+    tool_calls: u64,
+}
+
+impl Spent {
+    pub fn add(&mut self, kind: &ActivityKind) {
+        match kind {
+            ActivityKind::Usage { usage, .. } => self.usage += *usage,
+            ActivityKind::ToolStart { .. } => self.tool_calls += 1,
+            _ => {}
+        }
+    }
+}

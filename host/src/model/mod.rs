@@ -1,0 +1,22 @@
+//! What a run does and how it ends, in the same terms for every format.
+
+mod activity;
+mod budget;
+mod cause;
+mod constructors;
+mod excerpt;
+mod json;
+mod outcome;
+mod update;
+mod usage;
+
+pub use activity::{
+    Activity, ActivityKind, Level, Pipe, RunId, StepId, StepKind, StepStatus, UnknownActivity,
+};
+pub use budget::{Budget, Measure, Spent};
+pub use cause::Cause;
+pub use excerpt::{Excerpt, clip};
+pub use json::{Named, activity_shape, is_writable, outcome_shape};
+pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};
+pub use update::Update;
+pub use usage::Usage;

@@ -1,0 +1,85 @@
+//! The one bounded store for what is kept by a guest's ids.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::LazyLock;
+
+/// Stands for one of a guest's ids, which can be of any length. The guest cannot choose its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    /// The key of `id`.
+    pub fn of(id: impl Hash) -> Self {
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        Self(HASHER.hash_one(id))
+    }
+}
+
+/// The values of the `CAPACITY` keys that were inserted last.
+#[derive(Debug, Clone)]
+pub struct Recent<V, const CAPACITY: usize> {
+    values: HashMap<Key, (u64, V)>,
+    keys_by_age: BTreeMap<u64, Key>,
+    inserted: u64,
+}
+
+impl<V, const CAPACITY: usize> Default for Recent<V, CAPACITY> {
+    fn default() -> Self {
+        Self { values: HashMap::new(), keys_by_age: BTreeMap::new(), inserted: 0 }
+    }
+}
+
+impl<V, const CAPACITY: usize> Recent<V, CAPACITY> {
+    /// Makes `value` the newest, in place of any that `key` had. Gives the oldest if it had to go.
+    pub fn insert(&mut self, key: Key, value: V) -> Option<V> {
+        self.inserted += 1;
+        if let Some((age, _)) = self.values.insert(key, (self.inserted, value)) {
+            self.keys_by_age.remove(&age);
+        }
+        self.keys_by_age.insert(self.inserted, key);
+        if self.values.len() > CAPACITY { self.pop_oldest_if(|_| true) } else { None }
+    }
+
+    /// The value of `key`.
+    pub fn get(&self, key: Key) -> Option<&V> {
+        self.values.get(&key).map(|(_, value)| value)
+    }
+
+    /// The value of `key`, which grows no newer by this.
+    pub fn get_mut(&mut self, key: Key) -> Option<&mut V> {
+        self.values.get_mut(&key).map(|(_, value)| value)
+    }
+
+    /// Takes out the value of `key`.
+    pub fn remove(&mut self, key: Key) -> Option<V> {
+        let (age, value) = self.values.remove(&key)?;
+        self.keys_by_age.remove(&age);
+        Some(value)
+    }
+
+    /// Takes out the oldest value, if it passes `test`.
+    pub fn pop_oldest_if(&mut self, test: impl FnOnce(&V) -> bool) -> Option<V> {
+        let key = *self.keys_by_age.first_key_value()?.1;
+        self.get(key).is_some_and(test).then(|| self.remove(key))?
+    }
+
+    /// Takes out every value, oldest first.
+    pub fn drain(&mut self) -> impl Iterator<Item = V> {
+        std::iter::from_fn(|| self.pop_oldest_if(|_| true))
+    }
+
+    /// Visits every value, oldest first.
+    pub fn for_each(&mut self, mut visit: impl FnMut(&mut V)) {
+        for key in self.keys_by_age.values() {
+            if let Some((_, value)) = self.values.get_mut(key) {
+                visit(value);
+            }
+        }
+    }
+
+    /// Whether it holds nothing.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+}

@@ -1,0 +1,209 @@
+//! What the engine needs to know of a format.
+
+use std::fmt::Debug;
+
+use guestwire_codecs::{Fault, FaultKind};
+use guestwire_protocol::internal::leading_string;
+use guestwire_protocol::{Record, Text, WireFormat};
+
+use super::run::Run;
+use super::verdict::Verdict;
+use crate::model::{Exit, Measure};
+
+/// A format, with its dialect. Every format must have one.
+pub trait HasDialect: WireFormat + Default {
+    type Dialect: Dialect<Record = Self::Record>;
+}
+
+/// The state of one run in one format. Each run has a fresh one.
+///
+/// `key`, `begins_another` and `phase` are the format's life cycle. Outcomes, supervision, the Pi
+/// client and the checker all go by them.
+pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
+    type Record: Record;
+
+    /// What outlives a run, such as a session's id or a thread's totals.
+    type Stream: Debug + Clone + Default + Send + Sync;
+
+    /// What the stream reports, and a budget can therefore limit.
+    const MEASURES: &'static [Measure] = &[];
+
+    /// The `type`s that can report a failure which a later ending does not repeat. Such a record
+    /// counts as lost when it is glued to text, and as lost to every open run when it is torn and
+    /// names none.
+    const FAILURES: &'static [&'static str] = &[];
+
+    /// Whether the guest drops the end of its output if it is read slowly.
+    const DROPS_UNREAD_OUTPUT: bool = false;
+
+    fn new(_source: Source) -> Self {
+        Self::default()
+    }
+
+    /// The run that `input` names. Without one, it belongs to the run that was heard of last.
+    fn key(_input: Input<'_, Self::Record>) -> Option<Text> {
+        None
+    }
+
+    /// Whether `input` begins another run, although it names this one or none.
+    fn begins_another(&self, _input: Input<'_, Self::Record>) -> bool {
+        false
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Working
+    }
+
+    fn between_runs(_stream: &Self::Stream) -> BetweenRuns {
+        BetweenRuns::Exits
+    }
+
+    fn read(&mut self, input: Input<'_, Self::Record>, stream: &mut Self::Stream, run: &mut Run);
+
+    /// Takes what names this run after it has ended and has had its outcome.
+    fn read_late(&mut self, _input: Input<'_, Self::Record>) -> Late {
+        Late::Reopens
+    }
+
+    /// Judges the run by the format's own rules.
+    fn conclude(self, stream: &Self::Stream, context: &ExitContext, run: &mut Run) -> Verdict;
+}
+
+/// What an item is to a dialect.
+#[derive(Debug)]
+pub enum Input<'a, R> {
+    /// A record. One of a known type that has the wrong shape is the enum's fallback, with its tag.
+    Record(&'a R),
+    /// A record that could not be read.
+    Lost(Lost<'a>),
+    /// A line of plain text, from either pipe.
+    Text(&'a str),
+    /// `data: [DONE]`.
+    Done,
+}
+
+impl<'a, R> Input<'a, R> {
+    /// The `type` of a record, read or lost. Empty for anything else.
+    #[inline]
+    pub fn tag(self, of_record: impl FnOnce(&'a R) -> &'a str) -> &'a str {
+        match self {
+            Self::Record(record) => of_record(record),
+            Self::Lost(lost) => lost.tag,
+            Self::Text(_) | Self::Done => "",
+        }
+    }
+
+    /// The string under `key` in a record, read or lost.
+    #[inline]
+    pub fn member(self, key: &str, of_record: impl FnOnce(&R) -> Option<Text>) -> Option<Text> {
+        match self {
+            Self::Record(record) => of_record(record),
+            Self::Lost(lost) => lost.member(key),
+            Self::Text(_) | Self::Done => None,
+        }
+    }
+}
+
+impl<R> Clone for Input<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for Input<'_, R> {}
+
+/// What is known of a record that could not be read.
+#[derive(Debug, Clone, Copy)]
+pub struct Lost<'a> {
+    pub marker: Option<&'a str>,
+    /// Its `type`. Empty if that was lost too.
+    pub tag: &'a str,
+    /// `None` if it is whole, but glued to text.
+    pub fault: Option<&'a Fault>,
+    pub(super) bytes: &'a [u8],
+}
+
+impl Lost<'_> {
+    /// The string under `key`, if the record's first bytes give it.
+    pub fn member(&self, key: &str) -> Option<Text> {
+        let start = self.bytes.iter().position(|byte| *byte == b'{')?;
+        leading_string(&String::from_utf8_lossy(&self.bytes[start..]), key)
+    }
+
+    /// Whether it is a line that was skipped unread, and so could hold any record.
+    pub fn is_skipped_line(&self) -> bool {
+        let is_too_long = self.fault.is_some_and(|fault| fault.kind() == FaultKind::TooLong);
+        is_too_long && self.marker.is_none() && self.tag.is_empty()
+    }
+}
+
+/// How far a run has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// No final ending has come. The run can still have a verdict, if the input ends here.
+    Working,
+    /// One of its two endings has come. It stays open for a while beside later runs, for the other.
+    Trailing,
+    /// Its final ending has come. What follows belongs to it until another run is heard of.
+    Ended,
+    /// Its final ending has come, and nothing more belongs to it.
+    Closed,
+}
+
+impl Phase {
+    pub fn ended_if(has_ended: bool) -> Self {
+        if has_ended { Self::Ended } else { Self::Working }
+    }
+}
+
+/// What a guest does while it has no run under way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BetweenRuns {
+    Exits,
+    /// It waits for the next prompt, for as long as its stdin is open.
+    AwaitsPrompt,
+    /// It has accepted a prompt, and does not say whether a run will follow.
+    MayBeginRun,
+    /// It has work of its own, such as a compaction.
+    Works,
+}
+
+/// What a record does to a run that has had its outcome.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Late {
+    /// It repeats or completes what is known, and is passed over.
+    Agrees,
+    /// It could change the verdict, so the run goes on as a new entry.
+    Reopens,
+}
+
+/// What the items come from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Source {
+    /// A log, which can hold one pipe, both pipes merged, or the output of many guests.
+    #[default]
+    Log,
+    /// Both pipes of one process.
+    Process,
+}
+
+/// What a verdict can need beyond the records.
+#[derive(Debug, Clone, Default)]
+pub struct ExitContext {
+    /// Known only for the last run.
+    pub exit: Option<Exit>,
+    pub thyme_phase: ThymePhase,
+    /// The file that a Thyme task wrote its storage to.
+    pub thyme_storage: Option<String>,
+}
+
+/// What a Thyme task's process was started for. Its output does not say.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ThymePhase {
+    /// To run the task, which must give a result.
+    #[default]
+    Run,
+    /// To call a hook, which gives none.
+    Callback,
+}

@@ -1,0 +1,24 @@
+//! The run engine: items in, activities and outcomes out.
+//!
+//! A [`Dialect`] knows one format: which run a record belongs to, what it means, and how far that
+//! run has come. It reports into a [`Run`]. The [`Engine`] holds the open runs, and the rules that
+//! apply to every format. `docs/architecture.md` has the laws that they keep together.
+
+mod dialect;
+mod emitter;
+mod engine;
+mod interface;
+mod open_run;
+mod run;
+mod steps;
+mod totals;
+mod verdict;
+
+pub use dialect::{
+    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source, ThymePhase,
+};
+pub use engine::Engine;
+pub use interface::{AnyEngine, HostEvent, Overlap};
+pub use run::{Identity, Run, ToolEnd};
+pub use steps::MAX_OPEN_STEPS;
+pub use verdict::Verdict;

@@ -1,0 +1,125 @@
+//! A run that has no outcome yet, and the rules that give it one.
+
+use std::sync::Arc;
+
+use guestwire_protocol::Format;
+
+use super::dialect::{Dialect, ExitContext, Input, Phase};
+use super::emitter::Emitter;
+use super::run::{Existence, Run, RunState};
+use super::verdict::Verdict;
+use crate::model::{ActivityKind, Cause, Exit, Outcome, RunId, Status};
+use crate::recent::Key;
+
+#[derive(Debug, Clone)]
+pub struct OpenRun<D> {
+    pub key: Option<Key>,
+    pub dialect: D,
+    pub state: RunState,
+    pub interference: Interference,
+}
+
+/// What the host did or saw that bears on a run's verdict.
+#[derive(Debug, Clone, Default)]
+pub enum Interference {
+    #[default]
+    None,
+    /// It was stopped ahead of its final ending. That decides, whatever follows.
+    Stopped(Verdict),
+    /// Some of its records may be missing, so it cannot succeed.
+    Doubted(Verdict),
+    /// It had ended when the guest was stopped. What the guest writes as it dies does not count.
+    Frozen,
+}
+
+/// What is known of the guest when a run concludes.
+pub struct Ending<'a, S> {
+    pub format: Format,
+    pub stream: &'a S,
+    pub context: &'a ExitContext,
+    /// A failed exit that the host did not cause.
+    pub crash: Option<Exit>,
+}
+
+impl<D: Dialect> OpenRun<D> {
+    pub fn new(dialect: D, interference: Interference) -> Self {
+        Self { key: None, dialect, state: RunState::default(), interference }
+    }
+
+    /// False for the place that holds what comes ahead of a run.
+    #[inline]
+    pub fn exists(&self) -> bool {
+        self.state.existence != Existence::Unseen
+    }
+
+    pub fn id(&self) -> Option<RunId> {
+        if let Existence::Begun(id) = self.state.existence { Some(id) } else { None }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.exists() && self.dialect.phase() != Phase::Working
+    }
+
+    pub fn report<'a>(&'a mut self, emitter: &'a mut Emitter) -> Run<'a> {
+        Run::new(&mut self.state, emitter)
+    }
+
+    #[inline]
+    pub fn read(&mut self, input: Input<'_, D::Record>, stream: &mut D::Stream, out: &mut Emitter) {
+        if !matches!(self.interference, Interference::Frozen) {
+            self.dialect.read(input, stream, &mut Run::new(&mut self.state, out));
+        }
+    }
+
+    /// Unless the run's final ending has come, or it was stopped before.
+    pub fn interfere(&mut self, interference: Interference) {
+        if !self.has_ended() && !matches!(self.interference, Interference::Stopped(_)) {
+            self.interference = interference;
+        }
+    }
+
+    /// Emits the rest of the run, and gives its id and outcome.
+    pub fn conclude(
+        mut self,
+        ending: &Ending<'_, D::Stream>,
+        emitter: &mut Emitter,
+    ) -> (Option<RunId>, Arc<Outcome>) {
+        let mut run = Run::new(&mut self.state, emitter);
+        let verdict = self.dialect.conclude(ending.stream, ending.context, &mut run);
+        let overruled = match self.interference {
+            Interference::Stopped(stopped) => Some(stopped),
+            Interference::Doubted(doubt) if verdict.is_success() => Some(doubt),
+            _ => None,
+        };
+        if overruled.is_some() {
+            run.set_result(None);
+        }
+        let verdict = overruled.unwrap_or(verdict);
+        let verdict = match (ending.crash, verdict.status) {
+            (Some(exit), Status::Incomplete) => Verdict {
+                line: verdict.line,
+                ..Verdict::new(Status::Failed, &format!("the guest {exit}, and {}", verdict.reason))
+                    .with_cause(Cause::Crash)
+            },
+            _ => verdict,
+        };
+        run.begin();
+        run.abandon_steps();
+        if let Some(exit) = ending.crash.filter(|_| verdict.is_success()) {
+            run.warn_of_ending(&crash_after_success(exit));
+        }
+
+        let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };
+        let Verdict { status, reason, line, cause } = verdict;
+        let (exit, format) = (ending.context.exit, Some(ending.format));
+        let outcome =
+            Outcome { status, reason, line, cause, exit, format, ..self.state.totals.finish() };
+        let outcome = Arc::new(outcome);
+        emitter.emit(id, None, ActivityKind::RunEnd(Arc::clone(&outcome)));
+        (id, outcome)
+    }
+}
+
+pub fn crash_after_success(exit: Exit) -> String {
+    format!("the guest {exit} after its run had succeeded")
+}

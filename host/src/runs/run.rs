@@ -1,0 +1,358 @@
+//! What a dialect reports into. Each report becomes an activity, and counts in the run's totals.
+
+use std::hash::Hash;
+use std::time::{Duration, SystemTime};
+
+use guestwire_protocol::{Json, WireForm};
+
+use super::emitter::Emitter;
+use super::steps::{Nesting, OpenStep, OpenSteps};
+use super::totals::Totals;
+use super::verdict::Verdict;
+use crate::model::{
+    ActivityKind, Level, Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind, StepStatus,
+    Usage, clip,
+};
+use crate::recent::Key;
+
+/// What a format says of a run at its start.
+#[derive(Debug, Default)]
+pub struct Identity<'a> {
+    pub id: Option<&'a str>,
+    pub name: Option<&'a str>,
+    pub model: Option<&'a str>,
+    pub traceparent: Option<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    /// A run of which only the id is known, if that.
+    pub fn of(id: Option<&'a str>) -> Self {
+        Self { id, ..Self::default() }
+    }
+}
+
+/// What a format says of a tool call at its end.
+#[derive(Debug, Default)]
+pub struct ToolEnd<'a> {
+    pub name: Option<&'a str>,
+    pub output: Option<String>,
+    pub is_error: bool,
+    pub millis: Option<u64>,
+}
+
+/// Whether there is a run at all. What comes ahead of one is kept for it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Existence {
+    #[default]
+    Unseen,
+    /// It must get an outcome, but its start waits for its first work.
+    Expected,
+    Begun(RunId),
+}
+
+/// All of a run that is the same for every format.
+#[derive(Debug, Clone, Default)]
+pub struct RunState {
+    pub existence: Existence,
+    pub totals: Totals,
+    steps: OpenSteps,
+    traceparent: Option<String>,
+}
+
+/// One run, while an item is read.
+#[derive(Debug)]
+pub struct Run<'a> {
+    state: &'a mut RunState,
+    emitter: &'a mut Emitter,
+    /// The step that this item says it happens in.
+    chosen_step: Option<StepId>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(state: &'a mut RunState, emitter: &'a mut Emitter) -> Self {
+        Self { state, emitter, chosen_step: None }
+    }
+
+    fn outcome(&mut self) -> &mut Outcome {
+        &mut self.state.totals.outcome
+    }
+
+    /// When the item at hand was written, as far as is known.
+    pub fn time(&self) -> Option<SystemTime> {
+        self.emitter.time
+    }
+
+    /// A record's own time counts for more than its log's.
+    pub fn set_time(&mut self, time: Option<SystemTime>) {
+        self.emitter.set_time(time);
+    }
+
+    /// Takes the guest's word for how long the run took.
+    pub fn set_duration(&mut self, millis: Option<u64>) {
+        if let Some(millis) = millis {
+            self.outcome().duration = Some(Duration::from_millis(millis));
+        }
+    }
+
+    #[inline]
+    pub fn emit(&mut self, kind: ActivityKind) {
+        self.emit_in(self.current_step(), kind);
+    }
+
+    #[inline]
+    fn emit_in(&mut self, step: Option<StepId>, kind: ActivityKind) {
+        let run = if let Existence::Begun(run) = self.state.existence { Some(run) } else { None };
+        if let (Some(_), Some(time)) = (run, self.emitter.time) {
+            self.state.totals.cover(time);
+        }
+        self.emitter.emit(run, step, kind);
+    }
+
+    /// A verdict that the item at hand decides.
+    pub fn verdict(&self, status: Status, reason: &str) -> Verdict {
+        Verdict { line: Some(self.emitter.line), ..Verdict::new(status, reason) }
+    }
+
+    /// The verdict on a run whose ending, the item at hand, cannot be read.
+    pub fn unreadable(&self, what: &str) -> Verdict {
+        self.verdict(Status::Incomplete, &format!("{what} could not be read"))
+    }
+
+    #[inline]
+    pub fn has_begun(&self) -> bool {
+        matches!(self.state.existence, Existence::Begun(_))
+    }
+
+    /// Says who the run is, without beginning it. Once it has begun, this changes nothing.
+    pub fn identify(&mut self, identity: &Identity<'_>) {
+        if !self.has_begun() {
+            let keep = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(clip);
+            self.outcome().id = keep(identity.id);
+            self.outcome().name = keep(identity.name);
+            self.outcome().model = keep(identity.model);
+            self.state.traceparent = keep(identity.traceparent);
+        }
+    }
+
+    /// Says that there is a run, which gets an outcome even if it does no work.
+    pub fn expect(&mut self) {
+        if !self.has_begun() {
+            self.state.existence = Existence::Expected;
+        }
+    }
+
+    /// Begins the run, unless it has begun. Steps, prompts, text and tools do so by themselves.
+    #[inline]
+    pub fn begin(&mut self) {
+        if !self.has_begun() {
+            self.emit_start();
+        }
+    }
+
+    pub fn begin_as(&mut self, identity: &Identity<'_>) {
+        self.identify(identity);
+        self.begin();
+    }
+
+    fn emit_start(&mut self) {
+        self.state.existence = Existence::Begun(self.emitter.next_run());
+        let traceparent = self.state.traceparent.take();
+        let Outcome { id, name, model, .. } = self.outcome();
+        let (id, name, model) = (id.clone(), name.clone(), model.clone());
+        self.emit(ActivityKind::RunStart { id, name, model, traceparent });
+    }
+
+    #[inline]
+    fn current_step(&self) -> Option<StepId> {
+        self.chosen_step.or_else(|| self.state.steps.innermost())
+    }
+
+    /// Starts a step that holds what follows. An open one of the same kind and key is ended first.
+    pub fn start_step(&mut self, kind: StepKind, key: impl Hash, name: &str) {
+        self.open_step(kind, Key::of(key), name, Nesting::Encloses);
+    }
+
+    /// Starts a step that runs beside others. [`enter_step`](Self::enter_step) reports into it.
+    pub fn start_parallel_step(&mut self, kind: StepKind, key: impl Hash, name: &str) {
+        self.open_step(kind, Key::of(key), name, Nesting::Parallel);
+    }
+
+    fn open_step(&mut self, kind: StepKind, key: Key, name: &str, nesting: Nesting) {
+        self.begin();
+        self.close_step(kind, key, StepStatus::Unfinished);
+        if let Some(oldest) = self.state.steps.pop_oldest_if_full() {
+            self.emit_step_end(oldest, StepStatus::Unfinished);
+        }
+        let (id, name, parent) = (self.emitter.next_step(), clip(name), self.current_step());
+        self.emit(ActivityKind::StepStart { id, kind, name: name.clone() });
+        self.state.steps.push(OpenStep { key, id, parent, kind, name, nesting });
+    }
+
+    pub fn has_step(&self, kind: StepKind, key: impl Hash) -> bool {
+        self.state.steps.find(kind, Key::of(key)).is_some()
+    }
+
+    /// Puts the rest of this item's activities inside a step, if it is open.
+    pub fn enter_step(&mut self, kind: StepKind, key: impl Hash) {
+        self.chosen_step = self.state.steps.find(kind, Key::of(key)).or(self.chosen_step);
+    }
+
+    /// Ends a step, if it is open, after the steps that it holds. Parallel ones go on.
+    pub fn end_step(&mut self, kind: StepKind, key: impl Hash, status: StepStatus) {
+        self.close_step(kind, Key::of(key), status);
+    }
+
+    fn close_step(&mut self, kind: StepKind, key: Key, status: StepStatus) {
+        let Some(id) = self.state.steps.find(kind, key) else { return };
+        while let Some(step) = self.state.steps.pop_within(id) {
+            if step.id == id {
+                return self.emit_step_end(step, status);
+            }
+            self.emit_step_end(step, StepStatus::Unfinished);
+        }
+    }
+
+    pub(super) fn abandon_steps(&mut self) {
+        while let Some(step) = self.state.steps.pop_newest() {
+            self.emit_step_end(step, StepStatus::Unfinished);
+        }
+    }
+
+    fn emit_step_end(&mut self, step: OpenStep, status: StepStatus) {
+        let OpenStep { id, parent, kind, name, .. } = step;
+        if self.chosen_step == Some(id) {
+            self.chosen_step = parent;
+        }
+        self.emit_in(parent, ActivityKind::StepEnd { id, kind, name, status });
+    }
+
+    pub fn next_message(&mut self) -> u64 {
+        self.emitter.next_message()
+    }
+
+    pub fn prompt(&mut self, text: &str) {
+        self.begin();
+        self.emit(ActivityKind::prompt(text));
+    }
+
+    /// A reply that comes whole. Unless it is empty, it is the answer so far.
+    pub fn emit_text(&mut self, text: &str) {
+        self.begin();
+        if !text.is_empty() {
+            let message = self.next_message();
+            self.emit(ActivityKind::text(message, text));
+            self.set_answer(Some(text.into()));
+        }
+    }
+
+    pub fn set_answer(&mut self, text: Option<String>) {
+        self.outcome().text = text;
+    }
+
+    pub fn has_answer(&self) -> bool {
+        self.state.totals.outcome.text.is_some()
+    }
+
+    pub fn set_result(&mut self, result: Option<RunResult>) {
+        self.outcome().result = result;
+    }
+
+    /// Says that the format reports tool calls, so that none means 0.
+    pub fn count_tools(&mut self) {
+        self.add_tools(0, 0);
+    }
+
+    fn add_tools(&mut self, calls: u64, errors: u64) {
+        *self.outcome().tool_calls.get_or_insert(0) += calls;
+        *self.outcome().tool_errors.get_or_insert(0) += errors;
+    }
+
+    pub fn start_tool(
+        &mut self,
+        id: &str,
+        name: Option<&str>,
+        args: Option<Json>,
+        parent: Option<&str>,
+    ) {
+        self.begin();
+        self.add_tools(1, 0);
+        let name = name.unwrap_or("tool").to_owned();
+        self.emit(ActivityKind::ToolStart {
+            id: id.into(),
+            name,
+            args,
+            parent: parent.map(Into::into),
+        });
+    }
+
+    pub fn tool_progress(&mut self, id: &str, output: String) {
+        self.begin();
+        if !output.is_empty() {
+            self.emit(ActivityKind::tool_progress(id, output));
+        }
+    }
+
+    pub fn end_tool(&mut self, id: &str, end: ToolEnd<'_>) {
+        let ToolEnd { name, output, is_error, millis } = end;
+        self.begin();
+        self.add_tools(0, is_error.into());
+        let (name, duration) = (name.map(Into::into), millis.map(Duration::from_millis));
+        self.emit(ActivityKind::ToolEnd { id: id.into(), name, output, is_error, duration });
+    }
+
+    pub fn add_usage(&mut self, mut usage: Usage, provider: Option<&str>, model: Option<&str>) {
+        if usage.cost.take_if(|cost| !cost.is_finite()).is_some() {
+            self.warn("a cost is too large to be a number, so the total leaves it out");
+        }
+        self.outcome().usage += usage;
+        self.emit(ActivityKind::Usage {
+            usage,
+            provider: provider.map(clip),
+            model: model.map(clip),
+        });
+    }
+
+    /// Names the model that answers, as against one that a tool or a sub-agent uses.
+    pub fn set_model(&mut self, model: Option<&str>) {
+        if model.is_some() && self.outcome().model.as_deref() != model {
+            self.outcome().model = model.map(clip);
+        }
+    }
+
+    pub fn log(&mut self, level: Level, message: impl Into<String>) {
+        self.emit(ActivityKind::log(level, message));
+    }
+
+    pub fn output(&mut self, pipe: Pipe, text: String) {
+        match pipe {
+            Pipe::Stdout => self.outcome().stdout.push(&text),
+            Pipe::Stderr => self.outcome().stderr.push(&text),
+        }
+        self.emit(ActivityKind::Output { pipe, text });
+    }
+
+    /// Passes on a record, or an event inside one, that has no type.
+    pub fn unknown_record(&mut self, marker: Option<&str>, record: &impl WireForm) {
+        let mut kind = ActivityKind::unknown_record(record.to_json());
+        if let ActivityKind::UnknownRecord { marker: kept, .. } = &mut kind {
+            *kept = marker.map(Into::into);
+        }
+        self.emit(kind);
+    }
+
+    pub fn warn(&mut self, message: &str) {
+        self.state.totals.add_warning(Some(self.emitter.line), message);
+        self.emit(ActivityKind::warning(message));
+    }
+
+    /// A warning on how the run ended. It has no line, and is kept however many came before.
+    pub fn warn_of_ending(&mut self, message: &str) {
+        self.state.totals.add_warning(None, message);
+        self.emit(ActivityKind::warning(message));
+    }
+
+    pub fn error(&mut self, message: &str) {
+        self.state.totals.add_error(self.emitter.line, message);
+        self.emit(ActivityKind::error(message));
+    }
+}

@@ -1,0 +1,68 @@
+//! What a run adds up to.
+
+use std::time::{Duration, SystemTime};
+
+use crate::model::{Note, Outcome, Status, clip};
+
+const MAX_NOTES: usize = 20;
+
+/// An outcome in the making, which lacks its verdict.
+#[derive(Debug, Clone)]
+pub struct Totals {
+    pub outcome: Outcome,
+    latest: Option<SystemTime>,
+}
+
+impl Default for Totals {
+    fn default() -> Self {
+        Self { outcome: Outcome::new(Status::Incomplete, ""), latest: None }
+    }
+}
+
+impl Totals {
+    #[inline]
+    pub fn cover(&mut self, time: SystemTime) {
+        self.outcome.started = Some(self.outcome.started.map_or(time, |first| first.min(time)));
+        self.latest = self.latest.max(Some(time));
+    }
+
+    pub fn add_error(&mut self, line: u64, message: &str) {
+        add_note(&mut self.outcome.errors, Note::new(line, clip(message)));
+    }
+
+    /// A warning without a line is about the ending, and is kept however many came before.
+    pub fn add_warning(&mut self, line: Option<u64>, message: &str) {
+        add_note(&mut self.outcome.warnings, Note::new(line, clip(message)));
+    }
+
+    /// One moment is no span, so it gives no duration.
+    pub fn finish(mut self) -> Outcome {
+        let span = self.latest.zip(self.outcome.started);
+        let span = span.and_then(|(latest, first)| latest.duration_since(first).ok());
+        let millis = span.and_then(|span| span.as_millis().try_into().ok());
+        let measured = millis.filter(|millis| *millis > 0).map(Duration::from_millis);
+        self.outcome.duration = self.outcome.duration.or(measured);
+        self.outcome
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outcome == Self::default().outcome
+    }
+
+    /// Gives what came outside any run to `run`, since no other will have it.
+    pub fn add_to(self, run: &mut Outcome) {
+        let Outcome { usage, errors, warnings, stderr, stdout, .. } = self.outcome;
+        run.usage += usage;
+        errors.into_iter().for_each(|note| add_note(&mut run.errors, note));
+        warnings.into_iter().for_each(|note| add_note(&mut run.warnings, note));
+        run.stderr.append(&stderr);
+        run.stdout.append(&stdout);
+    }
+}
+
+fn add_note(notes: &mut Vec<Note>, note: Note) {
+    let most = if note.line.is_some() { MAX_NOTES } else { 2 * MAX_NOTES };
+    if notes.len() < most {
+        notes.push(note);
+    }
+}

@@ -1,0 +1,26 @@
+//! AgentsKit: only a flow has an ending. For the other streams, the exit code decides unless something failed.
+
+mod events;
+mod flow;
+mod steps;
+
+use guestwire_protocol::agentskit::{DevtoolsFrame, LogEvent};
+use guestwire_protocol::format;
+
+use crate::runs::HasDialect;
+
+impl HasDialect for format::AgentskitSteps {
+    type Dialect = steps::Steps;
+}
+
+impl HasDialect for format::AgentskitEvents {
+    type Dialect = events::Agent<LogEvent>;
+}
+
+impl HasDialect for format::AgentskitSse {
+    type Dialect = events::Agent<DevtoolsFrame>;
+}
+
+impl HasDialect for format::AgentskitFlow {
+    type Dialect = flow::Flow;
+}

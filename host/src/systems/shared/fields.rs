@@ -1,0 +1,50 @@
+//! Reading fields that can be absent, empty or of the wrong type.
+
+use guestwire_protocol::{DriftKind, Text, WireForm};
+
+use crate::runs::Run;
+
+/// The guest's words, or `fallback` if it gave none.
+pub fn text_or<'a>(text: Option<&'a Text>, fallback: &'a str) -> &'a str {
+    text.map(Text::as_str).filter(|text| !text.is_empty()).unwrap_or(fallback)
+}
+
+/// A logger's `message` as text, whatever value the guest gave it.
+pub fn log_message(typed: Option<&Text>, record: &impl WireForm) -> String {
+    typed
+        .map(Text::to_string)
+        .or_else(|| record.get("message").map(|json| json.to_string()))
+        .unwrap_or_default()
+}
+
+/// Whether `key`, whose field is `typed`, holds a value that the field could not take.
+pub fn is_ill_typed<T>(typed: Option<T>, record: &impl WireForm, key: &str) -> bool {
+    // `get` encodes the whole record, so the drift is asked first.
+    typed.is_none()
+        && record.drift().iter().any(|part| part.pointer.strip_prefix('/') == Some(key))
+        && record.get(key).is_some_and(|value| value.as_str() != "null")
+}
+
+/// Gives `usage`, the field `key` of `record`, after a warning if it or a count in it cannot be read.
+pub fn checked_usage<'a, U: WireForm>(
+    usage: Option<&'a U>,
+    record: &impl WireForm,
+    key: &str,
+    run: &mut Run,
+) -> Option<&'a U> {
+    let has_bad_count =
+        |usage: &U| usage.drift().iter().any(|part| part.kind == DriftKind::IllTyped);
+    if usage.is_some_and(has_bad_count) || is_ill_typed(usage, record, key) {
+        run.warn("a count of tokens or a cost could not be read, so the totals leave it out");
+    }
+    usage
+}
+
+/// Whether `event`, which a record holds, is of an unknown type or the wrong shape.
+pub fn is_untyped(event: &impl WireForm) -> bool {
+    event.drift().iter().any(|part| part.pointer.is_empty())
+}
+
+pub fn warn_of_stop_reason(reason: &str, run: &mut Run) {
+    run.warn(&format!("the stop reason `{reason}` does not say that the reply is whole"));
+}

@@ -1,0 +1,9 @@
+//! What several systems have in common.
+
+pub mod call_ids;
+pub mod codex;
+pub mod conversation;
+pub mod fields;
+pub mod host_input;
+pub mod message;
+pub mod pi_reports;

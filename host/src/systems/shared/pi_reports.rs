@@ -1,0 +1,92 @@
+//! Pi's events that need no state, which alineo passes on too.
+
+use std::time::Duration;
+
+use guestwire_protocol::pi::{self, ui};
+use guestwire_protocol::{Text, WireForm};
+
+use super::fields::{checked_usage, text_or};
+use crate::model::{ActivityKind, Level, StepKind, StepStatus, Usage};
+use crate::runs::Run;
+
+#[inline]
+pub fn usage(tokens: &pi::Usage) -> Usage {
+    Usage {
+        input: tokens.input,
+        output: tokens.output,
+        cache_read: tokens.cache_read,
+        cache_write: tokens.cache_write,
+        cost: tokens.cost.as_ref().and_then(|cost| cost.total),
+    }
+}
+
+/// `tokens`, the field `usage` of `record`, after a warning if a part of it cannot be read.
+pub fn usage_of(
+    tokens: Option<&pi::Usage>,
+    record: &impl WireForm,
+    run: &mut Run,
+) -> Option<Usage> {
+    checked_usage(tokens, record, "usage", run).map(usage)
+}
+
+/// Compaction outside a run is no step, but its tokens count.
+pub fn start_compaction(run: &mut Run) {
+    if run.has_begun() {
+        run.start_step(StepKind::Compaction, (), "compaction");
+    }
+}
+
+pub fn end_compaction(result: Option<&pi::CompactionResult>, error: Option<&Text>, run: &mut Run) {
+    if let Some(usage) = result.and_then(|result| usage_of(result.usage.as_ref(), result, run)) {
+        run.add_usage(usage, None, None);
+    }
+    let status = match (result, error) {
+        (Some(_), _) => StepStatus::Succeeded,
+        (None, None) => StepStatus::Unfinished,
+        (None, Some(error)) => {
+            run.warn(error);
+            StepStatus::Failed(error.to_string())
+        }
+    };
+    run.end_step(StepKind::Compaction, (), status);
+}
+
+pub fn retry(
+    attempt: Option<u64>,
+    max_attempts: Option<u64>,
+    millis: Option<u64>,
+    error: Option<&Text>,
+) -> ActivityKind {
+    let (delay, error) = (millis.map(Duration::from_millis), error.map(Text::to_string));
+    ActivityKind::Retry { attempt, max_attempts, delay, error }
+}
+
+pub fn extension_error(path: Option<&Text>, error: Option<&Text>, run: &mut Run) {
+    run.warn(&format!("{}: {}", text_or(path, "an extension"), text_or(error, "it threw")));
+}
+
+pub fn ui_request(request: &ui::Request, id: Option<&str>, run: &mut Run) {
+    let (title, detail, options, timeout) = match request {
+        ui::Request::Select(ask) => (&ask.title, None, ask.options.as_deref(), ask.timeout),
+        ui::Request::Confirm(ask) => (&ask.title, ask.message.as_ref(), None, ask.timeout),
+        ui::Request::Input(ask) => (&ask.title, None, None, ask.timeout),
+        ui::Request::Editor(ask) => (&ask.title, None, None, None),
+        ui::Request::Notify(notice) => {
+            let level = match notice.notify_type {
+                Some(ui::NotifyType::Error) => Level::Error,
+                Some(ui::NotifyType::Warning) => Level::Warning,
+                _ => Level::Info,
+            };
+            return run.log(level, notice.message.as_str());
+        }
+        _ => return,
+    };
+    run.emit(ActivityKind::InputRequest {
+        id: id.map(Into::into),
+        prompt: title.iter().chain(detail).map(Text::as_str).collect::<Vec<_>>().join("\n"),
+        options: options.unwrap_or_default().iter().map(Text::to_string).collect(),
+        method: Some(request.tag().into()),
+        // To Pi, 0 is no timeout.
+        timeout: timeout.filter(|millis| *millis > 0).map(Duration::from_millis),
+    });
+}
