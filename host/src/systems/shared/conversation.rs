@@ -262,7 +262,7 @@ impl Conversation {
         let reply = self.last_reply.as_ref()?;
         if self.stop_reason() == Some(&StopReason::ToolUse) {
             run.warn_of_ending("the model's last reply asked for a tool, and no reply followed");
-        } else if reply.is_empty && reply.verdict.is_success() {
+        } else if reply.is_empty && self.stop_reason() == Some(&StopReason::Stop) {
             run.warn_of_ending("the model's last reply has no text");
         }
         Some(reply.verdict.clone())
