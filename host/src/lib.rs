@@ -2,7 +2,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Start a guest, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
+//! | Start a guest or attach to one, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
 //! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
 //! | Follow bytes that you read yourself | [`Follower`] |
 //! | Judge items that you decode yourself | [`Tracker`] |
@@ -12,17 +12,20 @@
 //!
 //! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
+// Parts of the engine serve only supervision. With every feature on, nothing is excused.
+#![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
+
 #[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
 pub mod export;
 mod follow;
 mod model;
-#[cfg(feature = "tokio")]
-pub mod pi;
 mod recent;
-mod runs;
 #[cfg(feature = "tokio")]
-mod supervise;
+mod rt;
+mod runs;
 mod systems;
+#[cfg(feature = "tokio")]
+mod watch;
 
 pub use follow::{Follower, Tracker};
 pub use guestwire_codecs as codecs;
@@ -31,15 +34,19 @@ pub use model::{
     Activity, ActivityKind, Budget, Cause, Excerpt, Exit, Level, Note, Outcome, Pipe, RunId,
     RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
 };
+#[cfg(feature = "tokio")]
+pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, pi};
 pub use runs::ThymePhase;
 #[cfg(feature = "tokio")]
-pub use supervise::{Canceller, Guest, GuestStdin, Supervisor};
+pub use watch::StopSignal;
 
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::model::{activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
+    #[cfg(feature = "tokio")]
+    pub use crate::rt::interrupt;
 }
 
 /// Compiles the examples of the manual.

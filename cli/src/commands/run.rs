@@ -1,14 +1,16 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use guestwire_host::{ActivityKind, Guest, Outcome, Supervisor, Update};
+use guestwire_host::internal::interrupt;
+use guestwire_host::{ActivityKind, Budget, Guest, Pipe, Supervisor, Update};
 use guestwire_protocol::Format;
 use humantime::parse_duration;
 
+use crate::entries::Entries;
 use crate::input::{DecodeOptions, PhaseArg};
 use crate::output::Output;
 use crate::render::Transcript;
@@ -43,6 +45,30 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     phase: PhaseArg,
 
+    /// Exit 1 also if the guest failed, or had to be stopped, after a good ending
+    #[arg(long)]
+    strict: bool,
+
+    /// Give the guest an empty stdin, for one that waits for the end of it
+    #[arg(long)]
+    close_stdin: bool,
+
+    /// Keep the raw output and the ending as PREFIX.stdout, PREFIX.stderr and PREFIX.exit
+    #[arg(long, value_name = "PREFIX")]
+    record: Option<PathBuf>,
+
+    /// Stop the guest once it reports a higher cost
+    #[arg(long, value_name = "X", value_parser = parse_cost, help_heading = "Budget")]
+    max_cost: Option<f64>,
+
+    /// Stop the guest once it reports more tokens, cached ones included
+    #[arg(long, value_name = "N", help_heading = "Budget")]
+    max_tokens: Option<u64>,
+
+    /// Stop the guest once it begins more tool calls
+    #[arg(long, value_name = "N", help_heading = "Budget")]
+    max_tool_calls: Option<u64>,
+
     /// The guest and its arguments. It gets this command's stdin, unless that is a terminal
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
@@ -50,15 +76,27 @@ pub struct Args {
 
 impl Args {
     fn supervisor(&self, format: Format) -> Supervisor {
-        Supervisor::new(self.options.decoder(format))
+        let budget = Budget::new()
+            .with_max_cost(self.max_cost)
+            .with_max_tokens(self.max_tokens)
+            .with_max_tool_calls(self.max_tool_calls);
+        let supervisor = Supervisor::new(self.options.decoder(format))
+            .with_overlapping_runs(true)
+            .with_budget(budget)
             .with_timeout(self.timeout)
             .with_idle_timeout(self.idle_timeout)
             .with_thyme_phase(self.phase.into())
-            .with_stdin(!io::stdin().is_terminal())
+            .with_stdin(!self.close_stdin && !io::stdin().is_terminal())
             .with_cancel_on_interrupt(true)
             .with_grace(self.grace)
-            .with_drain(self.drain)
+            .with_drain(self.drain);
+        self.record.iter().fold(supervisor, Supervisor::with_recording)
     }
+}
+
+fn parse_cost(text: &str) -> Result<f64, &'static str> {
+    let cost = text.parse().ok().filter(|cost: &f64| cost.is_finite() && *cost >= 0.0);
+    cost.ok_or("expected a number of 0 or more, such as 0.50")
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -68,7 +106,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let result = runtime.block_on(async {
-        #[cfg(unix)]
         exit_after_signal(args.grace.saturating_add(args.drain))?;
         let mut command = Command::new(program);
         command.args(arguments);
@@ -79,7 +116,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         if let Some(mut stdin) = guest.take_stdin() {
             tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut stdin).await });
         }
-        let shown = show(&mut guest, args.json).await;
+        let shown = show(&mut guest, args).await;
         // If showing it failed, the guest is still there.
         guest.cancel();
         guest.outcome().await;
@@ -91,55 +128,47 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// The supervisor takes these signals over, and a stdout that nobody reads would then hold the command for ever.
-#[cfg(unix)]
 fn exit_after_signal(time_to_stop: Duration) -> io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()] {
-        let mut signal = signal(kind)?;
-        tokio::spawn(async move {
-            signal.recv().await;
-            tokio::time::sleep(time_to_stop.saturating_add(Duration::from_secs(1))).await;
-            std::process::exit(2)
-        });
-    }
+    let signal = interrupt()?;
+    tokio::spawn(async move {
+        signal.await;
+        tokio::time::sleep(time_to_stop.saturating_add(Duration::from_secs(1))).await;
+        std::process::exit(2)
+    });
     Ok(())
 }
 
-async fn show(guest: &mut Guest, json: bool) -> Result<ExitCode> {
-    let (mut out, mut transcript, mut all_succeeded) = (Output::new(), Transcript::new(), true);
-    // A run's entry waits for the next run, since the last one gets more when the guest is gone.
-    let mut held: Option<Arc<Outcome>> = None;
+async fn show(guest: &mut Guest, args: &Args) -> Result<ExitCode> {
+    let (mut out, mut transcript, mut entries) =
+        (Output::new(), Transcript::new(), Entries::default());
+    let mut is_fine = true;
     while let Some(update) = guest.next().await {
         match update {
-            Update::Item(pipe, item) if json => {
-                let item = item.to_json();
-                let pipe = if pipe == guestwire_host::Pipe::Stdout { "stdout" } else { "stderr" };
-                out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item[1..]))?;
+            Update::Item(pipe, item) if args.json => {
+                let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
+                out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item.to_json()[1..]))?;
             }
             Update::Activity(activity) => {
-                match &activity.kind {
-                    ActivityKind::RunStart { .. } if json => {
-                        held.take().map_or(Ok(()), |outcome| write_entry(&mut out, &outcome))?
-                    }
-                    ActivityKind::RunEnd(outcome) => {
-                        all_succeeded &= outcome.is_success();
-                        held = Some(Arc::clone(outcome));
-                    }
-                    _ => {}
+                if let ActivityKind::RunEnd(outcome) = &activity.kind {
+                    is_fine &= outcome.is_success();
                 }
-                if !json {
+                if args.json {
+                    entries.add(&activity);
+                } else {
                     transcript.show(&activity, &mut out)?;
                 }
             }
-            Update::Finished(outcome) if json => write_entry(&mut out, &outcome)?,
+            Update::Finished(outcome) => {
+                is_fine &= !args.strict || outcome.is_strict_success();
+                entries.finish(outcome);
+            }
             _ => {}
+        }
+        while let Some((_, outcome)) = entries.next_due() {
+            out.json_line(&outcome.to_json())?;
         }
         out.flush()?;
     }
-    out.finish(all_succeeded)
-}
-
-fn write_entry(out: &mut Output, outcome: &Outcome) -> Result<()> {
-    Ok(out.json_line(&outcome.to_json())?)
+    let code = out.finish(is_fine)?;
+    guest.take_recording_error().map_or(Ok(code), |error| Err(error.into()))
 }

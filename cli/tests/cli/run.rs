@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::Value;
 
-use crate::support::{GUESTWIRE, run, spawn};
+use crate::support::{GUESTWIRE, Run, feed, run, spawn};
 use crate::{json_lines, path, read};
 
 fn last_entry(args: &[&str], stdin: &str) -> (Option<i32>, Value) {
@@ -131,4 +131,148 @@ fn a_signal_ends_the_command_even_if_nobody_reads_its_output() {
     host.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     kill_process(Pid::from_child(&host), Signal::TERM).unwrap();
     assert_eq!(host.wait().unwrap().code(), Some(2));
+}
+
+/// Whether `process` is gone within a minute. An orphan that init has not reaped is gone too.
+#[cfg(target_os = "linux")]
+fn dies(process: Pid) -> bool {
+    let stat = format!("/proc/{}/stat", process.as_raw_nonzero());
+    (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z "))
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_guest_and_its_children_do_not_outlive_a_host_that_is_killed() {
+    for signal in [Signal::KILL, Signal::HUP] {
+        let guest = "trap '' TERM HUP; sleep 600 & echo $!; echo $$; wait";
+        let mut host = spawn(&["run", "--json", "--format", "pi", "--", "sh", "-c", guest]);
+        let lines = BufReader::new(host.stdout.take().unwrap()).lines();
+        let process =
+            |line: String| json_lines(&line)[0]["text"].as_str().unwrap().parse().unwrap();
+        let processes: Vec<_> =
+            lines.take(2).map(|line| Pid::from_raw(process(line.unwrap())).unwrap()).collect();
+        kill_process(Pid::from_child(&host), signal).unwrap();
+        host.wait().unwrap();
+        assert!(processes.into_iter().all(dies), "{signal:?}");
+    }
+}
+
+#[test]
+fn under_nohup_a_hangup_ends_neither_host_nor_guest() {
+    let mut host = std::process::Command::new("nohup");
+    let guest = "echo ready; read -r _; cat \"$0\"";
+    host.args([
+        GUESTWIRE,
+        "run",
+        "-f",
+        "agentctl",
+        "--",
+        "sh",
+        "-c",
+        guest,
+        &path("agentctl/pi-plain.ndjson"),
+    ]);
+    let pipe = std::process::Stdio::piped;
+    let mut host = host.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();
+    host.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&host), Signal::HUP).unwrap();
+    feed(host, b"go\n").assert_exit(0, &[]);
+}
+
+fn run_script(flags: &[&str], script: &str) -> Run {
+    let recording = path("pi/json-tools-1.10.0.jsonl");
+    run(&[&["run", "--format", "pi"], flags, &["--", "sh", "-c", script, &recording]].concat(), "")
+}
+
+#[test]
+fn run_and_view_show_a_crash_after_a_good_ending() {
+    let view = run(&["view", "--exit-code", "3", &path("pi/json-tools-1.10.0.jsonl")], "");
+    for shown in [run_script(&[], "cat \"$0\"; exit 3"), view] {
+        let last = "warning the guest exited with code 3 after its run had succeeded\n";
+        assert!(shown.quiet_success().ends_with(last));
+    }
+}
+
+#[test]
+fn strict_fails_a_guest_that_crashes_or_stays_after_a_good_ending() {
+    let strict = ["--strict", "--drain", "500ms"];
+    run_script(&["--strict"], "cat \"$0\"").assert_exit(0, &[]);
+    run_script(&strict, "cat \"$0\"; exit 3").assert_exit(1, &[]);
+    let stays = "trap 'exit 0' TERM; cat \"$0\"; sleep 600 & wait";
+    run_script(&strict[1..], stays).assert_exit(0, &[]);
+    run_script(&strict, stays).assert_exit(1, &[]);
+}
+
+#[test]
+fn each_budget_cancels_the_run_with_the_cause_limit() {
+    for budget in [["--max-cost", "0.0001"], ["--max-tokens", "500"], ["--max-tool-calls", "6"]] {
+        let ran = run_script(&[&["--json"], &budget[..]].concat(), "cat \"$0\"");
+        let entry = json_lines(&ran.stdout).pop().unwrap();
+        assert_eq!(
+            (ran.code, &entry["status"], &entry["cause"]),
+            (Some(1), &"cancelled".into(), &"limit".into())
+        );
+    }
+    run_script(&["--max-tool-calls", "7"], "cat \"$0\"").assert_exit(0, &[]);
+}
+
+#[test]
+fn a_budget_that_cannot_be_kept_is_refused_before_the_guest_starts() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("started");
+    let ran = run(
+        &["run", "-f", "agentctl", "--max-cost", "1", "--", "touch", trace.to_str().unwrap()],
+        "",
+    );
+    ran.assert_exit(2, &["does not report cost"]);
+    assert!(!trace.exists());
+    run_script(&["--max-cost", "NaN"], "true").assert_exit(2, &["0 or more"]);
+}
+
+#[test]
+fn a_recording_gives_summary_the_entry_of_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let ran = run_script(
+        &["--json", "--record", &file("run")],
+        "head -n 9 \"$0\"; echo oops >&2; exit 4",
+    );
+    let code = std::fs::read_to_string(file("run.exit")).unwrap();
+    let again = [
+        "summary",
+        "--json",
+        &file("run.stdout"),
+        "--stderr",
+        &file("run.stderr"),
+        "--exit-code",
+        code.trim(),
+    ];
+    assert_eq!(json_lines(&run(&again, "").stdout).pop(), json_lines(&ran.stdout).pop());
+}
+
+#[test]
+fn a_recording_that_cannot_be_made_is_an_error() {
+    run_script(&["--record", "/no/such/folder/run"], "cat \"$0\"")
+        .assert_exit(2, &["/no/such/folder/run.stdout"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_recording_on_a_full_disk_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/dev/full", folder.path().join("run.stdout")).unwrap();
+    let prefix = folder.path().join("run");
+    run_script(&["--record", prefix.to_str().unwrap()], "cat \"$0\"")
+        .assert_exit(2, &["run.stdout"]);
+}
+
+#[test]
+fn stdin_can_be_closed_for_a_guest_that_waits_for_its_end() {
+    let guest = ["sh", "-c", "cat; cat \"$0\"", &path("agentctl/pi-plain.ndjson")];
+    let mut host = spawn(&[&["run", "-f", "agentctl", "--close-stdin", "--"], &guest[..]].concat());
+    let _open = host.stdin.take();
+    assert_eq!(host.wait_with_output().unwrap().status.code(), Some(0));
 }

@@ -4,7 +4,10 @@ mod detection;
 mod engines;
 mod follower;
 mod pipe;
+mod pipeline;
 mod tracker;
 
 pub use follower::Follower;
+pub use pipe::{Flow, PerPipe};
+pub use pipeline::Pipeline;
 pub use tracker::Tracker;

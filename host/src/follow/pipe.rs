@@ -4,9 +4,29 @@ use bytes::BytesMut;
 use guestwire_codecs::{Control, Decoder, Item, ItemKind};
 use guestwire_protocol::{AnyRecord, Format};
 
+use crate::model::Pipe;
+
+/// Something for each of a guest's two pipes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct PerPipe<T> {
+    pub stdout: T,
+    pub stderr: T,
+}
+
+impl<T> PerPipe<T> {
+    #[inline]
+    pub fn get_mut(&mut self, pipe: Pipe) -> &mut T {
+        match pipe {
+            Pipe::Stdout => &mut self.stdout,
+            Pipe::Stderr => &mut self.stderr,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct ItemPipe {
     buffer: BytesMut,
+    fed: u64,
     /// Whether the decoder may find an item. It has not been asked since the last bytes, or found one.
     is_unsearched: bool,
     flow: Flow,
@@ -31,8 +51,22 @@ impl ItemPipe {
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
-        self.buffer.extend_from_slice(bytes);
-        self.is_unsearched = true;
+        if self.is_open() {
+            self.buffer.extend_from_slice(bytes);
+            self.fed += bytes.len() as u64;
+            self.is_unsearched = true;
+        }
+    }
+
+    /// How many bytes it has been given.
+    pub fn fed(&self) -> u64 {
+        self.fed
+    }
+
+    /// Where the next item ends, if it is whole.
+    pub fn next_end(&mut self) -> Option<u64> {
+        self.has_item();
+        self.next.as_ref().map(|item| item.offset + item.length)
     }
 
     /// Takes the pipe's end, unless it has ended.

@@ -129,15 +129,4 @@ impl Tracker {
         let outcome = self.engine.finish(exit);
         (self.engine.activities().drain(..).collect(), outcome)
     }
-
-    #[cfg(feature = "tokio")]
-    pub(crate) fn engine(&self) -> &dyn AnyEngine {
-        &*self.engine
-    }
-
-    #[cfg(feature = "tokio")]
-    pub(crate) fn handle(&mut self, event: HostEvent) -> impl Iterator<Item = Activity> + use<'_> {
-        self.engine.handle(event);
-        self.engine.activities().drain(..)
-    }
 }

@@ -59,6 +59,8 @@ pub struct Outcome {
     pub duration: Option<Duration>,
     /// What kind of thing went wrong. `None` for a success.
     pub cause: Option<Cause>,
+    /// Whether the host stopped the guest, be it after the run's ending.
+    pub was_stopped: bool,
 }
 
 impl Outcome {
@@ -87,12 +89,20 @@ impl Outcome {
             started: None,
             duration: None,
             cause: None,
+            was_stopped: false,
         }
     }
 
     /// Whether the run succeeded.
     pub fn is_success(&self) -> bool {
         self.status == Status::Succeeded
+    }
+
+    /// Whether the run succeeded, and its guest neither failed nor had to be stopped after that.
+    ///
+    /// Ask the outcome of [`Update::Finished`](crate::Update::Finished), which knows how the guest ended.
+    pub fn is_strict_success(&self) -> bool {
+        self.is_success() && self.exit.is_none_or(Exit::is_success) && !self.was_stopped
     }
 }
 

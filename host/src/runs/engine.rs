@@ -304,7 +304,8 @@ impl<F: HasDialect> Engine<F> {
         }
         self.context.exit = exit;
         let (format, crash) = (self.format(), self.crash(exit));
-        let ending = Ending { format, stream: &self.stream, context: &self.context, crash };
+        let (stream, context, was_stopped) = (&self.stream, &self.context, self.stop.is_some());
+        let ending = Ending { format, stream, context, crash, was_stopped };
         let concluded = run.conclude(&ending, &mut self.emitter);
         self.context.thyme_storage = None;
         if self.last.as_ref().is_none_or(|last| last.0 < concluded.0) {
@@ -405,9 +406,8 @@ impl<F: HasDialect> AnyEngine for Engine<F> {
                 }
             }
             HostEvent::Abort(stop, reason) if self.current.exists() => {
-                let stopped = Verdict::stopped(stop);
-                let reason = reason.unwrap_or_else(|| stopped.reason.clone());
-                self.current.interfere(Interference::Stopped(Verdict { reason, ..stopped }));
+                let verdict = Verdict { reason, ..Verdict::stopped(stop) };
+                self.current.interfere(Interference::Stopped(verdict));
             }
             HostEvent::RunWasDue => {
                 if self.current.has_ended() {
@@ -426,6 +426,7 @@ impl<F: HasDialect> AnyEngine for Engine<F> {
             HostEvent::Warning(message) => {
                 self.current.report(&mut self.emitter).warn_of_ending(&message);
             }
+            HostEvent::Error(message) => self.current.report(&mut self.emitter).error(&message),
             HostEvent::Activity(kind) => self.current.report(&mut self.emitter).emit(kind),
         }
     }
@@ -453,10 +454,12 @@ impl<F: HasDialect> AnyEngine for Engine<F> {
             self.current.report(&mut self.emitter).warn_of_ending(&crash_after_success(exit));
         }
         let outside = std::mem::take(&mut self.current.state.totals);
-        if last.exit != exit || !outside.is_empty() {
+        let was_stopped = self.stop.is_some();
+        if (last.exit, last.was_stopped) != (exit, was_stopped) || !outside.is_empty() {
             let last = Arc::make_mut(&mut last);
             outside.add_to(last);
             last.exit = exit;
+            last.was_stopped = was_stopped;
         }
         last
     }

@@ -25,8 +25,8 @@ pub enum HostEvent {
     Stop(Stop),
     /// All that the guest wrote before the stop has been read, so an ending that has come stands.
     Freeze,
-    /// The run under way is being aborted, with this reason if there is one. The guest lives on.
-    Abort(Stop, Option<String>),
+    /// The run under way is being aborted, for this reason. The guest lives on.
+    Abort(Stop, String),
     /// The guest was due to begin another run, which gets an outcome of its own.
     RunWasDue,
     /// The guest says that it is idle, so nothing more belongs to a run that has ended.
@@ -34,6 +34,7 @@ pub enum HostEvent {
     /// A pipe that can hold records broke. What was read of it is no ending.
     ReadError(String),
     Warning(String),
+    Error(String),
     /// The host's own part in the run, such as its answer to a question.
     Activity(ActivityKind),
 }

@@ -39,6 +39,7 @@ pub struct Ending<'a, S> {
     pub context: &'a ExitContext,
     /// A failed exit that the host did not cause.
     pub crash: Option<Exit>,
+    pub was_stopped: bool,
 }
 
 impl<D: Dialect> OpenRun<D> {
@@ -112,8 +113,16 @@ impl<D: Dialect> OpenRun<D> {
         let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };
         let Verdict { status, reason, line, cause } = verdict;
         let (exit, format) = (ending.context.exit, Some(ending.format));
-        let outcome =
-            Outcome { status, reason, line, cause, exit, format, ..self.state.totals.finish() };
+        let outcome = Outcome {
+            status,
+            reason,
+            line,
+            cause,
+            exit,
+            format,
+            was_stopped: ending.was_stopped,
+            ..self.state.totals.finish()
+        };
         let outcome = Arc::new(outcome);
         emitter.emit(id, None, ActivityKind::RunEnd(Arc::clone(&outcome)));
         (id, outcome)

@@ -5,9 +5,15 @@ mod activities;
 mod client;
 mod endings;
 mod recordings;
+#[cfg(feature = "tokio")]
+mod remote;
+#[cfg(feature = "tokio")]
+mod session;
 mod snapshots;
 #[cfg(all(unix, feature = "tokio"))]
 mod supervision;
+#[cfg(feature = "tokio")]
+mod watching;
 
 use std::sync::Arc;
 

@@ -401,3 +401,46 @@ async fn waiting_for_the_host_is_not_silence() {
     sleep(LONG).await;
     assert_eq!(guest.outcome().await.status, Status::Succeeded);
 }
+
+#[tokio::test]
+async fn a_flood_from_outside_the_group_does_not_carry_the_timeout_on() {
+    let supervisor = Supervisor::new(Format::Pi).with_timeout(SHORT).with_drain(SHORT);
+    let body = "setsid yes \"$1\" >&2 & exec sleep 600";
+    let mut guest = supervisor.spawn(script(body, &[&"x".repeat(999)])).unwrap();
+    assert_group_ends(guest.process_id().unwrap()).await;
+    // Nothing is taken until the drain time is long over, so all that comes was read by then.
+    sleep(10 * SHORT).await;
+    let lines = guest
+        .by_ref()
+        .filter(|update| std::future::ready(matches!(update, Update::Item(..))))
+        .count()
+        .await;
+    assert!(lines < 300, "{lines}");
+    let outcome = guest.outcome().await;
+    assert!(outcome.status == Status::TimedOut && warns(&outcome, "outside the guest's group"));
+}
+
+#[tokio::test]
+async fn a_pi_in_rpc_mode_may_wait_for_its_first_command() {
+    let supervisor = Supervisor::new(Format::Pi).with_stdin(true).with_idle_timeout(3 * SHORT);
+    let run = [START, &assistant("stop"), END].concat();
+    let mut guest =
+        supervisor.spawn(script("read -r _; put \"$1\"", &[&run, "--mode", "rpc"])).unwrap();
+    sleep(6 * SHORT).await;
+    guest.take_stdin().unwrap().write_all(b"{}\n").await.unwrap();
+    assert_eq!(finish(guest).await.status, Status::Succeeded);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_guest_that_the_terminal_suspends_gets_a_hint() {
+    let mut guest = Supervisor::new(Format::Pi).spawn(script("kill -s TTIN 0", &[])).unwrap();
+    let Some(Update::Activity(hint)) = timeout(PATIENCE, guest.next()).await.unwrap() else {
+        panic!()
+    };
+    assert!(
+        matches!(hint.kind, ActivityKind::Warning { message, .. } if message.contains("terminal"))
+    );
+    guest.cancel();
+    assert_eq!(finish(guest).await.status, Status::Cancelled);
+}

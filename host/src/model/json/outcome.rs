@@ -50,7 +50,8 @@ macro_rules! fields {
 fields! {
     Outcome {
         status, reason, line, id, name, text, tool_calls, tool_errors, usage, exit, errors, warnings,
-        stderr, stdout, file, source, model, started, duration = "duration_ms"
+        stderr, stdout, file, source, model, started, duration = "duration_ms",
+        was_stopped = "stopped"
     }
     Usage { input, output, cache_read, cache_write, cost }
     Note { line, message }

@@ -1,15 +1,7 @@
-//! Running a guest without ever hanging on it.
-//!
-//! One task a guest does two things side by side: [`driver`] reads its pipes and keeps its clocks,
-//! and [`process`] sees its process group to its end. Neither waits for the other.
-
-mod driver;
-mod guest;
-mod pipes;
-mod process;
-mod rpc;
+//! The settings that guests are supervised by.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -18,13 +10,18 @@ use guestwire_protocol::{Format, WireFormat};
 use tokio::io::AsyncRead;
 use tokio::process::Command;
 
-use crate::{ThymePhase, Tracker};
-use driver::Driver;
-pub use guest::{Canceller, Guest, GuestStdin};
-use pipes::{ItemPipe, Pipes};
-use process::Process;
+use super::connection::Connection;
+use super::driver::{Driver, Extras};
+use super::guest::Guest;
+use super::interrupt::interrupt;
+use super::link::Link;
+use super::recording::Recording;
+use crate::follow::Pipeline;
+use crate::model::Budget;
+use crate::runs::{Overlap, ThymePhase};
+use crate::watch::Limits;
 
-/// Starts a guest and watches it. One supervisor can start any number.
+/// Starts a guest, or attaches to one, and watches it. One supervisor can start any number.
 ///
 /// ```no_run
 /// use guestwire_host::{ActivityKind, Supervisor, Update, protocol::Format};
@@ -46,6 +43,7 @@ use process::Process;
 /// - Stopping a guest is SIGTERM to its process group, the [grace](Self::with_grace) period, then SIGKILL.
 /// - When the guest exits, its pipes are [drained](Self::with_drain) for a bounded time, and what
 ///   is left of its group is stopped. A guest that stays after its ending is stopped after the same time.
+/// - If the host's process is killed, a small `/bin/sh` that it started stops the groups of its guests.
 ///
 /// Off Unix there are no process groups: the guest alone is killed, at once.
 #[derive(Debug, Clone)]
@@ -55,31 +53,23 @@ pub struct Supervisor {
     thyme_phase: ThymePhase,
     pipes_stdin: bool,
     cancels_on_interrupt: bool,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Limits {
-    timeout: Option<Duration>,
-    idle_timeout: Option<Duration>,
-    grace: Duration,
-    drain: Duration,
+    overlap: Overlap,
+    budget: Budget,
+    recording: Option<PathBuf>,
 }
 
 impl Supervisor {
     /// A supervisor for a format, or for a [`Decoder`] that has options set. It has no time limit.
     pub fn new<F: WireFormat>(decoder: impl Into<Decoder<F>>) -> Self {
-        let limits = Limits {
-            timeout: None,
-            idle_timeout: None,
-            grace: Duration::from_secs(5),
-            drain: Duration::from_secs(2),
-        };
         Self {
             decoder: decoder.into().into_any(),
-            limits,
+            limits: Limits::default(),
             thyme_phase: ThymePhase::Run,
             pipes_stdin: false,
             cancels_on_interrupt: false,
+            overlap: Overlap::Never,
+            budget: Budget::new(),
+            recording: None,
         }
     }
 
@@ -92,7 +82,8 @@ impl Supervisor {
 
     /// Stops the guest once it has written no record or line of text for this long.
     ///
-    /// Pings and blank lines do not count as output. Time spent waiting for the host does not count as silence.
+    /// Pings and blank lines do not count as output. It is no silence when the guest waits: for a slow
+    /// host, through a back-off that it announced, for the answer to a question, or for its next prompt.
     #[must_use]
     pub fn with_idle_timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         self.limits.idle_timeout = timeout.into();
@@ -114,7 +105,7 @@ impl Supervisor {
         self
     }
 
-    /// See [`Tracker::with_thyme_phase`].
+    /// See [`Follower::with_thyme_phase`](crate::Follower::with_thyme_phase).
     #[must_use]
     pub fn with_thyme_phase(self, thyme_phase: ThymePhase) -> Self {
         Self { thyme_phase, ..self }
@@ -136,28 +127,58 @@ impl Supervisor {
         Self { cancels_on_interrupt, ..self }
     }
 
+    /// Stops the guest once its runs together have spent more than `budget`.
+    ///
+    /// Starting a guest fails if its format does not report what the budget limits.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Keeps a guest's raw output in `PREFIX.stdout` and `PREFIX.stderr`, and how it ended in `PREFIX.exit`.
+    ///
+    /// Each guest replaces the files. Starting one fails if they cannot be made. A later failure to
+    /// write is an error of the run at hand, and [`Guest::take_recording_error`] has it.
+    #[must_use]
+    pub fn with_recording(self, prefix: impl Into<PathBuf>) -> Self {
+        Self { recording: Some(prefix.into()), ..self }
+    }
+
+    /// Lets runs overlap where the guest's do, as from a [`Follower`](crate::Follower), so that each
+    /// has one outcome. Otherwise they come one at a time, as from a [`Tracker`](crate::Tracker).
+    #[must_use]
+    pub fn with_overlapping_runs(self, overlapping: bool) -> Self {
+        Self { overlap: if overlapping { Overlap::Allowed } else { Overlap::Never }, ..self }
+    }
+
     /// Starts `command`, with its stdin, stdout, stderr and process group set by the supervisor.
     ///
     /// # Errors
     ///
-    /// If the program cannot be started.
+    /// If the program cannot be started, the budget cannot be measured or the recording cannot be made.
     ///
     /// # Panics
     ///
     /// Outside a tokio runtime that has I/O and time enabled.
     pub fn spawn(&self, command: impl Into<Command>) -> io::Result<Guest> {
-        let interrupt = self.interrupt()?;
         let mut command = command.into();
         command.stdin(if self.pipes_stdin { Stdio::piped() } else { Stdio::null() });
-        let (process, stdin, stdout, stderr) = Process::spawn(command)?;
-        let pipes = Pipes::new(self.pipe(stdout), Some(self.pipe(stderr)));
-        Ok(Driver::start(
-            self.tracker().with_both_pipes(true),
-            self.limits,
-            pipes,
-            Some((process, stdin)),
-            interrupt,
-        ))
+        let is_rpc = self.format() == Format::Pi && asks_for_rpc(&command);
+        self.drive(|| Ok(Link::spawn(command)?.awaiting_command(is_rpc))).map(Guest::start)
+    }
+
+    /// Watches a guest that something else started, such as one in a remote sandbox.
+    ///
+    /// # Errors
+    ///
+    /// If the budget cannot be measured, the recording cannot be made, or it is to
+    /// [cancel on an interrupt](Self::with_cancel_on_interrupt) and cannot listen for one.
+    ///
+    /// # Panics
+    ///
+    /// As [`spawn`](Self::spawn).
+    pub fn attach(&self, connection: Connection) -> io::Result<Guest> {
+        self.drive(|| Ok(Link::attach(connection))).map(Guest::start)
     }
 
     /// Watches a stream that no child process writes, such as the body of an HTTP response.
@@ -165,42 +186,45 @@ impl Supervisor {
     ///
     /// # Errors
     ///
-    /// If it is to [cancel on an interrupt](Self::with_cancel_on_interrupt), and cannot listen for one.
+    /// As [`attach`](Self::attach).
     ///
     /// # Panics
     ///
     /// As [`spawn`](Self::spawn).
     pub fn read(&self, source: impl AsyncRead + Send + 'static) -> io::Result<Guest> {
-        Ok(Driver::start(
-            self.tracker(),
-            self.limits,
-            Pipes::new(self.pipe(source), None),
-            None,
-            self.interrupt()?,
-        ))
+        self.attach(Connection::new(source))
     }
 
-    pub(crate) fn format(&self) -> Format {
+    pub(super) fn format(&self) -> Format {
         self.decoder.format()
     }
 
-    pub(crate) fn drain(&self) -> Duration {
-        self.limits.drain
-    }
-
-    fn pipe(&self, source: impl AsyncRead + Send + 'static) -> ItemPipe {
-        ItemPipe::new(self.decoder.clone(), Box::pin(source))
-    }
-
-    fn tracker(&self) -> Tracker {
-        Tracker::new(self.format()).with_thyme_phase(self.thyme_phase)
-    }
-
-    fn interrupt(&self) -> io::Result<process::Interrupt> {
-        if self.cancels_on_interrupt {
-            process::interrupt()
-        } else {
-            Ok(Box::pin(std::future::pending()))
+    /// Calls `link` only when nothing else can fail, so that no guest is started in vain.
+    pub(super) fn drive(&self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Driver> {
+        let mut pipeline = Pipeline::new(self.decoder.clone());
+        let engine = &mut pipeline.engine;
+        if let Some(measure) =
+            self.budget.measures().find(|measure| !engine.measures().contains(measure))
+        {
+            let format = self.format();
+            let why = format!(
+                "the format `{format}` does not report {measure}, so that budget cannot be kept"
+            );
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
         }
+        engine.set_budget(self.budget);
+        engine.set_overlap(self.overlap);
+        engine.context().thyme_phase = self.thyme_phase;
+        let extras = Extras {
+            recording: self.recording.as_deref().map(Recording::create).transpose()?,
+            interrupt: self.cancels_on_interrupt.then(interrupt).transpose()?,
+        };
+        Ok(Driver::new(pipeline, self.limits, link()?, extras))
     }
+}
+
+/// In that mode Pi writes nothing before its first command, so only its arguments tell of it.
+fn asks_for_rpc(command: &Command) -> bool {
+    let arguments: Vec<_> = command.as_std().get_args().collect();
+    arguments.windows(2).any(|pair| pair[0] == "--mode" && pair[1] == "rpc")
 }

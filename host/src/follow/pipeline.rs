@@ -1,0 +1,121 @@
+//! Two pipes of a known format, merged into one engine. An item is read only when its update is taken.
+
+use std::sync::Arc;
+
+use guestwire_codecs::Decoder;
+use guestwire_protocol::Format;
+use guestwire_protocol::internal::Stderr;
+
+use super::engines::{engine_for, next_pipe};
+use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
+use crate::model::{Exit, Outcome, Pipe, Update};
+use crate::runs::{AnyEngine, HostEvent, Source};
+
+#[derive(Debug, Clone)]
+pub struct Pipeline {
+    pub pipes: PerPipe<ItemPipe>,
+    pub engine: Box<dyn AnyEngine>,
+    source: Source,
+    stage: Stage,
+}
+
+#[derive(Debug, Clone)]
+enum Stage {
+    Running,
+    /// The guest is gone, and items may be left.
+    Exited(Option<Exit>),
+    /// Activities may be left, ahead of this outcome.
+    Concluded(Arc<Outcome>),
+    Finished,
+}
+
+impl Pipeline {
+    pub fn new(decoder: Decoder<Format>) -> Self {
+        Self::with_pipes(decoder, PerPipe::default())
+    }
+
+    pub fn with_pipes(decoder: Decoder<Format>, mut pipes: PerPipe<ItemPipe>) -> Self {
+        let engine = engine_for(decoder.format());
+        pipes.stderr.decoder = Some(decoder.clone());
+        pipes.stdout.decoder = Some(decoder);
+        Self { pipes, engine, source: Source::Log, stage: Stage::Running }
+    }
+
+    pub fn set_source(&mut self, source: Source) {
+        self.source = source;
+        self.engine.set_source(source);
+    }
+
+    pub fn finish(&mut self, exit: Option<Exit>) {
+        self.pipes.stdout.end(Flow::Closed);
+        self.pipes.stderr.end(Flow::Closed);
+        if let Stage::Running = self.stage {
+            self.stage = Stage::Exited(exit);
+        }
+    }
+
+    /// An open pipe that has no item waiting, unless an update can be had without one.
+    #[inline]
+    pub fn needs(&mut self) -> Option<Pipe> {
+        let is_starved = |pipe: &mut ItemPipe| pipe.is_open() && !pipe.has_item();
+        if !self.engine.activities().is_empty() {
+            None
+        } else if is_starved(&mut self.pipes.stdout) {
+            Some(Pipe::Stdout)
+        } else {
+            (self.source == Source::Process && is_starved(&mut self.pipes.stderr))
+                .then_some(Pipe::Stderr)
+        }
+    }
+
+    /// The pipe that the next item comes from.
+    #[inline]
+    pub fn next_pipe(&mut self) -> Option<Pipe> {
+        let PerPipe { stdout, stderr } = &mut self.pipes;
+        let has_stdout_item = stdout.has_item();
+        if stderr.has_item() {
+            next_pipe(&*self.engine, stdout.next.as_ref(), stderr.next.as_ref())
+        } else {
+            has_stdout_item.then_some(Pipe::Stdout)
+        }
+    }
+
+    #[inline]
+    pub fn next_update(&mut self) -> Option<Update> {
+        if let Some(activity) = self.engine.activities().pop_front() {
+            return Some(Update::Activity(activity));
+        }
+        let Some(pipe) = self.next_pipe() else { return self.next_without_item() };
+        let mut item = self.pipes.get_mut(pipe).next.take()?;
+        self.engine.push(pipe, &item);
+        if pipe == Pipe::Stderr && self.engine.format().stderr() == Stderr::Text {
+            make_plain(&mut item);
+        }
+        Some(Update::Item(pipe, item))
+    }
+
+    /// Tells the engine how the input ended, if it has.
+    fn next_without_item(&mut self) -> Option<Update> {
+        if let Some(error) = self.pipes.stdout.take_error() {
+            self.engine.handle(HostEvent::ReadError(error));
+        } else if let Some(error) = self.pipes.stderr.take_error() {
+            self.engine.handle(match self.engine.format().stderr() {
+                Stderr::Records => HostEvent::ReadError(error),
+                Stderr::Text => {
+                    HostEvent::Warning(format!("stderr could not be read to its end: {error}"))
+                }
+            });
+        } else {
+            match &self.stage {
+                Stage::Running | Stage::Finished => return None,
+                Stage::Exited(exit) => self.stage = Stage::Concluded(self.engine.finish(*exit)),
+                Stage::Concluded(outcome) => {
+                    let finished = Update::Finished(Arc::clone(outcome));
+                    self.stage = Stage::Finished;
+                    return Some(finished);
+                }
+            }
+        }
+        self.next_update()
+    }
+}

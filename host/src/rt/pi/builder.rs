@@ -1,0 +1,142 @@
+//! Setting up a client.
+
+use std::pin::Pin;
+use std::process::Stdio;
+use std::task::{Context, Poll};
+use std::{fmt, io};
+
+use guestwire_protocol::Format;
+use guestwire_protocol::pi::ui;
+use tokio::sync::mpsc;
+
+use super::client::Client;
+use super::task::Hooks;
+use crate::model::Update;
+use crate::rt::connection::Connection;
+use crate::rt::guest::QUEUE;
+use crate::rt::link::Link;
+use crate::rt::supervisor::Supervisor;
+use crate::watch::pi::DialogAnswer;
+
+/// Sets up a [`Client`].
+#[must_use]
+pub struct Builder {
+    supervisor: Supervisor,
+    hooks: Hooks,
+}
+
+impl Client {
+    /// A builder with a default [`Supervisor`], which cancels every dialog.
+    pub fn builder() -> Builder {
+        let hooks = Hooks {
+            on_update: Box::new(|_| {}),
+            on_dialog: Box::new(|_| Box::pin(async { DialogAnswer::Cancel })),
+            // With no receiver, it drops every update.
+            updates: mpsc::channel(1).0,
+        };
+        Builder { supervisor: Supervisor::new(Format::Pi), hooks }
+    }
+}
+
+impl Builder {
+    /// Runs Pi under this supervisor, for its limits. It must be for [`Format::Pi`].
+    /// Its idle timeout does not run while Pi waits for a prompt, or for the answer to a dialog.
+    pub fn with_supervisor(self, supervisor: Supervisor) -> Self {
+        Self { supervisor, ..self }
+    }
+
+    /// Shows `observe` every update, ahead of any call that the update completes. It must not block.
+    pub fn on_update(mut self, observe: impl FnMut(&Update) + Send + 'static) -> Self {
+        self.hooks.on_update = Box::new(observe);
+        self
+    }
+
+    /// Every update as a stream, in place of any that this gave before.
+    ///
+    /// While the stream is not read, Pi is held back and no call completes. So read it from another
+    /// task, or beside the calls, or drop it.
+    pub fn updates(&mut self) -> Updates {
+        let (sender, receiver) = mpsc::channel(QUEUE);
+        self.hooks.updates = sender;
+        Updates(receiver)
+    }
+
+    /// Answers the dialogs of Pi's extensions. Otherwise each is cancelled at once, so that none blocks a run.
+    ///
+    /// The future is dropped if Pi stops waiting for it: at the dialog's own timeout, or at an abort.
+    pub fn on_dialog<F>(mut self, mut answer: impl FnMut(ui::Request) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = DialogAnswer> + Send + 'static,
+    {
+        self.hooks.on_dialog = Box::new(move |request| Box::pin(answer(request)));
+        self
+    }
+
+    /// Starts `command`, which must run Pi with `--mode rpc`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Supervisor::spawn`], and if the supervisor is for another format.
+    ///
+    /// # Panics
+    ///
+    /// As [`Supervisor::spawn`].
+    pub fn spawn(self, command: impl Into<tokio::process::Command>) -> io::Result<Client> {
+        let mut command = command.into();
+        command.stdin(Stdio::piped());
+        self.start(|| Link::spawn(command))
+    }
+
+    /// Drives a Pi that something else started with `--mode rpc`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Supervisor::attach`], and if the connection has no stdin or the supervisor is for another format.
+    ///
+    /// # Panics
+    ///
+    /// As [`Supervisor::spawn`].
+    pub fn attach(self, connection: Connection) -> io::Result<Client> {
+        if connection.stdin.is_none() {
+            return Err(refusal("the connection has no stdin, which Pi takes its commands from"));
+        }
+        self.start(|| Ok(Link::attach(connection)))
+    }
+
+    fn start(self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Client> {
+        if self.supervisor.format() != Format::Pi {
+            return Err(refusal("the supervisor is not for the format `pi`"));
+        }
+        let driver = self.supervisor.drive(|| Ok(link()?.awaiting_command(true)))?;
+        Ok(Client::start(driver, self.hooks))
+    }
+}
+
+fn refusal(why: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, why)
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("supervisor", &self.supervisor).finish_non_exhaustive()
+    }
+}
+
+/// A client's updates: a `Stream` that ends with [`Update::Finished`]. Dropping it leaves Pi running.
+#[derive(Debug)]
+pub struct Updates(mpsc::Receiver<Update>);
+
+impl Updates {
+    /// The next update, or `None` after the last. It is safe to use in `select!`.
+    pub async fn next(&mut self) -> Option<Update> {
+        self.0.recv().await
+    }
+}
+
+impl futures_core::Stream for Updates {
+    type Item = Update;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Update>> {
+        self.0.poll_recv(context)
+    }
+}

@@ -1,0 +1,70 @@
+//! Keeping a run's two pipes together, where both hold records and they arrive in no order.
+//!
+//! A record that leaves the current run waits until the other pipe has given what it holds, since
+//! that may be the end of this run.
+
+use std::time::Duration;
+
+use guestwire_protocol::internal::Stderr;
+
+use super::limits::{Time, is_due};
+use crate::follow::Pipeline;
+use crate::model::Pipe;
+
+/// A pipe that gives nothing for this long holds nothing.
+pub const QUIET: Duration = Duration::from_millis(20);
+
+/// Enough to take all that a pipe holds, which is at most 1 MiB. A pipe that gives more is a flood.
+const MAX_READS: u32 = 32;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Merge {
+    #[default]
+    Flowing,
+    Holding {
+        quiet_since: Time,
+        reads: u32,
+    },
+    /// The other pipe was found empty, and nothing has been read since.
+    CaughtUp,
+}
+
+impl Merge {
+    /// Whether the next item must wait.
+    pub fn holds(&mut self, pipeline: &mut Pipeline, now: Time) -> bool {
+        if pipeline.engine.format().stderr() == Stderr::Text {
+            return false;
+        }
+        let Some(pipe) = pipeline.next_pipe() else { return false };
+        let next = pipeline.pipes.get_mut(pipe).next.as_ref();
+        if !next.is_some_and(|item| pipeline.engine.leaves_run(item)) {
+            return false;
+        }
+        let other =
+            pipeline.pipes.get_mut(if pipe == Pipe::Stdout { Pipe::Stderr } else { Pipe::Stdout });
+        let may_lag = other.is_open() && !other.has_item();
+        *self = match *self {
+            Self::Flowing if may_lag => Self::Holding { quiet_since: now, reads: 0 },
+            Self::Holding { reads, .. } if !may_lag || reads > MAX_READS => Self::Flowing,
+            unchanged => unchanged,
+        };
+        matches!(self, Self::Holding { .. })
+    }
+
+    pub fn on_read(&mut self, now: Time) {
+        *self = match *self {
+            Self::Holding { reads, .. } => Self::Holding { quiet_since: now, reads: reads + 1 },
+            Self::Flowing | Self::CaughtUp => Self::Flowing,
+        };
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        if let Self::Holding { quiet_since, .. } = self { Some(*quiet_since + QUIET) } else { None }
+    }
+
+    pub fn on_timer(&mut self, now: Time) {
+        if is_due(self.deadline(), now) {
+            *self = Self::CaughtUp;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Supervision, without I/O or a clock: events and the time in; updates, actions and the next deadline out.
+//!
+//! [`Watch`] decides when a guest is stopped, and [`pi::Session`] speaks Pi's RPC on top of it.
+//! `rt` is the shell that gives both their pipes and their clock.
+
+mod dialogs;
+mod limits;
+mod machine;
+mod merge;
+pub mod pi;
+mod shutdown;
+mod silence;
+mod stdin;
+
+pub use limits::{Limits, Time};
+pub use machine::{Event, Watch};
+pub use shutdown::{Action, StopSignal, Transport};
+pub use stdin::StdinKind;

@@ -1,0 +1,168 @@
+//! The end of a guest: its signals, its exit, and the time that its pipes get after that.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::limits::{Limits, Time, earliest, is_due};
+use crate::model::Exit;
+
+/// How firmly a guest is told to stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopSignal {
+    /// Ask it to end, as SIGTERM does.
+    Terminate,
+    /// The grace period is over. End it, as SIGKILL does.
+    Kill,
+}
+
+/// What the shell must do.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Action {
+    Signal(StopSignal),
+    /// Stop whatever the guest left behind, within this time, and report that.
+    CleanUp(Duration),
+}
+
+/// What the host has of its guest, beyond the output.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Transport {
+    /// A child process, in a group of its own, on real pipes.
+    Child,
+    Attached {
+        reports_exit: bool,
+        can_stop: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Presence {
+    Running,
+    /// Its pipes are still read.
+    Exited(Time),
+    /// Its pipes are closed.
+    CleaningUp,
+    Gone,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Signalled {
+    No,
+    Terminated(Time),
+    Killed(Time),
+}
+
+/// A wait that ran out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Overdue {
+    /// The guest exited, and its pipes stay open.
+    Pipes,
+    /// It was killed, and is still not known to be gone.
+    Exit,
+}
+
+#[derive(Debug, Clone)]
+pub struct Shutdown {
+    pub transport: Transport,
+    pub presence: Presence,
+    pub exit: Option<Exit>,
+    pub actions: VecDeque<Action>,
+    signalled: Signalled,
+    limits: Limits,
+}
+
+impl Shutdown {
+    pub fn new(transport: Transport, limits: Limits) -> Self {
+        let (presence, signalled) = (Presence::Running, Signalled::No);
+        Self { transport, presence, exit: None, actions: VecDeque::new(), signalled, limits }
+    }
+
+    /// Whether the guest runs, and has not been told to stop.
+    pub fn is_undisturbed(&self) -> bool {
+        self.presence == Presence::Running && !self.has_signalled()
+    }
+
+    pub fn has_signalled(&self) -> bool {
+        self.signalled != Signalled::No
+    }
+
+    /// Whether the pipes are still to be read.
+    pub fn reads_pipes(&self) -> bool {
+        matches!(self.presence, Presence::Running | Presence::Exited(_))
+    }
+
+    pub fn terminate(&mut self, now: Time) {
+        if !self.is_undisturbed() {
+            return;
+        }
+        self.signalled = Signalled::Terminated(now);
+        match self.transport {
+            // To stop a guest that cannot be reached is to stop reading it.
+            Transport::Attached { can_stop: false, .. } => self.clean_up(now),
+            _ => self.actions.push_back(Action::Signal(StopSignal::Terminate)),
+        }
+    }
+
+    pub fn on_exit(&mut self, exit: Option<Exit>, now: Time) {
+        if self.presence == Presence::Running {
+            self.exit = exit;
+            self.presence = Presence::Exited(now);
+        }
+    }
+
+    pub fn on_pipes_closed(&mut self, now: Time) {
+        let awaits_exit =
+            !matches!(self.transport, Transport::Attached { reports_exit: false, .. });
+        match self.presence {
+            Presence::Exited(_) => self.clean_up(now),
+            Presence::Running if !awaits_exit => self.clean_up(now),
+            _ => {}
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        earliest([self.kill_deadline(), self.drain_deadline()])
+    }
+
+    pub fn on_timer(&mut self, now: Time) -> Option<Overdue> {
+        if is_due(self.kill_deadline(), now) {
+            self.signalled = Signalled::Killed(now);
+            self.actions.push_back(Action::Signal(StopSignal::Kill));
+        } else if is_due(self.drain_deadline(), now) {
+            let has_exited = self.presence != Presence::Running;
+            self.clean_up(now);
+            return Some(if has_exited { Overdue::Pipes } else { Overdue::Exit });
+        }
+        None
+    }
+
+    fn kill_deadline(&self) -> Option<Time> {
+        match (self.signalled, self.presence, self.transport) {
+            // A child's group can outlive it.
+            (Signalled::Terminated(at), Presence::Exited(_), Transport::Child)
+            | (Signalled::Terminated(at), Presence::Running, _) => {
+                at.checked_add(self.limits.grace)
+            }
+            _ => None,
+        }
+    }
+
+    fn drain_deadline(&self) -> Option<Time> {
+        match (self.presence, self.signalled, self.transport) {
+            // A child that is killed exits for certain. A remote guest may never be heard of again.
+            (Presence::Running, Signalled::Killed(at), Transport::Attached { .. })
+            | (Presence::Exited(at), ..) => at.checked_add(self.limits.drain),
+            _ => None,
+        }
+    }
+
+    fn clean_up(&mut self, now: Time) {
+        let grace = match self.signalled {
+            Signalled::No => self.limits.grace,
+            Signalled::Terminated(at) => self.limits.grace.saturating_sub(now - at),
+            Signalled::Killed(_) => Duration::ZERO,
+        };
+        self.presence = Presence::CleaningUp;
+        self.actions.push_back(Action::CleanUp(grace));
+    }
+}
