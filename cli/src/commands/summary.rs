@@ -52,9 +52,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     summary.release_successes()?;
     let Summary { mut out, runs, succeeded, .. } = summary;
     if !args.json {
-        let total = (runs > 1).then(|| format!("{succeeded} of {runs} runs succeeded, "));
-        let is_cut = if read.is_err() { " up to an error" } else { "" };
-        writeln!(out, "{}read as {format}{is_cut}", total.unwrap_or_default())?;
+        writeln!(out, "read as {format}{}", if read.is_err() { ", up to an error" } else { "" })?;
+        if runs > 1 {
+            writeln!(out, "{succeeded} of {runs} runs succeeded")?;
+        }
     }
     let code = out.finish(succeeded == runs)?;
     read.map(|()| code)

@@ -11,6 +11,13 @@ pub struct Writer<'a> {
     is_empty: bool,
 }
 
+/// How a member is written: [`Writer::always`] or [`Writer::unless_absent`].
+#[derive(Clone, Copy)]
+pub enum Keys {
+    All,
+    Present,
+}
+
 impl<'a> Writer<'a> {
     pub fn object(out: &'a mut String, write: impl FnOnce(&mut Self)) {
         out.push('{');
@@ -28,13 +35,20 @@ impl<'a> Writer<'a> {
         self.out
     }
 
+    pub fn member(&mut self, keys: Keys, key: &str, value: &impl Value) {
+        match keys {
+            Keys::All => self.always(key, value),
+            Keys::Present => self.unless_absent(key, value),
+        }
+    }
+
     pub fn always(&mut self, key: &str, value: &impl Value) {
         value.write(self.key(key));
     }
 
     pub fn unless_absent(&mut self, key: &str, value: &impl Value) {
         if !value.is_absent() {
-            self.always(key, value);
+            value.write_briefly(self.key(key));
         }
     }
 }

@@ -5,7 +5,7 @@ use guestwire_protocol::compose::CommandResult;
 use guestwire_protocol::internal::{Member, Shape, write_json, write_string};
 use guestwire_protocol::thyme::{Storage, TaskResult};
 
-use super::object::{Members, Writer, member};
+use super::object::{Keys, Members, Writer, member};
 use super::value::Value;
 use crate::model::cause::Cause;
 use crate::model::outcome::{Exit, Note, Outcome, RunResult};
@@ -13,7 +13,7 @@ use crate::model::usage::Usage;
 
 /// The three things that are done with a struct's plain fields.
 trait Fields {
-    fn write_fields(&self, writer: &mut Writer<'_>);
+    fn write_fields(&self, keys: Keys, writer: &mut Writer<'_>);
     fn read_fields(&mut self, members: &Members) -> Option<()>;
     fn members() -> Vec<Member>;
 }
@@ -31,8 +31,8 @@ macro_rules! key {
 macro_rules! fields {
     ($($type:ident { $($field:ident $(= $key:literal)?),* })*) => {$(
         impl Fields for $type {
-            fn write_fields(&self, writer: &mut Writer<'_>) {
-                $(writer.always(key!($field $($key)?), &self.$field);)*
+            fn write_fields(&self, keys: Keys, writer: &mut Writer<'_>) {
+                $(writer.member(keys, key!($field $($key)?), &self.$field);)*
             }
 
             fn read_fields(&mut self, members: &Members) -> Option<()> {
@@ -71,7 +71,7 @@ impl Outcome {
 impl Value for Outcome {
     fn write(&self, out: &mut String) {
         Writer::object(out, |entry| {
-            self.write_fields(entry);
+            self.write_fields(Keys::All, entry);
             entry.always("format", &self.format);
             entry.always("cause", &self.cause);
             write_result(self.result.as_ref(), entry);
@@ -173,7 +173,11 @@ macro_rules! plain_objects {
     ($($type:ident from $empty:expr;)*) => {$(
         impl Value for $type {
             fn write(&self, out: &mut String) {
-                Writer::object(out, |writer| self.write_fields(writer));
+                Writer::object(out, |writer| self.write_fields(Keys::All, writer));
+            }
+
+            fn write_briefly(&self, out: &mut String) {
+                Writer::object(out, |writer| self.write_fields(Keys::Present, writer));
             }
 
             fn read(json: &Json) -> Option<Self> {

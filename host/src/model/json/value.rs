@@ -16,6 +16,11 @@ use crate::model::outcome::Status;
 pub trait Value: Sized {
     fn write(&self, out: &mut String);
 
+    /// As a field of an event, where keys with nothing to say are left out.
+    fn write_briefly(&self, out: &mut String) {
+        self.write(out);
+    }
+
     /// `None` if `json` does not fit.
     fn read(json: &Json) -> Option<Self>;
 
