@@ -6,10 +6,11 @@
 //! | A decoder, in Rust or as a command | [`suite`] |
 //! | A host, on generated streams | `strategies` (feature `proptest`) |
 
-pub mod check;
 mod schema;
 #[cfg(feature = "proptest")]
 pub mod strategies;
 pub mod suite;
 
+#[doc(inline)]
+pub use guestwire_check as check;
 pub use schema::{item_schema, schema};

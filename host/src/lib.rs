@@ -38,6 +38,7 @@ pub use supervise::{Canceller, Guest, GuestStdin, Supervisor};
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::follow::run_key;
     pub use crate::model::{activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
 }

@@ -2,14 +2,23 @@
 
 use guestwire_codecs::Item;
 use guestwire_protocol::internal::Stderr;
-use guestwire_protocol::{AnyRecord, Format, with_format};
+use guestwire_protocol::{AnyRecord, Format, WireFormat, with_format};
 
 use crate::model::Pipe;
-use crate::runs::{AnyEngine, Engine};
+use crate::recent::Key;
+use crate::runs::{AnyEngine, Dialect, Engine, HasDialect, Input};
 
 /// A format without a dialect in `systems` does not compile here.
 pub fn engine_for(format: Format) -> Box<dyn AnyEngine> {
     with_format!(format, F => Box::new(Engine::<F>::default()) as Box<dyn AnyEngine>)
+}
+
+/// The run that `record` names, by its format's life cycle.
+pub fn run_key(record: &AnyRecord) -> Option<Key> {
+    let id = with_format!(record.format(), F => {
+        <F as HasDialect>::Dialect::key(Input::Record(F::default().narrow(record)?))
+    });
+    id.map(|id| Key::of(id.as_str()))
 }
 
 /// Which of two waiting items comes first, so that a run's two pipes stay together.

@@ -6,5 +6,6 @@ mod follower;
 mod pipe;
 mod tracker;
 
+pub use engines::run_key;
 pub use follower::Follower;
 pub use tracker::Tracker;

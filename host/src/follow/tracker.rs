@@ -54,6 +54,12 @@ impl Tracker {
         Self { engine: engine_for(format) }
     }
 
+    /// For the checker: whether `item` is of another run than the last one was.
+    #[doc(hidden)]
+    pub fn leaves_run(&self, item: &Item<AnyRecord>) -> bool {
+        self.engine.leaves_run(item)
+    }
+
     /// Says what a Thyme task was started for. Other formats ignore it.
     #[must_use]
     pub fn with_thyme_phase(mut self, phase: ThymePhase) -> Self {

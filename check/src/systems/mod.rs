@@ -1,0 +1,9 @@
+//! The rules that belong to one system: the order of its records, and the habits of its consumers.
+
+mod agentctl;
+mod agentskit;
+mod alineo;
+mod compose;
+mod pi;
+mod pi_run;
+mod thyme;
