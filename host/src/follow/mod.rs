@@ -4,8 +4,11 @@ mod detection;
 mod engines;
 mod follower;
 mod pipe;
+mod pipeline;
 mod tracker;
 
 pub use engines::run_key;
 pub use follower::Follower;
+pub use pipe::{Flow, PerPipe};
+pub use pipeline::Pipeline;
 pub use tracker::Tracker;
