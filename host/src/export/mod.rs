@@ -8,8 +8,8 @@
 //! | `PiToAgentctl` | `translate` | Pi's items and activities | What agentctl's Pi adapter would write |
 //!
 //! None of them does I/O or reads a clock, and their memory does not grow with the stream. They
-//! need no call at the end of input: [`Tracker::finish`](crate::Tracker::finish) ends the last run,
-//! and a run's end brings out all that is left of it.
+//! need no call at the end of input: [`Follower::finish`](crate::Follower::finish) ends every open
+//! run, and a run's end brings out all that is left of it.
 
 #[cfg(feature = "ag-ui")]
 mod ag_ui;
@@ -21,7 +21,7 @@ mod otlp;
 mod translate;
 
 #[cfg(feature = "ag-ui")]
-pub use ag_ui::AgUi;
+pub use ag_ui::{AgUi, AgUiFrame};
 #[cfg(feature = "otlp")]
 pub use otlp::{Otlp, OtlpRequest};
 #[cfg(feature = "translate")]

@@ -1,11 +1,11 @@
 use std::collections::HashSet;
 
-use guestwire_host::Status;
-use guestwire_host::export::AgUi;
+use guestwire_host::export::{AgUi, AgUiFrame};
+use guestwire_host::{Exit, Status};
 
 use super::*;
 
-fn export_with(mut exporter: AgUi, activities: &[Activity]) -> Vec<Value> {
+pub fn export_with(mut exporter: AgUi, activities: &[Activity]) -> Vec<Value> {
     let body: String = activities.iter().map(|it| exporter.push(it)).collect();
     assert!(!body.contains(['\r', '\u{2028}', '\u{2029}']));
     body.split_terminator("\n\n").map(|it| parse(it.strip_prefix("data: ").unwrap())).collect()
@@ -15,7 +15,7 @@ fn export(format: Format, input: &[u8]) -> Vec<Value> {
     export_with(AgUi::new(), &activities(format, input))
 }
 
-fn all<'a>(events: &'a [Value], tag: &str, key: &str) -> Vec<&'a str> {
+pub fn all<'a>(events: &'a [Value], tag: &str, key: &str) -> Vec<&'a str> {
     events.iter().filter(|it| it["type"] == tag).map(|it| it[key].as_str().unwrap()).collect()
 }
 
@@ -24,7 +24,7 @@ fn tags(events: &[Value]) -> Vec<&str> {
 }
 
 /// Holds the events to the order that a client demands, and gives each run's last.
-fn endings<'a>(name: &str, events: &'a [Value]) -> Vec<&'a Value> {
+pub fn endings<'a>(name: &str, events: &'a [Value]) -> Vec<&'a Value> {
     let (mut open, mut used, mut endings) = (HashSet::new(), HashSet::new(), Vec::new());
     let mut in_run = false;
     for (event, tag) in events.iter().zip(tags(events)) {
@@ -166,4 +166,147 @@ fn a_long_reply_is_sent_in_frames_that_the_client_takes() {
     let events = export(Format::Alineo, input.as_bytes());
     let deltas = all(&events, "TEXT_MESSAGE_CONTENT", "delta");
     assert!(deltas.len() == 2 && deltas.concat() == text);
+}
+
+const GOOD_PROMPT: &str = r#"{"type":"agent_start"}
+{"type":"message_end","message":{"role":"assistant","content":[{"type":"text","text":"Done."}],"stopReason":"stop"}}
+{"type":"agent_end","messages":[],"willRetry":false}
+{"type":"agent_settled"}
+"#;
+const BAD_PROMPT: &str = r#"{"type":"agent_start"}
+{"type":"message_end","message":{"role":"assistant","stopReason":"error","errorMessage":"no credit"}}
+{"type":"agent_end","messages":[],"willRetry":false}
+{"type":"agent_settled"}
+"#;
+const DIALOG: &str = r#"{"type":"extension_ui_request","id":"u1","method":"confirm","title":"Cast off?","timeout":60000}
+"#;
+
+/// How each run ends, once it is clear that each question went out with its own activity.
+fn endings_around_dialogs(parts: &[&str]) -> Vec<String> {
+    let activities = activities(Format::Pi, parts.concat().as_bytes());
+    let mut exporter = AgUi::new();
+    for activity in &activities {
+        let is_question = matches!(activity.kind, ActivityKind::InputRequest { .. });
+        assert_eq!(exporter.push(activity).contains("guestwire.input_request"), is_question);
+    }
+    let events = export_with(AgUi::new(), &activities);
+    assert_eq!(HashSet::<_>::from_iter(all(&events, "RUN_STARTED", "threadId")).len(), 1);
+    let word =
+        |end: &Value| end["code"].as_str().or(end["outcome"]["type"].as_str()).unwrap().into();
+    endings("dialog", &events).into_iter().map(word).collect()
+}
+
+fn custom_values<'a>(events: &'a [Value], name: &str) -> Vec<&'a Value> {
+    events.iter().filter(|event| event["name"] == name).map(|event| &event["value"]).collect()
+}
+
+#[test]
+fn a_dialog_before_the_first_prompt_opens_its_run() {
+    assert_eq!(endings_around_dialogs(&[DIALOG, GOOD_PROMPT]), ["success"]);
+}
+
+#[test]
+fn a_dialog_that_no_prompt_follows_is_no_success() {
+    assert_eq!(endings_around_dialogs(&[DIALOG]), ["incomplete"]);
+}
+
+#[test]
+fn a_dialog_between_two_prompts_is_an_interrupt() {
+    let endings = endings_around_dialogs(&[GOOD_PROMPT, DIALOG, BAD_PROMPT]);
+    assert_eq!(endings, ["success", "interrupt", "failed"]);
+}
+
+#[test]
+fn a_dialog_after_the_last_prompt_is_an_interrupt_on_the_same_thread() {
+    let session = "{\"type\":\"session\",\"version\":3,\"id\":\"s1\"}\n";
+    assert_eq!(endings_around_dialogs(&[session, BAD_PROMPT, DIALOG]), ["failed", "interrupt"]);
+}
+
+#[test]
+fn a_question_carries_its_method_and_timeout() {
+    let events = export(Format::Pi, DIALOG.as_bytes());
+    let expected = json!({
+        "id": "u1", "prompt": "Cast off?", "options": [], "method": "confirm", "timeoutMs": 60000,
+    });
+    assert_eq!(custom_values(&events, "guestwire.input_request"), [&expected]);
+}
+
+#[test]
+fn an_answer_is_an_event() {
+    let kinds = [
+        ActivityKind::run_start(),
+        ActivityKind::input_answer("u1", Some(json!(false).into())),
+        ActivityKind::input_answer("u2", None),
+    ];
+    let events = export_with(AgUi::new(), &kinds.map(Activity::new));
+    let expected = [&json!({"id": "u1", "answer": false}), &json!({"id": "u2"})];
+    assert_eq!(custom_values(&events, "guestwire.input_answer"), expected);
+}
+
+#[test]
+fn a_record_of_an_unknown_type_is_an_event() {
+    let events = export(Format::Pi, b"{\"type\":\"tide\",\"metres\":1.50}\n");
+    let expected = json!({"tag": "tide", "value": r#"{"type":"tide","metres":1.50}"#});
+    assert_eq!(custom_values(&events, "guestwire.unknown_record"), [&expected]);
+}
+
+#[test]
+fn open_calls_with_one_id_get_their_own_results() {
+    let events = export(Format::Pi, guestwire_fixtures::log("pi-same-call-id.jsonl").unwrap());
+    let find = |tag, id: &Value| {
+        events.iter().find(|event| event["type"] == tag && event["toolCallId"] == *id).unwrap()
+    };
+    let starts = events.iter().filter(|event| event["type"] == "TOOL_CALL_START");
+    let results = starts.map(|start| {
+        let result = find("TOOL_CALL_RESULT", &start["toolCallId"]);
+        json!([start["toolCallName"], result["content"], result["metadata"]["isError"]])
+    });
+    assert_eq!(
+        results.collect::<Value>(),
+        json!([["read", "A text", null], ["bash", "B failed", true], ["read", "C text", null]])
+    );
+}
+
+#[test]
+fn a_crash_after_a_good_ending_adds_nothing_outside_the_run() {
+    let mut tracker = Tracker::new(Format::Pi);
+    let mut activities = Vec::new();
+    for item in Decoder::new(Format::Pi).decode_all(GOOD_PROMPT.as_bytes()) {
+        activities.extend(tracker.push(&item));
+    }
+    activities.extend(tracker.finish(Some(Exit::Code(3))).0);
+    let last = activities.last().unwrap();
+    assert!(matches!(last.kind, ActivityKind::Warning { .. }) && last.run.is_none());
+    let events = export_with(AgUi::new(), &activities);
+    assert_eq!(endings("crash", &events).len(), 1);
+    assert_eq!(events.last().unwrap()["outcome"]["type"], "success");
+}
+
+#[test]
+fn frames_are_numbered_from_1_and_hold_what_push_gives() {
+    let activities = activities(Format::Pi, &recorded("pi/json-tools-1.10.0.jsonl"));
+    let mut exporter = AgUi::new();
+    let frames: Vec<_> = activities.iter().flat_map(|next| exporter.push_frames(next)).collect();
+    let events: Vec<_> = frames.iter().map(|frame| parse(frame.data())).collect();
+    assert_eq!(events, export_with(AgUi::new(), &activities));
+    assert!(frames.iter().map(AgUiFrame::id).eq(1..=events.len() as u64));
+    assert_eq!(frames[1].to_string(), format!("id: 2\ndata: {}\n\n", frames[1].data()));
+}
+
+#[test]
+fn the_callers_run_id_is_the_first_runs_and_later_ones_are_numbered() {
+    let activities = activities(Format::Pi, GOOD_PROMPT.repeat(2).as_bytes());
+    let events = export_with(AgUi::new().with_run_id("r"), &activities);
+    assert_eq!(all(&events, "RUN_STARTED", "runId"), ["r", "r-2"]);
+    assert_eq!(all(&events, "RUN_FINISHED", "runId"), ["r", "r-2"]);
+}
+
+#[test]
+fn requests_with_different_run_ids_share_no_message_id() {
+    let activities = activities(Format::Pi, GOOD_PROMPT.as_bytes());
+    let [a, b] = ["a", "b"].map(|id| export_with(AgUi::new().with_run_id(id), &activities));
+    assert_ne!(
+        all(&a, "TEXT_MESSAGE_START", "messageId"),
+        all(&b, "TEXT_MESSAGE_START", "messageId")
+    );
 }

@@ -5,6 +5,7 @@ mod ag_ui;
 mod agentctl;
 mod alineo;
 mod otlp;
+mod overlap;
 
 use guestwire_fixtures::{recording, recordings};
 use guestwire_host::codecs::Decoder;

@@ -5,11 +5,11 @@ use guestwire_host::export::{Otlp, OtlpRequest};
 
 use super::*;
 
-fn requests(mut exporter: Otlp, activities: &[Activity]) -> Vec<OtlpRequest> {
+pub fn requests(mut exporter: Otlp, activities: &[Activity]) -> Vec<OtlpRequest> {
     activities.iter().flat_map(|it| exporter.push(it)).collect()
 }
 
-fn spans_of(requests: &[OtlpRequest]) -> Vec<Value> {
+pub fn spans_of(requests: &[OtlpRequest]) -> Vec<Value> {
     let spans = |request: &OtlpRequest| -> Vec<Value> {
         let mut json: Value = serde_json::from_str(&request.to_json()).unwrap();
         serde_json::from_value(json["resourceSpans"][0]["scopeSpans"][0]["spans"].take()).unwrap()
@@ -21,7 +21,7 @@ fn export(format: Format, input: &[u8]) -> Vec<Value> {
     spans_of(&requests(Otlp::new(format), &activities(format, input)))
 }
 
-fn attribute<'a>(span: &'a Value, key: &str) -> Option<&'a str> {
+pub fn attribute<'a>(span: &'a Value, key: &str) -> Option<&'a str> {
     let value = &span["attributes"].as_array()?.iter().find(|it| it["key"] == key)?["value"];
     value["stringValue"].as_str().or(value["intValue"].as_str())
 }
@@ -30,11 +30,11 @@ fn times(span: &Value) -> [u64; 2] {
     ["startTimeUnixNano", "endTimeUnixNano"].map(|key| span[key].as_str().unwrap().parse().unwrap())
 }
 
-fn is_run(span: &Value) -> bool {
+pub fn is_run(span: &Value) -> bool {
     attribute(span, "guestwire.run.status").is_some()
 }
 
-fn is_call(span: &Value) -> bool {
+pub fn is_call(span: &Value) -> bool {
     attribute(span, "gen_ai.operation.name") == Some("execute_tool")
 }
 
@@ -223,4 +223,54 @@ fn a_span_holds_only_so_much() {
     let messages = parse(attribute(&root, "gen_ai.input.messages").unwrap());
     assert!(messages[0]["parts"][0]["content"] == "€".repeat(65_536 / 3) + "…");
     assert_eq!(root["droppedEventsCount"], 200 - 128);
+}
+
+/// The name and attributes of each event on the run's span.
+fn run_events(activities: &[Activity], content: bool) -> Value {
+    let spans = spans_of(&requests(Otlp::new(Format::Pi).with_content(content), activities));
+    let events = spans.last().unwrap()["events"].as_array().unwrap().iter().map(|event| {
+        let keys = event["attributes"].as_array().unwrap().iter();
+        let keys = keys.map(|attribute| attribute["key"].as_str().unwrap());
+        json!([event["name"], keys.map(|key| (key, attribute(event, key))).collect::<Value>()])
+    });
+    events.collect()
+}
+
+#[test]
+fn a_record_of_an_unknown_type_is_an_event_whose_value_is_content() {
+    let record = r#"{"type":"tide","metres":1.50}"#;
+    let activities = activities(Format::Pi, record.as_bytes());
+    let event = |attributes: Value| json!([["guestwire.unknown_record", attributes]]);
+    assert_eq!(run_events(&activities, false), event(json!({"tag": "tide"})));
+    assert_eq!(run_events(&activities, true), event(json!({"tag": "tide", "value": record})));
+}
+
+#[test]
+fn a_dialog_is_two_events_whose_words_are_content() {
+    let dialog = json!({
+        "type": "extension_ui_request", "id": "u1", "method": "input", "title": "Name?", "timeout": 9,
+    });
+    let mut activities = activities(Format::Pi, &lines([dialog]));
+    let answer = ActivityKind::input_answer("u1", Some(json!("Petrel").into()));
+    activities.insert(1, Activity::new(answer));
+    let request = json!(["guestwire.input_request", {"method": "input", "timeout_ms": "9"}]);
+    assert_eq!(run_events(&activities, false), json!([request, ["guestwire.input_answer", {}]]));
+    assert_eq!(run_events(&activities, true)[1][1], json!({"answer": "\"Petrel\""}));
+}
+
+#[test]
+fn open_calls_with_one_id_get_their_own_results() {
+    let activities =
+        activities(Format::Pi, guestwire_fixtures::log("pi-same-call-id.jsonl").unwrap());
+    let spans = spans_of(&requests(Otlp::new(Format::Pi).with_content(true), &activities));
+    let keys = ["gen_ai.tool.name", "gen_ai.tool.call.result", "error.type"];
+    let calls = spans.iter().filter(|span| is_call(span));
+    assert_eq!(
+        calls.map(|call| json!(keys.map(|key| attribute(call, key)))).collect::<Value>(),
+        json!([
+            ["bash", "B failed", "tool_error"],
+            ["read", "A text", null],
+            ["read", "C text", null]
+        ])
+    );
 }

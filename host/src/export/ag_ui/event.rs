@@ -1,14 +1,12 @@
-//! How events are spelled and framed.
+//! How events are spelled.
 
-use std::fmt::Write;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::{Json, Text, UnixMillis};
 use serde_json::{Value, json};
 
 use crate::export::common::all_input;
-use crate::model::Named;
-use crate::{ActivityKind, Usage};
+use crate::model::{ActivityKind, Named, Usage};
 
 /// The schemas refuse a larger integer.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -19,29 +17,44 @@ const MAX_DELTA: usize = 1 << 20;
 /// A key and its value. The schemas refuse `null`, so a member without a value is left out.
 pub type Member = (&'static str, Option<Json>);
 
-/// The frames that one activity gives.
-#[derive(Debug)]
+/// Events in order, each as JSON.
+#[derive(Debug, Default)]
 pub struct Events {
-    frames: String,
+    json: Vec<String>,
+    bytes: usize,
+    /// For those that are added next.
     timestamp: Option<u64>,
 }
 
 impl Events {
     pub fn at(time: Option<SystemTime>) -> Self {
-        Self { frames: String::new(), timestamp: time.map(|it| UnixMillis::from(it).get()) }
+        let mut events = Self::default();
+        events.set_time(time);
+        events
     }
 
-    pub fn into_frames(self) -> String {
-        self.frames
+    pub fn set_time(&mut self, time: Option<SystemTime>) {
+        self.timestamp = time.map(|time| UnixMillis::from(time).get());
     }
 
-    pub fn append(&mut self, frames: &str) {
-        self.frames.push_str(frames);
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn into_json(self) -> impl Iterator<Item = String> {
+        self.json.into_iter()
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.bytes += later.bytes;
+        self.json.extend(later.json);
     }
 
     pub fn add(&mut self, tag: &str, members: impl IntoIterator<Item = Member>) {
         let head = [("type", string(tag)), ("timestamp", integer(self.timestamp))];
-        _ = write!(self.frames, "data: {}\n\n", object(head.into_iter().chain(members)).as_str());
+        let json = object(head.into_iter().chain(members)).as_str().to_owned();
+        self.bytes += json.len() + size_of::<String>();
+        self.json.push(json);
     }
 
     pub fn add_deltas(&mut self, tag: &str, (key, id): (&'static str, &str), mut text: &str) {
@@ -67,8 +80,7 @@ impl Events {
                 [
                     ("level", string(level.name())),
                     ("message", string(message)),
-                    // As text, since a depth that a client's parser refuses would end its stream.
-                    ("payload", payload.as_ref().and_then(|it| string(it.as_str()))),
+                    ("payload", payload.as_ref().and_then(json_text)),
                 ],
             ),
             ActivityKind::Output { pipe, text } => {
@@ -79,17 +91,26 @@ impl Events {
                 [
                     ("attempt", integer(*attempt)),
                     ("maxAttempts", integer(*max_attempts)),
-                    ("delayMs", integer(delay.and_then(|it| it.as_millis().try_into().ok()))),
+                    ("delayMs", millis(*delay)),
                     ("error", optional(error)),
                 ],
             ),
-            ActivityKind::InputRequest { id, prompt, options, .. } => self.custom(
+            ActivityKind::InputRequest { id, prompt, options, method, timeout } => self.custom(
                 "input_request",
                 [
                     ("id", optional(id)),
                     ("prompt", string(prompt)),
                     ("options", Some(json!(options).into())),
+                    ("method", optional(method)),
+                    ("timeoutMs", millis(*timeout)),
                 ],
+            ),
+            ActivityKind::InputAnswer { id, answer } => {
+                self.custom("input_answer", [("id", string(id)), ("answer", answer.clone())]);
+            }
+            ActivityKind::UnknownRecord { marker, tag, value } => self.custom(
+                "unknown_record",
+                [("marker", optional(marker)), ("tag", optional(tag)), ("value", json_text(value))],
             ),
             ActivityKind::Warning { message } => {
                 self.custom("warning", [("message", string(message))]);
@@ -104,8 +125,17 @@ pub fn string(text: &str) -> Option<Json> {
     Some(Text::from(text).into())
 }
 
+/// As text, since a depth that a client's parser refuses would end its stream.
+fn json_text(json: &Json) -> Option<Json> {
+    string(json.as_str())
+}
+
+fn millis(duration: Option<Duration>) -> Option<Json> {
+    integer(duration?.as_millis().try_into().ok())
+}
+
 fn integer(number: Option<u64>) -> Option<Json> {
-    number.map(|it| Value::from(it.min(MAX_SAFE_INTEGER)).into())
+    number.map(|number| Value::from(number.min(MAX_SAFE_INTEGER)).into())
 }
 
 pub fn object(members: impl IntoIterator<Item = Member>) -> Json {

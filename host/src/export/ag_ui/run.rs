@@ -1,72 +1,63 @@
 //! The events of an open run, in an order that a client accepts.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use guestwire_protocol::Json;
 use serde_json::json;
 
-use super::event::{self, Events, object, string};
-use crate::export::common::{Answered, Ids, OpenCalls, digest};
-use crate::model::{Named, clip};
-use crate::{Activity, ActivityKind, Outcome, RunResult, Status, StepId, StepStatus};
-
-/// Past this many tool calls in a stream, every id gets a suffix.
-const MAX_CALL_IDS: usize = 65_536;
-
-/// The ids of a stream. A client merges messages or calls that share one, even across runs.
-#[derive(Debug, Default)]
-pub struct Names {
-    pub ids: Ids,
-    pub given_thread: Option<String>,
-    pub guest_thread: Option<String>,
-    own_thread: Option<String>,
-    used_calls: HashSet<u128>,
-}
-
-impl Names {
-    fn fresh(&mut self, prefix: &str) -> String {
-        format!("{prefix}-{:016x}", self.ids.fresh() as u64)
-    }
-
-    fn thread(&mut self) -> String {
-        let own = self.fresh("thread");
-        let known = self.given_thread.clone().or(self.guest_thread.take());
-        known.unwrap_or_else(|| self.own_thread.get_or_insert(own).clone())
-    }
-
-    /// The guest's own id, unless it may have been used before.
-    fn call(&mut self, id: &str) -> String {
-        let id = clip(id);
-        let is_new = !id.is_empty()
-            && self.used_calls.len() < MAX_CALL_IDS
-            && self.used_calls.insert(digest(id.as_bytes()));
-        if is_new { id } else { self.fresh(&id) }
-    }
-}
+use super::event::{self, Events, Member, object, string};
+use super::names::Names;
+use crate::export::common::{Answered, OpenCalls};
+use crate::model::{
+    Activity, ActivityKind, Named, Outcome, RunResult, Status, StepId, StepStatus, Usage, clip,
+};
 
 #[derive(Debug, Default)]
 pub struct Run {
     thread: String,
     id: String,
     steps: BTreeMap<StepId, String>,
-    /// The tracker's number for the message that is being spoken.
+    /// The activities' number for the message that is being spoken.
     message: u64,
     text: Option<String>,
     reasoning: Option<String>,
     /// The text message that the next tool calls belong to.
     caller: Option<String>,
     calls: OpenCalls<String>,
+    /// The tokens that no ending has reported.
+    spent: Usage,
+    was_cut: bool,
 }
 
 impl Run {
-    pub fn start(names: &mut Names, events: &mut Events) -> Self {
-        let run = Self { thread: names.thread(), id: names.fresh("run"), ..Self::default() };
-        let version = ("protocolVersion", string("1.0"));
-        events.add("RUN_STARTED", run.identity().into_iter().chain([version]));
+    pub fn start(thread: String, names: &mut Names, events: &mut Events) -> Self {
+        let mut run = Self { thread, ..Self::default() };
+        run.announce(names, events);
         run
     }
 
-    fn identity(&self) -> [event::Member; 2] {
+    /// Starts it on the thread that `activity` names, if that is its start.
+    pub fn start_with(activity: &Activity, names: &mut Names, events: &mut Events) -> Self {
+        let guest_id = match &activity.kind {
+            ActivityKind::RunStart { id, .. } => id.as_deref(),
+            _ => None,
+        };
+        Self::start(names.thread(guest_id), names, events)
+    }
+
+    /// Opens it under a new id: at its start, and again if it goes on after a [`cut`](Self::cut).
+    pub fn announce(&mut self, names: &mut Names, events: &mut Events) {
+        self.id = names.run();
+        let version = ("protocolVersion", string("1.0"));
+        events.add("RUN_STARTED", self.identity().into_iter().chain([version]));
+    }
+
+    /// What it holds that the guest can make large. Its steps are few.
+    pub fn bytes(&self) -> usize {
+        self.thread.len() + self.calls.bytes()
+    }
+
+    fn identity(&self) -> [Member; 2] {
         [("threadId", string(&self.thread)), ("runId", string(&self.id))]
     }
 
@@ -115,28 +106,47 @@ impl Run {
                     ],
                 );
             }
+            ActivityKind::Usage { usage, .. } if activity.run.is_some() => self.spent += *usage,
             other => events.aside(other),
         }
     }
 
+    /// Closes it ahead of its end. It keeps its open calls, whose results can still come.
+    pub fn cut(&mut self, reason: &str, events: &mut Events) {
+        self.close_all(events);
+        fail(Status::Incomplete, reason, &std::mem::take(&mut self.spent), events);
+        self.was_cut = true;
+    }
+
+    /// Closes it with no verdict, as waiting for the answer to a question.
+    pub fn interrupt(mut self, question: &str, prompt: &str, events: &mut Events) {
+        self.close_all(events);
+        let interrupt = json!({"id": question, "message": prompt, "reason": "input_required"});
+        let interrupts = ("interrupts", Some(json!([interrupt]).into()));
+        let ending = object([("type", string("interrupt")), interrupts]);
+        events.add("RUN_FINISHED", self.identity().into_iter().chain([("outcome", Some(ending))]));
+    }
+
     fn end(&mut self, outcome: &Outcome, events: &mut Events) {
-        self.end_speech(events);
-        while let Some(&id) = self.steps.keys().next_back() {
-            self.end_step(id, &StepStatus::Unfinished, events);
-        }
-        let usage = ("usage", event::usage(&outcome.usage));
+        self.close_all(events);
+        // The outcome counts the tokens that a cut has reported.
+        let usage = if self.was_cut { &self.spent } else { &outcome.usage };
         let (ending, result) = match outcome.status {
             Status::Succeeded => ("success", outcome.result.as_ref().and_then(result_json)),
             Status::Cancelled => ("cancelled", None),
-            status => {
-                let code = ("code", string(status.name()));
-                return events
-                    .add("RUN_ERROR", [("message", string(&outcome.reason)), code, usage]);
-            }
+            status => return fail(status, &outcome.reason, usage, events),
         };
         let ending = ("outcome", Some(object([("type", string(ending))])));
-        let members = [("result", result), ending, usage];
+        let members = [("result", result), ending, ("usage", event::usage(usage))];
         events.add("RUN_FINISHED", self.identity().into_iter().chain(members));
+    }
+
+    fn close_all(&mut self, events: &mut Events) {
+        self.end_speech(events);
+        self.caller = None;
+        while let Some(&id) = self.steps.keys().next_back() {
+            self.end_step(id, &StepStatus::Unfinished, events);
+        }
     }
 
     fn start_step(&mut self, id: StepId, name: &str, events: &mut Events) {
@@ -226,6 +236,11 @@ impl Run {
             events.add("TEXT_MESSAGE_END", [("messageId", string(&id))]);
         }
     }
+}
+
+fn fail(status: Status, reason: &str, usage: &Usage, events: &mut Events) {
+    let (message, code) = (("message", string(reason)), ("code", string(status.name())));
+    events.add("RUN_ERROR", [message, code, ("usage", event::usage(usage))]);
 }
 
 fn result_json(result: &RunResult) -> Option<Json> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::digest;
+use super::ids::digest;
 
 const MAX_BYTES: usize = 16 << 20;
 
@@ -51,6 +51,11 @@ impl<T> OpenCalls<T> {
         self.bytes += bytes;
         self.by_id.insert((id, self.begun));
         self.by_age.insert(self.begun, Call { id, bytes, value });
+    }
+
+    /// What the open calls are taken to cost.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub fn get(&self, id: &str) -> Option<&T> {

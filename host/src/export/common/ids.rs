@@ -6,8 +6,7 @@ use std::time::UNIX_EPOCH;
 use guestwire_protocol::Json;
 use siphasher::sip128::{Hasher128, SipHasher13};
 
-use crate::model::Named;
-use crate::{Activity, ActivityKind};
+use crate::model::{Activity, ActivityKind, Named};
 
 /// A hash of everything so far. It takes only bytes, since `Hash` differs between platforms.
 #[derive(Debug, Default)]
@@ -19,7 +18,7 @@ impl Ids {
     }
 
     pub fn add(&mut self, activity: &Activity) {
-        let time = activity.time.and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+        let time = activity.time.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         self.add_bytes(&time.unwrap_or_default().as_nanos().to_le_bytes());
         self.add_bytes(&activity.line.to_le_bytes());
         for words in words(&activity.kind) {
@@ -43,12 +42,13 @@ fn words(kind: &ActivityKind) -> [Option<&str>; 3] {
     use ActivityKind::*;
     match kind {
         RunStart { id, name, model, .. } => [id, name, model].map(Option::as_deref),
-        RunEnd(it) => [Some(it.status.name()), Some(&it.reason), it.text.as_deref()],
+        RunEnd(end) => [Some(end.status.name()), Some(&end.reason), end.text.as_deref()],
         ToolStart { id, name, args, .. } => [Some(id), Some(name), args.as_ref().map(Json::as_str)],
         ToolEnd { id, output, is_error, .. } => {
             [Some(id), output.as_deref(), is_error.then_some("error")]
         }
         Log { message, payload, .. } => [Some(message), payload.as_ref().map(Json::as_str), None],
+        UnknownRecord { value, .. } => [Some(value.as_str()), None, None],
         Retry { error, .. } => [error.as_deref(), None, None],
         Usage { provider, model, .. } => [provider.as_deref(), model.as_deref(), None],
         StepStart { name: text, .. }

@@ -24,8 +24,8 @@ impl Moment {
     /// `duration` later.
     pub fn plus(self, duration: Duration) -> Self {
         match self {
-            Self::Elapsed(it) => Self::Elapsed(it.saturating_add(nanos(duration))),
-            Self::Unix(it) => Self::Unix(it.saturating_add(nanos(duration))),
+            Self::Elapsed(at) => Self::Elapsed(at.saturating_add(nanos(duration))),
+            Self::Unix(at) => Self::Unix(at.saturating_add(nanos(duration))),
         }
     }
 }
@@ -48,10 +48,10 @@ impl Clock {
 
     pub fn cover(&mut self, moment: Moment) {
         match (moment, self.known) {
-            (Moment::Elapsed(it), _) => self.elapsed = self.elapsed.max(it),
-            (Moment::Unix(it), None) => self.known = Some((it, it)),
-            (Moment::Unix(it), Some((first, last))) => {
-                self.known = Some((first.min(it), last.max(it)));
+            (Moment::Elapsed(at), _) => self.elapsed = self.elapsed.max(at),
+            (Moment::Unix(at), None) => self.known = Some((at, at)),
+            (Moment::Unix(at), Some((first, last))) => {
+                self.known = Some((first.min(at), last.max(at)));
             }
         }
     }
@@ -78,15 +78,15 @@ pub struct Timeline(u64);
 impl Timeline {
     pub fn place(self, moment: Moment) -> u64 {
         match moment {
-            Moment::Elapsed(it) => self.0.saturating_add(it).min(LATEST),
-            Moment::Unix(it) => it.min(LATEST),
+            Moment::Elapsed(at) => self.0.saturating_add(at).min(LATEST),
+            Moment::Unix(at) => at.min(LATEST),
         }
     }
 }
 
 /// `None` outside the years 1970 to 2262.
 pub fn unix_nanos(time: SystemTime) -> Option<u64> {
-    Some(nanos(time.duration_since(UNIX_EPOCH).ok()?)).filter(|&it| it <= LATEST)
+    Some(nanos(time.duration_since(UNIX_EPOCH).ok()?)).filter(|&since| since <= LATEST)
 }
 
 fn nanos(duration: Duration) -> u64 {

@@ -19,6 +19,9 @@ const SCHEMA_URL: &str = "https://opentelemetry.io/schemas/1.41.0";
 const MAX_SPANS: usize = 512;
 const MAX_BYTES: usize = 1 << 20;
 
+/// What a span takes in memory beyond its encoded size.
+const OVERHEAD: usize = 1024;
+
 const SAMPLED: u8 = 1;
 
 /// One `ExportTraceServiceRequest`: the body of a `POST` to `/v1/traces`.
@@ -38,6 +41,13 @@ impl OtlpRequest {
     }
 }
 
+/// Which requests are worth sending.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Batch {
+    Full,
+    Any,
+}
+
 /// Spans that wait to be sent, each with its size.
 #[derive(Debug, Default)]
 pub struct Finished {
@@ -53,10 +63,15 @@ impl Finished {
         self.spans.push_back((span, bytes));
     }
 
-    /// The spans of a full request, or with `all` of any request.
-    pub fn take_batch(&mut self, all: bool) -> Option<Vec<Span>> {
+    /// What they are taken to cost.
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.spans.len() * OVERHEAD
+    }
+
+    /// The spans of the next request.
+    pub fn take(&mut self, wanted: Batch) -> Option<Vec<Span>> {
         let is_full = self.spans.len() >= MAX_SPANS || self.bytes >= MAX_BYTES;
-        if self.spans.is_empty() || !(all || is_full) {
+        if self.spans.is_empty() || (wanted == Batch::Full && !is_full) {
             return None;
         }
         let (mut batch, before) = (Vec::new(), self.bytes);
@@ -124,7 +139,7 @@ impl Trace {
         proto::Span {
             trace_id: self.id.to_be_bytes().into(),
             span_id: self.span_id(span.number).to_be_bytes().into(),
-            parent_span_id: parent.map(|it| it.to_be_bytes().into()).unwrap_or_default(),
+            parent_span_id: parent.map(|id| id.to_be_bytes().into()).unwrap_or_default(),
             flags,
             start_time_unix_nano: start,
             end_time_unix_nano: timeline.place(span.end).max(start),
@@ -142,8 +157,9 @@ impl Trace {
 fn parse_traceparent(header: &str) -> Option<(u128, u64, u8)> {
     let mut fields = header.split('-');
     let mut hex = |digits: usize| {
-        let is_digit = |it| matches!(it, b'0'..=b'9' | b'a'..=b'f');
-        let field = fields.next().filter(|it| it.len() == digits && it.bytes().all(is_digit))?;
+        let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+        let field =
+            fields.next().filter(|field| field.len() == digits && field.bytes().all(is_digit))?;
         u128::from_str_radix(field, 16).ok()
     };
     let (version, trace, parent, flags) = (hex(2)?, hex(32)?, hex(16)?, hex(2)?);

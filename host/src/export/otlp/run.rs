@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use guestwire_protocol::{Format, Json};
+use guestwire_protocol::Json;
+use guestwire_protocol::internal::Subject;
 use opentelemetry_proto::tonic::common::v1::KeyValue;
 use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
 use prost::Message;
 
-use super::Settings;
 use super::clock::{Clock, Moment};
 use super::request::Finished;
+use super::settings::Settings;
 use super::span::{Content, Span, integer, string};
 use crate::export::common::{Answered, OpenCalls};
-use crate::model::{Named, clip};
-use crate::{Activity, ActivityKind, Outcome, RunResult, StepId, StepKind, StepStatus};
+use crate::model::{
+    Activity, ActivityKind, Named, Outcome, RunResult, StepId, StepKind, StepStatus, clip,
+};
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -22,7 +24,7 @@ pub struct Run {
     pub traceparent: Option<String>,
     pub finished: Finished,
     root: Span,
-    /// The tracker bounds how many are open.
+    /// The engine bounds how many are open.
     steps: BTreeMap<StepId, Span>,
     calls: OpenCalls<Call>,
     spans: u64,
@@ -36,15 +38,17 @@ struct Call {
 }
 
 impl Run {
+    /// Takes an activity. After that of its end, call [`end`](Self::end).
     pub fn push(&mut self, activity: &Activity, settings: &Settings) {
         let (step, time) = (activity.step, self.clock.read(activity.time));
         let now = time.unwrap_or(self.clock.latest());
         match &activity.kind {
             ActivityKind::RunStart { model, traceparent, .. } => {
                 self.traceparent.clone_from(traceparent);
-                model.iter().for_each(|model| self.root.set("gen_ai.request.model", model));
+                if let Some(model) = model {
+                    self.root.set("gen_ai.request.model", model);
+                }
             }
-            ActivityKind::RunEnd(outcome) => self.end(outcome, settings),
             ActivityKind::StepStart { id, kind, name } => {
                 let mut span = self.new_span(step, now);
                 describe_step(&mut span, *kind, name);
@@ -53,7 +57,7 @@ impl Run {
             ActivityKind::StepEnd { id, status, .. } => self.end_step(*id, step, status, now),
             ActivityKind::ToolStart { id, name, args, parent } => {
                 let mut call = self.new_call(id, name, step, now);
-                if let Some(parent) = parent.as_ref().and_then(|it| self.calls.get(it)) {
+                if let Some(parent) = parent.as_ref().and_then(|id| self.calls.get(id)) {
                     call.span.parent = parent.span.number;
                 }
                 if let Some(args) = args.as_ref().filter(|_| settings.content) {
@@ -71,7 +75,7 @@ impl Run {
                     // It has had its span.
                     Answered::Forgotten => return,
                     Answered::Unseen => {
-                        let began = activity.time.and_then(|it| it.checked_sub((*duration)?));
+                        let began = activity.time.and_then(|time| time.checked_sub((*duration)?));
                         let start = self.clock.read(began).unwrap_or(now);
                         self.new_call(id, name.as_deref().unwrap_or("tool"), step, start)
                     }
@@ -82,7 +86,7 @@ impl Run {
                 if *is_error {
                     call.span.fail("tool_error", "the tool reported an error");
                 }
-                let end = time.or(duration.map(|it| call.span.start.plus(it))).unwrap_or(now);
+                let end = time.or(duration.map(|took| call.span.start.plus(took))).unwrap_or(now);
                 self.finish(call.span, call.step, end);
             }
             ActivityKind::Usage { usage, provider, model } => {
@@ -110,7 +114,7 @@ impl Run {
 
     fn keep_content(&mut self, kind: &ActivityKind, step: Option<StepId>) {
         let model_call =
-            step.and_then(|it| self.steps.get_mut(&it)).filter(|it| it.is_model_call());
+            step.and_then(|id| self.steps.get_mut(&id)).filter(|span| span.is_model_call());
         match (kind, model_call) {
             (ActivityKind::Prompt { text }, _) => self.root.prompt.push_paragraph(text),
             (ActivityKind::Text { text, .. }, Some(span)) => span.reply.push(text),
@@ -121,7 +125,7 @@ impl Run {
 
     /// The step's span, or the run's if there is no such step or it has ended.
     fn span(&mut self, step: Option<StepId>) -> &mut Span {
-        step.and_then(|it| self.steps.get_mut(&it)).unwrap_or(&mut self.root)
+        step.and_then(|id| self.steps.get_mut(&id)).unwrap_or(&mut self.root)
     }
 
     fn new_span(&mut self, step: Option<StepId>, start: Moment) -> Span {
@@ -160,16 +164,39 @@ impl Run {
         self.finish(span, step, self.clock.latest());
     }
 
-    fn end(&mut self, outcome: &Outcome, settings: &Settings) {
+    fn abandon_calls(&mut self) {
         while let Some(call) = self.calls.forget_oldest() {
             self.abandon(call);
         }
-        let is_workflow = match settings.format {
-            // It carries workflows, commands and scripts, and agents that only give their answer.
-            Format::Compose => self.spans > 0 || !self.has_spoken,
-            Format::ComposeEvents | Format::Thyme => true,
-            Format::AgentskitFlow | Format::AgentskitSteps => true,
-            _ => matches!(outcome.result, Some(RunResult::Command(_))),
+    }
+
+    /// The size of what it can let go of: its finished spans by sending them, the rest by [`shed`](Self::shed).
+    pub fn bytes(&self) -> usize {
+        let gathered: usize =
+            self.steps.values().chain([&self.root]).map(Span::gathered_bytes).sum();
+        self.finished.bytes() + self.calls.bytes() + gathered
+    }
+
+    /// Gives up on its open calls, and on the events and text of its open spans.
+    pub fn shed(&mut self) {
+        self.abandon_calls();
+        for span in self.steps.values_mut().chain([&mut self.root]) {
+            span.shed();
+        }
+    }
+
+    pub fn end(&mut self, outcome: &Outcome, settings: &Settings) {
+        self.abandon_calls();
+        // The spans inside a step need it as their parent, even if its end never came.
+        while let Some(&id) = self.steps.keys().next_back() {
+            self.end_step(id, None, &StepStatus::Unfinished, self.clock.latest());
+        }
+        let is_workflow = match settings.format.subject() {
+            Subject::Workflow => true,
+            Subject::Either => self.spans > 0 || !self.has_spoken,
+            Subject::Agent | Subject::HostInput => {
+                matches!(outcome.result, Some(RunResult::Command(_)))
+            }
         };
         let (operation, key) = match is_workflow {
             true => ("invoke_workflow", "gen_ai.workflow.name"),
@@ -177,7 +204,9 @@ impl Run {
         };
         let mut root = std::mem::take(&mut self.root);
         root.describe(operation, key, outcome.name.as_deref());
-        outcome.id.iter().for_each(|id| root.set("gen_ai.conversation.id", id));
+        if let Some(id) = &outcome.id {
+            root.set("gen_ai.conversation.id", id);
+        }
         root.set("guestwire.format", settings.format.name());
         root.set("guestwire.run.status", outcome.status.name());
         if !outcome.is_success() {
@@ -185,7 +214,8 @@ impl Run {
         }
         if settings.content {
             root.reply.push(outcome.text.as_deref().unwrap_or_default());
-            if let Some(result) = outcome.result.as_ref().and_then(|it| Json::new(it).ok()) {
+            if let Some(result) = outcome.result.as_ref().and_then(|result| Json::new(result).ok())
+            {
                 root.set("guestwire.run.result", &Content::cut(result.as_str()));
             }
         }
@@ -198,8 +228,8 @@ fn describe_step(span: &mut Span, kind: StepKind, name: &str) {
     let kind = match kind {
         StepKind::ModelCall => {
             span.proto.set_kind(SpanKind::Client);
-            // The tracker's word for a model that is not named.
-            let model = Some(name).filter(|&it| it != "model");
+            // The engine's word for a model that is not named.
+            let model = Some(name).filter(|&name| name != "model");
             return span.describe("chat", "gen_ai.request.model", model);
         }
         StepKind::Agent => return span.describe("invoke_agent", "gen_ai.agent.name", Some(name)),
@@ -215,7 +245,8 @@ fn describe_step(span: &mut Span, kind: StepKind, name: &str) {
 /// The name and attributes of the span event that `kind` is, if it is one.
 fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<KeyValue>)> {
     let words = |key, text: &str| content.then(|| string(key, &Content::cut(text)));
-    let millis = |it: Duration| it.as_millis().try_into().ok();
+    let label = |key, text: &Option<String>| Some(string(key, &clip(text.as_ref()?)));
+    let millis = |duration: Duration| duration.as_millis().try_into().ok();
     let (name, attributes) = match kind {
         ActivityKind::Retry { attempt, max_attempts, delay, error } => (
             "retry",
@@ -223,20 +254,33 @@ fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<KeyVal
                 integer("attempt", *attempt),
                 integer("max_attempts", *max_attempts),
                 integer("delay_ms", delay.and_then(millis)),
-                error.as_ref().and_then(|it| words("message", it)),
+                error.as_ref().and_then(|error| words("message", error)),
             ],
         ),
         ActivityKind::Warning { message } => ("warning", vec![words("message", message)]),
         ActivityKind::Error { message } => ("error", vec![words("message", message)]),
-        ActivityKind::InputRequest { prompt, .. } => {
-            ("input_request", vec![words("message", prompt)])
-        }
+        ActivityKind::InputRequest { prompt, method, timeout, .. } => (
+            "input_request",
+            vec![
+                words("message", prompt),
+                label("method", method),
+                integer("timeout_ms", timeout.and_then(millis)),
+            ],
+        ),
+        ActivityKind::InputAnswer { answer, .. } => (
+            "input_answer",
+            vec![answer.as_ref().and_then(|answer| words("answer", answer.as_str()))],
+        ),
+        ActivityKind::UnknownRecord { marker, tag, value } => (
+            "unknown_record",
+            vec![label("marker", marker), label("tag", tag), words("value", value.as_str())],
+        ),
         ActivityKind::Log { level, message, payload } if content => (
             "log",
             vec![
                 words("level", level.name()),
                 words("message", message),
-                payload.as_ref().and_then(|it| words("payload", it.as_str())),
+                payload.as_ref().and_then(|json| words("payload", json.as_str())),
             ],
         ),
         ActivityKind::Output { pipe, text } if content => {

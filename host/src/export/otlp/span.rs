@@ -6,15 +6,17 @@ use prost::Message;
 use serde_json::json;
 
 use super::clock::Moment;
-use crate::Usage;
 use crate::export::common::all_input;
-use crate::model::clip;
+use crate::model::{Usage, clip};
 
 /// The limit on one piece of content, and on all the events of one span.
 const MAX_CONTENT: usize = 64 << 10;
 
 /// As in OpenTelemetry's SDKs.
 const MAX_EVENTS: usize = 128;
+
+/// What an event takes in memory beyond its encoded size.
+const EVENT_OVERHEAD: usize = 256;
 
 /// Ids and times are filled in when it is sent.
 #[derive(Debug, Default)]
@@ -41,7 +43,7 @@ impl Span {
 
     /// Names it `operation subject`, as the conventions do, with the subject also under `key`.
     pub fn describe(&mut self, operation: &str, key: &str, subject: Option<&str>) {
-        let subject = subject.filter(|it| !it.is_empty()).map(clip);
+        let subject = subject.filter(|subject| !subject.is_empty()).map(clip);
         self.proto.name = operation.into();
         self.set("gen_ai.operation.name", operation);
         if let Some(subject) = subject {
@@ -55,7 +57,7 @@ impl Span {
     }
 
     pub fn set(&mut self, key: &str, text: &str) {
-        self.proto.attributes.retain(|it| it.key != key);
+        self.proto.attributes.retain(|attribute| attribute.key != key);
         self.proto.attributes.push(string(key, text));
     }
 
@@ -82,16 +84,36 @@ impl Span {
         self.event_times.push(time);
     }
 
+    /// The size of the events and the text that it has gathered.
+    pub fn gathered_bytes(&self) -> usize {
+        let texts = [&self.prompt, &self.reasoning, &self.reply];
+        let events = self.event_bytes + self.event_times.len() * EVENT_OVERHEAD;
+        events + texts.iter().map(|content| content.text.len()).sum::<usize>()
+    }
+
+    /// Lets go of them, and leaves the marks of a limit that was reached.
+    pub fn shed(&mut self) {
+        let events = std::mem::take(&mut self.proto.events).len() as u32;
+        self.proto.dropped_events_count = self.proto.dropped_events_count.saturating_add(events);
+        self.event_times = Vec::new();
+        self.event_bytes = 0;
+        for content in [&mut self.prompt, &mut self.reasoning, &mut self.reply] {
+            if !content.text.is_empty() {
+                *content = Content { text: "…".into(), is_cut: true };
+            }
+        }
+    }
+
     /// Turns what it gathered into attributes.
     pub fn seal(&mut self) {
         let Usage { output, cache_read, cache_write, cost, .. } = self.usage;
-        let cost = cost.filter(|it| it.is_finite());
+        let cost = cost.filter(|cost| cost.is_finite());
         let counts = [
             integer("gen_ai.usage.input_tokens", all_input(&self.usage)),
             integer("gen_ai.usage.output_tokens", output),
             integer("gen_ai.usage.cache_read.input_tokens", cache_read),
             integer("gen_ai.usage.cache_creation.input_tokens", cache_write),
-            cost.map(|it| attribute("guestwire.usage.cost", Value::DoubleValue(it))),
+            cost.map(|cost| attribute("guestwire.usage.cost", Value::DoubleValue(cost))),
         ];
         self.proto.attributes.extend(counts.into_iter().flatten());
 

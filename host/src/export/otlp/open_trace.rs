@@ -1,0 +1,39 @@
+//! A run's spans on their way out.
+
+use super::request::{Batch, OtlpRequest, Trace};
+use super::run::Run;
+use super::settings::Settings;
+use crate::export::common::Ids;
+
+#[derive(Debug, Default)]
+pub struct OpenTrace {
+    pub run: Run,
+    /// What [`Run::bytes`] gave when it was last asked.
+    pub bytes: usize,
+    /// Its ids and its fallback time, which its first request fixes.
+    fixed: Option<(Trace, u64)>,
+}
+
+impl OpenTrace {
+    pub fn send(
+        &mut self,
+        batch: Batch,
+        ids: &mut Ids,
+        settings: &Settings,
+        requests: &mut Vec<OtlpRequest>,
+    ) {
+        while let Some(spans) = self.run.finished.take(batch) {
+            // As late as can be, so that runs which only start alike get different ids.
+            let (trace, fallback_time) = self.fixed.get_or_insert_with(|| {
+                (Trace::new(ids.fresh(), self.run.traceparent.as_deref()), settings.fallback_time)
+            });
+            let timeline = self.run.clock.timeline(*fallback_time);
+            requests.push(trace.request(spans, timeline, &settings.service_name));
+        }
+    }
+
+    /// When its last span ends, once one has been sent.
+    pub fn end_time(&self) -> Option<u64> {
+        self.fixed.as_ref().map(|(_, fallback_time)| self.run.clock.end(*fallback_time))
+    }
+}
