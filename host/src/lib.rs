@@ -54,5 +54,6 @@ pub mod internal {
 #[cfg(all(doctest, feature = "tokio"))]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/hosts.md")]
+#[doc = include_str!("../../docs/supervision.md")]
 #[doc = include_str!("../../docs/guests.md")]
 struct Manual;

@@ -1,4 +1,4 @@
-//! When a guest is stopped, and how far ahead of its host it is read.
+//! When a guest is stopped.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +8,7 @@ use guestwire_protocol::internal::Stderr;
 use super::dialogs::Dialogs;
 use super::limits::{Limits, Time, earliest, is_due};
 use super::merge::Merge;
+use super::read_ahead::ReadAhead;
 use super::shutdown::{Action, Overdue, Presence, Shutdown, Transport};
 use super::silence::Silence;
 use super::stdin::{Stdin, StdinKind};
@@ -16,17 +17,6 @@ use crate::model::{ActivityKind, Exit, Outcome, Pipe, RunId, Stop, Update};
 use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
 
 const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
-
-const READ_SIZE: usize = 32 << 10;
-
-/// The most that a pipe holds, so that one read takes all that a child left in it.
-const PIPE_CAPACITY: usize = 1 << 20;
-
-/// How far a guest that has ended is read ahead of the host, to see whether it begins another run.
-const AHEAD_AFTER_ENDING: u64 = 128 << 10;
-
-/// The same for a guest that drops what is not read in time, and for what an attached guest has in flight at its exit.
-const AHEAD_TO_LOSE_NOTHING: u64 = 64 << 20;
 
 /// How long a guest with an open stdin can be without a record before the host gets a hint.
 const STDIN_HINT_AFTER: Duration = Duration::from_secs(5);
@@ -69,16 +59,14 @@ pub struct Watch {
     dialogs: Dialogs,
     stdin: Stdin,
     merge: Merge,
+    read_ahead: ReadAhead,
     /// When the wait for a guest that stays began.
     ended_at: Option<Time>,
     /// The last run that has been seen to begin, if only by looking ahead.
     last_run: Option<RunId>,
-    /// Since when a guest whose stdout broke has had time to exit.
-    broken_at: Option<Time>,
     stop: Option<PendingStop>,
     /// Whether a time limit was reached while the guest waited for its next run.
     owes_run: bool,
-    reads_since_exit: PerPipe<u32>,
     held_pipes: bool,
     has_hinted_at_stdin: bool,
     has_hinted_at_terminal: bool,
@@ -104,12 +92,11 @@ impl Watch {
             silence: Silence::default(),
             dialogs: Dialogs::default(),
             merge: Merge::default(),
+            read_ahead: ReadAhead::default(),
             ended_at: None,
             last_run: None,
-            broken_at: None,
             stop: None,
             owes_run: false,
-            reads_since_exit: PerPipe::default(),
             held_pipes: false,
             has_hinted_at_stdin: false,
             has_hinted_at_terminal: false,
@@ -140,23 +127,7 @@ impl Watch {
 
     /// How much to read from `pipe`. `None` while the host has yet to take what was read before.
     pub fn read_size(&mut self, pipe: Pipe) -> Option<usize> {
-        let has_exited = matches!(self.shutdown.presence, Presence::Exited(_));
-        let is_child = self.shutdown.transport == Transport::Child;
-        // The second read finds the pipe's end. Whatever else it gives is not the guest's.
-        if has_exited && is_child && *self.reads_since_exit.get_mut(pipe) < 2 {
-            return self.is_open(pipe).then_some(PIPE_CAPACITY);
-        }
-        let drops_output = pipe == Pipe::Stdout && self.pipeline.engine.drops_unread_output();
-        let ahead = match self.ended_at {
-            _ if (has_exited && !is_child) || (drops_output && !has_exited) => {
-                AHEAD_TO_LOSE_NOTHING
-            }
-            Some(_) if self.shutdown.is_undisturbed() => AHEAD_AFTER_ENDING,
-            _ => 0,
-        };
-        let pipe = self.pipeline.pipes.get_mut(pipe);
-        let has_room = pipe.next_end().is_none_or(|taken| pipe.fed() - taken < ahead);
-        (pipe.is_open() && has_room).then_some(READ_SIZE)
+        self.read_ahead.size(pipe, &mut self.pipeline, &self.shutdown, self.ended_at.is_some())
     }
 
     pub fn handle(&mut self, event: Event<'_>, now: Time) {
@@ -164,14 +135,14 @@ impl Watch {
             Event::Read(pipe, bytes) => {
                 self.pipeline.pipes.get_mut(pipe).feed(bytes);
                 self.merge.on_read(now);
-                if self.shutdown.presence != Presence::Running {
-                    *self.reads_since_exit.get_mut(pipe) += 1;
-                }
+                self.read_ahead.on_read(pipe, self.shutdown.presence);
             }
             Event::Closed(pipe) => self.pipeline.pipes.get_mut(pipe).end(Flow::Closed),
             Event::Broken(pipe, error) => {
                 self.pipeline.pipes.get_mut(pipe).end(Flow::Broken(error));
-                self.broken_at = self.broken_at.or((pipe == Pipe::Stdout).then_some(now));
+                if pipe == Pipe::Stdout {
+                    self.shutdown.on_stdout_broken(now);
+                }
             }
             Event::Wrote(bytes) => self.on_write(bytes, now),
             Event::StdinClosed => {
@@ -200,7 +171,7 @@ impl Watch {
         if !self.shutdown.is_undisturbed() {
             return always;
         }
-        let waits = [self.idle_deadline(), self.stay_deadline(), self.broken_deadline()];
+        let waits = [self.idle_deadline(), self.stay_deadline()];
         let others = [always, self.limits.timeout, self.hint_deadline(), self.dialogs.deadline()];
         earliest(waits.into_iter().chain(others))
     }
@@ -336,8 +307,6 @@ impl Watch {
             self.stop(if is_late { Stop::Timeout } else { Stop::IdleTimeout }, now);
         } else if is_due(self.stay_deadline(), now) {
             self.on_stay(now);
-        } else if is_due(self.broken_deadline(), now) {
-            self.shutdown.terminate(now);
         }
     }
 
@@ -452,11 +421,6 @@ impl Watch {
 
     fn stay_deadline(&self) -> Option<Time> {
         self.ended_at?.checked_add(self.limits.drain)
-    }
-
-    /// A guest that cannot be read is of no use, and its exit may never be heard of either.
-    fn broken_deadline(&self) -> Option<Time> {
-        self.broken_at?.checked_add(self.limits.drain)
     }
 
     fn hint_deadline(&self) -> Option<Time> {

@@ -8,6 +8,7 @@ mod limits;
 mod machine;
 mod merge;
 pub mod pi;
+mod read_ahead;
 mod shutdown;
 mod silence;
 mod stdin;

@@ -68,13 +68,22 @@ pub struct Shutdown {
     pub exit: Option<Exit>,
     pub actions: VecDeque<Action>,
     signalled: Signalled,
+    /// Since when a guest whose stdout broke has had time to exit.
+    broken_at: Option<Time>,
     limits: Limits,
 }
 
 impl Shutdown {
     pub fn new(transport: Transport, limits: Limits) -> Self {
-        let (presence, signalled) = (Presence::Running, Signalled::No);
-        Self { transport, presence, exit: None, actions: VecDeque::new(), signalled, limits }
+        Self {
+            transport,
+            presence: Presence::Running,
+            exit: None,
+            actions: VecDeque::new(),
+            signalled: Signalled::No,
+            broken_at: None,
+            limits,
+        }
     }
 
     /// Whether the guest runs, and has not been told to stop.
@@ -110,6 +119,15 @@ impl Shutdown {
         }
     }
 
+    /// A guest that cannot be read is of no use, but may live on.
+    pub fn on_stdout_broken(&mut self, now: Time) {
+        match self.transport {
+            // There is no exit to wait for, and it counts as gone once its pipes are closed.
+            Transport::Attached { reports_exit: false, can_stop: true } => self.terminate(now),
+            _ => self.broken_at = Some(now),
+        }
+    }
+
     pub fn on_pipes_closed(&mut self, now: Time) {
         let awaits_exit =
             !matches!(self.transport, Transport::Attached { reports_exit: false, .. });
@@ -121,7 +139,7 @@ impl Shutdown {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        earliest([self.kill_deadline(), self.drain_deadline()])
+        earliest([self.kill_deadline(), self.drain_deadline(), self.broken_deadline()])
     }
 
     pub fn on_timer(&mut self, now: Time) -> Option<Overdue> {
@@ -132,8 +150,14 @@ impl Shutdown {
             let has_exited = self.presence != Presence::Running;
             self.clean_up(now);
             return Some(if has_exited { Overdue::Pipes } else { Overdue::Exit });
+        } else if is_due(self.broken_deadline(), now) {
+            self.terminate(now);
         }
         None
+    }
+
+    fn broken_deadline(&self) -> Option<Time> {
+        self.broken_at.filter(|_| self.is_undisturbed())?.checked_add(self.limits.drain)
     }
 
     fn kill_deadline(&self) -> Option<Time> {

@@ -1,4 +1,4 @@
-//! The Pi client against scripted stand-ins. `tests/real_pi.rs` runs it against Pi itself.
+//! The Pi client against scripted stand-ins. `tests/real_pi` runs it against Pi itself.
 
 use std::time::Duration;
 

@@ -248,6 +248,40 @@ async fn a_pi_that_ignores_the_abort_at_a_deadline_is_stopped() {
     );
 }
 
+const UNKNOWN_EVENT: &str = "{\"type\":\"tick\"}\n";
+
+#[tokio::test(start_paused = true)]
+async fn a_pi_that_obeys_the_abort_behind_a_slow_stream_lives_on() {
+    let (connection, signals) = guest(|mut pi| async move {
+        pi.start_run().await;
+        pi.say(&UNKNOWN_EVENT.repeat(100)).await;
+        pi.obey_abort().await;
+        pi.carry_on().await
+    });
+    let mut builder = Client::builder();
+    let updates = builder.updates();
+    tokio::spawn(updates.for_each(|_| sleep(secs(1))));
+    let client = builder.attach(connection).unwrap();
+    let outcome = run(&client, PromptLimits::new().with_timeout(secs(30))).await;
+    assert_eq!((outcome.status, signals.seen()), (Status::TimedOut, vec![]));
+    assert_eq!(run(&client, PromptLimits::new()).await.status, Status::Succeeded);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pi_that_floods_on_after_the_abort_is_stopped_behind_a_slow_stream() {
+    let (connection, signals) = guest(|mut pi| async move {
+        pi.start_run().await;
+        pi.say(&UNKNOWN_EVENT.repeat(20_000)).await;
+        pi.stay().await
+    });
+    let mut builder = Client::builder();
+    let updates = builder.updates();
+    tokio::spawn(updates.for_each(|_| sleep(secs(1))));
+    let client = builder.attach(connection).unwrap();
+    run(&client, PromptLimits::new().with_timeout(secs(30))).await;
+    assert!(matches!(signals.seen()[..], [(StopSignal::Terminate, at)] if at < secs(10_000)));
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_timeout_between_prompts_is_not_the_last_prompts_success() {
     let (connection, _) = guest(|pi| pi.carry_on());

@@ -117,6 +117,15 @@ async fn a_broken_connection_does_not_wait_for_an_exit_that_never_comes() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_broken_connection_stops_a_guest_that_reports_no_exit() {
+    let (stop, mut signals) = tokio::sync::mpsc::unbounded_channel();
+    let connection = Connection::new(Cursor::new(START).chain(Reset))
+        .with_stop(move |signal| std::future::ready(stop.send(signal).unwrap()));
+    assert_eq!(outcome(pi(), connection).await.status, Status::Incomplete);
+    assert_eq!(signals.recv().await, Some(Terminate));
+}
+
+#[tokio::test(start_paused = true)]
 async fn output_that_is_in_flight_at_the_exit_reaches_a_slow_host() {
     let stream = "some ordinary output\n".repeat(20_000) + &ended();
     let connection = Connection::new(Cursor::new(stream)).with_exit(async { Exit::Code(0) });

@@ -109,6 +109,9 @@ impl Task {
                     Err(error) => self.answer(error.id(), DialogAnswer::Cancel),
                 },
             }
+            if delivery == Delivery::NeedsRoom {
+                self.session.on_held_back(self.driver.now());
+            }
         }
     }
 

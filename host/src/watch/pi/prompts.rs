@@ -32,7 +32,7 @@ enum Standing {
     Within {
         deadline: Option<Time>,
     },
-    /// It passed a limit at this time.
+    /// It passed a limit, and Pi's time to obey the abort counts from then.
     Past(Breach, Time),
 }
 
@@ -123,6 +123,14 @@ impl Prompts {
             Standing::Within { deadline } => deadline,
             Standing::Past(..) => None,
         }))
+    }
+
+    pub fn restart_grace(&mut self, now: Time) {
+        for prompt in &mut self.0 {
+            if let Standing::Past(_, since) = &mut prompt.standing {
+                *since = now;
+            }
+        }
     }
 
     /// When Pi will have ignored an abort for `grace`, and why it was aborted.

@@ -29,6 +29,9 @@ const MAX_DIALOGS: usize = 64;
 /// While this much waits for Pi to read it, no call is taken.
 const MAX_UNWRITTEN: usize = 1 << 20;
 
+/// More events after an abort than this are no backlog behind a slow host, but a Pi that goes on.
+const MAX_BACKLOG: u64 = 4096;
+
 /// How long an older Pi must be quiet before it is asked whether its prompt is over.
 const QUIET: Duration = Duration::from_millis(250);
 
@@ -76,6 +79,7 @@ pub struct Session {
     is_older: bool,
     probe_at: Option<Time>,
     events: u64,
+    events_at_abort: u64,
 }
 
 impl Session {
@@ -91,6 +95,7 @@ impl Session {
             is_older: false,
             probe_at: None,
             events: 0,
+            events_at_abort: 0,
         }
     }
 
@@ -140,6 +145,13 @@ impl Session {
                 earliest([self.probe_at, self.prompts.deadline(), abort.map(|(at, _)| at)])
             }
             Link::Closed(cancel_at) => cancel_at,
+        }
+    }
+
+    /// Takes note that the host has had no room for updates until now. Pi's answer to an abort may be among them.
+    pub fn on_held_back(&mut self, now: Time) {
+        if self.events - self.events_at_abort <= MAX_BACKLOG {
+            self.prompts.restart_grace(now);
         }
     }
 
@@ -284,6 +296,7 @@ impl Session {
         if let Some(breach) = self.prompts.breach(Place::InRun) {
             watch.engine().handle(HostEvent::Abort(breach.stop, breach.reason.clone()));
         }
+        self.events_at_abort = self.events;
         self.send_call(|id| Abort::new().into_command(id), Pending::OwnAbort);
     }
 
