@@ -1,9 +1,11 @@
 //! Every command, run as a user runs it.
 
+mod cases;
 mod conformance;
 mod convert;
 mod decode;
 mod encode;
+mod events;
 mod flags;
 mod input;
 mod pipes;

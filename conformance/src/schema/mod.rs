@@ -2,6 +2,7 @@
 
 mod item;
 
+use guestwire_host::internal::{activity_shape, outcome_shape};
 use guestwire_protocol::Format;
 use guestwire_protocol::internal::{ChosenBy, Member, Shape, Variant};
 use serde_json::{Map, Value, json};
@@ -23,14 +24,24 @@ pub use item::item_schema;
 /// ```
 pub fn schema(format: Format) -> Value {
     let mut builder = Builder::default();
-    let mut root = match format.shapes().as_slice() {
+    let root = match format.shapes().as_slice() {
         [(None, shape)] => builder.schema(shape),
         marked => builder.marked(marked),
     };
-    root["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
-    root["title"] = format!("A record of the format `{format}`").into();
-    root["$defs"] = builder.definitions.into();
-    root
+    builder.finish(root, &format!("A record of the format `{format}`"))
+}
+
+/// The JSON Schema (2020-12) of a line of `guestwire events`, which is an activity as serde writes it.
+///
+/// It allows unknown keys. It lists this release's types of event, and later ones can add more.
+pub fn event_schema() -> Value {
+    Builder::document(&activity_shape(), "One thing that a run does")
+}
+
+/// The JSON Schema (2020-12) of a line of `guestwire summary --json`, which is an outcome as serde
+/// writes it. It allows unknown keys.
+pub fn outcome_schema() -> Value {
+    Builder::document(&outcome_shape(), "How a run ended, and what it did")
 }
 
 #[derive(Default)]
@@ -39,6 +50,19 @@ struct Builder {
 }
 
 impl Builder {
+    fn document(shape: &Shape, title: &str) -> Value {
+        let mut builder = Self::default();
+        let root = builder.schema(shape);
+        builder.finish(root, title)
+    }
+
+    fn finish(self, mut root: Value, title: &str) -> Value {
+        root["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
+        root["title"] = title.into();
+        root["$defs"] = self.definitions.into();
+        root
+    }
+
     fn marked(&mut self, shapes: &[(Option<&str>, Shape)]) -> Value {
         let (mut forms, mut bare_values) = (Vec::new(), Vec::new());
         for (marker, shape) in shapes {

@@ -1,0 +1,82 @@
+//! Events and summary entries as data: their schemas, and reading them back.
+
+use guestwire_host::{Activity, Outcome};
+use serde_json::Value;
+
+use crate::json_lines;
+use crate::support::run;
+
+/// Makes every object with listed keys refuse others.
+fn close(schema: &mut Value) {
+    match schema {
+        Value::Array(schemas) => schemas.iter_mut().for_each(close),
+        Value::Object(members) => {
+            members.values_mut().for_each(close);
+            if members.contains_key("properties") && !members.contains_key("allOf") {
+                // An event's `type` is declared beside its other keys, not among them.
+                if members["properties"].get("seq").is_some() {
+                    members["properties"]["type"] = true.into();
+                }
+                members.insert("additionalProperties".into(), false.into());
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Checks each line that `command` prints for each recording.
+fn check_output(command: &[&str], of: &str, rewrite: fn(&str) -> String) {
+    let schema = run(&["schema", "--of", of], "").quiet_success();
+    let mut schema = serde_json::from_str(&schema).unwrap();
+    close(&mut schema);
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let mut lines = 0;
+    for recording in guestwire_fixtures::recordings() {
+        let Some(format) = recording.format else { continue };
+        let stdout = run(&[command, &["--format", format]].concat(), &recording.bytes).stdout;
+        assert!(!stdout.contains(['\u{2028}', '\u{2029}']), "{}", recording.path);
+        for (line, value) in stdout.lines().zip(json_lines(&stdout)) {
+            assert!(validator.is_valid(&value), "{}: {line}", recording.path);
+            assert_eq!(rewrite(line), line, "{}", recording.path);
+            lines += 1;
+        }
+    }
+    assert!(lines > 100);
+}
+
+#[test]
+fn every_event_fits_its_schema_and_reads_back() {
+    check_output(&["events"], "event", |line| {
+        serde_json::from_str::<Activity>(line).unwrap().to_json()
+    });
+}
+
+#[test]
+fn every_summary_entry_fits_its_schema_and_reads_back() {
+    check_output(&["summary", "--json"], "outcome", |line| {
+        serde_json::from_str::<Outcome>(line).unwrap().to_json()
+    });
+}
+
+#[test]
+fn an_event_of_an_unknown_type_is_kept() {
+    let line = r#"{"seq":3,"run":1,"line":2,"type":"weather","degrees":1.50}"#;
+    assert_eq!(serde_json::from_str::<Activity>(line).unwrap().to_json(), line);
+}
+
+#[test]
+fn numbers_keep_their_spelling_and_line_separators_are_escaped() {
+    let input = "{\"type\":\"mine\",\"n\":1.50e0,\"text\":\"\u{2028}\u{2029}\"}\n";
+    let stdout = run(&["events", "--format", "pi"], input).stdout;
+    assert!(stdout.contains(r#""n":1.50e0,"text":"\u2028\u2029""#), "{stdout}");
+}
+
+#[test]
+fn schema_needs_a_format_or_an_output() {
+    run(&["schema"], "").assert_exit(2, &["--format", "--of"]);
+}
+
+#[test]
+fn schema_refuses_both_a_format_and_an_output() {
+    run(&["schema", "--format", "pi", "--of", "item"], "").assert_exit(2, &["cannot be used with"]);
+}
