@@ -1,13 +1,13 @@
 //! Everything that a host does with items: detection, the rules, the outcome fold and the exporters.
 #![no_main]
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use arbitrary::{Result, Unstructured};
 use guestwire_codecs::{Control, Detector, Encoder, Item, ItemKind};
 use guestwire_conformance::check::Checker;
 use guestwire_fuzz::{Case, exports, generate};
-use guestwire_host::{Activity, ActivityKind, Exit, Pipe, Stop, Tracker};
+use guestwire_host::{Activity, ActivityKind, Exit, Follower, Pipe, RunId, Stop, Tracker, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use serde::de::IgnoredAny;
 
@@ -26,10 +26,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         check_detection(&Case { stream, ..case });
     }
     check_rules(case.format, &items);
-    let activities = follow(&case, &items);
-    check_order(&activities);
-    exports::check_ag_ui(&activities);
-    exports::check_otlp(case.format, &activities, case.seed % 2 == 1);
+    let tracked = track(&case, &items);
+    assert_eq!(check_order(&tracked), 1, "a tracker's runs never overlap");
+    let followed = follow(&Case { stream, ..case });
+    check_order(&followed);
+    for activities in [tracked, followed] {
+        for activity in &activities {
+            check_serde(activity);
+        }
+        exports::check_ag_ui(&activities);
+        exports::check_otlp(case.format, &activities, case.seed % 2 == 1);
+    }
     if case.format == Format::Pi {
         exports::check_translations(&items);
     }
@@ -41,6 +48,12 @@ fn generate_stream(format: Format, input: &mut Unstructured<'_>, wire: &mut Vec<
         match input.int_in_range(0..=15)? {
             0 => _ = encoder.encode_control(Control::Done, wire),
             1 => wire.truncate(wire.len().saturating_sub(input.int_in_range(1..=8)?)),
+            // Generated ids seldom repeat, so an earlier line brings back its run among the others.
+            2..=4 => {
+                let lines: Vec<_> = wire.split_inclusive(|&byte| byte == b'\n').collect();
+                let earlier = input.choose(&lines).map(|line| line.to_vec());
+                wire.extend(earlier.unwrap_or_default());
+            }
             _ => _ = encoder.encode(&generate::record(format, input)?, wire),
         }
     }
@@ -67,7 +80,7 @@ fn check_rules(format: Format, items: &[Item<AnyRecord>]) {
     }
 }
 
-fn follow(case: &Case<'_>, items: &[Item<AnyRecord>]) -> Vec<Activity> {
+fn track(case: &Case<'_>, items: &[Item<AnyRecord>]) -> Vec<Activity> {
     let flag = |bit: u8| case.seed >> bit & 1 == 1;
     let mut tracker = Tracker::new(case.format).with_both_pipes(flag(3));
     let mut activities = Vec::new();
@@ -95,22 +108,55 @@ fn follow(case: &Case<'_>, items: &[Item<AnyRecord>]) -> Vec<Activity> {
     activities
 }
 
-/// The order that [`Activity`] promises.
-fn check_order(activities: &[Activity]) {
+/// The activities of a follower that gets the stream line by line, on one pipe or on both.
+fn follow(case: &Case<'_>) -> Vec<Activity> {
+    let flag = |bit: u8| case.seed >> bit & 1 == 1;
+    let mut follower = Follower::new(case.decoder()).with_both_pipes(flag(3));
+    let mut updates = Vec::new();
+    for (index, line) in case.stream.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        if flag(4) && index == 4 {
+            follower.stop(Stop::Cancel);
+        }
+        let pipe = if flag(3) && index % 4 == 3 { Pipe::Stderr } else { Pipe::Stdout };
+        follower.feed(pipe, line).unwrap();
+        updates.extend(std::iter::from_fn(|| follower.next_update()));
+    }
+    follower.finish(flag(5).then_some(Exit::Code(flag(6).into()))).unwrap();
+    updates.extend(std::iter::from_fn(|| follower.next_update()));
+    assert!(matches!(updates.last(), Some(Update::Finished(_))));
+    let activity = |update| if let Update::Activity(next) = update { Some(next) } else { None };
+    updates.into_iter().filter_map(activity).collect()
+}
+
+/// The order that [`Activity`] promises. Gives the most runs that were open at once.
+fn check_order(activities: &[Activity]) -> usize {
     use ActivityKind::*;
-    let (mut in_run, mut open_steps) = (false, HashSet::new());
+    let (mut open_steps, mut most) = (HashMap::<RunId, HashSet<_>>::new(), 0);
     for activity in activities {
+        if let RunStart { .. } = activity.kind {
+            assert!(open_steps.insert(activity.run.unwrap(), HashSet::new()).is_none());
+            most = most.max(open_steps.len());
+        }
+        let steps = activity.run.map(|run| open_steps.get_mut(&run).unwrap());
         match &activity.kind {
-            RunStart { .. } => assert!(!std::mem::replace(&mut in_run, true)),
-            RunEnd(_) => assert!(std::mem::take(&mut in_run) && open_steps.is_empty()),
-            StepStart { id, .. } => assert!(in_run && open_steps.insert(id)),
-            StepEnd { id, .. } => assert!(open_steps.remove(id)),
-            Text { text, .. } | Reasoning { text, .. } => assert!(in_run && !text.is_empty()),
+            RunEnd(_) => assert!(open_steps.remove(&activity.run.unwrap()).unwrap().is_empty()),
+            StepStart { id, .. } => assert!(steps.unwrap().insert(id)),
+            StepEnd { id, .. } => assert!(steps.unwrap().remove(id)),
+            Text { text, .. } | Reasoning { text, .. } => {
+                assert!(steps.is_some() && !text.is_empty())
+            }
             Prompt { .. } | ToolStart { .. } | ToolProgress { .. } | ToolEnd { .. } => {
-                assert!(in_run)
+                assert!(steps.is_some())
             }
             _ => {}
         }
     }
-    assert!(!in_run);
+    assert!(open_steps.is_empty());
+    most
+}
+
+fn check_serde(activity: &Activity) {
+    for json in [activity.to_json(), serde_json::to_string(activity).unwrap()] {
+        assert_eq!(&serde_json::from_str::<Activity>(&json).unwrap(), activity, "{json}");
+    }
 }

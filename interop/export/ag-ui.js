@@ -40,8 +40,10 @@ async function judge({ statuses, toolCalls }, events) {
 
   // The verifier accepts a run with no start, no ending or two, and an error that leaves things open.
   const bounds = events.flatMap((it) => (it.type === "RUN_STARTED" ? ["started"] : ending(it)));
+  // A question after a run has a run of its own, which is no verdict.
+  const verdicts = bounds.join().replaceAll(",started,interrupt", "");
   const expected = statuses.flatMap((status) => ["started", status]);
-  assert.deepEqual(bounds, expected, `runs: ${bounds}`);
+  assert.equal(verdicts, expected.join(), `runs: ${bounds}`);
   let open = 0;
   for (const event of events) {
     if (ending(event).length > 0) assert(open === 0, "left open");

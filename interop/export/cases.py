@@ -95,11 +95,21 @@ def export(guestwire: str, fixtures: Path, folder: Path, case: Case) -> None:
     (folder / "facts.json").write_text(json.dumps(facts))
 
 
+def hard_cases(fixtures: Path) -> Iterator[Case]:
+    """Runs that overlap, and a dialog before, between and after two prompts."""
+    for name in ("agentctl-interleaved.ndjson", "agentctl-repeated-end.ndjson"):
+        yield Case(name, [], (fixtures / "logs" / name).read_bytes())
+    yield Case("two flows", [], (fixtures / "logs/flow-interleaved.log").read_bytes())
+    dialog = b'{"type":"extension_ui_request","id":"u1","method":"input","title":"Name?"}\n'
+    prompt = read(fixtures, "pi/json-text-1.10.0.jsonl")
+    yield Case("dialogs", ["--format", "pi"], prompt.join([dialog] * 3))
+
+
 def main(guestwire: str, fixtures: Path, out: Path) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [
             pool.submit(export, guestwire, fixtures, out / f"{number:04}", case)
-            for number, case in enumerate(cases(fixtures))
+            for number, case in enumerate([*cases(fixtures), *hard_cases(fixtures)])
         ]
     for job in jobs:
         job.result()

@@ -63,16 +63,32 @@ fn looks_like_field(start: &[u8], is_whole: bool) -> Option<bool> {
     }
 }
 
-/// The event's data; owned if it had to be joined.
-pub(crate) fn data(frame: &[u8]) -> Option<Cow<'_, [u8]>> {
+/// The value of each line of the field `name`.
+#[inline]
+pub(crate) fn values<'a>(frame: &'a [u8], name: &'static [u8]) -> impl Iterator<Item = &'a [u8]> {
     let mut start = 0;
     let lines = memchr::memchr2_iter(b'\r', b'\n', frame).chain([frame.len()]);
-    let mut values = lines.filter_map(|end| {
-        match frame[std::mem::replace(&mut start, end + 1)..end].strip_prefix(b"data")? {
+    lines.filter_map(move |end| {
+        match frame[std::mem::replace(&mut start, end + 1)..end].strip_prefix(name)? {
             [b':', b' ', value @ ..] | [b':', value @ ..] | value @ [] => Some(value),
             _ => None,
         }
-    });
+    })
+}
+
+/// Whether a blank line ends the event, without which a browser drops it.
+pub(crate) fn is_closed(event: &[u8]) -> bool {
+    match event {
+        [before @ .., b'\r', b'\n'] | [before @ .., b'\r' | b'\n'] => {
+            matches!(before.last(), Some(b'\r' | b'\n'))
+        }
+        _ => false,
+    }
+}
+
+/// The event's data; owned if it had to be joined.
+pub(crate) fn data(frame: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let mut values = values(frame, b"data");
     let mut data = Cow::Borrowed(values.next()?);
     for value in values {
         data.to_mut().push(b'\n');

@@ -1,6 +1,7 @@
 //! What a decoder yields.
 
 mod fault;
+mod sse;
 mod stored;
 
 use std::fmt::Write;

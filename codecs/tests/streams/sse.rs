@@ -135,3 +135,32 @@ fn nothing_is_recovered_in_mid_line() {
     let decoder = Decoder::new(Alineo).with_recovery(true);
     check(decoder, format!("a{DATA}\n"), &[&format!("text a{DATA}")]);
 }
+
+/// The `id` and `event` of the first item, with `-` for none.
+fn fields(input: &str) -> String {
+    let item = Decoder::new(Alineo).decode_all(input.as_bytes()).next().unwrap();
+    [item.sse_id(), item.sse_event()].map(|field| field.unwrap_or("-".into())).join("|")
+}
+
+#[test]
+fn the_last_id_and_event_count_whatever_ends_the_lines() {
+    for end in ["\n", "\r", "\r\n"] {
+        let event = ["\u{FEFF}id: 1", "event: a", DATA, "id:2", "event:  b", "", ""].join(end);
+        assert_eq!(fields(&event), "2| b");
+    }
+}
+
+#[test]
+fn an_id_with_a_nul_is_ignored() {
+    assert_eq!(fields(&format!("id: 1\nid: 2\0\n{DATA}\n\n")), "1|-");
+}
+
+#[test]
+fn an_empty_id_clears_and_an_empty_event_is_none() {
+    assert_eq!(fields("id\nevent:\n\n"), "|-");
+}
+
+#[test]
+fn an_event_that_is_cut_off_sets_no_id() {
+    assert_eq!(fields(&format!("id: 1\r\nevent: a\r\n{DATA}\r\n")), "-|a");
+}
