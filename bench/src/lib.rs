@@ -15,7 +15,7 @@ use tokio_util::codec::{Decoder, LinesCodec};
 pub struct Input {
     pub name: &'static str,
     pub format: Format,
-    /// Whether it is one of the four real long runs, rather than a short recording repeated.
+    /// Whether it is one of the real long runs, rather than a short recording repeated.
     pub is_long_run: bool,
     pub bytes: Vec<u8>,
 }
@@ -33,6 +33,8 @@ pub fn inputs() -> Vec<Input> {
         ("pi-0.80.2", Format::Pi, "pi/long-run-0.80.2.jsonl"),
         ("alineo", Format::Alineo, "alineo/long-run-pi1.10.0.sse"),
         ("agentctl", Format::Agentctl, "agentctl/long-run.ndjson"),
+        ("codex", Format::Codex, "codex/long-run-0.177.3.jsonl"),
+        ("codex-session", Format::CodexSession, "codex/long-run-0.177.3.session.jsonl"),
         ("agentctl-sse", Format::AgentctlSse, "agentctl/pi-traced.sse"),
         ("compose", Format::Compose, "compose/wf-completed.stderr"),
         ("thyme", Format::Thyme, "thyme/cloud-exec-calls.stdout"),
@@ -92,6 +94,7 @@ fn parses<T: DeserializeOwned>(json: &str) -> bool {
 pub fn json_start(line: &[u8]) -> Option<usize> {
     match line {
         _ if line.starts_with(br#"{"type":"#) || line.starts_with(br#"{"v":"#) => Some(0),
+        _ if line.starts_with(br#"{"timestamp":"#) => Some(0),
         [b'_', b'_', ..] => memchr::memchr2(b'{', b'[', line),
         _ => line.starts_with(b"data: {").then_some("data: ".len()),
     }

@@ -1,8 +1,8 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
-//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`] and
-//! [`agentskit`]. [`mod@format`] lists their streams. To read and write those as bytes, use
-//! `guestwire-codecs`.
+//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
+//! [`agentskit`] and [`codex`]. [`mod@format`] lists their streams. To read and write those as bytes,
+//! use `guestwire-codecs`.
 //!
 //! ```
 //! use guestwire_protocol::WireForm;
@@ -45,6 +45,7 @@ mod wire;
 pub mod agentctl;
 pub mod agentskit;
 pub mod alineo;
+pub mod codex;
 pub mod compose;
 pub mod format;
 pub mod pi;

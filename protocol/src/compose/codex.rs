@@ -1,31 +1,33 @@
-//! Codex's own events, as its SDK 0.144.1 declares them. A guest passes them on unchecked.
+//! What Codex's events hold. A guest passes them on unchecked, in its frames.
+//!
+//! [`crate::codex`] reads Codex's own stdout with the same types.
 
 use crate::wire::{family, wire};
-use crate::{Json, Nullable, Text};
+use crate::{Json, Map, Nullable, Text};
 
-/// The payload of `thread.started`.
+/// The first event of a process. Nothing in it tells a new thread from a resumed one.
 #[wire]
 pub struct ThreadStarted {
-    /// The conversation's id.
+    /// The conversation's id: the same after `exec resume`, and a new one after `exec fork`.
     #[wire("thread_id")]
     pub thread_id: Text,
 }
 
-/// The payload of `turn.started`.
+/// The model has been given the prompt.
 #[wire]
 pub struct TurnStarted {}
 
-/// The payload of `turn.completed`.
+/// The ending of a turn that ran to its end, even if its tools failed or it said nothing.
 #[wire]
 pub struct TurnCompleted {
-    /// The turn's tokens.
+    /// The tokens of the whole thread so far, without those of sub-agents.
     pub usage: Option<Usage>,
 }
 
 /// Tokens as Codex counts them.
 #[wire]
 pub struct Usage {
-    /// Input tokens.
+    /// Input tokens, those read from the cache and written to it included.
     #[wire("input_tokens")]
     pub input_tokens: Option<u64>,
     /// Input tokens read from the cache.
@@ -34,7 +36,7 @@ pub struct Usage {
     /// Input tokens written to the cache.
     #[wire("cache_write_input_tokens")]
     pub cache_write_input_tokens: Option<u64>,
-    /// Output tokens.
+    /// Output tokens, reasoning included.
     #[wire("output_tokens")]
     pub output_tokens: Option<u64>,
     /// Output tokens that were reasoning.
@@ -42,7 +44,7 @@ pub struct Usage {
     pub reasoning_output_tokens: Option<u64>,
 }
 
-/// The payload of `turn.failed`.
+/// The ending of a turn that could not go on. It reports no usage.
 #[wire]
 pub struct TurnFailed {
     /// Why.
@@ -60,7 +62,7 @@ family! {
     /// Why a turn or an MCP call failed.
     pub struct Failure {}
 
-    /// The payload of `error`.
+    /// A retry, or an error that `turn.failed` will repeat. It ends nothing.
     pub struct StreamError {}
 }
 
@@ -70,13 +72,13 @@ family! {
         pub item: Item,
     }
 
-    /// The payload of `item.started`.
+    /// A call or a plan begins. Several can be open.
     pub struct ItemStarted {}
 
-    /// The payload of `item.updated`.
+    /// An open item changed.
     pub struct ItemUpdated {}
 
-    /// The payload of `item.completed`.
+    /// An item is final. It need not have had a start.
     pub struct ItemCompleted {}
 }
 
@@ -107,6 +109,9 @@ pub enum Item {
     /// An error that does not end the turn.
     #[wire("error")]
     Error(ErrorItem),
+    /// A call that starts, addresses or awaits sub-agents.
+    #[wire("collab_tool_call")]
+    CollabToolCall(Box<CollabToolCall>),
 }
 
 family! {
@@ -116,19 +121,21 @@ family! {
         pub id: Option<Text>,
     }
 
-    /// The payload of [`Item::AgentMessage`].
+    /// Text for the reader. The last one of a turn is its answer.
     pub struct AgentMessage {
         /// All the text so far, not an increment.
         pub text: Text,
+        /// What the model meant it as. Several messages of a turn can claim to be final.
+        pub phase: Option<MessagePhase>,
     }
 
-    /// The payload of [`Item::Reasoning`].
+    /// A summary of the model's reasoning.
     pub struct Reasoning {
         /// All the text so far, not an increment.
         pub text: Text,
     }
 
-    /// The payload of [`Item::CommandExecution`].
+    /// A shell command. One that outlives its turn may never complete.
     pub struct CommandExecution {
         /// The command line.
         #[wire(new)]
@@ -143,7 +150,7 @@ family! {
         pub status: Option<ItemStatus>,
     }
 
-    /// The payload of [`Item::FileChange`].
+    /// The files that a patch touches, without the diff.
     pub struct FileChange {
         /// The files.
         #[wire(new)]
@@ -152,7 +159,7 @@ family! {
         pub status: Option<ItemStatus>,
     }
 
-    /// The payload of [`Item::McpToolCall`].
+    /// A call to an MCP server. A tool's own error has a `result`, and one of the protocol an `error`.
     pub struct McpToolCall {
         /// The server.
         #[wire(new)]
@@ -170,25 +177,112 @@ family! {
         pub status: Option<ItemStatus>,
     }
 
-    /// The payload of [`Item::WebSearch`].
+    /// A use of the provider's web search. It tells neither its results nor whether it failed.
     pub struct WebSearch {
-        /// What was searched for.
+        /// The provider's id for the call. Codex 0.93.0 writes it as a second `id`, which then wins.
+        #[wire("call_id")]
+        pub call_id: Option<Text>,
+        /// What was searched for. Empty at the start.
         #[wire(new)]
         pub query: Option<Text>,
+        /// What was done.
+        pub action: Option<Box<SearchAction>>,
     }
 
-    /// The payload of [`Item::TodoList`].
+    /// The plan. It completes with the turn, whether or not its points are done.
     pub struct TodoList {
         /// The whole list.
         pub items: Vec<Todo>,
     }
 
-    /// The payload of [`Item::Error`].
+    /// A warning, such as that a setting is deprecated. It can come before `turn.started`.
     pub struct ErrorItem {
         /// What went wrong.
         #[wire(new)]
         pub message: Option<Text>,
     }
+
+    /// A call about sub-agents. Their own calls and tokens are only in their rollout files.
+    pub struct CollabToolCall {
+        /// Such as `spawn_agent`, `send_input`, `wait` or `close_agent`.
+        #[wire(new)]
+        pub tool: Option<Text>,
+        /// The thread that calls.
+        #[wire("sender_thread_id")]
+        pub sender_thread_id: Option<Text>,
+        /// The sub-agents' threads.
+        #[wire("receiver_thread_ids")]
+        pub receiver_thread_ids: Option<Vec<Text>>,
+        /// What they are told.
+        pub prompt: Option<Nullable<Text>>,
+        /// How each stands, by its thread's id. Empty with second-generation sub-agents.
+        #[wire("agents_states")]
+        pub agents_states: Option<Map<AgentState>>,
+        /// Where the call stands.
+        pub status: Option<ItemStatus>,
+    }
+}
+
+/// What a message is meant as.
+#[wire]
+pub enum MessagePhase {
+    /// A remark on the way.
+    #[wire("commentary")]
+    Commentary,
+    /// An answer, or a note or question to the user in mid-turn.
+    #[wire("final_answer")]
+    FinalAnswer,
+}
+
+/// One step of a web search.
+#[wire]
+pub struct SearchAction {
+    /// `search`, `open_page` or `find_in_page`; `other` until it is known.
+    #[wire("type")]
+    pub kind: Text,
+    /// What is searched for.
+    pub query: Option<Text>,
+    /// All the searches, if there are several.
+    pub queries: Option<Vec<Text>>,
+    /// The page that is opened or searched.
+    pub url: Option<Text>,
+    /// What is looked for in that page.
+    pub pattern: Option<Text>,
+}
+
+/// How a sub-agent stood when a call about it ended.
+#[wire]
+pub struct AgentState {
+    /// Where it is in its task.
+    pub status: AgentStatus,
+    /// Its answer or its error.
+    pub message: Option<Nullable<Text>>,
+}
+
+/// Where a sub-agent is in its task.
+#[wire]
+pub enum AgentStatus {
+    /// It was spawned, and has not begun.
+    #[wire("pending_init")]
+    PendingInit,
+    /// It is at work.
+    #[wire("running")]
+    Running,
+    /// It was stopped in mid-work.
+    #[wire("interrupted")]
+    Interrupted,
+    /// It has answered.
+    #[wire("completed")]
+    Completed,
+    /// Its turn failed.
+    #[wire("errored")]
+    Errored,
+    /// It was closed.
+    #[wire("shutdown")]
+    Shutdown,
+    /// No agent has that id.
+    #[wire("not_found")]
+    NotFound,
 }
 
 /// Where an item stands.
@@ -203,6 +297,9 @@ pub enum ItemStatus {
     /// It failed.
     #[wire("failed")]
     Failed,
+    /// Its approval was refused.
+    #[wire("declined")]
+    Declined,
 }
 
 /// One file of a patch.

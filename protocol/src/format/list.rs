@@ -6,7 +6,7 @@ use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{DriftReport, Encode, Shape};
-use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, compose, pi, thyme};
+use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, codex, compose, pi, thyme};
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
@@ -183,6 +183,10 @@ formats! {$
     AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false }, Agent, Text;
     /// AgentsKit: flow events on stderr.
     AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
+    /// Codex: the stdout of `codex exec --json`.
+    Codex = "codex", codex::Event, JSON_LINES, Agent, Text;
+    /// Codex: a rollout file.
+    CodexSession = "codex-session", codex::session::Entry, JSON_LINES, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}

@@ -1,0 +1,308 @@
+//! What the user sees of a thread. Retries and warnings are not saved.
+
+use super::{Elapsed, Item, ReviewEnd, ReviewStart, Tokens};
+use crate::codex::{ItemStatus, MessagePhase, SearchAction};
+use crate::wire::{family, wire};
+use crate::{Json, Map, Nullable, Text, TextOr, UnixMillis};
+
+/// The payload of an `event_msg` line.
+#[wire(tag = "type")]
+pub enum Event {
+    /// A turn begins. Not in 0.93.0.
+    #[wire("task_started")]
+    TaskStarted(TaskStarted),
+    /// A turn ends, well or badly. Not in 0.93.0.
+    #[wire("task_complete")]
+    TaskComplete(TaskComplete),
+    /// Another name for `task_started`.
+    #[wire("turn_started")]
+    TurnStarted(TurnStarted),
+    /// Another name for `task_complete`.
+    #[wire("turn_complete")]
+    TurnComplete(TurnComplete),
+    /// A turn was interrupted.
+    #[wire("turn_aborted")]
+    TurnAborted(TurnAborted),
+    /// The thread's totals. They repeat unchanged.
+    #[wire("token_count")]
+    TokenCount(TokenCount),
+    /// An item is final, in paginated mode.
+    #[wire("item_completed")]
+    ItemCompleted(ItemCompleted),
+    /// A process has taken up the thread.
+    #[wire("thread_settings_applied")]
+    ThreadSettingsApplied(ThreadSettingsApplied),
+    /// A prompt, in legacy mode.
+    #[wire("user_message")]
+    UserMessage(UserMessage),
+    /// Text for the reader, in legacy mode.
+    #[wire("agent_message")]
+    AgentMessage(AgentMessage),
+    /// A summary of reasoning, in legacy mode.
+    #[wire("agent_reasoning")]
+    AgentReasoning(AgentReasoning),
+    /// The history was compacted, in legacy mode.
+    #[wire("context_compacted")]
+    ContextCompacted(ContextCompacted),
+    /// A patch has ended, in legacy mode. Not in 0.93.0.
+    #[wire("patch_apply_end")]
+    PatchApplyEnd(PatchApplyEnd),
+    /// An MCP call has ended, in legacy mode. Not in 0.93.0.
+    #[wire("mcp_tool_call_end")]
+    McpToolCallEnd(McpToolCallEnd),
+    /// A web search has ended, in legacy mode. Not in 0.93.0.
+    #[wire("web_search_end")]
+    WebSearchEnd(WebSearchEnd),
+    /// A review begins, in legacy mode.
+    #[wire("entered_review_mode")]
+    EnteredReviewMode(ReviewStart),
+    /// A review ends, in legacy mode.
+    #[wire("exited_review_mode")]
+    ExitedReviewMode(ReviewEnd),
+}
+
+family! {
+    first {
+        /// What set the turn off.
+        #[wire("turn_attribution")]
+        pub turn_attribution: Option<Json>,
+        /// The turn's id, a UUIDv7.
+        #[wire("turn_id", new)]
+        pub turn_id: Option<Text>,
+        /// The root thread's turn.
+        #[wire("root_turn_id")]
+        pub root_turn_id: Option<Text>,
+        /// When it began, in seconds since 1970.
+        #[wire("started_at")]
+        pub started_at: Option<u64>,
+        /// The model's limit, in tokens.
+        #[wire("model_context_window")]
+        pub model_context_window: Option<Nullable<u64>>,
+        /// The mode that the turn runs in.
+        #[wire("collaboration_mode_kind")]
+        pub collaboration_mode_kind: Option<Text>,
+    }
+
+    /// The start of a turn. Among copied records, one can stay without an end.
+    pub struct TaskStarted {}
+
+    /// The start of a turn, under the other name that Codex reads.
+    pub struct TurnStarted {}
+}
+
+family! {
+    first {
+        /// The root thread's turn.
+        #[wire("root_turn_id")]
+        pub root_turn_id: Option<Text>,
+        /// The turn that ends.
+        #[wire("turn_id", new)]
+        pub turn_id: Option<Text>,
+        /// The answer.
+        #[wire("last_agent_message")]
+        pub last_agent_message: Option<Nullable<Text>>,
+        /// Present if the turn failed.
+        pub error: Option<Nullable<TurnError>>,
+        /// When it began, in seconds since 1970.
+        #[wire("started_at")]
+        pub started_at: Option<u64>,
+        /// When it ended, in seconds since 1970.
+        #[wire("completed_at")]
+        pub completed_at: Option<u64>,
+        /// How long it took.
+        #[wire("duration_ms")]
+        pub duration_ms: Option<u64>,
+        /// How long the model took to begin.
+        #[wire("time_to_first_token_ms")]
+        pub time_to_first_token_ms: Option<u64>,
+    }
+
+    /// The end of a turn. A failed turn ends so too, with `error`.
+    pub struct TaskComplete {}
+
+    /// The end of a turn, under the other name that Codex reads.
+    pub struct TurnComplete {}
+}
+
+/// Why a turn failed.
+#[wire]
+pub struct TurnError {
+    /// In words.
+    #[wire(new)]
+    pub message: Option<Text>,
+    /// A code such as `context_window_exceeded`, or an object whose one key is the code.
+    #[wire("codex_error_info")]
+    pub codex_error_info: Option<Nullable<TextOr<Map<Json>>>>,
+}
+
+/// The end of a turn that was interrupted. Codex 0.93.0 gives only the reason.
+#[wire]
+pub struct TurnAborted {
+    /// The root thread's turn.
+    #[wire("root_turn_id")]
+    pub root_turn_id: Option<Text>,
+    /// The turn that ends.
+    #[wire("turn_id")]
+    pub turn_id: Option<Nullable<Text>>,
+    /// Such as `interrupted`.
+    #[wire(new)]
+    pub reason: Option<Text>,
+    /// When it began, in seconds since 1970.
+    #[wire("started_at")]
+    pub started_at: Option<u64>,
+    /// When it ended, in seconds since 1970.
+    #[wire("completed_at")]
+    pub completed_at: Option<u64>,
+    /// How long it ran.
+    #[wire("duration_ms")]
+    pub duration_ms: Option<u64>,
+}
+
+/// The thread's tokens and the account's limits, as they stand.
+#[wire]
+pub struct TokenCount {
+    /// `null` before the first response.
+    pub info: Option<Nullable<TokenInfo>>,
+    /// What the provider said of its limits.
+    #[wire("rate_limits")]
+    pub rate_limits: Option<Json>,
+}
+
+/// The counts in a [`TokenCount`].
+#[wire]
+pub struct TokenInfo {
+    /// The thread so far. A context overflow sets it back to zero.
+    #[wire("total_token_usage")]
+    pub total_token_usage: Tokens,
+    /// The latest response. It is new only if the total has changed.
+    #[wire("last_token_usage", new)]
+    pub last_token_usage: Option<Tokens>,
+    /// Whether the latest counts cover reasoning.
+    #[wire("last_usage_includes_reasoning")]
+    pub last_usage_includes_reasoning: Option<bool>,
+    /// The model's limit, in tokens.
+    #[wire("model_context_window")]
+    pub model_context_window: Option<Nullable<u64>>,
+}
+
+/// A finished item with its times. It can come after its turn's end, or before its start.
+#[wire]
+pub struct ItemCompleted {
+    /// Its thread.
+    #[wire("thread_id")]
+    pub thread_id: Option<Text>,
+    /// Its turn.
+    #[wire("turn_id")]
+    pub turn_id: Option<Text>,
+    /// What was said or done.
+    pub item: Item,
+    /// When it began.
+    #[wire("started_at_ms")]
+    pub started_at_ms: Option<UnixMillis>,
+    /// When it ended.
+    #[wire("completed_at_ms")]
+    pub completed_at_ms: Option<UnixMillis>,
+}
+
+/// The settings with which a process takes up a thread.
+#[wire]
+pub struct ThreadSettingsApplied {
+    /// The thread. In a copied record it is the parent.
+    #[wire("thread_id", new)]
+    pub thread_id: Option<Text>,
+    /// Free-form, with keys such as `model`.
+    #[wire("thread_settings")]
+    pub thread_settings: Option<Json>,
+}
+
+/// A prompt, without the context that Codex adds for the model.
+#[wire]
+pub struct UserMessage {
+    /// Its text.
+    pub message: Text,
+    /// Attached images.
+    pub images: Option<Json>,
+    /// Attached image files.
+    #[wire("local_images")]
+    pub local_images: Option<Json>,
+    /// Attached sound.
+    pub audio: Option<Json>,
+    /// Attached sound files.
+    #[wire("local_audio")]
+    pub local_audio: Option<Json>,
+    /// Marked ranges of the text.
+    #[wire("text_elements")]
+    pub text_elements: Option<Json>,
+}
+
+/// Text for the reader. The last one of a turn is its answer.
+#[wire]
+pub struct AgentMessage {
+    /// The whole text.
+    pub message: Text,
+    /// What the model meant it as.
+    pub phase: Option<Nullable<MessagePhase>>,
+    /// The memories that it draws on.
+    #[wire("memory_citation")]
+    pub memory_citation: Option<Json>,
+}
+
+/// One part of a summary of the model's reasoning.
+#[wire]
+pub struct AgentReasoning {
+    /// The whole part.
+    pub text: Text,
+}
+
+/// A notice that follows [`Compacted`](super::Compacted), and adds nothing to it.
+#[wire]
+pub struct ContextCompacted {}
+
+family! {
+    first {
+        /// The call that has ended.
+        #[wire("call_id", new)]
+        pub call_id: Option<Text>,
+    }
+
+    /// A patch that was applied, failed or was refused.
+    pub struct PatchApplyEnd {
+        /// Its turn.
+        #[wire("turn_id")]
+        pub turn_id: Option<Text>,
+        /// What applying it printed.
+        pub stdout: Option<Text>,
+        /// Why it could not be applied.
+        pub stderr: Option<Text>,
+        /// Whether it was applied.
+        pub success: Option<bool>,
+        /// The new content or the diff of each file, by its path.
+        pub changes: Option<Map<Json>>,
+        /// How it ended.
+        pub status: Option<ItemStatus>,
+    }
+
+    /// What an MCP server gave, which unlike the model's copy tells an error from a result.
+    pub struct McpToolCallEnd {
+        /// Its turn.
+        #[wire("turn_id")]
+        pub turn_id: Option<Text>,
+        /// The server, the tool and the arguments.
+        pub invocation: Option<Json>,
+        /// Whether the server says that the tool changes nothing.
+        #[wire("read_only_hint")]
+        pub read_only_hint: Option<Nullable<bool>>,
+        /// How long it took.
+        pub duration: Option<Elapsed>,
+        /// The server's result under `Ok`, or an error of the protocol under `Err`.
+        pub result: Option<Json>,
+    }
+
+    /// A use of the provider's web search, without its results.
+    pub struct WebSearchEnd {
+        /// What was searched for.
+        pub query: Option<Text>,
+        /// What was done.
+        pub action: Option<SearchAction>,
+    }
+}
