@@ -66,7 +66,7 @@ family! {
         /// What set the turn off.
         #[wire("turn_attribution")]
         pub turn_attribution: Option<Json>,
-        /// The turn's id, a UUIDv7.
+        /// The turn's id, a UUID of version 7.
         #[wire("turn_id", new)]
         pub turn_id: Option<Text>,
         /// The root thread's turn.
@@ -125,125 +125,106 @@ family! {
 }
 
 /// Why a turn failed.
-#[wire]
+#[wire(snake_case)]
 pub struct TurnError {
     /// In words.
     #[wire(new)]
     pub message: Option<Text>,
     /// A code such as `context_window_exceeded`, or an object whose one key is the code.
-    #[wire("codex_error_info")]
     pub codex_error_info: Option<Nullable<TextOr<Map<Json>>>>,
 }
 
 /// The end of a turn that was interrupted. Codex 0.93.0 gives only the reason.
-#[wire]
+#[wire(snake_case)]
 pub struct TurnAborted {
     /// The root thread's turn.
-    #[wire("root_turn_id")]
     pub root_turn_id: Option<Text>,
     /// The turn that ends.
-    #[wire("turn_id")]
     pub turn_id: Option<Nullable<Text>>,
     /// Such as `interrupted`.
     #[wire(new)]
     pub reason: Option<Text>,
     /// When it began, in seconds since 1970.
-    #[wire("started_at")]
     pub started_at: Option<u64>,
     /// When it ended, in seconds since 1970.
-    #[wire("completed_at")]
     pub completed_at: Option<u64>,
     /// How long it ran.
-    #[wire("duration_ms")]
     pub duration_ms: Option<u64>,
 }
 
 /// The thread's tokens and the account's limits, as they stand.
-#[wire]
+#[wire(snake_case)]
 pub struct TokenCount {
     /// `null` before the first response.
     pub info: Option<Nullable<TokenInfo>>,
     /// What the provider said of its limits.
-    #[wire("rate_limits")]
     pub rate_limits: Option<Json>,
 }
 
 /// The counts in a [`TokenCount`].
-#[wire]
+#[wire(snake_case)]
 pub struct TokenInfo {
     /// The thread so far. A context overflow sets it back to zero.
-    #[wire("total_token_usage")]
     pub total_token_usage: Tokens,
     /// The latest response. It is new only if the total has changed.
-    #[wire("last_token_usage", new)]
+    #[wire(new)]
     pub last_token_usage: Option<Tokens>,
     /// Whether the latest counts cover reasoning.
-    #[wire("last_usage_includes_reasoning")]
     pub last_usage_includes_reasoning: Option<bool>,
     /// The model's limit, in tokens.
-    #[wire("model_context_window")]
     pub model_context_window: Option<Nullable<u64>>,
 }
 
 /// A finished item with its times. It can come after its turn's end, or before its start.
-#[wire]
+#[wire(snake_case)]
 pub struct ItemCompleted {
     /// Its thread.
-    #[wire("thread_id")]
     pub thread_id: Option<Text>,
     /// Its turn.
-    #[wire("turn_id")]
     pub turn_id: Option<Text>,
     /// What was said or done.
     pub item: Item,
     /// When it began.
-    #[wire("started_at_ms")]
     pub started_at_ms: Option<UnixMillis>,
     /// When it ended.
-    #[wire("completed_at_ms")]
     pub completed_at_ms: Option<UnixMillis>,
 }
 
 /// The settings with which a process takes up a thread.
-#[wire]
+#[wire(snake_case)]
 pub struct ThreadSettingsApplied {
     /// The thread. In a copied record it is the parent.
-    #[wire("thread_id", new)]
+    #[wire(new)]
     pub thread_id: Option<Text>,
     /// Free-form, with keys such as `model`.
-    #[wire("thread_settings")]
     pub thread_settings: Option<Json>,
 }
 
 /// A prompt, without the context that Codex adds for the model.
-#[wire]
+#[wire(snake_case)]
 pub struct UserMessage {
     /// Its text.
     pub message: Text,
     /// Attached images.
     pub images: Option<Json>,
     /// Attached image files.
-    #[wire("local_images")]
     pub local_images: Option<Json>,
     /// Attached sound.
     pub audio: Option<Json>,
     /// Attached sound files.
-    #[wire("local_audio")]
     pub local_audio: Option<Json>,
     /// Marked ranges of the text.
-    #[wire("text_elements")]
     pub text_elements: Option<Json>,
 }
 
 /// Text for the reader. The last one of a turn is its answer.
-#[wire]
+#[wire(snake_case)]
 pub struct AgentMessage {
     /// The whole text.
     pub message: Text,
     /// What the model meant it as.
     pub phase: Option<Nullable<MessagePhase>>,
     /// The memories that it draws on.
-    #[wire("memory_citation")]
     pub memory_citation: Option<Json>,
 }
 

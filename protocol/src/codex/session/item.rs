@@ -217,12 +217,11 @@ family! {
 }
 
 /// News of a second-generation sub-agent. Its calls and tokens are in a file of its own.
-#[wire]
+#[wire(snake_case)]
 pub struct SubAgentItem {
     /// Its model.
     pub model: Option<Nullable<Text>>,
     /// How hard it is to think.
-    #[wire("reasoning_effort")]
     pub reasoning_effort: Option<Nullable<Text>>,
     /// The item's id.
     #[wire(new)]
@@ -231,15 +230,13 @@ pub struct SubAgentItem {
     #[wire(new)]
     pub kind: Option<Text>,
     /// Its thread.
-    #[wire("agent_thread_id")]
     pub agent_thread_id: Option<Text>,
     /// Its place in the tree of agents.
-    #[wire("agent_path")]
     pub agent_path: Option<Text>,
 }
 
-/// What one of Codex's extensions did.
-#[wire]
+/// What one of Codex's extensions did. Its other keys are free-form, and depend on `kind`.
+#[wire(open)]
 pub struct ExtensionItem {
     /// The extension and its action, such as `clock.sleep`.
     #[wire(new)]
@@ -247,9 +244,6 @@ pub struct ExtensionItem {
     /// The item's id.
     #[wire(new)]
     pub id: Option<Text>,
-    /// The length of a sleep.
-    #[wire("durationMs")]
-    pub duration_ms: Option<u64>,
 }
 
 /// A length of time.

@@ -183,7 +183,7 @@ family! {
 }
 
 /// One piece of a message, a summary or a result.
-#[wire]
+#[wire(snake_case)]
 pub struct Block {
     /// Such as `input_text`, `output_text`, `summary_text` or `input_image`.
     #[wire("type")]
@@ -191,14 +191,11 @@ pub struct Block {
     /// The text of any kind that has some.
     pub text: Option<Text>,
     /// Marked ranges of a prompt's text.
-    #[wire("text_elements")]
     pub text_elements: Option<Json>,
     /// An image, mostly as a `data:` URL.
-    #[wire("image_url")]
     pub image_url: Option<Text>,
     /// How closely the model is to look at it.
     pub detail: Option<Text>,
     /// Text for the provider alone.
-    #[wire("encrypted_content")]
     pub encrypted_content: Option<Text>,
 }
