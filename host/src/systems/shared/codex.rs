@@ -1,16 +1,16 @@
-//! Codex's items and tokens, which agent-compose and agentctl pass on.
+//! Codex's items and tokens, as it writes them and as agent-compose and agentctl pass them on.
 
-use guestwire_protocol::compose::codex::{self, Item, ItemStatus};
-use guestwire_protocol::{Json, Text, WireForm};
+use guestwire_protocol::codex::{self, AgentStatus, CollabToolCall, Item, ItemStatus, McpToolCall};
+use guestwire_protocol::{DriftKind, Json, Text, WireForm};
 
 use super::fields::text_or;
 use super::message::{Channel, StreamedMessage};
-use crate::model::{Level, Usage};
+use crate::model::{Level, StepKind, StepStatus, Usage, clip};
 use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd};
 
 const MAX_THREADS: usize = 4096;
-const MAX_OPEN_CALLS: usize = 256;
+pub const MAX_OPEN_CALLS: usize = 256;
 
 /// The latest total of each thread. Codex reports a thread's total, never a turn's own tokens.
 #[derive(Debug, Clone, Default)]
@@ -22,11 +22,12 @@ impl ThreadTotals {
     }
 
     /// Reports what `total` adds to its thread's total before it, or all of it if the thread is unknown.
-    pub fn add_usage(&mut self, thread: Option<Key>, total: &codex::Usage, run: &mut Run) {
+    /// Tells whether there was a total at all.
+    pub fn add_usage(&mut self, thread: Option<Key>, total: &codex::Usage, run: &mut Run) -> bool {
         let total = usage(total);
         // Codex writes zeros where the provider reported nothing.
         if total.is_nothing() {
-            return;
+            return false;
         }
         // A context overflow starts the count again.
         let has_fallen = |before: &Usage| {
@@ -38,6 +39,12 @@ impl ThreadTotals {
         if let Some(thread) = thread {
             self.0.insert(thread, total);
         }
+        true
+    }
+
+    /// Takes a context overflow, after which even a higher total has started from zero.
+    pub fn reset(&mut self, thread: Key) {
+        self.0.insert(thread, Usage::default());
     }
 }
 
@@ -63,7 +70,23 @@ pub struct Items {
     /// The item whose text `message` follows.
     message_id: Option<Text>,
     has_text: bool,
-    open_calls: Recent<(), MAX_OPEN_CALLS>,
+    open_calls: Recent<OpenCall, MAX_OPEN_CALLS>,
+    sub_agents: SubAgents,
+}
+
+#[derive(Debug, Clone)]
+enum OpenCall {
+    Reported,
+    /// A search with this id. Its start is reported with its query, which comes only at its end.
+    AwaitsQuery(String),
+}
+
+impl OpenCall {
+    fn leave_open(self, run: &mut Run) {
+        if let Self::AwaitsQuery(id) = self {
+            run.start_tool(&id, Some("web_search"), None, None);
+        }
+    }
 }
 
 impl Items {
@@ -74,6 +97,9 @@ impl Items {
 
     pub fn end_turn(mut self, run: &mut Run) {
         self.message.end(None, run);
+        for call in self.open_calls.drain() {
+            call.leave_open(run);
+        }
     }
 
     pub fn read(&mut self, item: &Item, state: ItemState, run: &mut Run) {
@@ -91,29 +117,51 @@ impl Items {
             Item::TodoList(plan) => return run.log(Level::Info, checklist(&plan.items)),
             Item::CommandExecution(command) => {
                 let output = command.aggregated_output.as_ref().map(Text::to_string);
-                (item.tag(), argument("command"), output, &command.status)
+                let line = command.command.clone().map(|line| ("command", line.into()));
+                (item.tag(), line.map(|line| Json::object([line])), output, &command.status)
             }
             Item::FileChange(change) => (item.tag(), argument("changes"), None, &change.status),
-            Item::McpToolCall(call) => (
-                text_or(call.tool.as_ref(), item.tag()),
-                call.arguments.clone(),
-                call.result.as_ref().map(Json::to_string),
-                &call.status,
-            ),
+            Item::McpToolCall(call) => {
+                let name = text_or(call.tool.as_ref(), item.tag());
+                (name, call.arguments.clone(), mcp_output(call), &call.status)
+            }
+            Item::WebSearch(search)
+                if state == ItemState::Open && search.query.as_deref() == Some("") =>
+            {
+                let id = item.id().unwrap_or_default();
+                return self.keep_open(&id, OpenCall::AwaitsQuery(clip(&id)), run);
+            }
             Item::WebSearch(_) => (item.tag(), argument("query"), None, &None),
-            _ => return,
+            Item::CollabToolCall(call) => {
+                let name = text_or(call.tool.as_ref(), item.tag());
+                let prompt = call.prompt.clone().flatten().map(|prompt| ("prompt", prompt.into()));
+                (name, Some(Json::object(prompt)), sub_agents_output(call), &call.status)
+            }
+            other => return report_untyped(other, run),
         };
         let id = item.id().unwrap_or_default();
-        let key = Key::of(id.as_str());
-        if self.open_calls.remove(key).is_none() {
+        if !matches!(self.open_calls.remove(Key::of(id.as_str())), Some(OpenCall::Reported)) {
             run.start_tool(&id, Some(name), args, None);
         }
-        if state == ItemState::Completed {
-            let is_error = *status == Some(ItemStatus::Failed);
-            run.end_tool(&id, ToolEnd { name: Some(name), output, is_error, millis: None });
-        } else {
+        if state == ItemState::Open {
             run.tool_progress(&id, output.unwrap_or_default());
-            self.open_calls.insert(key, ());
+            return self.keep_open(&id, OpenCall::Reported, run);
+        }
+        let is_error = has_failed(status.as_ref());
+        run.end_tool(&id, ToolEnd { name: Some(name), output, is_error, millis: None });
+        if let Item::CollabToolCall(call) = item
+            && !self.sub_agents.give_task(name, call.receiver_thread_ids.as_deref(), run)
+        {
+            for (thread, agent) in call.agents_states.iter().flat_map(|states| states.iter()) {
+                let message = agent.message.as_ref().and_then(Option::as_ref);
+                SubAgents::report(thread, &agent.status, message, run);
+            }
+        }
+    }
+
+    fn keep_open(&mut self, id: &str, call: OpenCall, run: &mut Run) {
+        if let Some(oldest) = self.open_calls.insert(Key::of(id), call) {
+            oldest.leave_open(run);
         }
     }
 
@@ -146,4 +194,79 @@ fn checklist(todos: &[codex::Todo]) -> String {
         format!("[{}] {}", if todo.completed == Some(true) { 'x' } else { ' ' }, todo.text)
     };
     todos.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The server's result, or else the error of the protocol.
+fn mcp_output(call: &McpToolCall) -> Option<String> {
+    let result = call.result.as_ref().filter(|result| result.as_str() != "null");
+    let error = || Some(call.error.as_ref()?.as_ref()?.message.as_ref()?.to_string());
+    result.map(Json::to_string).or_else(error)
+}
+
+/// The answers and errors of the sub-agents that a call is about.
+fn sub_agents_output(call: &CollabToolCall) -> Option<String> {
+    let states = call.agents_states.as_ref()?.iter();
+    let messages: Vec<_> =
+        states.filter_map(|(_, agent)| agent.message.as_ref()?.as_deref()).collect();
+    (!messages.is_empty()).then(|| messages.join("\n"))
+}
+
+pub fn has_failed(status: Option<&ItemStatus>) -> bool {
+    matches!(status, Some(ItemStatus::Failed | ItemStatus::Declined))
+}
+
+/// Passes on an item or a payload that has no type, inside a record that has one.
+pub fn report_untyped(inner: &impl WireForm, run: &mut Run) {
+    let Some(whole) = inner.drift().into_iter().find(|part| part.pointer.is_empty()) else {
+        return;
+    };
+    run.unknown_record(None, inner);
+    if whole.kind != DriftKind::UnknownType {
+        run.warn(&format!("a record of a known type could not be read: {}", whole.kind));
+    }
+}
+
+/// A run's sub-agents, as one step for each task. Only their own rollout files say what they did.
+#[derive(Debug, Clone, Default)]
+pub struct SubAgents {
+    has_warned: bool,
+}
+
+impl SubAgents {
+    pub fn warn_once(&mut self, run: &mut Run) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            run.warn("a sub-agent's tokens are only in its own rollout file");
+        }
+    }
+
+    pub fn start(&mut self, thread: &str, name: &str, run: &mut Run) {
+        self.warn_once(run);
+        if !run.has_step(StepKind::Agent, thread) {
+            run.start_parallel_step(StepKind::Agent, thread, name);
+        }
+    }
+
+    /// Tells whether `tool` sets agents to work. The states in such a call are from before that.
+    pub fn give_task(&mut self, tool: &str, threads: Option<&[Text]>, run: &mut Run) -> bool {
+        let gives_task = matches!(tool, "spawn_agent" | "send_input");
+        for thread in threads.filter(|_| gives_task).unwrap_or_default() {
+            self.start(thread, thread, run);
+        }
+        gives_task
+    }
+
+    /// Ends an agent's step if its task is over.
+    pub fn report(thread: &str, status: &AgentStatus, message: Option<&Text>, run: &mut Run) {
+        let status = match status {
+            AgentStatus::Completed => StepStatus::Succeeded,
+            AgentStatus::Errored => {
+                StepStatus::Failed(clip(text_or(message, "the sub-agent failed")))
+            }
+            AgentStatus::Interrupted | AgentStatus::Shutdown | AgentStatus::NotFound => {
+                StepStatus::Unfinished
+            }
+            _ => return,
+        };
+        run.end_step(StepKind::Agent, thread, status);
+    }
 }
