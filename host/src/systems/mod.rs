@@ -6,6 +6,7 @@
 mod agentctl;
 mod agentskit;
 mod alineo;
+mod codex;
 mod compose;
 mod pi;
 mod shared;

@@ -3,6 +3,7 @@
 mod activities;
 #[cfg(all(unix, feature = "tokio"))]
 mod client;
+mod codex;
 mod endings;
 mod recordings;
 #[cfg(feature = "tokio")]

@@ -1,0 +1,40 @@
+//! The verdict on a turn that failed.
+
+use guestwire_protocol::{Json, Map, Text, TextOr};
+
+use crate::model::{Cause, Status};
+use crate::runs::{Run, Verdict};
+use crate::systems::shared::fields::text_or;
+
+/// A rollout's `codex_error_info`: a code, or an object whose one key is the code.
+pub type ErrorInfo = TextOr<Map<Json>>;
+
+/// Codex's own phrases that the general signs of a cause miss.
+const PHRASES: [(&str, Cause); 2] =
+    [("Missing environment variable", Cause::Auth), ("reason: max_output_tokens", Cause::Limit)];
+
+/// A failed tool never ends a turn, so a failure that shows no other cause is the provider's.
+pub fn failed_turn(message: Option<&Text>, info: Option<&ErrorInfo>, run: &Run) -> Verdict {
+    let message = text_or(message, "the turn failed");
+    let by_phrase = PHRASES.iter().find(|(phrase, _)| message.contains(phrase)).map(|sign| sign.1);
+    run.verdict(Status::Failed, message)
+        .with_cause(info.and_then(cause_of_code).or(by_phrase))
+        .or_cause(info.and_then(cause_of_http_status).unwrap_or(Cause::Provider))
+}
+
+fn cause_of_code(info: &ErrorInfo) -> Option<Cause> {
+    let TextOr::Text(code) = info else { return None };
+    match code.as_str() {
+        "context_window_exceeded" => Some(Cause::ContextLength),
+        "usage_limit_exceeded" => Some(Cause::Quota),
+        "internal_server_error" => Some(Cause::Provider),
+        _ => None,
+    }
+}
+
+/// A status says less than the words that come with it: a 429 can be a used-up quota.
+fn cause_of_http_status(info: &ErrorInfo) -> Option<Cause> {
+    let TextOr::Structured(codes) = info else { return None };
+    let status = codes.iter().find_map(|(_, details)| details.get("http_status_code"))?;
+    Cause::from_words(status.as_str())
+}

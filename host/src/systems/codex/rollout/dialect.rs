@@ -1,0 +1,357 @@
+//! What each record of a saved turn means.
+
+use std::time::SystemTime;
+
+use guestwire_protocol::codex::AgentStatus;
+use guestwire_protocol::codex::session::{
+    CollabCallItem, Entry, Event, Item, ResponseItem, ReviewEnd, SessionMeta, SubAgentItem,
+    TaskComplete, TokenInfo, TokenUsage, Tokens, TurnComplete, TurnError,
+};
+use guestwire_protocol::{Nullable, Text, Timestamp, WireForm};
+
+use super::calls::{Calls, Mode, join_text};
+use super::history::History;
+use super::life_cycle::{Reply, Turn};
+use super::tokens::{Counter, usage_of};
+use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
+use crate::recent::Key;
+use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::systems::codex::failure::failed_turn;
+use crate::systems::shared::codex::{SubAgents, report_untyped};
+use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
+
+#[derive(Debug, Clone, Default)]
+pub struct Rollout {
+    /// Copies come only ahead of a file's first turn.
+    history: History,
+    turn: Turn,
+    started: Option<SystemTime>,
+    has_prompt: bool,
+    calls: Calls,
+    sub_agents: SubAgents,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct File {
+    thread_id: Option<String>,
+    provider: Option<String>,
+    model: Option<String>,
+    counter: Counter,
+}
+
+/// `Some` for a header, with its payload if that could be read.
+fn header_in(input: Input<'_, Entry>) -> Option<Option<&SessionMeta>> {
+    match input {
+        Input::Record(Entry::SessionMeta(line)) => Some(Some(&line.payload)),
+        _ => (input.tag(Entry::tag) == "session_meta").then_some(None),
+    }
+}
+
+impl Rollout {
+    fn read_header(&mut self, header: Option<&SessionMeta>, file: &mut File, run: &mut Run) {
+        if self.history.copies(header) {
+            return self.history.read_copied_header(header);
+        }
+        self.history = header.map(History::of).unwrap_or_default();
+        *file = header.map_or_else(File::default, |header| File {
+            thread_id: header.id.as_deref().map(clip),
+            provider: header.model_provider.as_deref().map(clip),
+            model: None,
+            counter: Counter::of(header),
+        });
+        run.identify(&Identity::of(file.thread_id.as_deref()));
+        run.expect();
+    }
+
+    fn read_entry(&mut self, entry: &Entry, file: &mut File, run: &mut Run) {
+        let mode = if entry.ordinal().is_some() { Mode::Paginated } else { Mode::Legacy };
+        match entry {
+            Entry::TurnContext(line) => {
+                file.model = line.payload.model.as_deref().map(clip);
+                if !self.turn.has_ended() {
+                    run.set_model(file.model.as_deref());
+                }
+            }
+            Entry::ResponseItem(line) => self.read_response(&line.payload, mode, file, run),
+            Entry::Event(line) => self.read_event(&line.payload, file, run),
+            Entry::TokenUsage(line) => self.read_usage(&line.payload, file, run),
+            Entry::Compacted(_) => {
+                run.start_step(StepKind::Compaction, (), "compaction");
+                run.end_step(StepKind::Compaction, (), StepStatus::Succeeded);
+            }
+            other => self.lose(other.tag()),
+        }
+    }
+
+    fn begin(&mut self, turn: Turn, run: &mut Run) {
+        if matches!(self.turn, Turn::NotBegun | Turn::Review { .. }) {
+            self.turn = turn;
+            self.started = run.time();
+            run.begin();
+        }
+    }
+
+    fn read_response(&mut self, item: &ResponseItem, mode: Mode, file: &mut File, run: &mut Run) {
+        let reply = match item {
+            ResponseItem::Message(message) if message.role == "assistant" => Reply::Written,
+            // A second-generation sub-agent gets its task as mail.
+            ResponseItem::Mail(mail) if matches!(self.turn, Turn::Marked) && !self.has_prompt => {
+                return self.prompt(&join_text(&mail.content), run);
+            }
+            ResponseItem::FunctionCallOutput(result) if result.call_id.is_none() => return,
+            _ if item.tag().ends_with("_call") || item.tag().ends_with("_output") => Reply::Awaited,
+            ResponseItem::Message(_) | ResponseItem::Reasoning(_) => return,
+            other => return report_untyped(other, run),
+        };
+        // The file can begin in mid-turn.
+        if matches!(self.turn, Turn::NotBegun) {
+            let is_marked = mode == Mode::Paginated;
+            self.begin(if is_marked { Turn::Marked } else { Turn::Unmarked(Reply::Awaited) }, run);
+        }
+        file.counter.read_response();
+        self.turn.set_reply(reply);
+        self.calls.read(item, mode, run);
+        if matches!(item, ResponseItem::FunctionCall(call) if call.name.as_deref() == Some("spawn_agent"))
+        {
+            self.sub_agents.warn_once(run);
+        }
+    }
+
+    fn read_event(&mut self, event: &Event, file: &mut File, run: &mut Run) {
+        // A command that is killed with its turn is saved after the ending, and is no failed call.
+        if !matches!(self.turn, Turn::Ended { .. }) {
+            self.calls.read_event(event, run);
+        }
+        match event {
+            Event::TaskStarted(_) | Event::TurnStarted(_) => self.begin(Turn::Marked, run),
+            Event::UserMessage(prompt) => self.read_legacy_prompt(&prompt.message, file, run),
+            Event::AgentMessage(message) => run.emit_text(&message.message),
+            Event::AgentReasoning(summary) => emit_reasoning(summary.text.to_string(), run),
+            Event::ItemCompleted(completed) => self.read_item(&completed.item, run),
+            Event::TokenCount(count) => {
+                let info = count.info.as_ref().and_then(Option::as_ref);
+                if let Some(info) = checked_usage(info, count, "info", run) {
+                    self.read_count(info, file, run);
+                }
+            }
+            Event::EnteredReviewMode(_) => self.begin(Turn::Review { prompt: None }, run),
+            Event::ExitedReviewMode(end) => {
+                warn_of_review(run);
+                if matches!(self.turn, Turn::Review { .. }) {
+                    self.end(event, judge_review(end, run), None, run);
+                }
+            }
+            Event::TaskComplete(TaskComplete {
+                last_agent_message, error, duration_ms, ..
+            })
+            | Event::TurnComplete(TurnComplete {
+                last_agent_message, error, duration_ms, ..
+            }) => {
+                if let Some(Some(answer)) = last_agent_message
+                    && !answer.is_empty()
+                {
+                    run.set_answer(Some(answer.to_string()));
+                }
+                self.end(event, judge_ending(error.as_ref(), event, run), *duration_ms, run);
+            }
+            Event::TurnAborted(abort) => {
+                let why = text_or(abort.reason.as_ref(), "no reason given");
+                let verdict =
+                    run.verdict(Status::Cancelled, &format!("the turn was aborted: {why}"));
+                self.end(event, verdict, abort.duration_ms, run);
+            }
+            other => report_untyped(other, run),
+        }
+    }
+
+    fn read_legacy_prompt(&mut self, text: &str, file: &mut File, run: &mut Run) {
+        match self.turn {
+            Turn::Review { prompt: Some(_) } => return,
+            Turn::Review { prompt: None } => {
+                self.turn = Turn::Review { prompt: Some(Key::of(text)) }
+            }
+            Turn::NotBegun => {
+                file.counter.start_legacy_turn();
+                self.begin(Turn::Unmarked(Reply::Awaited), run);
+            }
+            _ => {}
+        }
+        self.prompt(text, run);
+    }
+
+    fn prompt(&mut self, text: &str, run: &mut Run) {
+        self.has_prompt = true;
+        run.prompt(text);
+    }
+
+    fn read_item(&mut self, item: &Item, run: &mut Run) {
+        match item {
+            Item::UserMessage(prompt) => {
+                self.begin(Turn::Marked, run);
+                self.prompt(&join_text(&prompt.content), run);
+            }
+            Item::AgentMessage(message) => run.emit_text(&join_text(&message.content)),
+            Item::Reasoning(reasoning) => {
+                let parts = reasoning.summary_text.iter().flatten().map(Text::as_str);
+                emit_reasoning(parts.collect::<Vec<_>>().join("\n"), run);
+            }
+            Item::CollabAgentToolCall(call) => self.read_collab_call(call, run),
+            Item::SubAgentActivity(news) => self.read_sub_agent(news, run),
+            Item::ExitedReviewMode(_) => warn_of_review(run),
+            Item::CommandExecution(_) | Item::FileChange(_) | Item::McpToolCall(_) => {}
+            other => report_untyped(other, run),
+        }
+    }
+
+    fn read_collab_call(&mut self, call: &CollabCallItem, run: &mut Run) {
+        let tool = text_or(call.tool.as_ref(), "");
+        if self.sub_agents.give_task(tool, call.receiver_thread_ids.as_deref(), run) {
+            return;
+        }
+        for (thread, state) in call.agents_states.iter().flat_map(|states| states.iter()) {
+            let with_message = state.members().next().map(|(key, value)| (key, value.to_text()));
+            if let Some((status, message)) = with_message.or_else(|| Some((state.to_text()?, None)))
+            {
+                SubAgents::report(thread, &status.as_str().into(), message.as_ref(), run);
+            }
+        }
+    }
+
+    fn read_sub_agent(&mut self, news: &SubAgentItem, run: &mut Run) {
+        let Some(thread) = &news.agent_thread_id else { return };
+        match text_or(news.kind.as_ref(), "") {
+            "started" => {
+                self.sub_agents.start(thread, text_or(news.agent_path.as_ref(), thread), run)
+            }
+            kind => SubAgents::report(thread, &AgentStatus::from(kind), None, run),
+        }
+    }
+
+    fn read_usage(&mut self, record: &TokenUsage, file: &mut File, run: &mut Run) {
+        file.counter.read_record();
+        // A Codex that writes these marks the end of its turns.
+        if matches!(self.turn, Turn::Unmarked(Reply::Awaited | Reply::Written)) {
+            self.turn = Turn::Marked;
+        }
+        checked_usage(Some(&record.usage), record, "usage", run);
+        add_usage(&record.usage, record.model.as_deref(), file, run);
+    }
+
+    fn read_count(&mut self, count: &TokenInfo, file: &mut File, run: &mut Run) {
+        let Some(tokens) = file.counter.read_count(count) else { return };
+        let has_tokens = add_usage(tokens, None, file, run);
+        let is_reply = matches!(self.turn, Turn::Unmarked(Reply::Written));
+        if has_tokens && is_reply && self.calls.are_all_answered() {
+            self.turn.set_reply(Reply::Whole(run.verdict(Status::Succeeded, "the model replied")));
+            // The next process can compact the history, hours later, ahead of its prompt.
+            let span =
+                run.time().zip(self.started).and_then(|(now, then)| now.duration_since(then).ok());
+            run.set_duration(span.and_then(|span| span.as_millis().try_into().ok()));
+        }
+    }
+
+    fn end(&mut self, event: &Event, verdict: Verdict, millis: Option<u64>, run: &mut Run) {
+        run.begin();
+        if verdict.status == Status::Failed {
+            run.error(&verdict.reason);
+        }
+        run.set_duration(millis);
+        self.turn.end(event, verdict);
+    }
+
+    /// A lost record can be a call or an abort, which would undo an unmarked turn's reply.
+    fn lose(&mut self, tag: &str) {
+        if matches!(tag, "" | "event_msg" | "response_item") {
+            self.turn.set_reply(Reply::Awaited);
+        }
+    }
+}
+
+/// Tells whether there were any. An overflow and a compaction each write zeros.
+fn add_usage(tokens: &Tokens, model: Option<&str>, file: &File, run: &mut Run) -> bool {
+    let usage = usage_of(tokens);
+    if !usage.is_nothing() {
+        run.add_usage(usage, file.provider.as_deref(), model.or(file.model.as_deref()));
+    }
+    !usage.is_nothing()
+}
+
+fn emit_reasoning(text: String, run: &mut Run) {
+    if !text.is_empty() {
+        run.begin();
+        let message = run.next_message();
+        run.emit(ActivityKind::reasoning(message, text));
+    }
+}
+
+fn judge_ending(error: Option<&Nullable<TurnError>>, ending: &Event, run: &Run) -> Verdict {
+    match error {
+        Some(Some(error)) => {
+            let info = error.codex_error_info.as_ref().and_then(Option::as_ref);
+            failed_turn(error.message.as_ref(), info, run)
+        }
+        None if is_ill_typed(error, ending, "error") => {
+            failed_turn(ending.get("error").and_then(|error| error.to_text()).as_ref(), None, run)
+        }
+        _ => run.verdict(Status::Succeeded, "the turn completed"),
+    }
+}
+
+/// In a file of 0.93.0, nothing else ends a review.
+fn judge_review(end: &ReviewEnd, run: &Run) -> Verdict {
+    match &end.review_output {
+        Some(findings) if findings.as_str() != "null" => {
+            run.verdict(Status::Succeeded, "the review came to a result")
+        }
+        _ => Verdict::untold("the review ended without a result"),
+    }
+}
+
+fn warn_of_review(run: &mut Run) {
+    run.warn("the reviewer's calls and tokens are only in its own rollout file");
+}
+
+impl Dialect for Rollout {
+    type Record = Entry;
+    type Stream = File;
+
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const FAILURES: &'static [&'static str] = &["event_msg"];
+
+    fn begins_another(&self, input: Input<'_, Entry>) -> bool {
+        match input {
+            Input::Record(Entry::Event(line)) => self.turn.is_left_by(&line.payload),
+            _ => header_in(input).is_some_and(|header| !self.history.copies(header)),
+        }
+    }
+
+    fn read(&mut self, input: Input<'_, Entry>, file: &mut File, run: &mut Run) {
+        if let Some(header) = header_in(input) {
+            return self.read_header(header, file, run);
+        }
+        let entry = match input {
+            Input::Record(entry) => entry,
+            Input::Lost(lost) => return self.lose(lost.tag),
+            Input::Text(_) | Input::Done => return,
+        };
+        if self.history.is_own(entry) {
+            run.identify(&Identity::of(file.thread_id.as_deref()));
+            run.set_time(entry.timestamp().as_ref().and_then(Timestamp::instant));
+            self.read_entry(entry, file, run);
+        } else if let Entry::Event(line) = entry
+            && let Event::TokenCount(count) = &line.payload
+            && let Some(Some(info)) = &count.info
+        {
+            // The thread's own totals go on from the copied ones.
+            file.counter.read_count(info);
+        }
+    }
+
+    fn conclude(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+        run.count_tools();
+        if self.history.is_copying() {
+            run.warn_of_ending("nothing marks the end of the parent's history, so all is left out");
+        }
+        self.turn.verdict(run)
+    }
+}

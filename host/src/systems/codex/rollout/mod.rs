@@ -1,0 +1,9 @@
+//! A rollout file: one run for each turn of the file's own thread.
+
+mod calls;
+mod dialect;
+mod history;
+mod life_cycle;
+mod tokens;
+
+pub use dialect::Rollout;

@@ -1,0 +1,217 @@
+//! The stdout of `codex exec --json`: one run, from `thread.started` to its turn's ending.
+
+use guestwire_protocol::Text;
+use guestwire_protocol::codex::{Event, Item, TurnCompleted, TurnFailed};
+
+use super::failure::failed_turn;
+use crate::model::{ActivityKind, Cause, Measure, Status, clip};
+use crate::recent::Key;
+use crate::runs::{Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
+use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
+use crate::systems::shared::fields::{checked_usage, text_or};
+
+#[derive(Debug, Clone, Default)]
+pub struct Stdout {
+    stage: Stage,
+    thread: Option<Key>,
+    items: Items,
+    /// The text of the message that the last record completed.
+    last_message: Option<Key>,
+    last_error: Option<String>,
+    /// Whether the model has said or called anything, which costs tokens.
+    has_worked: bool,
+    has_tokens: bool,
+    /// Whether something shows that the thread is older than this process.
+    is_resumed: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Stage {
+    #[default]
+    BeforeTurn,
+    InTurn,
+    /// Codex 0.93.0 has begun a sub-agent's turn in the same stream.
+    InMixedTurn,
+    Ended(Verdict),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Threads {
+    totals: ThreadTotals,
+    /// The thread of the last run, which a further turn continues.
+    last: Option<Key>,
+}
+
+impl Stdout {
+    fn start_thread(&mut self, id: Option<&str>, run: &mut Run) {
+        self.thread = id.map(Key::of);
+        run.begin_as(&Identity::of(id));
+    }
+
+    fn start_turn(&mut self, threads: &Threads, run: &mut Run) {
+        if !run.has_begun() {
+            self.thread = threads.last;
+        }
+        run.begin();
+        match self.stage {
+            Stage::BeforeTurn => self.stage = Stage::InTurn,
+            Stage::InTurn => {
+                self.stage = Stage::InMixedTurn;
+                run.warn(
+                    "a sub-agent's calls, text and errors are mixed in, and count as the run's",
+                );
+            }
+            Stage::InMixedTurn | Stage::Ended(_) => {}
+        }
+    }
+
+    fn read_item(&mut self, item: &Item, state: ItemState, previous: Option<Key>, run: &mut Run) {
+        run.begin();
+        match item {
+            Item::AgentMessage(message) if state == ItemState::Completed => {
+                self.last_message = Some(Key::of(message.text.as_str()));
+                // Codex gives each message twice when it goes on with a thread that 0.93.0 wrote.
+                if self.last_message == previous {
+                    self.last_message = None;
+                    self.is_resumed = true;
+                    return;
+                }
+            }
+            Item::Error(warning) => {
+                self.is_resumed |= text_or(warning.message.as_ref(), "").contains("is resuming");
+            }
+            _ => {}
+        }
+        self.has_worked |= !matches!(item, Item::Error(_));
+        self.items.read(item, state, run);
+    }
+
+    fn read_error(&mut self, message: &str, run: &mut Run) {
+        if !matches!(self.stage, Stage::Ended(_)) {
+            run.begin();
+        }
+        run.error(message);
+        self.last_error = Some(clip(message));
+        if let Some(retry) = retry(message) {
+            run.emit(retry);
+        }
+    }
+
+    fn complete_turn(&mut self, turn: &TurnCompleted, totals: &mut ThreadTotals, run: &mut Run) {
+        run.begin();
+        if let Some(total) = checked_usage(turn.usage.as_ref(), turn, "usage", run) {
+            let knows_history = self.thread.is_some_and(|thread| totals.has(thread));
+            self.has_tokens = totals.add_usage(self.thread, total, run);
+            if self.has_tokens && self.is_resumed && !knows_history {
+                run.warn("the thread seems resumed or forked, so its tokens include earlier runs'");
+            }
+        }
+        self.stage = Stage::Ended(run.verdict(Status::Succeeded, "the turn completed"));
+    }
+
+    fn fail_turn(&mut self, turn: &TurnFailed, totals: &mut ThreadTotals, run: &mut Run) {
+        run.begin();
+        let message = turn.error.as_ref().and_then(|error| error.message.as_ref());
+        let verdict = failed_turn(message, None, run);
+        if self.last_error.as_ref() != Some(&verdict.reason) {
+            run.error(&verdict.reason);
+        }
+        if let Some(thread) = self.thread.filter(|_| verdict.cause == Some(Cause::ContextLength)) {
+            totals.reset(thread);
+        }
+        self.stage = Stage::Ended(verdict);
+    }
+
+    /// Takes a record of which only the tag, and perhaps a thread's id, could be read.
+    fn lose(&mut self, tag: &str, thread_id: Option<Text>, run: &mut Run) {
+        match tag {
+            "thread.started" => self.start_thread(thread_id.as_deref(), run),
+            "turn.completed" | "turn.failed" => {
+                run.begin();
+                self.stage = Stage::Ended(run.unreadable(&format!("`{tag}`")));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reads `Reconnecting... 2/5 (cause)`. While the network is down, it has no numbers.
+fn retry(message: &str) -> Option<ActivityKind> {
+    let rest = message.strip_prefix("Reconnecting...")?;
+    let (progress, cause) = rest.split_once('(').unwrap_or((rest, ""));
+    let (attempt, max_attempts) = progress.trim().split_once('/').unwrap_or_default();
+    Some(ActivityKind::Retry {
+        attempt: attempt.parse().ok(),
+        max_attempts: max_attempts.parse().ok(),
+        delay: None,
+        error: cause.strip_suffix(')').map(Into::into),
+    })
+}
+
+impl Dialect for Stdout {
+    type Record = Event;
+    type Stream = Threads;
+
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    /// A start tells that the run before it, if still open, was cut off.
+    const FAILURES: &'static [&'static str] = &["turn.failed", "thread.started"];
+
+    /// An ending is a process's last line, so any work after it is another's.
+    fn begins_another(&self, input: Input<'_, Event>) -> bool {
+        match input.tag(Event::tag) {
+            "thread.started" => true,
+            "turn.started" | "turn.completed" | "turn.failed" | "item.started" | "item.updated"
+            | "item.completed" => matches!(self.stage, Stage::Ended(_)),
+            _ => false,
+        }
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::ended_if(matches!(self.stage, Stage::Ended(_)))
+    }
+
+    fn read(&mut self, input: Input<'_, Event>, threads: &mut Threads, run: &mut Run) {
+        use ItemState::{Completed, Open};
+        let event = match input {
+            Input::Record(event) => event,
+            Input::Lost(lost) => return self.lose(lost.tag, lost.member("thread_id"), run),
+            Input::Text(_) | Input::Done => return,
+        };
+        let previous = self.last_message.take();
+        match event {
+            Event::ThreadStarted(start) => self.start_thread(Some(&start.thread_id), run),
+            Event::TurnStarted(_) => self.start_turn(threads, run),
+            Event::ItemStarted(start) => self.read_item(&start.item, Open, previous, run),
+            Event::ItemUpdated(update) => self.read_item(&update.item, Open, previous, run),
+            Event::ItemCompleted(end) => self.read_item(&end.item, Completed, previous, run),
+            Event::Error(error) => {
+                self.read_error(text_or(error.message.as_ref(), "Codex reported an error"), run);
+            }
+            Event::TurnCompleted(turn) => self.complete_turn(turn, &mut threads.totals, run),
+            Event::TurnFailed(turn) => self.fail_turn(turn, &mut threads.totals, run),
+            other => self.lose(other.tag(), None, run),
+        }
+        if run.has_begun() {
+            threads.last = self.thread;
+        }
+    }
+
+    fn conclude(self, _: &Threads, _: &ExitContext, run: &mut Run) -> Verdict {
+        run.count_tools();
+        self.items.end_turn(run);
+        if self.has_worked && !self.has_tokens {
+            run.warn_of_ending("Codex reported no tokens for this run's work");
+        }
+        let Stage::Ended(verdict) = self.stage else {
+            let missing = "`turn.completed` or `turn.failed`";
+            return match self.last_error {
+                Some(error) => Verdict::no_ending(&format!("{missing}, after: {error}")),
+                None => Verdict::no_ending(missing),
+            };
+        };
+        if verdict.is_success() && !run.has_answer() {
+            run.warn_of_ending("the turn completed without any text");
+        }
+        verdict
+    }
+}
