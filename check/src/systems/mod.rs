@@ -3,6 +3,7 @@
 mod agentctl;
 mod agentskit;
 mod alineo;
+mod codex;
 mod compose;
 mod pi;
 mod pi_run;

@@ -16,8 +16,10 @@ fn only_recordings_that_were_damaged_on_purpose_have_errors() {
     let has_error = |format: &str, bytes| {
         findings(format.parse().unwrap(), bytes).iter().any(|it| it.severity() == Severity::Error)
     };
+    // A guest that never started leaves an empty file, which is `no-records`.
+    let started = recordings().filter(|recording| !recording.bytes.is_empty());
     let mut with_errors: Vec<_> =
-        recordings().filter_map(|it| has_error(it.format?, it.bytes).then_some(it.path)).collect();
+        started.filter_map(|it| has_error(it.format?, it.bytes).then_some(it.path)).collect();
     with_errors.sort();
     assert_eq!(
         with_errors,
