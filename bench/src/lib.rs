@@ -15,7 +15,7 @@ use tokio_util::codec::{Decoder, LinesCodec};
 pub struct Input {
     pub name: &'static str,
     pub format: Format,
-    /// Whether it is one of the four real long runs, rather than a short recording repeated.
+    /// Whether it is one of the real long runs, rather than a short recording repeated.
     pub is_long_run: bool,
     pub bytes: Vec<u8>,
 }
@@ -33,6 +33,7 @@ pub fn inputs() -> Vec<Input> {
         ("pi-0.80.2", Format::Pi, "pi/long-run-0.80.2.jsonl"),
         ("alineo", Format::Alineo, "alineo/long-run-pi1.10.0.sse"),
         ("agentctl", Format::Agentctl, "agentctl/long-run.ndjson"),
+        ("claude", Format::Claude, "claude/long-run-2.1.358.jsonl"),
         ("agentctl-sse", Format::AgentctlSse, "agentctl/pi-traced.sse"),
         ("compose", Format::Compose, "compose/wf-completed.stderr"),
         ("thyme", Format::Thyme, "thyme/cloud-exec-calls.stdout"),
@@ -92,6 +93,8 @@ fn parses<T: DeserializeOwned>(json: &str) -> bool {
 pub fn json_start(line: &[u8]) -> Option<usize> {
     match line {
         _ if line.starts_with(br#"{"type":"#) || line.starts_with(br#"{"v":"#) => Some(0),
+        // Claude Code's result has its `type` late.
+        _ if line.starts_with(br#"{"duration_api_ms":"#) => Some(0),
         [b'_', b'_', ..] => memchr::memchr2(b'{', b'[', line),
         _ => line.starts_with(b"data: {").then_some("data: ".len()),
     }

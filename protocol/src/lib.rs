@@ -1,7 +1,7 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
-//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`] and
-//! [`agentskit`]. [`mod@format`] lists their streams. To read and write those as bytes, use
+//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
+//! [`agentskit`] and [`claude`]. [`mod@format`] lists their streams. To read and write those as bytes, use
 //! `guestwire-codecs`.
 //!
 //! ```
@@ -45,6 +45,7 @@ mod wire;
 pub mod agentctl;
 pub mod agentskit;
 pub mod alineo;
+pub mod claude;
 pub mod compose;
 pub mod format;
 pub mod pi;

@@ -25,6 +25,7 @@ fn only_recordings_that_were_damaged_on_purpose_have_errors() {
             "agentctl/host-bad-lines.ndjson",
             "agentskit/durable-torn-resumed.steps.jsonl",
             "agentskit/durable-torn.steps.jsonl",
+            "claude/slow-reader-2.1.358.jsonl",
             "compose-frames/bad-input.in.jsonl",
             "pi/rpc-sweep-0.80.2.commands.jsonl",
             "pi/rpc-sweep-1.10.0.commands.jsonl",

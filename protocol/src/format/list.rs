@@ -6,7 +6,7 @@ use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{DriftReport, Encode, Shape};
-use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, compose, pi, thyme};
+use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, claude, compose, pi, thyme};
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
@@ -183,6 +183,12 @@ formats! {$
     AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false }, Agent, Text;
     /// AgentsKit: flow events on stderr.
     AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
+    /// Claude Code: stdout with `--output-format stream-json` or `json`.
+    Claude = "claude", claude::Event, JSON_LINES, Agent, Text;
+    /// Claude Code: stdin with `--input-format stream-json`.
+    ClaudeInput = "claude-input", claude::Input, JSON_LINES, HostInput, Text;
+    /// Claude Code: a saved session, or a sub-agent's file.
+    ClaudeSession = "claude-session", claude::Entry, JSON_LINES, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}

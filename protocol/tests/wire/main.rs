@@ -1,6 +1,7 @@
 //! JSON to typed values and back. These tests also hold with `serde_json`'s `preserve_order` and
 //! `arbitrary_precision` on.
 
+mod claude;
 mod documents;
 mod drift;
 mod evolution;
