@@ -71,6 +71,11 @@ pub mod internal {
         value.write(out);
     }
 
+    /// How many top-level members of `value` are free-form, and so are neither typed nor drift.
+    pub fn free_form_members(value: &impl crate::WireForm) -> usize {
+        crate::wire::DriftReport::count_free_form(value)
+    }
+
     /// Appends `text` as a JSON string.
     pub fn write_string(text: &str, out: &mut String) {
         crate::json::write_string(text, out);

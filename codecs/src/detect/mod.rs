@@ -87,6 +87,7 @@ impl Detector {
         if self.wants_more() && self.search(&[], true).is_continue() {
             _ = self.sieve.finish(&mut |piece| self.scores.add(piece));
         }
+        self.scores.break_tie();
         self.input_left = 0;
     }
 

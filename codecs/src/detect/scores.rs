@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::Framing;
+use guestwire_protocol::internal::{Framing, Subject, free_form_members};
 use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
 
 use super::sieve::Piece;
@@ -33,6 +33,8 @@ enum Fit {
     Telling,
     /// It fits in every member, but any log could have a tag such as `error`.
     Exact,
+    /// The same, but some members fit only because they are free-form. Another format may declare them.
+    Loose,
     /// Its type is known, but not all of it fits.
     Partial,
     /// The format takes it for a record, but cannot make sense of it.
@@ -44,6 +46,7 @@ impl Fit {
         match self {
             Self::Telling => score.max(0) + 4,
             Self::Exact => score + 4,
+            Self::Loose => score + 3,
             Self::Partial => score + 2,
             Self::Miss => (score - 1).max(LOWEST),
         }
@@ -70,12 +73,14 @@ impl Fit {
             });
         }
         let drift = record.drift();
+        let free_form = free_form_members(record);
         let foreign_members =
-            drift.iter().filter(|part| part.pointer.rfind('/') == Some(0)).count();
+            free_form + drift.iter().filter(|part| part.pointer.rfind('/') == Some(0)).count();
         match (drift.is_empty(), has_rare_tag) {
             (true, true) => Self::Telling,
+            (_, false) if 2 * foreign_members >= members => Self::Miss,
+            (true, false) if free_form > 0 => Self::Loose,
             (true, false) => Self::Exact,
-            (false, false) if 2 * foreign_members >= members => Self::Miss,
             (false, _) => Self::Partial,
         }
     }
@@ -118,6 +123,19 @@ impl Scores {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
+        }
+    }
+
+    /// Ends a tie between a guest's output and its host's input, once no more can come.
+    ///
+    /// The two can share records, but an output would also have had one that is the guest's alone.
+    pub fn break_tie(&mut self) {
+        let tied: Vec<_> = self.leaders(PLAUSIBLE).collect();
+        if let [output, input] = tied[..]
+            && input.subject() == Subject::HostInput
+            && input.name().strip_suffix("-input") == Some(output.name())
+        {
+            self.scores[input as usize] += 1;
         }
     }
 

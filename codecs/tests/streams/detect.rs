@@ -190,3 +190,22 @@ fn a_container_log_is_detected_only_as_such() {
     assert!(detect(Detector::new(), log).is_err());
     assert_eq!(detect(Detector::new().with_container_log(true), log), Ok(Format::Pi));
 }
+
+#[test]
+fn of_two_formats_that_take_a_record_the_one_that_declares_its_members_wins() {
+    let reply = r#"{"type":"assistant","message":{},"uuid":"u","sessionId":"s"}"#;
+    assert_eq!(detect_live(format!("{reply}\n")), Some(Format::ClaudeSession));
+}
+
+#[test]
+fn a_common_tag_among_free_form_members_is_no_format() {
+    let log = "{\"type\":\"system\",\"msg\":\"up\",\"pid\":7}\n".repeat(100);
+    assert_eq!(detect(Detector::new(), log).unwrap_err().candidates(), []);
+}
+
+#[test]
+fn prompts_that_nothing_answers_are_a_hosts_input() {
+    let prompt = "{\"type\":\"user\",\"message\":{\"content\":\"a\"},\"session_id\":\"\"}\n";
+    assert_eq!(detect_live(prompt), None);
+    assert_eq!(detect(Detector::new(), prompt), Ok(Format::ClaudeInput));
+}

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::{Encode, Extra};
+
 /// A pointer can be far longer than what it points at, so the list has an end.
 const MAX_REPORTED: usize = 10_000;
 
@@ -56,6 +58,8 @@ impl fmt::Display for DriftKind {
 pub struct DriftReport {
     path: Vec<Step>,
     found: Vec<Drift>,
+    /// How many free-form members the outermost object has, if that is asked for.
+    free_form: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -74,6 +78,19 @@ impl fmt::Display for Step {
 }
 
 impl DriftReport {
+    /// How many top-level members of `value` are free-form, and so are neither typed nor drift.
+    pub(crate) fn count_free_form(value: &dyn Encode) -> usize {
+        let mut report = Self { free_form: Some(0), ..Self::default() };
+        value.report_drift(&mut report);
+        report.free_form.unwrap_or(0)
+    }
+
+    pub(crate) fn note_free_form(&mut self, extra: &Extra) {
+        if self.free_form.is_some() && self.path.is_empty() {
+            self.free_form = Some(extra.count_unknown());
+        }
+    }
+
     pub(crate) fn add(&mut self, kind: DriftKind) {
         if !self.is_full() {
             self.found

@@ -102,6 +102,10 @@ impl Extra {
         format!("{{{}}}", self.unknown())
     }
 
+    pub(crate) fn count_unknown(&self) -> usize {
+        Reader::new(&self.unknown_object()).members().count()
+    }
+
     pub(crate) fn report_unknown(&self, report: &mut DriftReport) {
         if self.is_empty() {
             return;

@@ -186,7 +186,9 @@ impl Sink for DriftReport {
         extra.report_unknown(self);
     }
 
-    fn free_form_rest(&mut self, _: &Extra) {}
+    fn free_form_rest(&mut self, extra: &Extra) {
+        self.note_free_form(extra);
+    }
 }
 
 pub(crate) fn debug_object(
