@@ -109,7 +109,9 @@ impl Scores {
                 (Framing::Sse { .. }, Piece::Event(_)) => true,
                 _ => continue,
             };
-            if found.formats.contains(format) {
+            if format.framing().opens_array(bytes) {
+                *score = Fit::Telling.added_to(*score);
+            } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
                 let fits = Decoder::new(format)
                     .decode_all(bytes)

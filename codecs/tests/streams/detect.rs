@@ -209,3 +209,9 @@ fn prompts_that_nothing_answers_are_a_hosts_input() {
     assert_eq!(detect_live(prompt), None);
     assert_eq!(detect(Detector::new(), prompt), Ok(Format::ClaudeInput));
 }
+
+#[test]
+fn an_array_of_records_tells_its_format_however_long_it_is() {
+    let array = format!(r#"[{{"type":"system","subtype":"init","cwd":"{}"}}]"#, "x".repeat(2 << 20));
+    assert_eq!(detect(Detector::new(), array), Ok(Format::Claude));
+}

@@ -24,6 +24,7 @@ pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
     markers: Markers::Listed(Record::MARKERS),
     openings: &[r#"{"type":"agent-compose.runtime.log""#],
     any_key_order: true,
+    array_openings: &[],
     recovery: Recovery::Always,
     ..Lines::JSON
 });

@@ -24,6 +24,8 @@ pub struct Lines {
     pub openings: &'static [&'static str],
     /// Whether a whole record of a known type counts without its opening, as when its keys are reordered.
     pub any_key_order: bool,
+    /// How a line starts that holds a whole stream as one array. As an item, it is text.
+    pub array_openings: &'static [&'static str],
     /// When a record that starts in mid-line is taken, unless the caller says otherwise.
     pub recovery: Recovery,
     /// The default limit on one line.
@@ -36,9 +38,18 @@ impl Lines {
         markers: Markers::Listed(&[]),
         openings: &["{"],
         any_key_order: false,
+        array_openings: &[],
         recovery: Recovery::AfterEscapesOrTornRecord,
         max_bytes: DEFAULT_MAX_BYTES,
     };
+}
+
+impl Framing {
+    /// Whether `line` starts as an array of the format's records does.
+    pub fn opens_array(&self, line: &[u8]) -> bool {
+        let Self::Lines(lines) = self else { return false };
+        lines.array_openings.iter().any(|opening| line.starts_with(opening.as_bytes()))
+    }
 }
 
 /// The markers of a format.
