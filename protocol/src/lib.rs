@@ -81,6 +81,11 @@ pub mod internal {
         crate::json::write_string(text, out);
     }
 
+    /// The whole elements of an array that may be cut short.
+    pub fn leading_elements(json: &str) -> impl Iterator<Item = &str> {
+        crate::json::Reader::new(json).elements()
+    }
+
     /// The first string under `key` in an object that may be cut short.
     pub fn leading_string(json: &str, key: &str) -> Option<crate::Text> {
         let (_, value) = crate::json::Reader::new(json).members().find(|(name, _)| name == key)?;

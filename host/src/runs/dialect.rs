@@ -45,6 +45,12 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
         None
     }
 
+    /// The same, for a format in which earlier records can change what a name stands for.
+    #[inline]
+    fn key_in(_stream: &Self::Stream, input: Input<'_, Self::Record>) -> Option<Text> {
+        Self::key(input)
+    }
+
     /// Whether `input` begins another run, although it names this one or none.
     fn begins_another(&self, _input: Input<'_, Self::Record>) -> bool {
         false
@@ -52,6 +58,12 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
 
     fn phase(&self) -> Phase {
         Phase::Working
+    }
+
+    /// The run that takes this one's place when it is [`Phase::Closed`]: one that began while the
+    /// guest held this one's ending back, and whose own ending is now due.
+    fn successor(&self) -> Option<Self> {
+        None
     }
 
     fn between_runs(_stream: &Self::Stream) -> BetweenRuns {

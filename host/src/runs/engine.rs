@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::internal::glued_record;
 use guestwire_codecs::{Control, Item, ItemKind};
-use guestwire_protocol::internal::Stderr;
+use guestwire_protocol::internal::{Stderr, leading_elements, validate};
 use guestwire_protocol::{AnyRecord, DriftKind, Format, Record, WireForm};
 
 use super::dialect::{
@@ -114,7 +114,7 @@ impl<F: HasDialect> Engine<F> {
     /// A record of an unknown type can belong to an open run, but is no sign of a new one.
     #[inline]
     fn key_of(&self, input: Input<'_, F::Record>) -> Option<Key> {
-        let key = Key::of(F::Dialect::key(input)?.as_str());
+        let key = Key::of(F::Dialect::key_in(&self.stream, input)?.as_str());
         let is_unknown = matches!(input, Input::Record(record) if !record.is_typed() && wrong_shape(record).is_none());
         let is_open = || self.working.get(key).or(self.trailing.get(key)).is_some();
         (!is_unknown || is_open()).then_some(key)
@@ -157,6 +157,25 @@ impl<F: HasDialect> Engine<F> {
         if F::Dialect::FAILURES.contains(&tag.as_str()) {
             let bytes = json.as_str().as_bytes();
             self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
+        }
+    }
+
+    /// Reads a line that holds a whole stream as one array, for as far as that is JSON.
+    fn read_array(&mut self, line: &str) {
+        for element in leading_elements(line) {
+            if let Ok(record) = F::default().decode(None, element) {
+                self.read(Input::Record(&record));
+                self.conclude_finished();
+            }
+        }
+        if let Err(error) = validate(line.as_bytes()) {
+            let warning = format!("an array of records could not be read to its end: {error}");
+            self.current.report(&mut self.emitter).warn(&warning);
+            // Even a run whose ending was read may have been followed by another.
+            if matches!(self.current.interference, Interference::None) {
+                let doubt = Verdict::new(Status::Incomplete, &warning);
+                self.current.interference = Interference::Doubted(doubt);
+            }
         }
     }
 
@@ -214,6 +233,15 @@ impl<F: HasDialect> Engine<F> {
         self.conclude(run, None);
     }
 
+    fn close_current(&mut self) {
+        let Some(successor) = self.current.dialect.successor() else {
+            return self.replace_current(None);
+        };
+        self.replace_current(self.current.key);
+        self.current.dialect = successor;
+        self.current.report(&mut self.emitter).expect();
+    }
+
     /// Sets the current run aside for `next`.
     fn switch_to(&mut self, next: OpenRun<F::Dialect>) {
         let mut run = std::mem::replace(&mut self.current, next);
@@ -250,7 +278,7 @@ impl<F: HasDialect> Engine<F> {
             self.enforce_budget();
         }
         if self.current.dialect.phase() == Phase::Closed {
-            self.replace_current(None);
+            self.close_current();
         }
         if !self.working.is_empty() || !self.trailing.is_empty() {
             self.conclude_stale();
@@ -375,6 +403,11 @@ impl<F: HasDialect> AnyEngine for Engine<F> {
         self.bytes_read += item.length;
         let can_hold_records = pipe == Pipe::Stdout || self.format().stderr() == Stderr::Records;
         match &item.kind {
+            ItemKind::Text(text)
+                if can_hold_records && self.format().framing().opens_array(text.as_bytes()) =>
+            {
+                self.read_array(text);
+            }
             ItemKind::Text(text) => {
                 self.current.read(Input::Text(text), &mut self.stream, &mut self.emitter);
                 self.current.report(&mut self.emitter).output(pipe, format!("{text}\n"));

@@ -141,6 +141,13 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Takes [`expect`](Self::expect) back, since what looked like a run was none.
+    pub fn dismiss(&mut self) {
+        if !self.has_begun() {
+            self.state.existence = Existence::Unseen;
+        }
+    }
+
     /// Begins the run, unless it has begun. Steps, prompts, text and tools do so by themselves.
     #[inline]
     pub fn begin(&mut self) {
@@ -310,6 +317,10 @@ impl<'a> Run<'a> {
             provider: provider.map(clip),
             model: model.map(clip),
         });
+    }
+
+    pub fn has_usage(&self) -> bool {
+        self.state.totals.outcome.usage != Usage::default()
     }
 
     /// Names the model that answers, as against one that a tool or a sub-agent uses.

@@ -189,6 +189,19 @@ impl<'a> Reader<'a> {
         .fuse()
     }
 
+    /// The elements of the array that starts here, up to the first that is not JSON.
+    pub(crate) fn elements(mut self) -> impl Iterator<Item = &'a str> {
+        let mut first = true;
+        let is_array = self.eat(b'[');
+        std::iter::from_fn(move || {
+            if !is_array || !self.has_next(std::mem::take(&mut first), b']').ok()? {
+                return None;
+            }
+            self.raw().ok()
+        })
+        .fuse()
+    }
+
     /// The value of `key` in the object that starts here. As in JavaScript, the last one wins.
     pub(crate) fn member(self, key: &str) -> Option<&'a str> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
