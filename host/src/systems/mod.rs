@@ -6,6 +6,7 @@
 mod agentctl;
 mod agentskit;
 mod alineo;
+mod claude;
 mod compose;
 mod pi;
 mod shared;

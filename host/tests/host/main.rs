@@ -1,6 +1,7 @@
 //! Tests of the host library.
 
 mod activities;
+mod claude;
 #[cfg(all(unix, feature = "tokio"))]
 mod client;
 mod endings;

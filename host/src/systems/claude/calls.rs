@@ -1,0 +1,91 @@
+//! A run's tool calls, and the sub-agents that some of them start.
+
+use guestwire_protocol::claude::{ToolResultBlock, ToolUseBlock};
+use guestwire_protocol::{Json, Text};
+
+use super::content::output_of;
+use crate::model::{StepKind, StepStatus, clip};
+use crate::recent::{Key, Recent};
+use crate::runs::{Run, ToolEnd};
+
+/// The most calls whose name and place are remembered.
+const MAX_CALLS: usize = 1024;
+
+#[derive(Debug, Clone, Default)]
+pub struct Calls(Recent<Call, MAX_CALLS>);
+
+#[derive(Debug, Clone)]
+struct Call {
+    name: Option<String>,
+    /// The reply that asked for it.
+    reply: Key,
+    /// The call that started the sub-agent that made this one.
+    parent: Option<Key>,
+    /// The kind of sub-agent that it asks for.
+    agent: Option<String>,
+}
+
+impl Calls {
+    /// Starts a call, unless the same reply has asked for it before.
+    pub fn start(
+        &mut self,
+        block: &ToolUseBlock,
+        reply: Option<&str>,
+        parent: Option<&str>,
+        run: &mut Run,
+    ) {
+        let key = Key::of(block.id.as_str());
+        let reply = Key::of(reply);
+        if self.0.get(key).is_some_and(|known| known.reply == reply) {
+            return;
+        }
+        let name = block.name.as_deref();
+        let agent = block.input.as_ref().filter(|_| starts_agent(name)).and_then(agent_name);
+        self.0
+            .insert(key, Call { name: name.map(clip), reply, parent: parent.map(Key::of), agent });
+        run.start_tool(&block.id, name, block.input.clone(), parent);
+    }
+
+    pub fn end(&self, result: &ToolResultBlock, run: &mut Run) {
+        let call = self.0.get(Key::of(result.tool_use_id.as_str()));
+        let end = ToolEnd {
+            name: call.and_then(|call| call.name.as_deref()),
+            output: output_of(result),
+            is_error: result.is_error == Some(true),
+            millis: None,
+        };
+        run.end_tool(&result.tool_use_id, end);
+    }
+
+    /// Puts the rest of this item inside the step of the sub-agent that `call_id` started.
+    pub fn enter_agent(&self, call_id: &str, name: Option<&str>, run: &mut Run) {
+        let key = Key::of(call_id);
+        if !run.has_step(StepKind::Agent, key) {
+            let call = self.0.get(key);
+            if let Some(parent) = call.and_then(|call| call.parent) {
+                run.enter_step(StepKind::Agent, parent);
+            }
+            let name = name.or(call.and_then(|call| call.agent.as_deref()));
+            run.start_parallel_step(StepKind::Agent, key, name.unwrap_or("sub-agent"));
+        }
+        run.enter_step(StepKind::Agent, key);
+    }
+}
+
+/// Ends the step of the sub-agent that `call_id` started, if there is one.
+pub fn end_agent(call_id: &str, status: StepStatus, run: &mut Run) {
+    run.end_step(StepKind::Agent, Key::of(call_id), status);
+}
+
+pub fn has_agent(call_id: &str, run: &Run) -> bool {
+    run.has_step(StepKind::Agent, Key::of(call_id))
+}
+
+pub fn starts_agent(tool: Option<&str>) -> bool {
+    matches!(tool, Some("Task" | "Agent"))
+}
+
+fn agent_name(arguments: &Json) -> Option<String> {
+    let name: Text = arguments.get("subagent_type")?.to_text()?;
+    Some(clip(&name))
+}

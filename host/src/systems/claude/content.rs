@@ -1,0 +1,101 @@
+//! Reading the messages that stdout and saved sessions share.
+
+use guestwire_protocol::claude::{
+    AssistantMessage, Block, Content, ErrorKind, OutputBlock, StopReason, ToolResultBlock,
+};
+use guestwire_protocol::{TextOr, WireForm, claude};
+
+use crate::model::{ActivityKind, Cause, Usage};
+use crate::runs::Run;
+use crate::systems::shared::fields::checked_usage;
+
+/// How the note starts that Claude Code gives the model after an interrupt.
+pub const INTERRUPTED: &str = "[Request interrupted by user";
+
+pub fn blocks(message: &AssistantMessage) -> &[Block] {
+    message.content.as_deref().unwrap_or_default()
+}
+
+pub fn tool_results(content: &Content) -> impl Iterator<Item = &ToolResultBlock> {
+    let blocks = match content {
+        TextOr::Structured(blocks) => blocks.as_slice(),
+        TextOr::Text(_) => &[],
+    };
+    blocks.iter().filter_map(|block| match block {
+        Block::ToolResult(result) => Some(result),
+        _ => None,
+    })
+}
+
+pub fn text_of_blocks(blocks: &[Block]) -> String {
+    let texts = blocks.iter().filter_map(|block| match block {
+        Block::Text(block) => Some(block.text.as_str()),
+        _ => None,
+    });
+    texts.collect::<Vec<_>>().join("\n")
+}
+
+pub fn text_of(content: &Content) -> String {
+    match content {
+        TextOr::Text(text) => text.to_string(),
+        TextOr::Structured(blocks) => text_of_blocks(blocks),
+    }
+}
+
+pub fn output_of(result: &ToolResultBlock) -> Option<String> {
+    let blocks = match result.content.as_ref()? {
+        TextOr::Text(text) => return Some(text.to_string()),
+        TextOr::Structured(blocks) => blocks,
+    };
+    let texts = blocks.iter().filter_map(|block| match block {
+        OutputBlock::Text(block) => Some(block.text.as_str()),
+        _ => None,
+    });
+    Some(texts.collect::<Vec<_>>().join("\n"))
+}
+
+/// Gives a block of text or reasoning that had no deltas. It does not become the run's answer.
+pub fn emit_block(block: &Block, run: &mut Run) {
+    let kind = match block {
+        Block::Text(block) if !block.text.is_empty() => {
+            ActivityKind::text(run.next_message(), block.text.as_str())
+        }
+        Block::Thinking(block) if !block.thinking.is_empty() => {
+            ActivityKind::reasoning(run.next_message(), block.thinking.as_str())
+        }
+        _ => return,
+    };
+    run.emit(kind);
+}
+
+/// `tokens`, the field `usage` of `record`, after a warning if a part of it cannot be read.
+pub fn usage_of(tokens: Option<&claude::Usage>, record: &impl WireForm, run: &mut Run) -> Usage {
+    checked_usage(tokens, record, "usage", run).map(usage).unwrap_or_default()
+}
+
+pub fn usage(tokens: &claude::Usage) -> Usage {
+    Usage {
+        input: tokens.input_tokens,
+        output: tokens.output_tokens,
+        cache_read: tokens.cache_read_input_tokens,
+        cache_write: tokens.cache_creation_input_tokens,
+        cost: None,
+    }
+}
+
+/// What the codes of a failed model call point to. With `None`, its words must tell.
+pub fn cause_of(error: Option<&ErrorKind>, message: &AssistantMessage) -> Option<Cause> {
+    if message.stop_reason == Some(Some(StopReason::Refusal)) {
+        return Some(Cause::Refused);
+    }
+    match error? {
+        ErrorKind::AuthenticationFailed => Some(Cause::Auth),
+        ErrorKind::Billing => Some(Cause::Quota),
+        ErrorKind::RateLimit => Some(Cause::RateLimit),
+        ErrorKind::Overloaded | ErrorKind::Server | ErrorKind::ModelNotFound => {
+            Some(Cause::Provider)
+        }
+        ErrorKind::MaxOutputTokens => Some(Cause::Limit),
+        _ => None,
+    }
+}

@@ -1,0 +1,29 @@
+//! Claude Code: its stdout, its stdin and its saved sessions.
+
+mod calls;
+mod content;
+mod ending;
+mod ledger;
+mod life_cycle;
+mod lineage;
+mod notices;
+mod reply;
+mod session;
+mod stdout;
+
+use guestwire_protocol::{claude, format};
+
+use super::shared::host_input::HostInput;
+use crate::runs::HasDialect;
+
+impl HasDialect for format::Claude {
+    type Dialect = stdout::Stdout;
+}
+
+impl HasDialect for format::ClaudeInput {
+    type Dialect = HostInput<claude::Input>;
+}
+
+impl HasDialect for format::ClaudeSession {
+    type Dialect = session::SavedSession;
+}

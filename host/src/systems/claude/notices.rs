@@ -1,0 +1,101 @@
+//! The records of stdout that need no state.
+
+use std::time::Duration;
+
+use guestwire_protocol::claude::{self, ApiRetry, Event, Init, RequestKind, System};
+
+use crate::model::{ActivityKind, Level, StepKind, StepStatus};
+use crate::runs::Run;
+use crate::systems::shared::fields::text_or;
+
+pub fn report(event: &Event, run: &mut Run) {
+    match event {
+        Event::ControlRequest(ask) if ask.request.subtype == RequestKind::CanUseTool => {
+            run.emit(ActivityKind::InputRequest {
+                id: Some(ask.request_id.to_string()),
+                prompt: format!("Allow {}?", text_or(ask.request.tool_name.as_ref(), "a tool")),
+                options: vec!["allow".into(), "deny".into()],
+                method: Some(ask.request.subtype.to_string()),
+                timeout: None,
+            });
+        }
+        Event::ControlCancel(cancel) => {
+            run.emit(ActivityKind::input_answer(cancel.request_id.as_str(), None));
+        }
+        Event::ControlResponse(answer) => {
+            if let Some(error) = &answer.response.error {
+                run.warn(&format!("Claude Code refused a request: {error}"));
+            }
+        }
+        Event::RateLimit(limit) => {
+            let status = limit.rate_limit_info.as_ref().and_then(|info| info.status.as_deref());
+            if status == Some("rejected") {
+                run.warn("the account has reached its rate limit");
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn report_system(notice: &System, run: &mut Run) {
+    match notice {
+        System::Init(init) => warn_of_failed_servers(init, run),
+        System::ApiRetry(next) => run.emit(retry(next)),
+        System::Informational(remark) => {
+            let is_warning = remark.level.as_deref() == Some("warning");
+            let level = if is_warning { Level::Warning } else { Level::Info };
+            run.log(level, text_or(remark.content.as_ref(), ""));
+        }
+        System::Notification(alert) => run.log(Level::Info, text_or(alert.text.as_ref(), "")),
+        System::LocalCommandOutput(output) => {
+            run.log(Level::Info, text_or(output.content.as_ref(), ""))
+        }
+        System::HookResponse(hook) if hook.outcome.as_deref() == Some("error") => {
+            let name = text_or(hook.hook_name.as_ref(), "a hook");
+            let output = text_or(hook.stderr.as_ref(), "it failed").trim_end();
+            run.log(Level::Warning, format!("{name}: {output}"));
+        }
+        System::ModelFallback(change) => {
+            run.warn(text_or(change.content.as_ref(), "another model took over"));
+        }
+        System::ModelRefusalFallback(_) => run.warn("the model declined, and another took over"),
+        _ => {}
+    }
+}
+
+/// Makes a step of a compaction inside a run.
+pub fn report_compaction(status: &claude::Status, run: &mut Run) {
+    match status.status.as_ref().and_then(|now| now.as_deref()) {
+        // It is repeated as the summary grows.
+        Some("compacting") if !run.has_step(StepKind::Compaction, ()) => {
+            run.start_step(StepKind::Compaction, (), "compaction");
+        }
+        Some(_) => {}
+        None if status.compact_result.as_deref() == Some("failed") => {
+            let error = text_or(status.compact_error.as_ref(), "the compaction failed");
+            run.warn(error);
+            run.end_step(StepKind::Compaction, (), StepStatus::Failed(error.into()));
+        }
+        None => run.end_step(StepKind::Compaction, (), StepStatus::Succeeded),
+    }
+}
+
+fn warn_of_failed_servers(init: &Init, run: &mut Run) {
+    for server in init.mcp_servers.iter().flatten() {
+        if server.status.as_deref() == Some("failed") {
+            run.warn(&format!(
+                "the MCP server `{}` failed to start",
+                text_or(server.name.as_ref(), "")
+            ));
+        }
+    }
+}
+
+fn retry(next: &ApiRetry) -> ActivityKind {
+    let error = next.error.as_ref().map(|kind| match next.error_status.flatten() {
+        Some(status) => format!("{status} {kind}"),
+        None => kind.to_string(),
+    });
+    let delay = next.retry_delay_ms.map(Duration::from_millis);
+    ActivityKind::Retry { attempt: next.attempt, max_attempts: next.max_retries, delay, error }
+}

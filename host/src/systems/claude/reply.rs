@@ -1,0 +1,181 @@
+//! The main agent's model calls: their text once, and their tokens once they are sure.
+//!
+//! A result's totals can lack a call that was cut. So a call is counted ahead of the result only
+//! when the stream shows that it ran to its end, and the others only if no result comes.
+
+use guestwire_protocol::claude::{AssistantMessage, Block, Delta, Partial, StreamEvent};
+
+use super::content::{emit_block, usage_of};
+use super::ledger::{ByModel, Ledger};
+use crate::model::{StepKind, StepStatus, Usage, clip};
+use crate::recent::Key;
+use crate::runs::Run;
+use crate::systems::shared::message::{Channel, StreamedMessage};
+
+#[derive(Debug, Clone, Default)]
+pub struct MainAgent {
+    reply: Option<Reply>,
+    /// The block whose deltas are coming.
+    block: Option<StreamedMessage>,
+    /// The tokens of earlier calls that may have been cut.
+    unsure: ByModel,
+}
+
+/// The latest model call.
+#[derive(Debug, Clone)]
+struct Reply {
+    id: Key,
+    model: Option<String>,
+    /// The largest value of each count so far.
+    usage: Usage,
+    counted: Usage,
+    progress: Progress,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Progress {
+    /// Its partial messages are coming.
+    Streaming,
+    /// Only whole blocks are shown, so its end is not.
+    Shown,
+    /// It streamed to its end, or one of its calls has a result.
+    Whole,
+    Cut,
+}
+
+impl MainAgent {
+    #[inline]
+    pub fn read_partial(&mut self, partial: &Partial, ledger: &mut Ledger, run: &mut Run) {
+        run.begin();
+        match &partial.event {
+            StreamEvent::BlockDelta(update) => {
+                let (channel, piece) = match &update.delta {
+                    Delta::Text(delta) => (Channel::Text, &delta.text),
+                    Delta::Thinking(delta) => (Channel::Reasoning, &delta.thinking),
+                    _ => return,
+                };
+                run.enter_step(StepKind::ModelCall, ());
+                self.block.get_or_insert_default().piece(channel, piece, run);
+            }
+            StreamEvent::MessageStart(start) => {
+                self.end_reply(ledger, run);
+                self.note(&start.message, Progress::Streaming, run);
+                let model = start.message.model.as_deref().unwrap_or("model");
+                run.start_parallel_step(StepKind::ModelCall, (), model);
+            }
+            StreamEvent::BlockStart(_) => self.end_block(run),
+            StreamEvent::MessageDelta(end) => {
+                let Some(reply) = &mut self.reply else { return };
+                reply.usage += usage_of(end.usage.as_ref(), &**end, run).beyond(reply.usage);
+                // The made-up ending of an aborted call has no stop reason.
+                if end
+                    .delta
+                    .as_ref()
+                    .is_some_and(|delta| matches!(delta.stop_reason, Some(Some(_))))
+                {
+                    reply.progress = Progress::Whole;
+                    run.enter_step(StepKind::ModelCall, ());
+                    reply.count(ledger, run);
+                }
+            }
+            StreamEvent::MessageStop(_) => self.end_stream(run),
+            _ => {}
+        }
+    }
+
+    /// Takes the model and tokens of an `assistant` record, ahead of its blocks.
+    pub fn read_message(&mut self, message: &AssistantMessage, ledger: &mut Ledger, run: &mut Run) {
+        if self
+            .reply
+            .as_ref()
+            .is_some_and(|reply| message.id.is_none() || reply.id != Key::of(&message.id))
+        {
+            self.end_reply(ledger, run);
+        }
+        self.note(message, Progress::Shown, run);
+    }
+
+    /// Gives what a block of text or reasoning has beyond its deltas.
+    pub fn read_block(&mut self, block: &Block, run: &mut Run) {
+        let (channel, text) = match block {
+            Block::Text(block) => (Channel::Text, block.text.as_str()),
+            Block::Thinking(block) => (Channel::Reasoning, block.thinking.as_str()),
+            _ => return,
+        };
+        let answer = matches!(channel, Channel::Text).then_some(text);
+        run.enter_step(StepKind::ModelCall, ());
+        if let Some(mut streamed) = self.block.take() {
+            streamed.catch_up(channel, text, run);
+            streamed.end(answer, run);
+        } else if let Some(answer) = answer {
+            run.emit_text(answer);
+        } else {
+            emit_block(block, run);
+        }
+    }
+
+    pub fn on_tool_result(&mut self) {
+        if let Some(reply) = self.reply.as_mut().filter(|reply| reply.progress == Progress::Shown) {
+            reply.progress = Progress::Whole;
+        }
+    }
+
+    /// Ends the latest call, and gives the tokens that have not been counted.
+    pub fn finish(&mut self, run: &mut Run) -> ByModel {
+        self.end_stream(run);
+        if let Some(reply) = self.reply.take() {
+            self.unsure.add(reply.model.as_deref(), reply.usage.beyond(reply.counted));
+        }
+        std::mem::take(&mut self.unsure)
+    }
+
+    fn note(&mut self, message: &AssistantMessage, progress: Progress, run: &mut Run) {
+        run.set_model(message.model.as_deref());
+        let reply = self.reply.get_or_insert_with(|| Reply {
+            id: Key::of(&message.id),
+            model: message.model.as_deref().map(clip),
+            usage: Usage::default(),
+            counted: Usage::default(),
+            progress,
+        });
+        reply.usage += usage_of(message.usage.as_ref(), message, run).beyond(reply.usage);
+    }
+
+    fn end_block(&mut self, run: &mut Run) {
+        if let Some(mut streamed) = self.block.take() {
+            streamed.end(None, run);
+        }
+    }
+
+    fn end_stream(&mut self, run: &mut Run) {
+        self.end_block(run);
+        let Some(reply) = &mut self.reply else { return };
+        let status = if reply.progress == Progress::Streaming {
+            reply.progress = Progress::Cut;
+            run.warn("a model call was cut short, so its tokens are an estimate, or missing");
+            StepStatus::Unfinished
+        } else {
+            StepStatus::Succeeded
+        };
+        run.end_step(StepKind::ModelCall, (), status);
+    }
+
+    fn end_reply(&mut self, ledger: &mut Ledger, run: &mut Run) {
+        self.end_stream(run);
+        match self.reply.take() {
+            Some(mut reply) if reply.progress == Progress::Whole => reply.count(ledger, run),
+            Some(reply) => self.unsure.add(reply.model.as_deref(), reply.usage),
+            None => {}
+        }
+    }
+}
+
+impl Reply {
+    fn count(&mut self, ledger: &mut Ledger, run: &mut Run) {
+        let growth = self.usage.beyond(self.counted);
+        self.counted = self.usage;
+        if !growth.is_nothing() {
+            ledger.count(growth, self.model.as_deref(), run);
+        }
+    }
+}

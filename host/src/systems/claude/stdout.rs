@@ -1,0 +1,366 @@
+//! Claude Code's stdout: a run is an `init`, messages, and the `result` that decides.
+
+use std::time::SystemTime;
+
+use guestwire_protocol::claude::{
+    Assistant, Block, Event, RunResult, System, TaskKind, TaskNotification, TaskStatus, User,
+};
+use guestwire_protocol::{Text, Timestamp};
+
+use super::calls::{Calls, end_agent, has_agent};
+use super::content::{
+    INTERRUPTED, blocks, cause_of, emit_block, output_of, text_of, text_of_blocks, tool_results,
+    usage_of,
+};
+use super::ending::{Hints, judge};
+use super::ledger::Replies;
+use super::life_cycle::{Activity, Conversation, Conversations, Holding, Role, is_empty_result};
+use super::notices::{report, report_compaction, report_system};
+use super::reply::MainAgent;
+use crate::model::{Measure, StepStatus, clip};
+use crate::runs::{BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict};
+use crate::systems::shared::fields::text_or;
+
+#[derive(Debug, Clone, Default)]
+pub struct Stdout {
+    stage: Stage,
+    /// As the `init` names it.
+    model: Option<String>,
+    holding: Holding,
+    /// How many runs began while this one's result was held back.
+    later_runs: u64,
+    background: Background,
+    main_agent: MainAgent,
+    sub_agents: Replies,
+    calls: Calls,
+    hints: Hints,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Stage {
+    #[default]
+    Unseen,
+    Working,
+    /// Its messages came within an earlier run, whose result was held back.
+    Held,
+    Ended(Verdict),
+}
+
+/// What goes on beside the run, and so can follow its result.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Background {
+    #[default]
+    Nothing,
+    Commands,
+    Agents,
+}
+
+impl Background {
+    fn of(conversation: &Conversation) -> Self {
+        match (conversation.has_background_agent(), conversation.has_background_task()) {
+            (true, _) => Self::Agents,
+            (false, true) => Self::Commands,
+            (false, false) => Self::Nothing,
+        }
+    }
+}
+
+impl Stdout {
+    fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Ended(_))
+    }
+
+    fn start(&mut self, conversation: &mut Conversation, run: &mut Run) {
+        if self.holding == Holding::AwaitsInit {
+            self.later_runs += 1;
+            return;
+        }
+        match conversation.activity {
+            // Whether this is a run at all, only its result tells.
+            Activity::Resumed => run.expect(),
+            Activity::Running => {
+                conversation.restart(Activity::Running);
+                run.begin();
+            }
+            Activity::Idle | Activity::RunDue => run.begin(),
+        }
+        conversation.activity = Activity::Running;
+        self.stage = Stage::Working;
+    }
+
+    fn read_event(&mut self, event: &Event, conversation: &mut Conversation, run: &mut Run) {
+        match event {
+            // A sub-agent's blocks come whole as well.
+            Event::Partial(partial) if !matches!(partial.parent_tool_use_id, Some(Some(_))) => {
+                self.main_agent.read_partial(partial, &mut conversation.ledger, run);
+            }
+            Event::Assistant(reply) => self.read_assistant(reply, conversation, run),
+            Event::User(message) => self.read_user(message, run),
+            Event::System(notice) => self.read_system(notice, conversation, run),
+            Event::Result(result) => self.read_result(result, conversation, run),
+            other => report(other, run),
+        }
+    }
+
+    fn read_assistant(
+        &mut self,
+        reply: &Assistant,
+        conversation: &mut Conversation,
+        run: &mut Run,
+    ) {
+        let message = &reply.message;
+        let parent = reply.parent_tool_use_id.as_ref().and_then(|id| id.as_deref());
+        run.begin();
+        if let Some(parent) = parent {
+            self.calls.enter_agent(parent, reply.subagent_type.as_deref(), run);
+        }
+        if reply.error.is_some() || reply.is_api_error_message == Some(true) {
+            if parent.is_none() {
+                self.hints.cause = cause_of(reply.error.as_ref(), message);
+            }
+            return run.error(&text_of_blocks(blocks(message)));
+        }
+        match parent {
+            _ if message.is_synthetic() => {}
+            None => self.main_agent.read_message(message, &mut conversation.ledger, run),
+            Some(_) => {
+                let usage = usage_of(message.usage.as_ref(), message, run);
+                if let Some(growth) = self.sub_agents.growth(message.id.as_deref(), usage) {
+                    conversation.ledger.count(growth, message.model.as_deref(), run);
+                }
+            }
+        }
+        for block in blocks(message) {
+            match (block, parent) {
+                (Block::ToolUse(call), _) => {
+                    self.calls.start(call, message.id.as_deref(), parent, run)
+                }
+                (_, Some(_)) => emit_block(block, run),
+                (_, None) => self.main_agent.read_block(block, run),
+            }
+        }
+    }
+
+    fn read_user(&mut self, user: &User, run: &mut Run) {
+        let parent = user.parent_tool_use_id.as_ref().and_then(|id| id.as_deref());
+        if let Some(parent) = parent {
+            self.calls.enter_agent(parent, user.subagent_type.as_deref(), run);
+        }
+        for result in tool_results(&user.message.content) {
+            if has_agent(&result.tool_use_id, run) && !goes_on_in_background(user) {
+                let status = match result.is_error {
+                    Some(true) => StepStatus::Failed(clip(&output_of(result).unwrap_or_default())),
+                    _ => StepStatus::Succeeded,
+                };
+                end_agent(&result.tool_use_id, status, run);
+            }
+            self.calls.end(result, run);
+            if parent.is_none() {
+                self.main_agent.on_tool_result();
+            }
+        }
+        let text = text_of(&user.message.content);
+        if text.is_empty() {
+            return;
+        }
+        let is_prompt = if parent.is_some() {
+            user.is_synthetic != Some(true) && !text.starts_with(INTERRUPTED)
+        } else {
+            self.hints.was_interrupted = text.starts_with(INTERRUPTED);
+            user.is_replay == Some(true)
+                && !text.starts_with("<local-command-")
+                && !self.has_ended()
+        };
+        if is_prompt {
+            run.prompt(&text);
+        }
+    }
+
+    fn read_system(&mut self, notice: &System, conversation: &mut Conversation, run: &mut Run) {
+        conversation.read(notice);
+        self.background = Background::of(conversation);
+        if matches!(self.stage, Stage::Working) {
+            self.holding = self.holding.after(notice);
+        }
+        match notice {
+            System::Status(status) if matches!(self.stage, Stage::Working) => {
+                report_compaction(status, run)
+            }
+            System::TaskStarted(task) if task.task_type == Some(TaskKind::Agent) => {
+                if let Some(call) = task.tool_use_id.as_deref().filter(|_| run.has_begun()) {
+                    self.calls.enter_agent(call, task.subagent_type.as_deref(), run);
+                }
+            }
+            System::TaskNotification(task) => end_task(task, run),
+            other => report_system(other, run),
+        }
+    }
+
+    fn read_result(&mut self, result: &RunResult, conversation: &mut Conversation, run: &mut Run) {
+        if is_empty_result(result) && self.later_runs == 0 {
+            conversation.end_run(result.queued_turn_count);
+            self.stage = Stage::Unseen;
+            return run.dismiss();
+        }
+        let is_alone = !run.has_begun() && matches!(self.stage, Stage::Unseen);
+        run.begin();
+        if is_alone && result.num_turns > Some(1) {
+            run.warn("only the result is shown, so tool calls are not counted");
+        }
+        let uncounted = self.main_agent.finish(run);
+        if !conversation.ledger.settle(result, run) {
+            uncounted.emit(run);
+        }
+        let verdict = judge(result, self.hints, run);
+        if let Some(answer) = result.result.as_deref().filter(|_| is_alone && verdict.is_success())
+        {
+            run.emit_text(answer);
+        }
+        self.end(verdict, result.queued_turn_count, conversation);
+    }
+
+    fn lose_result(&mut self, conversation: &mut Conversation, run: &mut Run) {
+        run.begin();
+        self.main_agent.finish(run).emit(run);
+        self.end(run.unreadable("`result`"), None, conversation);
+    }
+
+    fn end(
+        &mut self,
+        verdict: Verdict,
+        queued_prompts: Option<u64>,
+        conversation: &mut Conversation,
+    ) {
+        conversation.end_run(queued_prompts);
+        self.background = Background::of(conversation);
+        self.holding = Holding::No;
+        self.stage = Stage::Ended(verdict);
+        if self.background != Background::Agents {
+            self.calls = Calls::default();
+            self.sub_agents = Replies::default();
+        }
+    }
+}
+
+/// Whether a sub-agent's call has returned only to say that it was launched.
+fn goes_on_in_background(user: &User) -> bool {
+    let status = user.tool_use_result.as_ref().and_then(|result| result.get("status")?.to_text());
+    status.is_some_and(|status| status == "async_launched")
+}
+
+fn end_task(task: &TaskNotification, run: &mut Run) {
+    let status = match task.status {
+        Some(TaskStatus::Completed) => StepStatus::Succeeded,
+        Some(TaskStatus::Failed) => {
+            StepStatus::Failed(clip(text_or(task.summary.as_ref(), "the task failed")))
+        }
+        _ => StepStatus::Unfinished,
+    };
+    if let Some(call) = &task.tool_use_id {
+        end_agent(call, status, run);
+    }
+}
+
+fn time_of(event: &Event) -> Option<SystemTime> {
+    let time = match event {
+        Event::Assistant(record) => record.timestamp.as_ref(),
+        Event::User(record) => record.timestamp.as_ref(),
+        Event::Result(record) => record.written_at.as_ref(),
+        Event::System(notice) => return notice.written_at()?.instant(),
+        _ => None,
+    };
+    time.and_then(Timestamp::instant)
+}
+
+impl Dialect for Stdout {
+    type Record = Event;
+    type Stream = Conversations;
+
+    const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
+    const DROPS_UNREAD_OUTPUT: bool = true;
+
+    #[inline]
+    fn key(input: Input<'_, Event>) -> Option<Text> {
+        input.member("session_id", Event::session_id).filter(|id| !id.is_empty())
+    }
+
+    #[inline]
+    fn begins_another(&self, input: Input<'_, Event>) -> bool {
+        match (Role::of(input), &self.stage) {
+            (Role::Other, _) | (_, Stage::Unseen) => false,
+            (_, Stage::Ended(_)) => true,
+            (Role::Init, _) => self.holding != Holding::AwaitsInit,
+            (Role::Reply | Role::Result, _) => false,
+        }
+    }
+
+    #[inline]
+    fn phase(&self) -> Phase {
+        match self.stage {
+            Stage::Ended(_) if self.later_runs > 0 => Phase::Closed,
+            Stage::Ended(_) if self.background == Background::Nothing => Phase::Ended,
+            Stage::Ended(_) => Phase::Trailing,
+            _ => Phase::Working,
+        }
+    }
+
+    fn successor(&self) -> Option<Self> {
+        let later_runs = self.later_runs.checked_sub(1).filter(|_| self.has_ended())?;
+        Some(Self { stage: Stage::Held, model: self.model.clone(), later_runs, ..Self::default() })
+    }
+
+    fn between_runs(conversations: &Conversations) -> BetweenRuns {
+        conversations.between_runs()
+    }
+
+    #[inline]
+    fn read(&mut self, input: Input<'_, Event>, conversations: &mut Conversations, run: &mut Run) {
+        let id = Self::key(input);
+        let conversation = conversations.turn_to(id.as_deref());
+        let event = if let Input::Record(event) = input { Some(event) } else { None };
+        let role = Role::of(input);
+        run.set_time(event.and_then(time_of));
+        let had_begun = run.has_begun();
+        if let Some(Event::System(System::Init(init))) = event {
+            self.model = init.model.as_deref().map(clip);
+        }
+        if !had_begun && id.is_some() {
+            run.identify(&Identity { model: self.model.as_deref(), ..Identity::of(id.as_deref()) });
+        }
+        if role == Role::Init {
+            self.start(conversation, run);
+        }
+        match event {
+            Some(result @ Event::Result(_)) => self.read_event(result, conversation, run),
+            _ if role == Role::Result => self.lose_result(conversation, run),
+            Some(event) => self.read_event(event, conversation, run),
+            None => {}
+        }
+        // The input can begin in the middle of a run.
+        if !had_begun && run.has_begun() && matches!(self.stage, Stage::Unseen) {
+            self.stage = Stage::Working;
+            conversation.activity = Activity::Running;
+        }
+    }
+
+    fn read_late(&mut self, _: Input<'_, Event>) -> Late {
+        Late::Agrees
+    }
+
+    fn conclude(mut self, _: &Conversations, _: &ExitContext, run: &mut Run) -> Verdict {
+        run.count_tools();
+        if let Stage::Ended(verdict) = self.stage {
+            if self.background == Background::Agents {
+                run.warn_of_ending("a sub-agent was still at work, and its later calls and tokens are not in this run");
+            }
+            return verdict;
+        }
+        self.main_agent.finish(run).emit(run);
+        if run.has_usage() {
+            run.warn_of_ending(
+                "without a result, the tokens are a lower bound and the cost is not known",
+            );
+        }
+        Verdict::no_ending("a `result`")
+    }
+}
