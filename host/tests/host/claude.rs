@@ -212,6 +212,13 @@ fn a_model_that_the_totals_call_by_another_name_counts_once() {
 }
 
 #[test]
+fn a_result_that_names_no_model_gives_its_plain_totals() {
+    let result = r#"{"type":"result","subtype":"success","total_cost_usd":0.5,"usage":{"input_tokens":7},"modelUsage":{}}"#;
+    let usage = runs(result)[0].usage;
+    assert_eq!((usage.input, usage.cost), (Some(7), Some(0.5)));
+}
+
+#[test]
 fn cumulative_totals_start_again_in_a_new_process_of_the_same_session() {
     let parts = ["resume-2-resumed-2.0.76", "resume-1-first-2.0.76"];
     let joined: Vec<_> = runs(&parts.map(log).concat()).iter().map(|run| run.usage).collect();

@@ -135,7 +135,7 @@ impl Ledger {
 
     fn spent_since_last(&mut self, result: &RunResult, run: &mut Run) -> Option<ByModel> {
         let own = result.usage.as_ref().map(usage);
-        let cumulative = result.model_usage.as_ref().map(ByModel::of);
+        let cumulative = cumulative_totals(result);
         let earlier = std::mem::replace(&mut self.cumulative, cumulative.clone());
         if let Some(since_last) = &result.model_usage_since_last_result {
             return Some(ByModel::of(since_last));
@@ -164,6 +164,15 @@ pub const ZERO: Usage = Usage {
     cache_write: Some(0),
     cost: Some(0.0),
 };
+
+/// The totals of the process so far, unless the result names no model.
+fn cumulative_totals(result: &RunResult) -> Option<ByModel> {
+    let mut totals = ByModel::of(result.model_usage.as_ref().filter(|models| !models.is_empty())?);
+    if totals.total().cost.is_none() {
+        totals.add(None, Usage { cost: result.total_cost_usd, ..Usage::default() });
+    }
+    Some(totals)
+}
 
 /// What `cumulative` has gained on `earlier`. `None` if it started again, in another process.
 ///
