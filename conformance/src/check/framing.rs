@@ -42,6 +42,7 @@ pub(super) fn check(
             };
             report.add(rule, fault);
         }
+        (ItemKind::Text(text), _) if format.framing().opens_array(text.as_bytes()) => {}
         (ItemKind::Text(text), on_text) => {
             if let Some(effect) = on_text {
                 report.add(Rule::StrayText, format_args!("text that is no record; {effect}"));

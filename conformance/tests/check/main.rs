@@ -1,6 +1,7 @@
 //! The checker: each rule, what real producers may do, the recordings, and hostile input.
 
 mod agentctl;
+mod claude;
 mod limits;
 mod order;
 mod recordings;

@@ -415,3 +415,52 @@ async fn a_recording_that_fails_in_mid_run_is_an_error() {
     assert_eq!(guest.take_recording_error().unwrap().kind(), std::io::ErrorKind::StorageFull);
     assert!(guest.outcome().await.errors[0].message.contains("run.stdout"));
 }
+
+/// A recording of Claude Code, split ahead of the last line that has `needle`.
+fn claude_split(name: &str, needle: &str) -> (String, String) {
+    let mut log = String::from_utf8(recording(&format!("claude/{name}-2.1.358.jsonl"))).unwrap();
+    let rest = log.split_off(log[..log.rfind(needle).unwrap()].rfind('\n').unwrap() + 1);
+    (log, rest)
+}
+
+#[test]
+fn claude_stays_after_its_result_for_a_background_task() {
+    let (first, last) = claude_split("background-bash", "task_updated");
+    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
+}
+
+#[test]
+fn claude_stays_for_the_run_that_a_finished_task_starts() {
+    let (first, last) = claude_split("background-bash", r#""subtype":"init""#);
+    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
+}
+
+#[test]
+fn claude_stays_between_two_held_results() {
+    let (first, last) = claude_split("subagent-background", r#""type":"result""#);
+    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
+}
+
+#[test]
+fn claude_stays_after_the_empty_result_of_a_resumed_session() {
+    let (first, last) = claude_split("resume-task-2-resumed", r#""subtype":"init""#);
+    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
+}
+
+/// How a Claude Code fares that writes a recording and never exits, and when it is told to stop.
+async fn lingering_claude(name: &str) -> (Status, u64) {
+    let log = String::from_utf8(recording(&format!("claude/{name}-2.1.358.jsonl"))).unwrap();
+    let (connection, signals) = paced(&[(0, &log), (HOUR, "")]);
+    let outcome = outcome(Supervisor::new(Format::Claude).with_timeout(secs(60)), connection).await;
+    (outcome.status, signals.seen()[0].1.as_secs())
+}
+
+#[tokio::test(start_paused = true)]
+async fn claude_is_stopped_soon_after_a_result_with_no_task_left() {
+    assert_eq!(lingering_claude("background-bash").await, (Status::Succeeded, 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_endless_task_keeps_claude_until_its_time_limit_and_leaves_the_verdict() {
+    assert_eq!(lingering_claude("slow-tool").await, (Status::Succeeded, 60));
+}

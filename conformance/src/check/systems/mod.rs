@@ -3,6 +3,7 @@
 mod agentctl;
 mod agentskit;
 mod alineo;
+mod claude;
 mod compose;
 mod pi;
 mod pi_run;
@@ -54,6 +55,9 @@ pub(super) fn of(format: Format) -> Box<dyn System> {
         Format::AgentskitEvents => Box::<agentskit::Logger>::default(),
         Format::AgentskitSse => Box::<agentskit::Devtools>::default(),
         Format::AgentskitFlow => Box::<agentskit::Flows>::default(),
+        Format::Claude => Box::<claude::Stdout>::default(),
+        Format::ClaudeInput => Box::new(claude::input()),
+        Format::ClaudeSession => Box::<claude::SessionFile>::default(),
         _ => Box::<Consumer>::default(),
     }
 }

@@ -195,6 +195,9 @@ impl Conversations {
     pub fn between_runs(&self) -> BetweenRuns {
         if self.latest.has_background_task() || self.latest.activity != Activity::Idle {
             BetweenRuns::Works
+        } else if self.latest_id.is_empty() {
+            // Nothing has been heard, and plain `-p` may be reading an open stdin to its end.
+            BetweenRuns::Exits
         } else {
             BetweenRuns::AwaitsPrompt
         }
