@@ -33,6 +33,7 @@ pub fn inputs() -> Vec<Input> {
         ("pi-0.80.2", Format::Pi, "pi/long-run-0.80.2.jsonl"),
         ("alineo", Format::Alineo, "alineo/long-run-pi1.10.0.sse"),
         ("agentctl", Format::Agentctl, "agentctl/long-run.ndjson"),
+        ("claude", Format::Claude, "claude/long-run-2.1.358.jsonl"),
         ("codex", Format::Codex, "codex/long-run-0.177.3.jsonl"),
         ("codex-session", Format::CodexSession, "codex/long-run-0.177.3.session.jsonl"),
         ("agentctl-sse", Format::AgentctlSse, "agentctl/pi-traced.sse"),
@@ -94,6 +95,8 @@ fn parses<T: DeserializeOwned>(json: &str) -> bool {
 pub fn json_start(line: &[u8]) -> Option<usize> {
     match line {
         _ if line.starts_with(br#"{"type":"#) || line.starts_with(br#"{"v":"#) => Some(0),
+        // Claude Code's result has its `type` late.
+        _ if line.starts_with(br#"{"duration_api_ms":"#) => Some(0),
         _ if line.starts_with(br#"{"timestamp":"#) => Some(0),
         [b'_', b'_', ..] => memchr::memchr2(b'{', b'[', line),
         _ => line.starts_with(b"data: {").then_some("data: ".len()),

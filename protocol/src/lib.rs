@@ -1,8 +1,8 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
 //! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
-//! [`agentskit`] and [`codex`]. [`mod@format`] lists their streams. To read and write those as bytes,
-//! use `guestwire-codecs`.
+//! [`agentskit`], [`claude`], [`codex`], [`opencode`] and [`gemini`]. [`mod@format`] lists their
+//! streams. To read and write those as bytes, use `guestwire-codecs`.
 //!
 //! ```
 //! use guestwire_protocol::WireForm;
@@ -45,6 +45,7 @@ mod wire;
 pub mod agentctl;
 pub mod agentskit;
 pub mod alineo;
+pub mod claude;
 pub mod codex;
 pub mod compose;
 pub mod format;
@@ -71,9 +72,19 @@ pub mod internal {
         value.write(out);
     }
 
+    /// How many top-level members of `value` are free-form, and so are neither typed nor drift.
+    pub fn free_form_members(value: &impl crate::WireForm) -> usize {
+        crate::wire::DriftReport::count_free_form(value)
+    }
+
     /// Appends `text` as a JSON string.
     pub fn write_string(text: &str, out: &mut String) {
         crate::json::write_string(text, out);
+    }
+
+    /// The whole elements of an array that may be cut short.
+    pub fn leading_elements(json: &str) -> impl Iterator<Item = &str> {
+        crate::json::Reader::new(json).elements()
     }
 
     /// The first string under `key` in an object that may be cut short.
