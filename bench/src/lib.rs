@@ -15,7 +15,7 @@ use tokio_util::codec::{Decoder, LinesCodec};
 pub struct Input {
     pub name: &'static str,
     pub format: Format,
-    /// Whether it is one of the four real long runs, rather than a short recording repeated.
+    /// Whether it is one of the real long runs, rather than a short recording repeated.
     pub is_long_run: bool,
     pub bytes: Vec<u8>,
 }
@@ -33,6 +33,7 @@ pub fn inputs() -> Vec<Input> {
         ("pi-0.80.2", Format::Pi, "pi/long-run-0.80.2.jsonl"),
         ("alineo", Format::Alineo, "alineo/long-run-pi1.10.0.sse"),
         ("agentctl", Format::Agentctl, "agentctl/long-run.ndjson"),
+        ("opencode", Format::Opencode, "opencode/long-run-1.19.5.jsonl"),
         ("agentctl-sse", Format::AgentctlSse, "agentctl/pi-traced.sse"),
         ("compose", Format::Compose, "compose/wf-completed.stderr"),
         ("thyme", Format::Thyme, "thyme/cloud-exec-calls.stdout"),

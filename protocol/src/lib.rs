@@ -47,6 +47,8 @@ pub mod agentskit;
 pub mod alineo;
 pub mod compose;
 pub mod format;
+pub mod gemini;
+pub mod opencode;
 pub mod pi;
 pub mod thyme;
 

@@ -102,6 +102,7 @@ fn only_scenarios_that_break_lines_have_faults() {
         [
             "agentskit/durable-torn-resumed.steps.jsonl",
             "agentskit/durable-torn.steps.jsonl",
+            "opencode/slow-reader-1.19.5.jsonl",
             "pi/rpc-sweep-0.80.2.commands.jsonl",
             "pi/rpc-sweep-1.10.0.commands.jsonl",
             "thyme/cloud-forged-marker.stdout",

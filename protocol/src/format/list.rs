@@ -6,7 +6,9 @@ use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{DriftReport, Encode, Shape};
-use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, compose, pi, thyme};
+use crate::{
+    DecodeError, WireForm, agentctl, agentskit, alineo, compose, gemini, opencode, pi, thyme,
+};
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
@@ -183,6 +185,10 @@ formats! {$
     AgentskitSse = "agentskit-sse", agentskit::DevtoolsFrame, Framing::Sse { named: false }, Agent, Text;
     /// AgentsKit: flow events on stderr.
     AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
+    /// OpenCode: stdout of `opencode run --format json`.
+    Opencode = "opencode", opencode::Event, JSON_LINES, Agent, Text;
+    /// Gemini CLI: stdout with `--output-format stream-json`.
+    Gemini = "gemini", gemini::Event, JSON_LINES, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}

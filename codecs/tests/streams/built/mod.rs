@@ -3,6 +3,8 @@
 mod agentctl;
 mod agentskit;
 mod compose;
+mod gemini;
+mod opencode;
 mod pi;
 mod thyme;
 
