@@ -1,4 +1,4 @@
-"""Exports every run of outcomes.tsv, whole and cut, for ag-ui.js and otlp.py to judge.
+"""Exports the recordings of each outcomes.tsv, whole and cut, for ag-ui.js and otlp.py to judge.
 
 Usage: cases.py GUESTWIRE FIXTURES OUT. Each case is a folder in OUT with a file for each target,
 and `facts.json`: its name, the status of each run, and its tool calls where the table has them.
@@ -50,25 +50,49 @@ def cuts(stream: bytes) -> Iterator[tuple[str, bytes]]:
         yield "last lines", stream[line_end(0.5) :]
 
 
+def whole(fixtures: Path, row: dict[str, str]) -> Case:
+    name = row["file"].removesuffix(".gz")
+    flags = [] if row["flags"] == "-" else row["flags"].split()
+    statuses = row.get("status") or row["status of each run"]
+    calls = row.get("calls") or row["tool calls"]
+    return Case(
+        name,
+        ["--format", row["format"], *flags],
+        read(fixtures, name),
+        statuses=statuses.split(","),
+        tool_calls=None if calls == "-" else int(calls),
+    )
+
+
+def cut_cases(fixtures: Path, case: Case) -> Iterator[Case]:
+    for part, cut in cuts(case.stream):
+        targets = Case.targets if part == "first lines" else ("ag-ui",)
+        yield Case(f"{case.name}, {part}", case.options, cut, targets)
+    # A workflow's events are on stderr, so that is where a cut leaves steps open.
+    if "--stderr" in case.options:
+        stderr = case.options[case.options.index("--stderr") + 1]
+        for part, cut in cuts(read(fixtures, stderr)):
+            yield Case(f"{stderr}, {part}", case.options[:2], cut, ("ag-ui",))
+
+
 def cases(fixtures: Path) -> Iterator[Case]:
-    with (fixtures / "recordings/outcomes.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    for name in sorted({row["format"] for row in rows}):
+    recordings = fixtures / "recordings"
+    formats = set()
+    for path in sorted(recordings.rglob("outcomes.tsv")):
+        with path.open(encoding="utf-8") as table:
+            rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+        for index, row in enumerate(rows):
+            formats.add(row["format"])
+            case = whole(fixtures, row)
+            parts = list(cut_cases(fixtures, case))
+            yield case
+            # To save time, the rows of a folder's own table get one cut each, in turn.
+            yield from parts if path.parent == recordings else [parts[index % len(parts)]]
+    # No table lists it, since it has no runs of its own.
+    for path in sorted(recordings.glob("claude/*.stdin.jsonl")):
+        yield Case(f"claude/{path.name}", ["--format", "claude-input"], path.read_bytes())
+    for name in sorted(formats):
         yield Case(f"empty {name}", ["--format", name], b"")
-    for row in rows:
-        name, stream = row["file"], read(fixtures, row["file"])
-        flags = [] if row["flags"] == "-" else row["flags"].split()
-        options = ["--format", row["format"], *flags]
-        statuses = row["status of each run"].split(",")
-        calls = None if row["tool calls"] == "-" else int(row["tool calls"])
-        yield Case(name, options, stream, statuses=statuses, tool_calls=calls)
-        for index, (part, cut) in enumerate(cuts(stream)):
-            targets = Case.targets if index == 2 else ("ag-ui",)
-            yield Case(f"{name}, {part}", options, cut, targets)
-        # A workflow's events are on stderr, so that is where a cut leaves steps open.
-        if "--stderr" in flags:
-            for part, cut in cuts(read(fixtures, flags[1])):
-                yield Case(f"{flags[1]}, {part}", options[:2], cut, ("ag-ui",))
 
 
 def export(guestwire: str, fixtures: Path, folder: Path, case: Case) -> None:
