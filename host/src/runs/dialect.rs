@@ -36,6 +36,9 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// Whether the guest drops the end of its output if it is read slowly.
     const DROPS_UNREAD_OUTPUT: bool = false;
 
+    /// Whether a run opens with a record of its own, so that one which lacks it has lost something.
+    const HAS_START: bool = true;
+
     fn new(_source: Source) -> Self {
         Self::default()
     }
@@ -52,6 +55,11 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
 
     fn phase(&self) -> Phase {
         Phase::Working
+    }
+
+    /// Whether a run that is still [`Phase::Working`] has an ending which another run makes final.
+    fn ends_at_next_run(&self) -> bool {
+        false
     }
 
     fn between_runs(_stream: &Self::Stream) -> BetweenRuns {

@@ -186,7 +186,7 @@ impl<F: HasDialect> Engine<F> {
             None => self.switch_to(self.fresh_run()),
         }
         self.current.key = key;
-        if self.has_forgotten {
+        if self.has_forgotten && F::Dialect::HAS_START {
             self.doubt_unless_started(input);
         }
         Late::Reopens
@@ -235,7 +235,7 @@ impl<F: HasDialect> Engine<F> {
     }
 
     fn give_up(&mut self, mut run: OpenRun<F::Dialect>) {
-        if !run.has_ended() {
+        if !run.has_ended() && !run.dialect.ends_at_next_run() {
             let reason = format!("{MAX_OPEN_RUNS} other runs came after it, so it was given up");
             run.report(&mut self.emitter).warn_of_ending(&reason);
             run.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, &reason)));
@@ -291,7 +291,11 @@ impl<F: HasDialect> Engine<F> {
 
     fn interfere_with_all(&mut self, interference: Interference) {
         self.current.interfere(interference.clone());
-        self.working.for_each(|(run, _)| run.interfere(interference.clone()));
+        self.working.for_each(|(run, _)| {
+            if !run.dialect.ends_at_next_run() {
+                run.interfere(interference.clone());
+            }
+        });
         if !matches!(self.interference, Interference::Stopped(_)) {
             self.interference = interference;
         }
