@@ -5,9 +5,10 @@ use std::time::SystemTime;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use guestwire_codecs::Item;
-use guestwire_host::export::{AgUi, Otlp, PiToAgentctl, PiToAlineo};
+use guestwire_host::export::{AgUi, Otlp, PiToAgentctl, PiToAlineo, ToAgentctl};
 use guestwire_host::{Activity, Pipe};
 use guestwire_protocol::agentctl::ModelSpec;
+use guestwire_protocol::internal::Subject;
 use guestwire_protocol::{AnyRecord, Format, Timestamp};
 
 use crate::input::{Observer, RunArgs};
@@ -34,11 +35,11 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = "For otlp and otlp-proto")]
     fallback_time: Option<SystemTime>,
 
-    /// The agent's name in session.started [default: pi]
+    /// The agent's name in session.started [default: the run's name, or the format's]
     #[arg(long, value_name = "NAME", help_heading = "For agentctl")]
     agent_name: Option<String>,
 
-    /// The model in session.started [default: left out]
+    /// The model in session.started [default: the run's; for pi, left out]
     #[arg(long, value_name = "[PROVIDER/]NAME", help_heading = "For agentctl")]
     model: Option<String>,
 }
@@ -53,7 +54,7 @@ enum Target {
     OtlpProto,
     /// What alineo's bridge would send; from pi only
     Alineo,
-    /// What agentctl's Pi adapter would write; from pi only
+    /// What an adapter of agentctl would write; from any agent's stream
     Agentctl,
 }
 
@@ -62,7 +63,8 @@ enum Exporter {
     Otlp(Otlp),
     OtlpProto(Otlp),
     Alineo(PiToAlineo),
-    Agentctl(PiToAgentctl),
+    PiToAgentctl(PiToAgentctl),
+    Agentctl(ToAgentctl),
 }
 
 struct Conversion {
@@ -100,10 +102,15 @@ impl Args {
             (Target::Otlp, _) => Exporter::Otlp(self.otlp(format)),
             (Target::OtlpProto, _) => Exporter::OtlpProto(self.otlp(format)),
             (Target::Alineo, Format::Pi) => Exporter::Alineo(PiToAlineo::new()),
-            (Target::Agentctl, Format::Pi) => Exporter::Agentctl(self.adapter()),
+            (Target::Agentctl, Format::Pi) => Exporter::PiToAgentctl(self.pi_adapter()),
+            (Target::Agentctl, _)
+                if matches!(format.subject(), Subject::Agent | Subject::Either) =>
+            {
+                Exporter::Agentctl(self.adapter(format))
+            }
             (to, _) => bail!(
                 "there is no translation from {format} to {}; there are pi to alineo, pi to agentctl, \
-                 and any format to ag-ui, otlp or otlp-proto",
+                 any other agent's stream to agentctl, and any format to ag-ui, otlp or otlp-proto",
                 if to == Target::Alineo { "alineo" } else { "agentctl" }
             ),
         })
@@ -117,16 +124,28 @@ impl Args {
             .with_fallback_time(self.fallback_time.or_else(written).unwrap_or_else(SystemTime::now))
     }
 
-    fn adapter(&self) -> PiToAgentctl {
+    fn pi_adapter(&self) -> PiToAgentctl {
         let mut adapter = PiToAgentctl::new();
         if let Some(name) = &self.agent_name {
             adapter = adapter.with_agent_name(name);
         }
-        let Some(model) = &self.model else { return adapter };
+        if let Some(model) = self.model_spec() { adapter.with_model(model) } else { adapter }
+    }
+
+    fn adapter(&self, format: Format) -> ToAgentctl {
+        let mut adapter = ToAgentctl::new(format);
+        if let Some(name) = &self.agent_name {
+            adapter = adapter.with_agent_name(name);
+        }
+        if let Some(model) = self.model_spec() { adapter.with_model(model) } else { adapter }
+    }
+
+    fn model_spec(&self) -> Option<ModelSpec> {
+        let model = self.model.as_ref()?;
         let (provider, name) = model.split_once('/').unzip();
         let mut spec = ModelSpec::new(provider.unwrap_or_default(), name.unwrap_or(model));
         spec.provider.take_if(|_| provider.is_none());
-        adapter.with_model(spec)
+        Some(spec)
     }
 }
 
@@ -150,7 +169,8 @@ impl Observer for Conversion {
             // Pi has no records there.
             _ if pipe == Pipe::Stderr => {}
             Exporter::Alineo(it) => lines = it.push(item),
-            Exporter::Agentctl(it) => lines = it.push_item(item, SystemTime::now()),
+            Exporter::PiToAgentctl(adapter) => lines = adapter.push_item(item, SystemTime::now()),
+            Exporter::Agentctl(_) => {}
         }
         self.write_lines(&lines)
     }
@@ -164,7 +184,8 @@ impl Observer for Conversion {
                 return Ok(requests.try_for_each(|it| self.out.write_all(&it.to_protobuf()))?);
             }
             Exporter::Alineo(_) => return Ok(()),
-            Exporter::Agentctl(it) => it.push_activity(&activity, SystemTime::now()),
+            Exporter::PiToAgentctl(adapter) => adapter.push_activity(&activity, SystemTime::now()),
+            Exporter::Agentctl(adapter) => adapter.push(&activity, SystemTime::now()),
         };
         self.write_lines(&lines)
     }

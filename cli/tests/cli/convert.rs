@@ -44,7 +44,7 @@ fn every_format_exports_and_exits_0_though_the_run_did_not_succeed() {
 
 #[test]
 fn a_pair_without_a_translation_exits_2_and_names_those_with_one() {
-    for pair in ["thyme --to alineo", "alineo --to agentctl", "agentctl --to agentctl"] {
+    for pair in ["thyme --to alineo", "thyme --to agentctl", "pi-commands --to agentctl"] {
         let output = run(&format!("convert --format {pair}"), b"");
         output.assert_exit(2, &["pi to alineo, pi to agentctl"]);
         assert_eq!(output.stdout, "");
@@ -126,5 +126,18 @@ fn output_comes_while_the_input_is_still_open() {
         let line = lines.recv_timeout(Duration::from_secs(30));
         drop(stdin);
         assert!(child.wait().unwrap().success() && line.is_ok(), "{to}");
+    }
+}
+
+#[test]
+fn every_agents_stream_gives_agentctl_that_passes_the_checker() {
+    for format in ["alineo", "agentctl", "compose-frames", "gemini", "opencode", "pi-session"] {
+        let recorded = guestwire_fixtures::recordings().filter(|file| file.format == Some(format));
+        let joined: Vec<_> =
+            recorded.flat_map(|file| [file.bytes, b"\n\n".into()].concat()).collect();
+        let out = convert(&format!("--format {format} --to agentctl"), &joined);
+        let checked = run("check --format agentctl", out.as_bytes());
+        assert!(out.contains("session.ended"), "{format}");
+        assert_eq!(checked.code, Some(0), "{format}: {}", checked.stdout);
     }
 }

@@ -4,6 +4,7 @@
 //! |---|---|---|---|
 //! | `AgUi` | `ag-ui` | Activities | AG-UI 1.0, as server-sent events |
 //! | `Otlp` | `otlp` | Activities | OpenTelemetry traces, as JSON or protobuf |
+//! | `ToAgentctl` | `translate` | Activities | What an adapter of agentctl would write |
 //! | `PiToAlineo` | `translate` | Pi's items | What alineo's bridge would send |
 //! | `PiToAgentctl` | `translate` | Pi's items and activities | What agentctl's Pi adapter would write |
 //!
@@ -25,4 +26,4 @@ pub use ag_ui::{AgUi, AgUiFrame};
 #[cfg(feature = "otlp")]
 pub use otlp::{Otlp, OtlpRequest};
 #[cfg(feature = "translate")]
-pub use translate::{PiToAgentctl, PiToAlineo};
+pub use translate::{PiToAgentctl, PiToAlineo, ToAgentctl};

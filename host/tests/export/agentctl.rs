@@ -106,3 +106,22 @@ fn between_runs_only_a_record_that_begins_one_opens_a_session() {
     assert_eq!(events[3..5], [STARTED, r#"message {"text":"go","role":"user"}"#]);
     assert!(events.last().unwrap().starts_with("session.ended"));
 }
+
+#[test]
+fn two_open_calls_with_one_id_can_be_told_apart() {
+    let events = events(&[
+        r#"{"type":"tool_execution_start","toolCallId":"x","toolName":"read"}"#,
+        r#"{"type":"tool_execution_start","toolCallId":"x","toolName":"bash"}"#,
+        r#"{"type":"tool_execution_end","toolCallId":"x","toolName":"bash","result":"B failed"}"#,
+        r#"{"type":"tool_execution_end","toolCallId":"x","toolName":"read","result":"A text"}"#,
+        r#"{"type":"tool_execution_start","toolCallId":"x","toolName":"read"}"#,
+    ]);
+    let expected = [
+        r#"tool.call {"toolName":"read","callId":"x"}"#,
+        r#"tool.call {"toolName":"bash","callId":"x#2"}"#,
+        r#"tool.result {"callId":"x#2","content":"B failed"}"#,
+        r#"tool.result {"callId":"x","content":"A text"}"#,
+        r#"tool.call {"toolName":"read","callId":"x"}"#,
+    ];
+    assert_eq!(events[1..6], expected);
+}

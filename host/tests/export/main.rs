@@ -6,6 +6,7 @@ mod agentctl;
 mod alineo;
 mod otlp;
 mod overlap;
+mod to_agentctl;
 
 use guestwire_fixtures::{recording, recordings};
 use guestwire_host::codecs::Decoder;

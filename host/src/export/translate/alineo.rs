@@ -4,7 +4,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Json};
 use serde_json::{Value, json};
 
-use super::{Member, Source, is_truthy, object, string};
+use super::members::{Member, Source, is_truthy, object, string};
 
 const DONE: &str = "data: [DONE]\n\n";
 

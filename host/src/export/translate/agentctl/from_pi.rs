@@ -5,17 +5,19 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use guestwire_codecs::Item;
 use guestwire_protocol::agentctl::ModelSpec;
-use guestwire_protocol::{AnyRecord, Json, Text, Timestamp, WireForm, pi};
-use serde_json::json;
+use guestwire_protocol::{AnyRecord, Json, Text, pi};
 use siphasher::sip::SipHasher13;
 
-use super::{Member, Source, object, string};
-use crate::{Activity, ActivityKind, Outcome, Status};
+use super::lines::Lines;
+use crate::export::translate::members::{Source, object, string};
+use crate::model::{Activity, ActivityKind, Outcome};
+use crate::systems::shared::call_ids::CallIds;
 
 /// Turns Pi's stdout into the lines that agentctl's Pi adapter makes of it, with a session for each run.
 ///
-/// It departs from the adapter in two ways. It has no guardrail. And the run's [`Outcome`] decides
-/// the ending, so a retry that succeeded is no error, and an abort is `cancelled`.
+/// It departs from the adapter in three ways. It has no guardrail. The run's [`Outcome`] decides
+/// the ending, so a retry that succeeded is no error, and an abort is `cancelled`. And a call whose
+/// id an open call has gets a suffix, since a result does not name its tool.
 ///
 /// Give it each item, then the activities that a [`Tracker`](crate::Tracker) makes of that item.
 /// `now` becomes the `ts` of the lines.
@@ -47,6 +49,7 @@ pub struct PiToAgentctl {
     waiting: Option<(&'static str, Json)>,
     /// The latest message that failed: its line, and the adapter's words for it.
     failure: Option<(u64, Text)>,
+    calls: CallIds,
 }
 
 impl Default for PiToAgentctl {
@@ -66,6 +69,7 @@ impl PiToAgentctl {
             hasher: SipHasher13::new(),
             waiting: None,
             failure: None,
+            calls: CallIds::default(),
         }
     }
 
@@ -106,79 +110,80 @@ impl PiToAgentctl {
     }
 
     fn translate(&mut self, item: &Item<AnyRecord>) -> Option<(&'static str, Json)> {
-        let (tag, members): (_, fn(&Source) -> Vec<Member>) = match Source::tag(item)? {
+        Some(match Source::tag(item)? {
             "message_end" => {
                 let message = Source::read(item).get("message");
                 let message = Source(message.iter().flat_map(Json::members).collect());
-                self.failure = failure(&message).map(|it| (item.line, it)).or(self.failure.take());
-                let role = message.get("role").filter(|it| it.as_str() != "null");
+                self.failure =
+                    failure(&message).map(|words| (item.line, words)).or(self.failure.take());
+                let role = message.get("role").filter(|role| role.as_str() != "null");
                 let role = ("role", role.or_else(|| string("unknown")));
-                return Some(("message", object([("text", string(text(&message))), role])));
+                ("message", object([("text", string(text(&message))), role]))
             }
-            "tool_execution_start" => ("tool.call", |pi| {
-                vec![pi.copy("toolName"), ("callId", pi.get("toolCallId")), pi.copy("args")]
-            }),
-            "tool_execution_end" => ("tool.result", |pi| {
-                let content = ("content", pi.get("result"));
-                vec![("callId", pi.get("toolCallId")), pi.copy("isError"), content]
-            }),
-            "before_provider_request" => ("model.request", |pi| vec![pi.copy("messageCount")]),
-            "after_provider_response" => ("model.response", |pi| {
-                vec![pi.copy("tokensIn"), pi.copy("tokensOut"), pi.copy("finishReason")]
-            }),
+            "tool_execution_start" => {
+                let pi = Source::read(item);
+                let id = call_id(&pi, |id, name| self.calls.start(id, name).into());
+                ("tool.call", object([pi.copy("toolName"), ("callId", id), pi.copy("args")]))
+            }
+            "tool_execution_end" => {
+                let pi = Source::read(item);
+                let id = call_id(&pi, |id, name| self.calls.end(id, name).into());
+                (
+                    "tool.result",
+                    object([("callId", id), pi.copy("isError"), ("content", pi.get("result"))]),
+                )
+            }
+            "before_provider_request" => {
+                ("model.request", object([Source::read(item).copy("messageCount")]))
+            }
+            "after_provider_response" => {
+                let pi = Source::read(item);
+                (
+                    "model.response",
+                    object(["tokensIn", "tokensOut", "finishReason"].map(|key| pi.copy(key))),
+                )
+            }
+            // No call outlives its turn.
+            "agent_start" | "turn_start" => {
+                self.calls = CallIds::default();
+                return None;
+            }
             _ => return None,
-        };
-        Some((tag, object(members(&Source::read(item)))))
+        })
     }
 
     /// Starts a session unless one is open, and writes what waited for that.
     fn write_waiting(&mut self, now: SystemTime) -> String {
-        let mut lines = String::new();
-        if self.session.is_none() {
+        let mut written = String::new();
+        let session = self.session.get_or_insert_with(|| {
             self.sessions += 1;
             self.hasher.write_u64(self.sessions);
             self.hasher.write_u128(now.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
-            self.session = Some(format!("s_{:08x}", self.hasher.finish() as u32));
-            let model = ("model", self.model.as_ref().map(WireForm::to_json));
-            let data = object([("agentName", string(&self.agent_name)), model]);
-            lines = self.line("session.started", data, now);
-        }
+            let session = format!("s_{:08x}", self.hasher.finish() as u32);
+            written =
+                Lines { session: &session, time: now }.start(&self.agent_name, self.model.as_ref());
+            session
+        });
         if let Some((tag, data)) = self.waiting.take() {
-            lines += &self.line(tag, data, now);
+            written += &Lines { session, time: now }.event(tag, data);
         }
-        lines
+        written
     }
 
     fn end(&mut self, outcome: &Outcome, now: SystemTime) -> String {
         let failure = self.failure.take().filter(|(line, _)| outcome.line == Some(*line));
-        let ended = |reason, message| {
-            let data = object([("reason", string(reason)), ("message", message)]);
-            self.line("session.ended", data, now)
-        };
-        let lines = match outcome.status {
-            Status::Succeeded => ended("completed", None),
-            Status::Cancelled => ended("cancelled", None),
-            // An incomplete run too: the real host takes a stream that just stops for a success.
-            _ => {
-                let message = string(failure.map_or_else(|| (&outcome.reason).into(), |it| it.1));
-                self.line("error", object([("message", message.clone())]), now)
-                    + &ended("error", message)
-            }
-        };
-        self.session = None;
-        lines
+        let reason = failure.map_or_else(|| (&outcome.reason).into(), |(_, words)| words);
+        let session = self.session.take().unwrap_or_default();
+        Lines { session: &session, time: now }.end(outcome.status, reason)
     }
+}
 
-    fn line(&self, tag: &str, data: Json, now: SystemTime) -> String {
-        let envelope = object([
-            ("v", Some(json!(1).into())),
-            ("type", string(tag)),
-            ("ts", string(Timestamp::from(now).as_str())),
-            ("sessionId", self.session.as_ref().and_then(string)),
-            ("data", Some(data)),
-        ]);
-        format!("{}\n", envelope.as_str())
-    }
+/// The call's id as Pi spelled it, unless `distinct` makes another of it and the tool's name.
+fn call_id(pi: &Source, distinct: impl FnOnce(&str, Option<&str>) -> String) -> Option<Json> {
+    let spelled = pi.get("toolCallId")?;
+    let Some(id) = spelled.to_text() else { return Some(spelled) };
+    let distinct = distinct(&id, Some(&pi.text("toolName")));
+    if id == distinct { Some(spelled) } else { string(distinct) }
 }
 
 /// The content if it is a string, or else its text blocks joined.
