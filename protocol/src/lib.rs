@@ -64,6 +64,7 @@ pub mod internal {
     pub use crate::format::framing::{DEFAULT_MAX_BYTES, Framing, Lines, Markers, Recovery};
     pub use crate::format::stored::StoredRecord;
     pub use crate::format::subject::{Stderr, Subject};
+    pub use crate::gemini::indented::IndentedGemini;
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Member, Shape, Variant};
 

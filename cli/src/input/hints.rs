@@ -2,6 +2,7 @@
 
 use anyhow::anyhow;
 use guestwire_codecs::{Decoder, Detector, Item, ItemKind, Undetected};
+use guestwire_protocol::internal::IndentedGemini;
 use guestwire_protocol::{AnyRecord, Format};
 
 use crate::output;
@@ -17,6 +18,10 @@ const CONTAINER_HINT: &str =
 
 /// `sample` is the start of the input.
 pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Error {
+    let mut gemini = IndentedGemini::default();
+    if String::from_utf8_lossy(sample).lines().any(|line| gemini.is_shown_by(line)) {
+        return anyhow!(IndentedGemini::HINT);
+    }
     let mut unwrapped = Detector::new().with_container_log(true);
     unwrapped.feed(&sample[..sample.len().min(HINT_SAMPLE)]);
     unwrapped.finish();
@@ -28,24 +33,33 @@ pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Err
     }
 }
 
-/// Says once that lines of text are records behind a container's prefixes.
+/// Says once that lines of text are records behind a container's prefixes, or Gemini's other output.
 pub struct PrefixHint {
     checks_left: u32,
+    gemini: IndentedGemini,
 }
 
 impl PrefixHint {
     pub fn new(is_unwrapped: bool) -> Self {
-        Self { checks_left: if is_unwrapped { 0 } else { PREFIX_CHECKS } }
+        let checks_left = if is_unwrapped { 0 } else { PREFIX_CHECKS };
+        Self { checks_left, gemini: IndentedGemini::default() }
     }
 
     #[inline]
     pub fn check(&mut self, item: &Item<AnyRecord>, format: Format, file: &str) {
-        if matches!(item.kind, ItemKind::Text(_)) && self.checks_left > 0 {
+        if let ItemKind::Text(text) = &item.kind
+            && self.checks_left > 0
+        {
             self.checks_left -= 1;
-            if hides_a_record(&item.bytes, format) {
-                output::note(format_args!("{file}: {CONTAINER_HINT}"));
-                self.checks_left = 0;
-            }
+            let hint = if hides_a_record(&item.bytes, format) {
+                CONTAINER_HINT
+            } else if format == Format::Gemini && self.gemini.is_shown_by(text) {
+                IndentedGemini::HINT
+            } else {
+                return;
+            };
+            output::note(format_args!("{file}: {hint}"));
+            self.checks_left = 0;
         }
     }
 }

@@ -5,6 +5,7 @@ mod convert;
 mod decode;
 mod encode;
 mod flags;
+mod gemini;
 mod input;
 mod pipes;
 #[cfg(unix)]

@@ -4,6 +4,9 @@ mod activities;
 #[cfg(all(unix, feature = "tokio"))]
 mod client;
 mod endings;
+mod gemini;
+mod opencode;
+mod outcome_table;
 mod recordings;
 #[cfg(feature = "tokio")]
 mod remote;

@@ -28,13 +28,13 @@ pub enum Event {
 }
 
 /// The first record of a run, and the only one that names its session.
-#[wire]
+#[wire(snake_case)]
 pub struct Init {
     /// When it was printed.
     #[wire(now)]
     pub timestamp: Option<Timestamp>,
     /// The session.
-    #[wire("session_id", new)]
+    #[wire(new)]
     pub session_id: Option<Text>,
     /// The model that is configured. The result names those that were used.
     pub model: Option<Text>,
@@ -66,29 +66,27 @@ pub enum Role {
 }
 
 /// A call that the model asks for.
-#[wire]
+#[wire(snake_case)]
 pub struct ToolUse {
     /// When it was printed.
     #[wire(now)]
     pub timestamp: Option<Timestamp>,
     /// The tool, which need not exist.
-    #[wire("tool_name", new)]
+    #[wire(new)]
     pub tool_name: Option<Text>,
     /// Pairs the call with its result.
-    #[wire("tool_id")]
     pub tool_id: Text,
     /// The arguments.
     pub parameters: Option<Json>,
 }
 
 /// What came of a call. It does not name the tool.
-#[wire]
+#[wire(snake_case)]
 pub struct ToolResult {
     /// When it was printed.
     #[wire(now)]
     pub timestamp: Option<Timestamp>,
     /// The call that this answers.
-    #[wire("tool_id")]
     pub tool_id: Text,
     /// How it ended. A shell command that exits non-zero is a `success`.
     #[wire(new)]

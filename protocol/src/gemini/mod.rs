@@ -4,6 +4,7 @@
 //! `success` also after a loop, and the exit code can be an HTTP status.
 
 mod event;
+pub(crate) mod indented;
 mod result;
 
 pub use event::*;

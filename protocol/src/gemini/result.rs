@@ -66,42 +66,34 @@ pub enum FailureKind {
 }
 
 /// What the whole process used, without the model calls that it broke off.
-#[wire]
+#[wire(snake_case)]
 pub struct Stats {
     /// All tokens. Thinking is counted only here.
-    #[wire("total_tokens")]
     pub total_tokens: Option<u64>,
     /// Input tokens, with the cached ones.
-    #[wire("input_tokens")]
     pub input_tokens: Option<u64>,
     /// Output tokens, without thinking.
-    #[wire("output_tokens")]
     pub output_tokens: Option<u64>,
     /// Input tokens read from the cache.
     pub cached: Option<u64>,
     /// Input tokens, without the cached ones.
     pub input: Option<u64>,
     /// How long the run took. It is 0 if the result has an `error`.
-    #[wire("duration_ms")]
     pub duration_ms: Option<u64>,
     /// How many tools were called.
-    #[wire("tool_calls")]
     pub tool_calls: Option<u64>,
     /// The same tokens again, by the model's name.
     pub models: Option<Map<ModelStats>>,
 }
 
 /// One model's share of the tokens.
-#[wire]
+#[wire(snake_case)]
 pub struct ModelStats {
     /// All tokens. Thinking is counted only here.
-    #[wire("total_tokens")]
     pub total_tokens: Option<u64>,
     /// Input tokens, with the cached ones.
-    #[wire("input_tokens")]
     pub input_tokens: Option<u64>,
     /// Output tokens, without thinking.
-    #[wire("output_tokens")]
     pub output_tokens: Option<u64>,
     /// Input tokens read from the cache.
     pub cached: Option<u64>,

@@ -5,5 +5,6 @@ pub mod codex;
 pub mod conversation;
 pub mod fields;
 pub mod host_input;
+pub mod http_status;
 pub mod message;
 pub mod pi_reports;

@@ -1,0 +1,246 @@
+//! The records of a run, and its verdict.
+
+use guestwire_protocol::gemini::{
+    self, Event, FailureKind, Problem, Role, RunResult, Severity, ToolResult,
+};
+use guestwire_protocol::internal::IndentedGemini;
+use guestwire_protocol::{Text, Timestamp};
+
+use super::tokens;
+use crate::model::{Cause, Exit, Measure, Status};
+use crate::runs::{Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict};
+use crate::systems::shared::call_ids::CallIds;
+use crate::systems::shared::fields::{checked_usage, text_or};
+use crate::systems::shared::http_status::cause_of_status;
+use crate::systems::shared::message::{Channel, StreamedMessage};
+
+/// The exit code when there are no credentials. Nothing is printed then.
+const NO_CREDENTIALS: i32 = 41;
+
+const BROKEN_OFF: &str = "the totals leave out any model call that was broken off";
+
+#[derive(Debug, Clone, Default)]
+pub struct Stdout {
+    stage: Stage,
+    message: StreamedMessage,
+    calls: CallIds,
+    calls_seen: u64,
+    /// The words of the latest `error` record, for a `result` that has none.
+    last_problem: Option<Verdict>,
+    indented: IndentedGemini,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Stage {
+    #[default]
+    Unstarted,
+    /// What has come is the output of `--output-format json`.
+    NoStream,
+    Working,
+    /// The latest record gives the run up, whatever a `result` right after it says.
+    GivenUp(Verdict),
+    Ended(Verdict),
+    /// It ended with an error of the API, whose status only the exit code has.
+    ApiFailed(Verdict),
+}
+
+impl Stdout {
+    fn read_event(&mut self, event: &Event, run: &mut Run) {
+        run.set_time(event.timestamp().as_ref().and_then(Timestamp::instant));
+        match event {
+            Event::Init(init) => {
+                let (id, model) = (init.session_id.as_deref(), init.model.as_deref());
+                run.begin_as(&Identity { model, ..Identity::of(id) });
+            }
+            Event::Message(said) => match &said.role {
+                Role::Assistant => self.message.piece(Channel::Text, &said.content, run),
+                Role::User => {
+                    self.message.end(None, run);
+                    run.prompt(&said.content);
+                }
+                other => run.warn(&format!("a message has the unknown role `{other}`")),
+            },
+            Event::ToolUse(call) => {
+                self.message.end(None, run);
+                self.calls_seen += 1;
+                let name = call.tool_name.as_deref();
+                let id = self.calls.start(&call.tool_id, name);
+                run.start_tool(&id, name, call.parameters.clone(), None);
+            }
+            Event::ToolResult(result) => self.end_tool(result, run),
+            Event::Error(problem) => return self.read_problem(problem, run),
+            Event::Result(result) => return self.end(result, run),
+            other => return self.lose(other.tag(), run),
+        }
+        self.stage = Stage::Working;
+    }
+
+    fn end_tool(&mut self, result: &ToolResult, run: &mut Run) {
+        self.message.end(None, run);
+        // The answer is the text since the last result.
+        run.set_answer(None);
+        let error = result.error.as_ref().and_then(|error| error.message.as_ref());
+        let output = error.or(result.output.as_ref()).map(Text::to_string);
+        let is_error = result.status == Some(gemini::Status::Error);
+        let id = self.calls.end(&result.tool_id, None);
+        run.end_tool(&id, ToolEnd { output, is_error, ..ToolEnd::default() });
+    }
+
+    fn read_problem(&mut self, problem: &Problem, run: &mut Run) {
+        let words = text_or(problem.message.as_ref(), "the guest reported an error");
+        run.warn(words);
+        if self.phase() == Phase::Ended {
+            return;
+        }
+        let failure = run.verdict(Status::Failed, words);
+        self.stage = if words.starts_with("Loop detected") {
+            run.warn(BROKEN_OFF);
+            Stage::GivenUp(failure.clone())
+        } else if problem.severity == Severity::Error {
+            // Ahead of a `success`, this is the built-in ceiling on turns.
+            Stage::GivenUp(failure.clone().or_cause(Cause::Limit))
+        } else {
+            Stage::Working
+        };
+        self.last_problem = Some(failure);
+    }
+
+    fn end(&mut self, result: &RunResult, run: &mut Run) {
+        self.message.end(None, run);
+        run.begin();
+        self.read_stats(result, run);
+        let verdict = match (&result.status, &self.stage) {
+            (gemini::Status::Error, _) => self.failure(result, run),
+            (gemini::Status::Success, Stage::GivenUp(verdict)) => verdict.clone(),
+            (gemini::Status::Success, _) => {
+                run.verdict(Status::Succeeded, "the result is `success`")
+            }
+            (other, _) => run
+                .verdict(
+                    Status::Incomplete,
+                    &format!("the result has the unknown status `{other}`"),
+                )
+                .with_cause(Cause::Other),
+        };
+        match verdict.status {
+            Status::Failed => run.error(&verdict.reason),
+            Status::Cancelled => run.warn(BROKEN_OFF),
+            Status::Succeeded if !run.has_answer() => {
+                run.warn_of_ending("the model's last reply has no text");
+            }
+            _ => {}
+        }
+        self.stage = match kind_of_error(result) {
+            Some(FailureKind::Error) => Stage::ApiFailed(verdict),
+            _ => Stage::Ended(verdict),
+        };
+    }
+
+    fn failure(&self, result: &RunResult, run: &Run) -> Verdict {
+        let earlier = self.last_problem.as_ref().map(|problem| problem.reason.as_str());
+        let message = result.error.as_ref().and_then(|error| error.message.as_ref());
+        let words = text_or(message, earlier.unwrap_or("the result is `error`"));
+        let failed = run.verdict(Status::Failed, words);
+        match kind_of_error(result) {
+            Some(FailureKind::Cancellation) => run.verdict(Status::Cancelled, words),
+            Some(FailureKind::TurnLimited) => failed.with_cause(Cause::Limit),
+            Some(FailureKind::Authentication) => failed.with_cause(Cause::Auth),
+            // There is no `error` after a row of empty replies.
+            Some(FailureKind::Error) | None => failed.or_cause(Cause::Provider),
+            Some(_) => failed,
+        }
+    }
+
+    fn read_stats(&self, result: &RunResult, run: &mut Run) {
+        let Some(stats) = checked_usage(result.stats.as_ref(), result, "stats", run) else {
+            return run.warn("the result has no `stats`, so the tokens are not known");
+        };
+        tokens::report(stats, run);
+        run.set_duration(stats.duration_ms.filter(|millis| *millis > 0));
+        if let Some(calls) = stats.tool_calls.filter(|calls| *calls != self.calls_seen) {
+            let seen = self.calls_seen;
+            run.warn(&format!("the result counts {calls} tool calls, and the stream shows {seen}"));
+        }
+    }
+
+    /// A record with this `type` could not be read.
+    fn lose(&mut self, tag: &str, run: &mut Run) {
+        self.stage = match tag {
+            "result" => Stage::Ended(run.unreadable("the `result`")),
+            "error" if self.phase() == Phase::Working => {
+                Stage::GivenUp(run.unreadable("the `error` ahead of the result"))
+            }
+            _ if is_work(tag) => Stage::Working,
+            _ => return,
+        };
+        run.begin();
+    }
+}
+
+fn kind_of_error(result: &RunResult) -> Option<&FailureKind> {
+    result.error.as_ref()?.kind.as_ref()
+}
+
+/// Whether a record of this type cannot follow its own run's result.
+fn is_work(tag: &str) -> bool {
+    matches!(tag, "init" | "message" | "tool_use" | "tool_result" | "result")
+}
+
+/// After an error of the API, the exit code is the HTTP status modulo 256.
+fn http_status(exit: Option<Exit>) -> Option<u64> {
+    let Some(Exit::Code(code @ 144..=255)) = exit else { return None };
+    Some(256 + u64::from(code.unsigned_abs()))
+}
+
+impl Dialect for Stdout {
+    type Record = Event;
+    type Stream = ();
+
+    /// Tokens come only with the result, so a budget can fail the run but not save them.
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const FAILURES: &'static [&'static str] = &["error"];
+
+    fn begins_another(&self, input: Input<'_, Event>) -> bool {
+        let tag = input.tag(Event::tag);
+        tag == "init" || (self.phase() == Phase::Ended && is_work(tag))
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::ended_if(matches!(self.stage, Stage::Ended(_) | Stage::ApiFailed(_)))
+    }
+
+    fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {
+        match input {
+            Input::Record(event) => self.read_event(event, run),
+            Input::Lost(lost) => self.lose(lost.tag, run),
+            Input::Text(line) if matches!(self.stage, Stage::Unstarted) => {
+                if self.indented.is_shown_by(line) {
+                    self.stage = Stage::NoStream;
+                }
+            }
+            Input::Text(_) | Input::Done => {}
+        }
+    }
+
+    fn conclude(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+        self.message.end(None, run);
+        run.count_tools();
+        match self.stage {
+            Stage::Ended(verdict) => verdict,
+            Stage::ApiFailed(verdict) => {
+                let status = http_status(context.exit);
+                let cause = status.map(|status| cause_of_status(status, &verdict.reason));
+                verdict.with_cause(cause)
+            }
+            Stage::NoStream => Verdict::untold(IndentedGemini::HINT),
+            Stage::Unstarted if context.exit == Some(Exit::Code(NO_CREDENTIALS)) => {
+                let reason =
+                    format!("the guest exited with code {NO_CREDENTIALS}, for lack of credentials");
+                Verdict::new(Status::Failed, &reason).with_cause(Cause::Auth)
+            }
+            Stage::Unstarted | Stage::Working | Stage::GivenUp(_) => {
+                Verdict::no_ending("a `result`")
+            }
+        }
+    }
+}
