@@ -176,3 +176,34 @@ fn a_failed_node_ends_its_flow() {
     check(AgentskitFlow, &[start, &node("start"), &node("failure"), "Error: no gauge"], &[]);
     check(AgentskitFlow, &[start, &node("success")], &[EndWithoutStart, StopsEarly]);
 }
+
+const STEP_START: &str = "{'type':'step_start','sessionID':'a','part':{}}";
+const STEP_FINISH: &str = "{'type':'step_finish','sessionID':'a','part':{'reason':'stop'}}";
+
+#[test]
+fn an_opencode_step_can_start_twice_but_finishes_once() {
+    check(Opencode, &[STEP_START, STEP_START, STEP_FINISH, STEP_FINISH], &[EndWithoutStart]);
+}
+
+#[test]
+fn opencode_sessions_can_interleave() {
+    let [start, finish] = [STEP_START, STEP_FINISH].map(|record| record.replace("'a'", "'b'"));
+    check(Opencode, &[STEP_START, &start, STEP_FINISH, &finish], &[]);
+}
+
+#[test]
+fn a_gemini_tool_result_needs_its_call() {
+    let result = "{'type':'tool_result','tool_id':'t'}";
+    let end = "{'type':'result','status':'success'}";
+    check(Gemini, &["{'type':'init'}", result, end], &[EndWithoutStart]);
+}
+
+#[test]
+fn gemini_can_fail_ahead_of_its_init() {
+    check(Gemini, &["{'type':'result','status':'error'}"], &[]);
+}
+
+#[test]
+fn gemini_cannot_succeed_without_its_init() {
+    check(Gemini, &["{'type':'result','status':'success'}"], &[EndWithoutStart]);
+}

@@ -26,6 +26,7 @@ fn only_recordings_that_were_damaged_on_purpose_have_errors() {
             "agentskit/durable-torn-resumed.steps.jsonl",
             "agentskit/durable-torn.steps.jsonl",
             "compose-frames/bad-input.in.jsonl",
+            "opencode/slow-reader-1.19.5.jsonl",
             "pi/rpc-sweep-0.80.2.commands.jsonl",
             "pi/rpc-sweep-1.10.0.commands.jsonl",
             "thyme/cloud-forged-marker.stdout",
