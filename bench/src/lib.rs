@@ -36,6 +36,7 @@ pub fn inputs() -> Vec<Input> {
         ("claude", Format::Claude, "claude/long-run-2.1.358.jsonl"),
         ("codex", Format::Codex, "codex/long-run-0.177.3.jsonl"),
         ("codex-session", Format::CodexSession, "codex/long-run-0.177.3.session.jsonl"),
+        ("opencode", Format::Opencode, "opencode/long-run-1.19.5.jsonl"),
         ("agentctl-sse", Format::AgentctlSse, "agentctl/pi-traced.sse"),
         ("compose", Format::Compose, "compose/wf-completed.stderr"),
         ("thyme", Format::Thyme, "thyme/cloud-exec-calls.stdout"),

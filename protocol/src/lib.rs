@@ -49,6 +49,8 @@ pub mod claude;
 pub mod codex;
 pub mod compose;
 pub mod format;
+pub mod gemini;
+pub mod opencode;
 pub mod pi;
 pub mod thyme;
 
@@ -64,6 +66,7 @@ pub mod internal {
     pub use crate::format::framing::{DEFAULT_MAX_BYTES, Framing, Lines, Markers, Recovery};
     pub use crate::format::stored::StoredRecord;
     pub use crate::format::subject::{Stderr, Subject};
+    pub use crate::gemini::indented::IndentedGemini;
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Member, Shape, Variant};
 

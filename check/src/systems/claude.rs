@@ -1,28 +1,43 @@
 //! Claude Code: stdout, stdin and saved sessions.
 
 use guestwire_protocol::claude::{Block, Content, Entry, Event, Partial, StreamEvent};
-use guestwire_protocol::{AnyRecord, Nullable, Text, TextOr};
+use guestwire_protocol::{AnyRecord, Nullable, Text, TextOr, format};
 
-use super::{System, skips_text};
-use crate::check::framing::Consumer;
-use crate::check::memory::{Recent, Spans};
-use crate::check::{Report, Rule, quote};
+use crate::finding::{Report, quote};
+use crate::framing::Consumer;
+use crate::memory::{ById, Spans};
+use crate::rule::Rule;
+use crate::system::{HasRules, System, skips_text};
 
 const BLOCK: &str = "content block";
 
-pub fn input() -> Consumer {
-    Consumer { on_text: Some("Claude Code exits with code 1"), ..skips_text() }
+impl HasRules for format::Claude {
+    fn rules() -> impl System {
+        Stdout::default()
+    }
+}
+
+impl HasRules for format::ClaudeInput {
+    fn rules() -> impl System {
+        Consumer { on_text: Some("Claude Code exits with code 1"), ..skips_text() }
+    }
+}
+
+impl HasRules for format::ClaudeSession {
+    fn rules() -> impl System {
+        SessionFile::default()
+    }
 }
 
 /// The ids of the calls so far.
 #[derive(Debug, Default)]
-struct Calls(Recent<()>);
+struct Calls(ById<()>);
 
 impl Calls {
     fn start(&mut self, blocks: Option<&[Block]>) {
         for block in blocks.unwrap_or_default() {
             if let Block::ToolUse(call) = block {
-                self.0.entry(&call.id);
+                self.0.set(&call.id, ());
             }
         }
     }
@@ -42,9 +57,9 @@ impl Calls {
 }
 
 #[derive(Debug, Default)]
-pub struct Stdout {
+struct Stdout {
     calls: Calls,
-    /// Old leaves the last block of a cut reply open, so one that never ends is no finding.
+    /// An older Claude Code leaves the last block of a cut reply open, so one that never ends is no finding.
     blocks: Spans,
 }
 
@@ -53,7 +68,7 @@ impl Stdout {
         let block = |index| (&partial.session_id, &partial.parent_tool_use_id, index);
         match &partial.event {
             StreamEvent::BlockStart(start) if !self.blocks.is_open(BLOCK, block(start.index)) => {
-                self.blocks.start(BLOCK, block(start.index), report);
+                self.blocks.start(BLOCK, block(start.index));
             }
             StreamEvent::BlockDelta(delta) if !self.blocks.is_open(BLOCK, block(delta.index)) => {
                 report.add(Rule::OutOfOrder, "this delta is for a block that is not open");
@@ -83,9 +98,9 @@ impl System for Stdout {
 }
 
 #[derive(Debug, Default)]
-pub struct SessionFile {
+struct SessionFile {
     calls: Calls,
-    entries: Recent<()>,
+    entries: ById<()>,
 }
 
 impl SessionFile {
@@ -97,7 +112,7 @@ impl SessionFile {
             report.add(Rule::UnknownParent, format_args!("no earlier entry has the uuid {parent}"));
         }
         if let Some(uuid) = uuid {
-            self.entries.entry(uuid);
+            self.entries.set(uuid, ());
         }
     }
 }

@@ -3,8 +3,11 @@
 mod agentctl;
 mod agentskit;
 mod alineo;
+mod claude;
 mod codex;
 mod compose;
+mod gemini;
+mod opencode;
 mod pi;
 mod pi_run;
 mod thyme;

@@ -1,6 +1,6 @@
 //! The rules of Claude Code's formats.
 
-use guestwire_conformance::check::Rule;
+use guestwire_check::Rule;
 use guestwire_fixtures::recordings;
 use guestwire_protocol::Format;
 

@@ -7,6 +7,7 @@ mod decode;
 mod encode;
 mod events;
 mod flags;
+mod gemini;
 mod input;
 mod pipes;
 #[cfg(unix)]

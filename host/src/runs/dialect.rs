@@ -36,6 +36,9 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// Whether the guest drops the end of its output if it is read slowly.
     const DROPS_UNREAD_OUTPUT: bool = false;
 
+    /// Whether a run opens with a record of its own, so that one which lacks it has lost something.
+    const HAS_START: bool = true;
+
     fn new(_source: Source) -> Self {
         Self::default()
     }
@@ -64,6 +67,11 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// guest held this one's ending back, and whose own ending is now due.
     fn successor(&self) -> Option<Self> {
         None
+    }
+
+    /// Whether a run that is still [`Phase::Working`] has an ending which another run makes final.
+    fn ends_at_next_run(&self) -> bool {
+        false
     }
 
     fn between_runs(_stream: &Self::Stream) -> BetweenRuns {

@@ -6,6 +6,9 @@ mod claude;
 mod client;
 mod codex;
 mod endings;
+mod gemini;
+mod opencode;
+mod outcome_table;
 mod recordings;
 #[cfg(feature = "tokio")]
 mod remote;

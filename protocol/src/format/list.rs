@@ -6,7 +6,10 @@ use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{DriftReport, Encode, Shape};
-use crate::{DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, pi, thyme};
+use crate::{
+    DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode,
+    pi, thyme,
+};
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
@@ -193,6 +196,10 @@ formats! {$
     Codex = "codex", codex::Event, JSON_LINES, Agent, Text;
     /// Codex: a rollout file.
     CodexSession = "codex-session", codex::session::Entry, JSON_LINES, Agent, Text;
+    /// OpenCode: stdout of `opencode run --format json`.
+    Opencode = "opencode", opencode::Event, JSON_LINES, Agent, Text;
+    /// Gemini CLI: stdout with `--output-format stream-json`.
+    Gemini = "gemini", gemini::Event, JSON_LINES, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}
