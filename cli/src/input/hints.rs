@@ -1,5 +1,7 @@
 //! Telling the user why an input cannot be read as it is.
 
+use std::fmt;
+
 use anyhow::anyhow;
 use guestwire_codecs::{Decoder, Detector, Item, ItemKind, Undetected};
 use guestwire_protocol::{AnyRecord, Format};
@@ -15,6 +17,20 @@ const PREFIX_CHECKS: u32 = 200;
 const CONTAINER_HINT: &str =
     "this looks like the output of `docker logs` or `kubectl logs`; pass --container-log";
 
+/// The input can be read, and holds no stream of any format. Ask `error.is::<NotALog>()`.
+///
+/// Every other error from opening an input means that it cannot be read, though it may be a log.
+#[derive(Debug)]
+pub struct NotALog(String);
+
+impl fmt::Display for NotALog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NotALog {}
+
 /// `sample` is the start of the input.
 pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Error {
     let mut unwrapped = Detector::new().with_container_log(true);
@@ -23,7 +39,7 @@ pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Err
     let names = || Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
     match (undetected.candidates(), unwrapped.format()) {
         ([], Ok(_)) => anyhow!("{CONTAINER_HINT}"),
-        ([], _) => anyhow!("{undetected}; pass --format with one of {}", names()),
+        ([], _) => NotALog(format!("{undetected}; pass --format with one of {}", names())).into(),
         _ => anyhow!("{undetected}; pass --format with one of them"),
     }
 }
