@@ -7,6 +7,7 @@ mod pipe;
 mod pipeline;
 mod tracker;
 
+pub use engines::run_key;
 pub use follower::Follower;
 pub use pipe::{Flow, PerPipe};
 pub use pipeline::Pipeline;
