@@ -5,9 +5,9 @@ use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Recovery};
 use guestwire_protocol::{Format, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long};
-use crate::container::ContainerLog;
 use crate::frame::{Frame, Framer, sse};
 use crate::glued::GluedLine;
+use crate::log::SingleStream;
 use crate::{Item, ItemKind};
 
 /// Turns bytes into [`Item`]s. It does no I/O and never fails.
@@ -29,7 +29,7 @@ use crate::{Item, ItemKind};
 #[derive(Debug, Clone)]
 pub struct Decoder<F: WireFormat> {
     stream: Stream<F>,
-    container_log: Option<Box<ContainerLog>>,
+    container_log: Option<Box<SingleStream>>,
 }
 
 impl<F: WireFormat> Decoder<F> {

@@ -5,6 +5,7 @@
 //! | Read a file or a pipe | [`Reader`], an iterator over [`std::io::Read`] |
 //! | Read with tokio | [`Decoder`] in a `FramedRead` (feature `tokio`) |
 //! | Read bytes from anywhere else | [`Decoder`] by itself |
+//! | Take off what Docker, Kubernetes or the journal added | The module [`log`] |
 //! | Write as a guest | [`Writer`], or [`append`] for a file that others share |
 //! | Write with tokio, or into a buffer | [`Encoder`] |
 //!
@@ -32,14 +33,15 @@
 //! 5. A record is written in one piece, and no content can end its line or start another record.
 
 mod classify;
-mod container;
 mod decoder;
 mod detect;
 mod encoder;
+mod escapes;
 mod frame;
 mod glued;
 mod io;
 mod item;
+pub mod log;
 #[cfg(feature = "tokio")]
 mod tokio;
 

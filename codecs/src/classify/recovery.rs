@@ -7,10 +7,8 @@ use guestwire_protocol::internal::{Lines, Recovery, value_end};
 use guestwire_protocol::{DecodeErrorKind, WireFormat};
 
 use super::line::{claim, known_record};
+use crate::escapes;
 use crate::frame::bom::{self, BOM};
-
-const ESC: u8 = 0x1B;
-const BEL: u8 = 0x07;
 
 /// Where to cut a line that is no record as a whole. A record starts at each cut.
 ///
@@ -60,29 +58,9 @@ fn last_value_start(line: &[u8]) -> Option<usize> {
 
 /// Whether `before` is terminal escapes, the start of a record, or the one and then the other.
 fn is_escapes_or_torn(rules: &Lines, before: &[u8]) -> bool {
-    let mut rest = before;
-    while let Some(after) = skip_escape(rest) {
-        rest = after;
-    }
+    let rest = escapes::skip_all(before);
     claim(rules, rest).is_some()
         || rules.openings.iter().any(|opening| opening.as_bytes().starts_with(rest))
-}
-
-/// What follows the escape sequence (ECMA-48) or carriage return that `bytes` starts with.
-fn skip_escape(bytes: &[u8]) -> Option<&[u8]> {
-    let through =
-        |rest: &[u8], is_final: fn(&u8) -> bool| rest.iter().position(is_final).map(|at| at + 1);
-    match bytes {
-        [b'\r', rest @ ..] => Some(rest),
-        [ESC, b'[', rest @ ..] => rest.get(through(rest, |byte| !(0x20..0x40).contains(byte))?..),
-        // A control string. Its terminator is BEL, or an escape sequence of its own.
-        [ESC, b']' | b'P' | b'X' | b'^' | b'_', rest @ ..] => {
-            let end = memchr::memchr2(BEL, ESC, rest)?;
-            Some(&rest[end + usize::from(rest[end] == BEL)..])
-        }
-        [ESC, rest @ ..] => rest.get(through(rest, |byte| !(0x20..0x30).contains(byte))?..),
-        _ => None,
-    }
 }
 
 /// Whether a record that starts before `start` reads on, without an error, to the end of the line.

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use bytes::BytesMut;
 use guestwire_protocol::Format;
 
-use crate::container::ContainerLog;
+use crate::log::{Unwrapper, Wrapper};
 use scores::Scores;
 use sieve::Sieve;
 
@@ -40,7 +40,7 @@ pub struct Detector {
     /// How many more bytes it would search. None are left once it has decided or given up.
     input_left: usize,
     /// In a container's log: its reader, and the bytes that this has not taken yet.
-    container_log: Option<Box<(ContainerLog, BytesMut)>>,
+    container_log: Option<Box<(Unwrapper, BytesMut)>>,
     sieve: Sieve,
     scores: Scores,
 }
@@ -59,7 +59,8 @@ impl Detector {
     /// See [`Decoder::with_container_log`](crate::Decoder::with_container_log).
     #[must_use]
     pub fn with_container_log(mut self, is_container_log: bool) -> Self {
-        self.container_log = is_container_log.then(Box::default);
+        self.container_log =
+ is_container_log.then(|| Box::new((Unwrapper::new(Wrapper::Kubectl), BytesMut::new())));
         self
     }
 
@@ -106,15 +107,10 @@ impl Detector {
         let mut search = |bytes: &[u8]| self.sieve.feed(bytes, &mut |piece| self.scores.add(piece));
         let Some((log, buffer)) = self.container_log.as_deref_mut() else { return search(bytes) };
         buffer.extend_from_slice(bytes);
-        let mut flow = ControlFlow::Continue(());
-        log.next::<()>(buffer, eof, |guest_bytes, _| {
-            if flow.is_continue() {
-                flow = search(guest_bytes);
-            }
-            guest_bytes.clear();
-            None
-        });
-        flow
+        while let Some(piece) = log.next(buffer, eof) {
+            search(&piece.bytes)?;
+        }
+        ControlFlow::Continue(())
     }
 }
 

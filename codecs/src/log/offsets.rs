@@ -1,0 +1,103 @@
+//! From places in a guest's bytes to places in the log.
+
+use std::collections::VecDeque;
+use std::time::SystemTime;
+
+use super::piece::Piece;
+use crate::Item;
+
+/// How many pieces of one line are remembered. An item that ends in an earlier one is placed roughly.
+const MAX_SPANS: usize = 8192;
+
+/// Gives the items of one source's pipe the log's own line, offset, length and time.
+///
+/// For each piece in turn: [`push`](Self::push) it, give its bytes to the decoder, and
+/// [`place`](Self::place) every item that comes out. Its memory is bounded.
+#[derive(Debug, Clone, Default)]
+pub struct OffsetMap {
+    /// The pieces of the line at hand. Every item ends in that line, or just ahead of it.
+    spans: VecDeque<Span>,
+    /// Whether the next piece continues that line.
+    is_mid_line: bool,
+    /// Where the pieces ahead of `spans` end in the log.
+    earlier_end: u64,
+    /// How many of the guest's bytes have been pushed.
+    pushed: u64,
+    /// Where the next item starts, once it has a piece.
+    open: Option<Place>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    line: u64,
+    offset: u64,
+    time: Option<SystemTime>,
+}
+
+/// A piece, in the guest's bytes and in the log's.
+#[derive(Debug, Clone, Copy)]
+struct Span {
+    guest_start: u64,
+    guest_end: u64,
+    start: Place,
+    lead: u64,
+    end: u64,
+}
+
+impl OffsetMap {
+    /// A map at the start of a pipe.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the pipe's next piece.
+    pub fn push(&mut self, piece: &Piece) {
+        let kept = if self.is_mid_line { MAX_SPANS } else { 0 };
+        if let Some(span) = self.spans.drain(..self.spans.len().saturating_sub(kept)).next_back() {
+            self.earlier_end = span.end;
+        }
+        let start = Place { line: piece.line, offset: piece.offset, time: piece.time };
+        let guest_start = self.pushed;
+        self.pushed += piece.bytes.len() as u64;
+        let end = piece.offset + piece.length;
+        self.spans.push_back(Span { guest_start, guest_end: self.pushed, start, lead: piece.lead, end });
+        self.is_mid_line = !piece.bytes.ends_with(b"\n");
+        self.open.get_or_insert(start);
+    }
+
+    /// Moves the decoder's next item into the log. Its length then covers all that lies within it
+    /// there, which can be other sources' lines.
+    pub fn place<R>(&mut self, item: &mut Item<R>) {
+        let Some(start) = self.open else { return };
+        let end = self.advance_to(item.offset + item.length);
+        item.line = start.line;
+        item.logged_at = start.time;
+        item.offset = start.offset;
+        item.length = end.saturating_sub(start.offset);
+    }
+
+    /// Whether a piece has come that no item covers yet.
+    pub(super) fn has_open_item(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Where an item ends in the log. The next one opens there.
+    fn advance_to(&mut self, guest_end: u64) -> u64 {
+        while let Some(span) = self.spans.front().filter(|span| span.guest_end <= guest_end) {
+            self.earlier_end = span.end;
+            self.spans.pop_front();
+        }
+        self.open = self.spans.front().map(|span| span.start);
+        match (self.spans.front(), &mut self.open) {
+            (Some(span), Some(open)) if span.guest_start < guest_end => {
+                open.offset = span.end.min(open.offset + span.lead + guest_end - span.guest_start);
+                open.offset
+            }
+            _ => self.earlier_end,
+        }
+    }
+
+    pub(super) fn pushed(&self) -> u64 {
+        self.pushed
+    }
+}

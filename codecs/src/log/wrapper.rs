@@ -1,0 +1,64 @@
+//! The ways in which a guest's output is stored.
+
+use std::fmt;
+
+/// What a log puts around a guest's output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrapper {
+    /// The binary frames of Docker's attach and logs API, which give the pipe.
+    DockerFrames,
+    /// Docker's `json-file` driver: `{"log":…,"stream":…,"time":…}`.
+    DockerJson,
+    /// A Kubernetes node's file: `TIME stdout F `, with `P` for a line that goes on.
+    Cri,
+    /// `kubectl logs --prefix`: `[pod/NAME/CONTAINER] `, and a time if one was asked for.
+    Kubectl,
+    /// `docker compose logs`: `NAME | `, and a time if one was asked for.
+    DockerCompose,
+    /// `journalctl`: `TIME HOST NAME[PID]: `.
+    Journal,
+    /// A GitHub Actions log: a time with seven decimals, behind the job and step if `gh` printed it.
+    GitHubActions,
+    /// `docker logs --timestamps` or `kubectl logs --timestamps`: an RFC 3339 time and a space.
+    Timestamps,
+    /// A terminal capture: escape sequences at either end of a line.
+    Terminal,
+}
+
+impl Wrapper {
+    /// Every wrapper. Of two that fit the same lines, the more specific comes first.
+    pub const ALL: &[Self] = &[
+        Self::DockerFrames,
+        Self::DockerJson,
+        Self::Cri,
+        Self::Kubectl,
+        Self::DockerCompose,
+        Self::Journal,
+        Self::GitHubActions,
+        Self::Timestamps,
+        Self::Terminal,
+    ];
+
+    /// Whether its lines can say which pod, container, unit or job wrote them.
+    pub fn names_sources(self) -> bool {
+        matches!(self, Self::Kubectl | Self::DockerCompose | Self::Journal | Self::GitHubActions)
+    }
+}
+
+/// Names it for people, as in "this looks like a CRI log".
+impl fmt::Display for Wrapper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::DockerFrames => "the frames of Docker's API",
+            Self::DockerJson => "Docker's json-file log",
+            Self::Cri => "a CRI log",
+            Self::Kubectl => "the output of `kubectl logs --prefix`",
+            Self::DockerCompose => "the output of `docker compose logs`",
+            Self::Journal => "the output of `journalctl`",
+            Self::GitHubActions => "a GitHub Actions log",
+            Self::Timestamps => "the output of `docker logs --timestamps`",
+            Self::Terminal => "a terminal capture",
+        })
+    }
+}
