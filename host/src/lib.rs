@@ -5,9 +5,10 @@
 //! | Start a guest or attach to one, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
 //! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
 //! | Follow bytes that you read yourself | [`Follower`] |
+//! | Follow a log of Docker, Kubernetes, the journal or CI | [`LogFollower`] |
 //! | Judge items that you decode yourself | [`Tracker`] |
 //!
-//! All four give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
+//! All of them give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
 //! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
@@ -27,7 +28,7 @@ mod systems;
 #[cfg(feature = "tokio")]
 mod watch;
 
-pub use follow::{Follower, Tracker};
+pub use follow::{Follower, LogFollower, Tracker};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{

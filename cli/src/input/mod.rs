@@ -1,5 +1,7 @@
 //! The stream that a command reads.
 
+mod compression;
+mod following;
 mod hints;
 mod runs;
 mod source;
@@ -111,13 +113,20 @@ pub struct InputArgs {
     #[command(flatten)]
     pub options: DecodeOptions,
 
-    /// The file, which may be gzipped or UTF-16 [default: stdin]
+    /// The file, which may be gzip, zstd or UTF-16 [default: stdin]
     pub file: Option<PathBuf>,
 }
 
 impl InputArgs {
     pub fn open(&self) -> Result<Stream> {
         self.options.read(Source::open(self.file.as_deref(), None)?)
+    }
+
+    /// The same, but times ahead of the lines are removed unasked. That leaves one stream.
+    pub fn open_unstamped(&self) -> Result<Stream> {
+        let mut source = Source::open(self.file.as_deref(), None)?;
+        let container_log = self.options.container_log || source.has_timestamps();
+        DecodeOptions { container_log, ..self.options.clone() }.read(source)
     }
 }
 

@@ -6,10 +6,11 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use guestwire_codecs::{Item, Undetected};
-use guestwire_host::{Activity, Exit, Follower, Outcome, Pipe, ThymePhase, Update};
+use guestwire_host::{Activity, Exit, LogFollower, Outcome, Pipe, ThymePhase, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
+use super::following::{Following, Step};
 use super::hints::{HINT_SAMPLE, PrefixHint, explain_undetected};
 use super::source::{READ_SIZE, Source, read_some};
 use super::{DecodeOptions, InputArgs};
@@ -73,14 +74,14 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn open(&self, progress: Option<&ProgressBar>) -> Result<Recorded> {
-        let recorded = Recorded::open(
+        let recorded = Recorded::open_for(
+self.phase.into(),
             &self.input.options,
             self.input.file.as_deref(),
             self.stderr.as_deref(),
             progress,
         )?;
         Ok(Recorded {
-            follower: recorded.follower.with_thyme_phase(self.phase.into()),
             exit: self.exit_code.map(Exit::Code),
             storage: self.read_storage()?,
             ..recorded
@@ -106,7 +107,7 @@ impl RunArgs {
 /// A recorded run, open for reading.
 pub struct Recorded {
     files: Files,
-    follower: Follower,
+    follower: Following,
     format: Format,
     hint: PrefixHint,
     exit: Option<Exit>,
@@ -121,7 +122,16 @@ impl Recorded {
         stderr: Option<&Path>,
         progress: Option<&ProgressBar>,
     ) -> Result<Self> {
-        let mut follower = options.follower().with_both_pipes(stderr.is_some());
+        Self::open_for(ThymePhase::Run, options, stdout, stderr, progress)
+    }
+
+    fn open_for(
+        phase: ThymePhase,
+        options: &DecodeOptions,
+        stdout: Option<&Path>,
+        stderr: Option<&Path>,
+        progress: Option<&ProgressBar>,
+    ) -> Result<Self> {
         let mut files = Files {
             stdout: Source::open(stdout, progress)?,
             stderr: stderr.map(|path| Source::open(Some(path), None)).transpose()?,
@@ -129,11 +139,20 @@ impl Recorded {
             head: Vec::new(),
             error: None,
         };
+        let mut options = options.clone();
+        let mut follower = if files.stderr.is_some() {
+            // A guest may stamp its own stderr, so that alone says nothing.
+            options.container_log |= files.stdout.has_timestamps();
+            Following::Process(options.follower().with_thyme_phase(phase).with_both_pipes(true))
+        } else {
+            let follower = LogFollower::new(options.follower().with_thyme_phase(phase));
+            Following::Log { follower, is_open: true }
+        };
         let format = loop {
             if let Some(format) = follower.format() {
                 break format;
             }
-            let pipe = follower.needs().unwrap_or(Pipe::Stdout);
+            let pipe = if let Step::Read(pipe) = follower.step() { pipe } else { Pipe::Stdout };
             if let Err(undetected) = files.read(pipe, &mut follower) {
                 let cause =
                     files.error.unwrap_or_else(|| explain_undetected(&undetected, &files.head));
@@ -153,28 +172,22 @@ impl Recorded {
     /// Reads it to the end. After an error in reading, `observer` still gets all that was read.
     pub fn follow(mut self, observer: &mut impl Observer) -> Result<()> {
         loop {
-            if let Some(pipe) = self.follower.needs() {
-                observer.pause()?;
-                self.files.read(pipe, &mut self.follower)?;
-                continue;
-            }
-            match self.follower.next_update() {
-                Some(Update::Item(pipe, item)) => {
+            match self.follower.step() {
+                Step::Read(pipe) => {
+                    observer.pause()?;
+                    self.files.read(pipe, &mut self.follower)?;
+                }
+                Step::Update(Update::Item(pipe, item)) => {
                     self.hint.check(&item, self.format, &self.files.stdout.name);
                     observer.item(pipe, &item)?;
                 }
-                Some(Update::Activity(activity)) => observer.activity(activity)?,
-                Some(Update::Finished(outcome)) => {
+                Step::Update(Update::Activity(activity)) => observer.activity(activity)?,
+                Step::Update(Update::Finished(outcome)) => {
                     observer.finished(outcome)?;
                     return self.files.error.map_or(Ok(()), Err);
                 }
-                Some(_) => {}
-                None => {
-                    if let Some(storage) = self.storage.take() {
-                        self.follower.set_thyme_storage(storage);
-                    }
-                    self.follower.finish(self.exit)?;
-                }
+                Step::Update(_) => {}
+                Step::Finish => self.follower.finish(self.exit, self.storage.take())?,
             }
         }
     }
@@ -192,13 +205,12 @@ struct Files {
 
 impl Files {
     /// Reads one pipe's file once.
-    fn read(&mut self, pipe: Pipe, follower: &mut Follower) -> Result<(), Undetected> {
+    fn read(&mut self, pipe: Pipe, follower: &mut Following) -> Result<(), Undetected> {
         let source = match (pipe, &mut self.stderr) {
             (Pipe::Stderr, Some(stderr)) => stderr,
             _ => &mut self.stdout,
         };
         match read_some(&mut source.bytes, &mut self.chunk) {
-            Ok([]) => follower.close(pipe),
             Ok(bytes) => {
                 if follower.format().is_none()
                     && pipe == Pipe::Stdout
@@ -206,10 +218,10 @@ impl Files {
                 {
                     self.head.extend_from_slice(bytes);
                 }
-                follower.feed(pipe, bytes)
+                follower.take(pipe, Ok(bytes))
             }
             Err(error) => {
-                let result = follower.fail(pipe, &error);
+                let result = follower.take(pipe, Err(&error));
                 self.error =
                     Some(anyhow::Error::new(error).context(format!("cannot read {}", source.name)));
                 result

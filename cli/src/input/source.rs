@@ -6,12 +6,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use guestwire_codecs::log::{Wrapper, WrapperDetector};
 use indicatif::ProgressBar;
 
-pub const READ_SIZE: usize = 64 * 1024;
+use super::compression::unpack;
 
-const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
+pub const READ_SIZE: usize = 64 * 1024;
 
 /// Bytes to read, unpacked and in UTF-8.
 pub struct Source {
@@ -27,8 +27,40 @@ impl Source {
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
         let bytes = open_raw(path, progress)
             .and_then(unpack)
+.map(to_utf8)
             .with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, bytes })
+    }
+
+    /// Whether its lines start with the times of `docker logs`. It reads ahead, and loses nothing.
+    pub fn has_timestamps(&mut self) -> bool {
+        let (mut detector, mut sample) = (WrapperDetector::new(), Vec::new());
+        let mut chunk = vec![0; READ_SIZE];
+        let mut rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        while detector.wants_more() {
+            match read_some(&mut rest, &mut chunk) {
+                Ok([]) => detector.finish(),
+                Ok(bytes) => {
+                    detector.feed(bytes);
+                    sample.extend_from_slice(bytes);
+                }
+                Err(error) => {
+                    detector.finish();
+                    rest = Box::new(Failing(Some(error)));
+                }
+            }
+        }
+        self.bytes = Box::new(io::Cursor::new(sample).chain(rest));
+        detector.wrapper() == Some(Wrapper::Timestamps)
+    }
+}
+
+/// An error that was met in reading ahead, kept for its turn.
+struct Failing(Option<io::Error>);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
     }
 }
 
@@ -53,15 +85,9 @@ fn open_raw(path: Option<&Path>, progress: Option<&ProgressBar>) -> io::Result<B
     })
 }
 
-fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-    let mut start = Vec::new();
-    raw.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
-    let is_gzip = start == GZIP_MAGIC;
-    let raw = io::Cursor::new(start).chain(raw);
-    let plain: Box<dyn Read> =
-        if is_gzip { Box::new(MultiGzDecoder::new(raw)) } else { Box::new(raw) };
+fn to_utf8(plain: Box<dyn Read>) -> Box<dyn Read> {
     // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
-    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain)))
+    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain))
 }
 
 /// Whether stdin's writer has paused, rather than merely fallen behind.

@@ -6,6 +6,7 @@ mod decode;
 mod encode;
 mod flags;
 mod input;
+mod logs;
 mod pipes;
 #[cfg(unix)]
 mod run;

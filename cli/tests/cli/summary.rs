@@ -96,13 +96,13 @@ fn thymes_phase_and_storage_file_count() {
 }
 
 #[test]
-fn a_container_log_gives_the_same_outcome_with_its_flag_and_a_hint_without() {
+fn a_container_log_gives_the_same_outcome_with_its_flag_and_without() {
     let log: String = read("agentctl/pi-tools.ndjson")
         .lines()
         .map(|line| format!("[pod/a/b] 2026-12-25T10:00:00.5Z {line}\n"))
         .collect();
     assert_eq!(statuses(&["--container-log"], &log), (Some(0), vec!["succeeded".into()]));
-    run(&["summary", "--format", "agentctl"], &log).assert_exit(1, &["--container-log"]);
+    assert_eq!(statuses(&["--format", "agentctl"], &log), (Some(0), vec!["succeeded".into()]));
 }
 
 #[test]

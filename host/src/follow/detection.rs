@@ -38,6 +38,10 @@ impl Detection {
         }
     }
 
+    pub fn decoder(&self, format: Format) -> Decoder<Format> {
+        (self.decoder)(format)
+    }
+
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) {
         if self.needs().is_some() {
             self.detectors.get_mut(pipe).feed(bytes);

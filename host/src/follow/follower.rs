@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use guestwire_codecs::log::Piece;
 use guestwire_codecs::{Decoder, Detector, Undetected};
 use guestwire_protocol::{Format, WireFormat};
 
@@ -171,6 +172,25 @@ impl Follower {
         match &mut self.0 {
             Reading::Detecting(_) => None,
             Reading::Following(pipeline) => pipeline.next_update(),
+        }
+    }
+
+    /// A follower with the same options, for one source of a wrapped log.
+    pub(super) fn for_source(&self, format: Format) -> Self {
+        let decoder = match &self.0 {
+            Reading::Detecting(detection) => detection.decoder(format),
+            Reading::Following(pipeline) => {
+                pipeline.pipes.stdout.decoder.clone().unwrap_or_else(|| Decoder::new(format))
+            }
+        };
+        let mut follower = Self::new::<Format>(decoder.with_container_log(false));
+        follower.context().thyme_phase = self.clone().context().thyme_phase;
+        follower
+    }
+
+    pub(super) fn feed_piece(&mut self, pipe: Pipe, piece: &Piece) {
+        if let Reading::Following(pipeline) = &mut self.0 {
+            pipeline.pipes.get_mut(pipe).feed_piece(piece);
         }
     }
 

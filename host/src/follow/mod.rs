@@ -3,12 +3,14 @@
 mod detection;
 mod engines;
 mod follower;
+mod log;
 mod pipe;
 mod pipeline;
 mod tracker;
 
 pub use engines::run_key;
 pub use follower::Follower;
+pub use log::LogFollower;
 pub use pipe::{Flow, PerPipe};
 pub use pipeline::Pipeline;
 pub use tracker::Tracker;

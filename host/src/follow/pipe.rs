@@ -1,6 +1,7 @@
 //! One pipe's bytes, until they are taken as items.
 
 use bytes::BytesMut;
+use guestwire_codecs::log::{OffsetMap, Piece};
 use guestwire_codecs::{Control, Decoder, Item, ItemKind};
 use guestwire_protocol::{AnyRecord, Format};
 
@@ -30,6 +31,8 @@ pub struct ItemPipe {
     /// Whether the decoder may find an item. It has not been asked since the last bytes, or found one.
     is_unsearched: bool,
     flow: Flow,
+    /// Where its bytes are in a wrapped log, if they come from one.
+    offsets: Option<Box<OffsetMap>>,
     /// `None` until the format is known.
     pub decoder: Option<Decoder<Format>>,
     pub next: Option<Item<AnyRecord>>,
@@ -56,6 +59,12 @@ impl ItemPipe {
             self.fed += bytes.len() as u64;
             self.is_unsearched = true;
         }
+    }
+
+    /// Takes a piece of a wrapped log. The items of the last one must all have been taken.
+    pub fn feed_piece(&mut self, piece: &Piece) {
+        self.offsets.get_or_insert_default().push(piece);
+        self.feed(&piece.bytes);
     }
 
     /// How many bytes it has been given.
@@ -88,6 +97,9 @@ impl ItemPipe {
                 Flow::Open => decoder.decode(&mut self.buffer),
                 _ => decoder.decode_eof(&mut self.buffer),
             };
+            if let (Some(offsets), Some(item)) = (&mut self.offsets, &mut self.next) {
+                offsets.place(item);
+            }
             self.is_unsearched = self.next.is_some();
         }
         self.next.is_some()

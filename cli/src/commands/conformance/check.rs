@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut stream = args.input.open()?;
+    let mut stream = args.input.open_unstamped()?;
     let mut printer = Printer {
         out: Output::new(),
         file: inert(&stream.name).into_owned(),

@@ -1,0 +1,8 @@
+//! Following a log as it is stored, with a [`Follower`](super::follower::Follower) for each of its sources.
+
+mod follower;
+mod numbering;
+mod source;
+mod sources;
+
+pub use follower::LogFollower;

@@ -1,0 +1,65 @@
+//! One series of numbers for a log, from those that each source has for itself.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::model::{Activity, ActivityKind, RunId, StepId};
+
+/// How many of each the whole log has had.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Counts {
+    activities: u64,
+    runs: u64,
+    sources: u64,
+}
+
+/// What one source's numbers are in the log.
+#[derive(Debug, Clone, Default)]
+pub struct Numbering {
+    open_runs: HashMap<RunId, RunId>,
+    last_run: Option<RunId>,
+    /// Added to its steps and messages, whose numbers need only differ from other sources'.
+    base: Option<u64>,
+}
+
+impl Numbering {
+    /// The log's number for the run that this source began last.
+    pub fn last_run(&self) -> Option<RunId> {
+        self.last_run
+    }
+
+    pub fn apply(&mut self, activity: &mut Activity, name: Option<&str>, counts: &mut Counts) {
+        activity.seq = counts.activities;
+        counts.activities += 1;
+        let base = *self.base.get_or_insert_with(|| {
+            counts.sources += 1;
+            (counts.sources - 1) << 32
+        });
+        let moved = |step: StepId| StepId::new(base.wrapping_add(step.get()));
+        activity.step = activity.step.map(moved);
+        let own_run = activity.run;
+        activity.run = own_run.and_then(|run| self.open_runs.get(&run).copied());
+        match (&mut activity.kind, own_run) {
+            (ActivityKind::RunStart { .. }, Some(own_run)) => {
+                counts.runs += 1;
+                let run = RunId::new(counts.runs);
+                self.open_runs.insert(own_run, run);
+                self.last_run = Some(run);
+                activity.run = Some(run);
+            }
+            (ActivityKind::RunEnd(outcome), Some(own_run)) => {
+                self.open_runs.remove(&own_run);
+                if let Some(name) = name {
+                    Arc::make_mut(outcome).source = Some(name.into());
+                }
+            }
+            (ActivityKind::StepStart { id, .. } | ActivityKind::StepEnd { id, .. }, _) => {
+                *id = moved(*id);
+            }
+            (ActivityKind::Text { message, .. } | ActivityKind::Reasoning { message, .. }, _) => {
+                *message = base.wrapping_add(*message);
+            }
+            _ => {}
+        }
+    }
+}
