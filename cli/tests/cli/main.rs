@@ -9,6 +9,7 @@ mod events;
 mod flags;
 mod gemini;
 mod input;
+mod logs;
 mod pipes;
 #[cfg(unix)]
 mod run;
