@@ -3,6 +3,7 @@
 mod commands;
 mod entries;
 mod input;
+mod logs;
 mod output;
 mod render;
 

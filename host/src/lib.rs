@@ -10,7 +10,7 @@
 //! All four give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
-//! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
+//! The module [`stats`] totals many logs. The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
 // Parts of the engine serve only supervision. With every feature on, nothing is excused.
 #![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
@@ -23,6 +23,7 @@ mod recent;
 #[cfg(feature = "tokio")]
 mod rt;
 mod runs;
+pub mod stats;
 mod systems;
 #[cfg(feature = "tokio")]
 mod watch;
@@ -43,7 +44,7 @@ pub use watch::StopSignal;
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::model::{activity_shape, outcome_shape};
+    pub use crate::model::{ExitFile, activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]
     pub use crate::rt::interrupt;

@@ -8,6 +8,7 @@ mod encode;
 mod events;
 mod replay;
 mod run;
+mod stats;
 mod summary;
 mod view;
 
@@ -23,6 +24,8 @@ pub enum Command {
     Conformance(conformance::Command),
     /// Print how each run ended, with its answer, tool calls and tokens
     Summary(summary::Args),
+    /// Total the runs, tool calls, tokens and cost of files and folders
+    Stats(stats::Args),
     /// Print what each run does as JSON Lines, in the same terms for every format
     Events(events::Args),
     /// Show a stream as a readable transcript, live on a pipe
@@ -48,6 +51,7 @@ impl Command {
             Self::Encode(args) => encode::run(&args),
             Self::Conformance(command) => command.run(),
             Self::Summary(args) => summary::run(&args),
+            Self::Stats(args) => stats::run(&args),
             Self::Events(args) => events::run(&args),
             Self::View(args) => view::run(&args),
             Self::Run(args) => run::run(&args),

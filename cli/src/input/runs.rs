@@ -6,7 +6,8 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use guestwire_codecs::{Item, Undetected};
-use guestwire_host::{Activity, Exit, Follower, Outcome, Pipe, ThymePhase, Update};
+use guestwire_host::internal::ExitFile;
+use guestwire_host::{Activity, Exit, Follower, Outcome, Pipe, Stop, ThymePhase, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
@@ -64,7 +65,7 @@ pub struct RunArgs {
 
     /// What a Thyme task was started for
     #[arg(long, value_enum, default_value_t)]
-    phase: PhaseArg,
+    pub phase: PhaseArg,
 
     /// The file that a Thyme task wrote its storage to
     #[arg(long, value_name = "FILE")]
@@ -79,12 +80,12 @@ impl RunArgs {
             self.stderr.as_deref(),
             progress,
         )?;
-        Ok(Recorded {
-            follower: recorded.follower.with_thyme_phase(self.phase.into()),
-            exit: self.exit_code.map(Exit::Code),
-            storage: self.read_storage()?,
-            ..recorded
-        })
+        let ending = ExitFile { exit: self.exit_code.map(Exit::Code), was_stopped: false };
+        Ok(Recorded { ending, storage: self.read_storage()?, ..recorded.with_phase(self.phase) })
+    }
+
+    pub fn describes_one_log(&self) -> bool {
+        self.stderr.is_some() || self.exit_code.is_some() || self.storage.is_some()
     }
 
     fn read_storage(&self) -> Result<Option<String>> {
@@ -109,7 +110,7 @@ pub struct Recorded {
     follower: Follower,
     format: Format,
     hint: PrefixHint,
-    exit: Option<Exit>,
+    ending: ExitFile,
     storage: Option<String>,
 }
 
@@ -143,7 +144,15 @@ impl Recorded {
             }
         };
         let hint = PrefixHint::new(options.container_log);
-        Ok(Self { files, follower, format, hint, exit: None, storage: None })
+        Ok(Self { files, follower, format, hint, ending: ExitFile::default(), storage: None })
+    }
+
+    pub fn with_phase(self, phase: PhaseArg) -> Self {
+        Self { follower: self.follower.with_thyme_phase(phase.into()), ..self }
+    }
+
+    pub fn with_ending(self, ending: ExitFile) -> Self {
+        Self { ending, ..self }
     }
 
     pub fn format(&self) -> Format {
@@ -173,7 +182,10 @@ impl Recorded {
                     if let Some(storage) = self.storage.take() {
                         self.follower.set_thyme_storage(storage);
                     }
-                    self.follower.finish(self.exit)?;
+                    if self.ending.was_stopped {
+                        self.follower.stop(Stop::Cancel);
+                    }
+                    self.follower.finish(self.ending.exit)?;
                 }
             }
         }

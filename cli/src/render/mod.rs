@@ -1,6 +1,8 @@
 //! Text for people. Every string of a guest's goes through [`inert`] on its way out.
 
 mod outcome;
+mod stats;
+mod table;
 mod transcript;
 
 use std::fmt::{self, Display};
@@ -10,7 +12,8 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use crate::output::inert;
-pub use outcome::write_outcome;
+pub use outcome::{write_outcome, write_run_line, write_totals};
+pub use stats::write_stats;
 pub use transcript::Transcript;
 
 const PLAIN: Style = Style::new();
@@ -66,6 +69,6 @@ fn first_lines(text: &str, most: usize) -> Vec<String> {
     shown
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
+use guestwire_host::stats::Group;
 use guestwire_host::{Note, Outcome, RunResult, Status, Usage};
 use guestwire_protocol::WireForm;
 
@@ -18,11 +19,7 @@ pub(super) fn write_verdict(
     title: &str,
     outcome: &Outcome,
 ) -> io::Result<()> {
-    let (symbol, style) = match outcome.status {
-        Status::Succeeded => ('✓', GREEN),
-        Status::Failed => ('✗', RED),
-        _ => ('!', YELLOW),
-    };
+    let (symbol, style) = mark(outcome.status);
     let place = outcome
         .line
         .filter(|_| !outcome.is_success())
@@ -38,19 +35,69 @@ pub(super) fn write_verdict(
     )?;
     reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
 
-    let calls =
-        outcome.tool_calls.filter(|&calls| calls > 0).map(|calls| match outcome.tool_errors {
-            Some(errors @ 1..) => format!("{}, {errors} failed", counted(calls, "call")),
-            _ => counted(calls, "call"),
-        });
-    write_field(out, palette, "tools", PLAIN, calls)?;
-    write_field(
+    write_figures(out, palette, outcome.tool_calls, outcome.tool_errors, &outcome.usage)
+}
+
+fn mark(status: Status) -> (char, Style) {
+    match status {
+        Status::Succeeded => ('✓', GREEN),
+        Status::Failed => ('✗', RED),
+        _ => ('!', YELLOW),
+    }
+}
+
+/// One run among those of many logs. Its first error or warning follows in brackets.
+pub fn write_run_line(
+    out: &mut impl Write,
+    palette: Palette,
+    file: &str,
+    outcome: &Outcome,
+) -> io::Result<()> {
+    let (symbol, style) = mark(outcome.status);
+    let line = outcome.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let source = outcome.source.as_ref().map(|source| format!(" [{}]", shorten(source, 60)));
+    let mut text = format!("{file}{line}{}", source.unwrap_or_default());
+    let first_line = |message| first_lines(message, 1).into_iter().next().unwrap_or_default();
+    if !outcome.is_success() {
+        text += &format!(": {}", first_line(&outcome.reason));
+    }
+    let notes = outcome.errors.iter().chain(&outcome.warnings);
+    let mut notes = notes.filter(|note| note.message != outcome.reason);
+    let doubt = notes.next().map(|note| match notes.count() {
+        0 => format!(" ({})", first_line(&note.message)),
+        more => format!(" ({}, and {more} more)", first_line(&note.message)),
+    });
+    writeln!(
         out,
-        palette,
-        "tokens",
-        PLAIN,
-        Some(tokens(&outcome.usage)).filter(|it| !it.is_empty()),
+        "{} {}{}",
+        palette.paint(style.bold(), &format!("{symbol} {:10}", outcome.status)),
+        palette.paint(PLAIN, &text),
+        palette.paint(YELLOW, &doubt.unwrap_or_default())
     )
+}
+
+/// What the runs of many logs add up to.
+pub fn write_totals(out: &mut impl Write, palette: Palette, total: &Group) -> io::Result<()> {
+    writeln!(out, "{} of {} succeeded", total.runs - total.failed, counted(total.runs, "run"))?;
+    write_figures(out, palette, total.tool_calls, total.tool_errors, &total.usage)?;
+    let is_partial = total.usage.cost.is_some() && !total.unpriced_models.is_empty();
+    let warning = is_partial.then(|| "some tokens have no reported cost".to_owned());
+    write_field(out, palette, "warning", YELLOW, warning)
+}
+
+fn write_figures(
+    out: &mut impl Write,
+    palette: Palette,
+    tool_calls: Option<u64>,
+    tool_errors: Option<u64>,
+    usage: &Usage,
+) -> io::Result<()> {
+    let calls = tool_calls.filter(|&calls| calls > 0).map(|calls| match tool_errors {
+        Some(errors @ 1..) => format!("{}, {errors} failed", counted(calls, "call")),
+        _ => counted(calls, "call"),
+    });
+    write_field(out, palette, "tools", PLAIN, calls)?;
+    write_field(out, palette, "tokens", PLAIN, Some(tokens(usage)).filter(|it| !it.is_empty()))
 }
 
 /// In a transcript the notes have scrolled by, so a success says that it had some.

@@ -98,6 +98,8 @@ pub enum ActivityKind {
     Prompt {
         /// The whole prompt.
         text: String,
+        /// The prompt's id, where another log can hold an unmarked copy of its run.
+        id: Option<String>,
     },
     /// More of the agent's reply. Each piece comes once, and no character is split between two.
     #[non_exhaustive]
@@ -189,6 +191,9 @@ pub enum ActivityKind {
         provider: Option<String>,
         /// The model.
         model: Option<String>,
+        /// The call's id, where another log can hold an unmarked copy of it. If a call's tokens
+        /// come in parts, each has this id.
+        id: Option<String>,
     },
     /// The guest asks its user a question.
     #[non_exhaustive]

@@ -36,7 +36,7 @@ impl ActivityKind {
 
     /// A [`Prompt`](Self::Prompt).
     pub fn prompt(text: impl Into<String>) -> Self {
-        Self::Prompt { text: text.into() }
+        Self::Prompt { text: text.into(), id: None }
     }
 
     /// A piece of [`Text`](Self::Text).
@@ -81,7 +81,7 @@ impl ActivityKind {
 
     /// A [`Usage`](Self::Usage) with no provider or model.
     pub fn usage(usage: Usage) -> Self {
-        Self::Usage { usage, provider: None, model: None }
+        Self::Usage { usage, provider: None, model: None, id: None }
     }
 
     /// An [`InputRequest`](Self::InputRequest) that has only its question.

@@ -5,6 +5,7 @@ mod budget;
 mod cause;
 mod constructors;
 mod excerpt;
+mod exit_file;
 mod json;
 mod outcome;
 mod update;
@@ -16,7 +17,8 @@ pub use activity::{
 pub use budget::{Budget, Measure, Spent};
 pub use cause::Cause;
 pub use excerpt::{Excerpt, clip};
-pub use json::{Named, activity_shape, is_writable, outcome_shape};
+pub use exit_file::ExitFile;
+pub use json::{Named, activity_shape, is_writable, outcome_shape, utc_day};
 pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};
 pub use update::Update;
 pub use usage::Usage;

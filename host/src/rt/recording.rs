@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::follow::PerPipe;
-use crate::model::{Exit, Pipe};
+use crate::model::{Exit, ExitFile, Pipe};
 
 /// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
 pub struct Recording {
@@ -26,15 +26,8 @@ impl Recording {
         self.pipes.get_mut(pipe).write(bytes)
     }
 
-    /// The first line is the exit code, `signal N` or `unknown`. A second says that the host stopped the guest.
     pub fn finish(mut self, exit: Option<Exit>, was_stopped: bool) -> io::Result<()> {
-        let exit = match exit {
-            Some(Exit::Code(code)) => code.to_string(),
-            Some(Exit::Signal(signal)) => format!("signal {signal}"),
-            None => "unknown".into(),
-        };
-        let stopped = if was_stopped { "stopped\n" } else { "" };
-        self.exit.write(format!("{exit}\n{stopped}").as_bytes())
+        self.exit.write(ExitFile { exit, was_stopped }.to_string().as_bytes())
     }
 }
 

@@ -231,8 +231,14 @@ impl<'a> Run<'a> {
     }
 
     pub fn prompt(&mut self, text: &str) {
+        self.prompt_with_id(text, None);
+    }
+
+    /// A prompt that a fork copies, with the id that its copies have too.
+    pub fn prompt_with_id(&mut self, text: &str, id: Option<&str>) {
         self.begin();
-        self.emit(ActivityKind::prompt(text));
+        let id = id.filter(|id| !id.is_empty()).map(clip);
+        self.emit(ActivityKind::Prompt { text: text.into(), id });
     }
 
     /// A reply that comes whole. Unless it is empty, it is the answer so far.
@@ -300,7 +306,18 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::ToolEnd { id: id.into(), name, output, is_error, duration });
     }
 
-    pub fn add_usage(&mut self, mut usage: Usage, provider: Option<&str>, model: Option<&str>) {
+    pub fn add_usage(&mut self, usage: Usage, provider: Option<&str>, model: Option<&str>) {
+        self.add_usage_with_id(usage, provider, model, None);
+    }
+
+    /// The tokens of a call that a fork copies, with the id that its copies have too.
+    pub fn add_usage_with_id(
+        &mut self,
+        mut usage: Usage,
+        provider: Option<&str>,
+        model: Option<&str>,
+        id: Option<&str>,
+    ) {
         if usage.cost.take_if(|cost| !cost.is_finite()).is_some() {
             self.warn("a cost is too large to be a number, so the total leaves it out");
         }
@@ -309,6 +326,7 @@ impl<'a> Run<'a> {
             usage,
             provider: provider.map(clip),
             model: model.map(clip),
+            id: id.filter(|id| !id.is_empty()).map(clip),
         });
     }
 

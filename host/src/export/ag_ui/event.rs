@@ -61,7 +61,7 @@ impl Events {
     pub fn aside(&mut self, kind: &ActivityKind) {
         let optional = |text: &Option<String>| text.as_deref().and_then(string);
         match kind {
-            ActivityKind::Prompt { text } => self.custom("prompt", [("text", string(text))]),
+            ActivityKind::Prompt { text, .. } => self.custom("prompt", [("text", string(text))]),
             ActivityKind::Log { level, message, payload } => self.custom(
                 "log",
                 [

@@ -85,7 +85,7 @@ impl Run {
                 let end = time.or(duration.map(|it| call.span.start.plus(it))).unwrap_or(now);
                 self.finish(call.span, call.step, end);
             }
-            ActivityKind::Usage { usage, provider, model } => {
+            ActivityKind::Usage { usage, provider, model, .. } => {
                 // Backends add tokens up the tree, so only one span has them.
                 let span = self.span(step);
                 span.spend(*usage);
@@ -112,7 +112,7 @@ impl Run {
         let model_call =
             step.and_then(|it| self.steps.get_mut(&it)).filter(|it| it.is_model_call());
         match (kind, model_call) {
-            (ActivityKind::Prompt { text }, _) => self.root.prompt.push_paragraph(text),
+            (ActivityKind::Prompt { text, .. }, _) => self.root.prompt.push_paragraph(text),
             (ActivityKind::Text { text, .. }, Some(span)) => span.reply.push(text),
             (ActivityKind::Reasoning { text, .. }, Some(span)) => span.reasoning.push(text),
             _ => {}

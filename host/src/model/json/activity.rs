@@ -59,7 +59,7 @@ kinds! {
     "run_end" RunEnd { 0: outcome }
     "step_start" StepStart { id: id, kind: kind, name: name }
     "step_end" StepEnd { id: id, kind: kind, name: name, status: status }
-    "prompt" Prompt { text: text }
+    "prompt" Prompt { text: text, id: id }
     "text" Text { message: message, text: text }
     "reasoning" Reasoning { message: message, text: text }
     "tool_start" ToolStart { id: id, name: name, args: args, parent: parent }
@@ -68,7 +68,7 @@ kinds! {
     "log" Log { level: level, message: message, payload: payload }
     "output" Output { pipe: pipe, text: text }
     "retry" Retry { attempt: attempt, max_attempts: max_attempts, delay: delay_ms, error: error }
-    "usage" Usage { usage: usage, provider: provider, model: model }
+    "usage" Usage { usage: usage, provider: provider, model: model, id: id }
     "input_request" InputRequest {
         id: id, prompt: prompt, options: options, method: method, timeout: timeout_ms
     }

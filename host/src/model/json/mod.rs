@@ -11,4 +11,4 @@ mod value;
 
 pub use activity::activity_shape;
 pub use outcome::outcome_shape;
-pub use value::{Named, is_writable};
+pub use value::{Named, is_writable, utc_day};

@@ -275,3 +275,9 @@ impl std::fmt::Display for Cause {
         f.pad(self.name())
     }
 }
+
+/// The date in a time's spelling.
+pub fn utc_day(time: SystemTime) -> Option<String> {
+    let spelling = is_writable(&time).then(|| time.to_text())?;
+    Some(spelling.trim_start_matches('"').split_once('T')?.0.to_owned())
+}

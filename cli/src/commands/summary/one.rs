@@ -1,3 +1,5 @@
+//! The summary of one log.
+
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -8,23 +10,14 @@ use guestwire_host::{Activity, Outcome, RunId};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
 
+use super::args::Args;
 use crate::entries::Entries;
-use crate::input::{Observer, RunArgs, stdin_is_quiet};
+use crate::input::{Observer, stdin_is_quiet};
 use crate::output::{self, Output};
 use crate::render::{Palette, write_outcome};
 
 /// A smaller file is read before anyone could look at a bar.
 const LONG_FILE: u64 = 16 << 20;
-
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    /// Print one JSON object a run, in the order of their starts
-    #[arg(long)]
-    json: bool,
-
-    #[command(flatten)]
-    run: RunArgs,
-}
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let file = args.run.input.file.as_deref().filter(|path| *path != Path::new("-"));
@@ -37,6 +30,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let recorded = args.run.open(Some(&progress)).inspect_err(|_| progress.finish_and_clear())?;
     let format = recorded.format();
     let mut summary = Summary {
+        args,
         out: Output::new(),
         layout: if args.json { Layout::Json } else { Layout::FailuresFirst(Spool::new()) },
         palette: Palette::for_stdout(),
@@ -60,7 +54,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     read.map(|()| code)
 }
 
-struct Summary {
+struct Summary<'a> {
+    args: &'a Args,
     out: Output,
     layout: Layout,
     palette: Palette,
@@ -98,10 +93,13 @@ impl Spool {
     }
 }
 
-impl Summary {
+impl Summary<'_> {
     fn write(&mut self, run: RunId, outcome: &Outcome) -> Result<()> {
         self.runs += 1;
         self.succeeded += u64::from(outcome.is_success());
+        if !self.args.lists(outcome) {
+            return Ok(());
+        }
         if let Layout::Json = self.layout {
             return Ok(self.progress.suspend(|| self.out.json_line(&outcome.to_json()))?);
         }
@@ -132,7 +130,7 @@ impl Summary {
     }
 }
 
-impl Observer for Summary {
+impl Observer for Summary<'_> {
     #[inline]
     fn activity(&mut self, activity: Activity) -> Result<()> {
         if self.entries.add(&activity) { self.write_due() } else { Ok(()) }

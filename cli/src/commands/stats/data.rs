@@ -1,0 +1,116 @@
+//! Groups as JSON and as CSV. Both have the same fields.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use guestwire_host::stats::{By, Group};
+use guestwire_protocol::Json;
+use serde_json::Value;
+
+use crate::output::{Output, inert};
+
+enum Field {
+    Plain(Value),
+    /// In CSV, its members are columns like any other.
+    Object(Vec<(&'static str, Value)>),
+}
+
+/// Without a group, every value is null.
+fn fields(by: &[By], group: Option<&Group>) -> Vec<(&'static str, Field)> {
+    let plain =
+        |name, value: &dyn Fn(&Group) -> Value| (name, Field::Plain(group.map(value).into()));
+    let keys = by.iter().enumerate();
+    let mut fields: Vec<_> = keys
+        .map(|(index, key)| plain(key.name(), &|group| group.keys[index].clone().into()))
+        .collect();
+    let usage = group.map(|group| group.usage).unwrap_or_default();
+    let usage = vec![
+        ("input", usage.input.into()),
+        ("output", usage.output.into()),
+        ("cache_read", usage.cache_read.into()),
+        ("cache_write", usage.cache_write.into()),
+        ("cost", usage.cost.into()),
+    ];
+    fields.extend([
+        plain("runs", &|group| group.runs.into()),
+        plain("failed", &|group| group.failed.into()),
+        plain("tool_calls", &|group| group.tool_calls.into()),
+        plain("tool_errors", &|group| group.tool_errors.into()),
+        ("usage", Field::Object(usage)),
+        plain("estimated_cost", &|group| group.estimated_cost.into()),
+        plain("unpriced_models", &|group| group.unpriced_models.clone().into()),
+    ]);
+    if by.contains(&By::Tool) {
+        fields.push(plain("median_ms", &|group| millis(group.median_duration)));
+        fields.push(plain("p95_ms", &|group| millis(group.p95_duration)));
+    }
+    if by.contains(&By::Cause) {
+        let example = group.and_then(|group| group.example.as_ref());
+        fields.push(plain("example_file", &|_| example.map(|place| &*place.file).into()));
+        fields.push(plain("example_line", &|_| example.map(|place| place.line).into()));
+    }
+    fields
+}
+
+fn millis(duration: Option<Duration>) -> Value {
+    duration.and_then(|duration| u64::try_from(duration.as_millis()).ok()).into()
+}
+
+pub fn write_json(out: &mut Output, by: &[By], groups: &[Group]) -> Result<()> {
+    for group in groups {
+        let members = fields(by, Some(group)).into_iter().map(|(name, field)| match field {
+            Field::Plain(value) => (name, value.to_string()),
+            Field::Object(members) => (name, object(members.into_iter())),
+        });
+        // `Json` escapes U+2028 and U+2029, as all our JSON does.
+        out.json_line(&object(members).parse::<Json>()?.to_string())?;
+    }
+    Ok(())
+}
+
+/// Unlike a [`Value`], it keeps the order of its members.
+fn object(members: impl Iterator<Item = (&'static str, impl std::fmt::Display)>) -> String {
+    let members: Vec<_> = members.map(|(name, json)| format!("\"{name}\":{json}")).collect();
+    format!("{{{}}}", members.join(","))
+}
+
+pub fn write_csv(out: &mut Output, by: &[By], groups: &[Group]) -> Result<()> {
+    let columns = |group| {
+        fields(by, group).into_iter().flat_map(|(name, field)| match field {
+            Field::Plain(value) => vec![(name, value)],
+            Field::Object(members) => members,
+        })
+    };
+    // It is written to memory first, since the library's error would hide a closed pipe.
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(columns(None).map(|(name, _)| name))?;
+    for group in groups {
+        csv.write_record(columns(Some(group)).map(|(_, value)| cell(&value)))?;
+    }
+    Ok(out.write_all(&csv.into_inner()?)?)
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => as_text(text),
+        Value::Array(models) => {
+            let names: Vec<_> = models.iter().map(|model| model.as_str().unwrap_or("?")).collect();
+            as_text(&names.join(" "))
+        }
+        number => number.to_string(),
+    }
+}
+
+/// Puts an apostrophe ahead of whatever a spreadsheet would run as a formula. Some split cells at
+/// semicolons or tabs, so what follows those gets one too.
+fn as_text(text: &str) -> String {
+    let text = inert(text);
+    let parts = text.split_inclusive([';', '\t']).map(|part| {
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        let guard = if start.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        format!("{guard}{part}")
+    });
+    parts.collect()
+}

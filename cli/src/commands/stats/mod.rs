@@ -1,0 +1,119 @@
+//! Totals over files and folders.
+
+mod data;
+mod period;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use guestwire_host::Activity;
+use guestwire_host::stats::{By, Prices, Query, Stats, Tally};
+
+use crate::input::{DecodeOptions, Observer, PhaseArg};
+use crate::logs::{self, Log};
+use crate::output::{self, Output};
+use crate::render::{Palette, counted, write_stats};
+use period::Period;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What to group by [default: one group]
+    #[arg(long, value_name = "KEY,...", value_delimiter = ',', value_parser = key_parser())]
+    by: Vec<By>,
+
+    #[command(flatten)]
+    period: Period,
+
+    /// Estimate the costs that guests did not report, from LiteLLM's price file
+    #[arg(long, value_name = "FILE")]
+    #[allow(clippy::doc_markdown, reason = "this is help text")]
+    prices: Option<PathBuf>,
+
+    /// Print one JSON object a group
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+
+    /// Print CSV, for a spreadsheet
+    #[arg(long)]
+    csv: bool,
+
+    #[command(flatten)]
+    options: DecodeOptions,
+
+    /// What Thyme tasks were started for
+    #[arg(long, value_enum, default_value_t)]
+    phase: PhaseArg,
+
+    /// Logs, and folders of logs; `-` is stdin
+    #[arg(value_name = "PATH", default_value = "-")]
+    paths: Vec<PathBuf>,
+}
+
+fn key_parser() -> impl TypedValueParser<Value = By> {
+    PossibleValuesParser::new(By::ALL.iter().map(|key| key.name()))
+        .try_map(|name| By::ALL.iter().copied().find(|key| key.name() == name).ok_or("no such key"))
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let mut by = Vec::new();
+    for key in &args.by {
+        if !by.contains(key) {
+            by.push(*key);
+        }
+    }
+    let mut query = args.period.apply(Query::by(by.iter().copied()))?;
+    if let Some(path) = &args.prices {
+        let prices =
+            read_prices(path).with_context(|| format!("cannot read {}", path.display()))?;
+        query = query.with_prices(prices);
+    }
+
+    let read = |log: &Log| {
+        log.read(&args.options, args.phase, Tally::new(&query, &log.name()), Tally::finish)
+    };
+    let mut stats = Stats::default();
+    let census = logs::read_all(&args.paths, read, |totals| {
+        stats.merge(totals);
+        Ok(())
+    })?;
+    let report = stats.into_report();
+
+    let mut out = Output::new();
+    let groups = if by.is_empty() { std::slice::from_ref(&report.total) } else { &report.groups };
+    if args.json {
+        data::write_json(&mut out, &by, groups)?;
+        census.note_skipped();
+    } else if args.csv {
+        data::write_csv(&mut out, &by, groups)?;
+        census.note_skipped();
+    } else {
+        write_stats(&mut out, Palette::for_stdout(), &by, &report, args.prices.is_some())?;
+        writeln!(out, "{census}")?;
+    }
+    let code = out.finish(true)?;
+    if report.undated_runs > 0 {
+        let runs = counted(report.undated_runs, "run");
+        output::note(format_args!("the period leaves out {runs} whose log gives no time"));
+    }
+    census.check().map(|()| code)
+}
+
+fn read_prices(path: &Path) -> Result<Prices> {
+    Ok(fs::read_to_string(path)?.parse()?)
+}
+
+impl Observer for Tally<'_> {
+    #[inline]
+    fn activity(&mut self, activity: Activity) -> Result<()> {
+        self.add(&activity);
+        Ok(())
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

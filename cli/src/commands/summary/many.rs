@@ -1,0 +1,139 @@
+//! The summary of folders, or of several files.
+
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use guestwire_host::stats::{Query, Stats, Tally};
+use guestwire_host::{Activity, Outcome};
+use tempfile::SpooledTempFile;
+
+use super::args::Args;
+use crate::entries::Entries;
+use crate::input::Observer;
+use crate::logs::{self, Log};
+use crate::output::Output;
+use crate::render::{Palette, write_run_line, write_totals};
+
+/// How much of one log's list, and of all the successes, waits in memory rather than in a file.
+const LIST_IN_MEMORY: usize = 128 << 10;
+const SUCCESSES_IN_MEMORY: usize = 16 << 20;
+
+const NO_SPOOL: &str = "cannot write a temporary file";
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    ensure!(
+        !args.run.describes_one_log(),
+        "--stderr, --exit-code and --storage describe one log; in a folder, NAME.stderr and NAME.exit do that"
+    );
+    let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
+    let (query, palette) = (Query::default(), Palette::for_stdout());
+    let read = |log: &Log| {
+        let file = log.name();
+        let tally = (!args.json).then(|| Tally::new(&query, &file));
+        let lister =
+            Lister { args, palette, file, tally, entries: Entries::default(), list: List::new() };
+        log.read(&args.run.input.options, args.run.phase, lister, Lister::finish)
+    };
+
+    let mut out = Output::new();
+    let mut successes = io::BufWriter::new(SpooledTempFile::new(SUCCESSES_IN_MEMORY));
+    let mut stats = Stats::default();
+    let mut has_failure = false;
+    let census = logs::read_all(&paths, read, |(mut list, totals): (List, Stats)| {
+        has_failure |= list.has_failure;
+        stats.merge(totals);
+        list.now.rewind()?;
+        list.later.rewind()?;
+        if args.json {
+            for line in BufReader::new(list.now).lines() {
+                out.json_line(&line?)?;
+            }
+        } else {
+            io::copy(&mut list.now, &mut out)?;
+            io::copy(&mut list.later, &mut successes).context(NO_SPOOL)?;
+        }
+        Ok(())
+    })?;
+    if args.json {
+        census.note_skipped();
+    } else {
+        successes.rewind().context(NO_SPOOL)?;
+        io::copy(successes.get_mut(), &mut out)?;
+        write_totals(&mut out, palette, &stats.into_report().total)?;
+        writeln!(out, "{census}")?;
+    }
+    let code = out.finish(!has_failure)?;
+    census.check().map(|()| code)
+}
+
+/// One log's lines.
+struct List {
+    now: SpooledTempFile,
+    /// What people see after every log's failures.
+    later: SpooledTempFile,
+    has_failure: bool,
+}
+
+impl List {
+    fn new() -> Self {
+        let spool = || SpooledTempFile::new(LIST_IN_MEMORY);
+        Self { now: spool(), later: spool(), has_failure: false }
+    }
+}
+
+struct Lister<'a> {
+    args: &'a Args,
+    palette: Palette,
+    file: String,
+    /// For the totals, which only people get.
+    tally: Option<Tally<'a>>,
+    entries: Entries,
+    list: List,
+}
+
+impl Lister<'_> {
+    fn write_due(&mut self) -> Result<()> {
+        while let Some((_, mut outcome)) = self.entries.next_due() {
+            self.list.has_failure |= !outcome.is_success();
+            if !self.args.lists(&outcome) {
+                continue;
+            }
+            let mut line = Vec::new();
+            if self.args.json {
+                Arc::make_mut(&mut outcome).file = Some(self.file.clone());
+                writeln!(line, "{}", outcome.to_json())?;
+            } else {
+                write_run_line(&mut line, self.palette, &self.file, &outcome)?;
+            }
+            let waits = outcome.is_success() && !self.args.json;
+            let spool = if waits { &mut self.list.later } else { &mut self.list.now };
+            spool.write_all(&line).context(NO_SPOOL)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> (List, Stats) {
+        (self.list, self.tally.map(Tally::finish).unwrap_or_default())
+    }
+}
+
+impl Observer for Lister<'_> {
+    #[inline]
+    fn activity(&mut self, activity: Activity) -> Result<()> {
+        if let Some(tally) = &mut self.tally {
+            tally.add(&activity);
+        }
+        if self.entries.add(&activity) { self.write_due() } else { Ok(()) }
+    }
+
+    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
+        self.entries.finish(outcome);
+        self.write_due()
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

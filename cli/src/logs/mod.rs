@@ -1,0 +1,8 @@
+//! Many logs at once: finding them, and reading them on all cores.
+
+mod batch;
+mod log;
+mod walk;
+
+pub use batch::{Census, read_all};
+pub use log::{Log, Reading};

@@ -1,0 +1,130 @@
+//! What to total, and how to group it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::prices::Prices;
+
+/// What totals can be grouped by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum By {
+    /// The model of each call. A run goes to its [own](crate::Outcome::model).
+    Model,
+    /// The day of each call, by [`Query::with_calendar`]. A run goes to the day of its start.
+    Day,
+    /// The log's format.
+    Format,
+    /// The tool. A run counts for each tool that it called, and tokens belong to none.
+    Tool,
+    /// The run's [`Cause`](crate::Cause).
+    Cause,
+    /// The run's [`Status`](crate::Status).
+    Status,
+    /// The pod, container or unit.
+    Source,
+    /// The name that the log's [`Tally`](crate::stats::Tally) was given.
+    File,
+}
+
+impl By {
+    /// Every key.
+    pub const ALL: &[Self] = &[
+        Self::Model,
+        Self::Day,
+        Self::Format,
+        Self::Tool,
+        Self::Cause,
+        Self::Status,
+        Self::Source,
+        Self::File,
+    ];
+
+    /// Its name in `guestwire stats --by`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Day => "day",
+            Self::Format => "format",
+            Self::Tool => "tool",
+            Self::Cause => "cause",
+            Self::Status => "status",
+            Self::Source => "source",
+            Self::File => "file",
+        }
+    }
+}
+
+type Calendar = dyn Fn(SystemTime) -> Option<String> + Send + Sync;
+
+/// What to total, and how to group it. The default is one group of everything.
+#[derive(Clone, Default)]
+pub struct Query {
+    pub(super) by: Vec<By>,
+    pub(super) prices: Option<Prices>,
+    since: Option<SystemTime>,
+    until: Option<SystemTime>,
+    calendar: Option<Arc<Calendar>>,
+}
+
+/// Where something stands to a query's period.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Timing {
+    Within,
+    Outside,
+    /// The query has a period, and the log gives no time.
+    Undated,
+}
+
+impl Query {
+    /// One group for each combination of these keys' values.
+    pub fn by(keys: impl IntoIterator<Item = By>) -> Self {
+        Self { by: keys.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Leaves out what happened before `since`, at `until` or later, or at no known time.
+    #[must_use]
+    pub fn with_period(self, since: Option<SystemTime>, until: Option<SystemTime>) -> Self {
+        Self { since, until, ..self }
+    }
+
+    /// Names the day of a time, for [`By::Day`]. Without it, days are UTC's, as in `2026-12-26`.
+    #[must_use]
+    pub fn with_calendar(
+        self,
+        day_of: impl Fn(SystemTime) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { calendar: Some(Arc::new(day_of)), ..self }
+    }
+
+    /// Estimates the cost of the calls for which the guest reports none.
+    #[must_use]
+    pub fn with_prices(self, prices: Prices) -> Self {
+        Self { prices: Some(prices), ..self }
+    }
+
+    pub(super) fn day_of(&self, time: SystemTime) -> Option<String> {
+        match &self.calendar {
+            Some(day_of) => day_of(time),
+            None => crate::model::utc_day(time),
+        }
+    }
+
+    pub(super) fn timing(&self, time: Option<SystemTime>) -> Timing {
+        match time {
+            None if self.since.or(self.until).is_some() => Timing::Undated,
+            Some(time) if self.since.is_some_and(|since| time < since) => Timing::Outside,
+            Some(time) if self.until.is_some_and(|until| time >= until) => Timing::Outside,
+            _ => Timing::Within,
+        }
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { by, since, until, .. } = self;
+        let mut query = f.debug_struct("Query");
+        query.field("by", by).field("since", since).field("until", until).finish_non_exhaustive()
+    }
+}
