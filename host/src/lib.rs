@@ -11,7 +11,7 @@
 //! All of them give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
-//! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
+//! The module [`stats`] totals many logs. The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
 // Parts of the engine serve only supervision. With every feature on, nothing is excused.
 #![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
@@ -24,6 +24,7 @@ mod recent;
 #[cfg(feature = "tokio")]
 mod rt;
 mod runs;
+pub mod stats;
 mod systems;
 #[cfg(feature = "tokio")]
 mod watch;
@@ -45,7 +46,7 @@ pub use watch::StopSignal;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::follow::run_key;
-    pub use crate::model::{activity_shape, outcome_shape};
+    pub use crate::model::{ExitFile, activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]
     pub use crate::rt::interrupt;

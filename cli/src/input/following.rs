@@ -3,7 +3,8 @@
 use std::io;
 
 use guestwire_codecs::Undetected;
-use guestwire_host::{Exit, Follower, LogFollower, Pipe, Update};
+use guestwire_host::internal::ExitFile;
+use guestwire_host::{Follower, LogFollower, Pipe, Stop, Update};
 use guestwire_protocol::Format;
 
 pub enum Following {
@@ -61,15 +62,20 @@ impl Following {
         }
     }
 
-    pub fn finish(&mut self, exit: Option<Exit>, storage: Option<String>) -> Result<(), Undetected> {
+    pub fn finish(&mut self, ending: ExitFile, storage: Option<String>) -> Result<(), Undetected> {
         match (&mut *self, storage) {
             (Self::Log { follower, .. }, Some(json)) => follower.set_thyme_storage(json),
             (Self::Process(follower), Some(json)) => follower.set_thyme_storage(json),
             (_, None) => {}
         }
+        match &mut *self {
+            _ if !ending.was_stopped => {}
+            Self::Log { follower, .. } => follower.stop(Stop::Cancel),
+            Self::Process(follower) => follower.stop(Stop::Cancel),
+        }
         match self {
-            Self::Log { follower, .. } => follower.finish(exit),
-            Self::Process(follower) => follower.finish(exit),
+            Self::Log { follower, .. } => follower.finish(ending.exit),
+            Self::Process(follower) => follower.finish(ending.exit),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use guestwire_codecs::{Item, Undetected};
+use guestwire_host::internal::ExitFile;
 use guestwire_host::{Activity, Exit, LogFollower, Outcome, Pipe, ThymePhase, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
@@ -65,7 +66,7 @@ pub struct RunArgs {
 
     /// What a Thyme task was started for
     #[arg(long, value_enum, default_value_t)]
-    phase: PhaseArg,
+    pub phase: PhaseArg,
 
     /// The file that a Thyme task wrote its storage to
     #[arg(long, value_name = "FILE")]
@@ -74,18 +75,19 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn open(&self, progress: Option<&ProgressBar>) -> Result<Recorded> {
-        let recorded = Recorded::open_for(
-self.phase.into(),
+        let recorded = Recorded::open(
+            self.phase.into(),
             &self.input.options,
             self.input.file.as_deref(),
             self.stderr.as_deref(),
             progress,
         )?;
-        Ok(Recorded {
-            exit: self.exit_code.map(Exit::Code),
-            storage: self.read_storage()?,
-            ..recorded
-        })
+        let ending = ExitFile { exit: self.exit_code.map(Exit::Code), was_stopped: false };
+        Ok(Recorded { ending, storage: self.read_storage()?, ..recorded })
+    }
+
+    pub fn describes_one_log(&self) -> bool {
+        self.stderr.is_some() || self.exit_code.is_some() || self.storage.is_some()
     }
 
     fn read_storage(&self) -> Result<Option<String>> {
@@ -110,22 +112,13 @@ pub struct Recorded {
     follower: Following,
     format: Format,
     hint: PrefixHint,
-    exit: Option<Exit>,
+    ending: ExitFile,
     storage: Option<String>,
 }
 
 impl Recorded {
     /// Opens the files, and reads as much as it takes to know their format.
     pub fn open(
-        options: &DecodeOptions,
-        stdout: Option<&Path>,
-        stderr: Option<&Path>,
-        progress: Option<&ProgressBar>,
-    ) -> Result<Self> {
-        Self::open_for(ThymePhase::Run, options, stdout, stderr, progress)
-    }
-
-    fn open_for(
         phase: ThymePhase,
         options: &DecodeOptions,
         stdout: Option<&Path>,
@@ -162,7 +155,11 @@ impl Recorded {
             }
         };
         let hint = PrefixHint::new(options.container_log);
-        Ok(Self { files, follower, format, hint, exit: None, storage: None })
+        Ok(Self { files, follower, format, hint, ending: ExitFile::default(), storage: None })
+    }
+
+    pub fn with_ending(self, ending: ExitFile) -> Self {
+        Self { ending, ..self }
     }
 
     pub fn format(&self) -> Format {
@@ -187,7 +184,7 @@ impl Recorded {
                     return self.files.error.map_or(Ok(()), Err);
                 }
                 Step::Update(_) => {}
-                Step::Finish => self.follower.finish(self.exit, self.storage.take())?,
+                Step::Finish => self.follower.finish(self.ending, self.storage.take())?,
             }
         }
     }

@@ -27,7 +27,7 @@ impl Source {
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
         let bytes = open_raw(path, progress)
             .and_then(unpack)
-.map(to_utf8)
+            .map(to_utf8)
             .with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, bytes })
     }

@@ -60,7 +60,7 @@ impl Detector {
     #[must_use]
     pub fn with_container_log(mut self, is_container_log: bool) -> Self {
         self.container_log =
- is_container_log.then(|| Box::new((Unwrapper::new(Wrapper::Kubectl), BytesMut::new())));
+            is_container_log.then(|| Box::new((Unwrapper::new(Wrapper::Kubectl), BytesMut::new())));
         self
     }
 

@@ -51,7 +51,8 @@ struct Trial {
 impl WrapperDetector {
     /// A detector that has seen nothing.
     pub fn new() -> Self {
-        let trial = |&wrapper| Trial { wrapper, banner_lines: 0, wrapped_lines: 0, has_record: false };
+        let trial =
+            |&wrapper| Trial { wrapper, banner_lines: 0, wrapped_lines: 0, has_record: false };
         let trials = Wrapper::ALL.iter().map(trial).collect();
         Self(Search::Sampling(Sample { trials, open_line: Vec::new(), length: 0 }))
     }
@@ -155,8 +156,11 @@ impl Sample {
 impl Trial {
     fn holds_for(&mut self, line: &[u8]) -> bool {
         let has_record = match self.wrapper {
-            Wrapper::DockerJson => Entry::parse(line).map(|entry| looks_like_record(entry.text.as_bytes())),
-            _ => prefix::parse(self.wrapper, line).map(|prefix| looks_like_record(&line[prefix.length..])),
+            Wrapper::DockerJson => {
+                Entry::parse(line).map(|entry| looks_like_record(entry.text.as_bytes()))
+            }
+            _ => prefix::parse(self.wrapper, line)
+                .map(|prefix| looks_like_record(&line[prefix.length..])),
         };
         match has_record {
             Some(has_record) => {
@@ -185,5 +189,6 @@ impl Trial {
 fn looks_like_record(line: &[u8]) -> bool {
     let line = escapes::skip_all(line);
     let starts = ["{", "[{", "data:", "event:", "__"];
-    starts.iter().any(|start| line.starts_with(start.as_bytes())) || memmem::find(line, b"__{").is_some()
+    starts.iter().any(|start| line.starts_with(start.as_bytes()))
+        || memmem::find(line, b"__{").is_some()
 }

@@ -60,7 +60,13 @@ impl OffsetMap {
         let guest_start = self.pushed;
         self.pushed += piece.bytes.len() as u64;
         let end = piece.offset + piece.length;
-        self.spans.push_back(Span { guest_start, guest_end: self.pushed, start, lead: piece.lead, end });
+        self.spans.push_back(Span {
+            guest_start,
+            guest_end: self.pushed,
+            start,
+            lead: piece.lead,
+            end,
+        });
         self.is_mid_line = !piece.bytes.ends_with(b"\n");
         self.open.get_or_insert(start);
     }

@@ -52,7 +52,8 @@ pub(super) fn is_notice(wrapper: Wrapper, line: &[u8]) -> bool {
         Wrapper::Journal => line.starts_with(b"-- ") || line.starts_with(b" "),
         Wrapper::DockerCompose => {
             let starts = ["Attaching to ", " Container ", " Network ", " Volume "];
-            has(" exited with code ") || starts.iter().any(|start| line.starts_with(start.as_bytes()))
+            has(" exited with code ")
+                || starts.iter().any(|start| line.starts_with(start.as_bytes()))
         }
         Wrapper::Kubectl | Wrapper::Timestamps => line.starts_with(b"Defaulted container "),
         Wrapper::Terminal => line.starts_with(b"Script "),
@@ -152,8 +153,8 @@ fn journal_time(head: &[u8]) -> Option<(Option<SystemTime>, &[u8])> {
     if first.len() == 3 && first.iter().all(u8::is_ascii_alphabetic) {
         let (day, rest) = word(rest.strip_prefix(b" ").unwrap_or(rest), "26 ".len())?;
         let (clock, rest) = word(rest, "10:00:00.000000 ".len())?;
-        let is_time = day.first()?.is_ascii_digit()
-            && matches!(clock, [_, _, b':', _, _, b':', _, _, ..]);
+        let is_time =
+            day.first()?.is_ascii_digit() && matches!(clock, [_, _, b':', _, _, b':', _, _, ..]);
         return is_time.then_some((None, rest));
     }
     let text = str::from_utf8(first).ok().filter(|_| first.get(4) == Some(&b'-'))?;

@@ -53,7 +53,7 @@ fn words(kind: &ActivityKind) -> [Option<&str>; 3] {
         Usage { provider, model, .. } => [provider.as_deref(), model.as_deref(), None],
         StepStart { name: text, .. }
         | StepEnd { name: text, .. }
-        | Prompt { text }
+        | Prompt { text, .. }
         | Text { text, .. }
         | Reasoning { text, .. }
         | ToolProgress { output: text, .. }

@@ -9,7 +9,7 @@ use guestwire_protocol::Format;
 use super::sources::Sources;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
-use crate::model::{Exit, Pipe, Update};
+use crate::model::{Exit, Pipe, Stop, Update};
 
 /// Follows every run in a log as it is stored, with or without a [`Wrapper`]. It does no I/O.
 ///
@@ -104,6 +104,11 @@ impl LogFollower {
     /// As [`feed`](Self::feed).
     pub fn fail(&mut self, error: impl Display) -> Result<(), Undetected> {
         self.end(Flow::Broken(error.to_string()))
+    }
+
+    /// As [`Follower::stop`].
+    pub fn stop(&mut self, stop: Stop) {
+        self.follower.stop(stop);
     }
 
     /// As [`Follower::set_thyme_storage`], for the run that began last.

@@ -146,7 +146,9 @@ impl Source {
         let on_stderr = stderr.format().ok().filter(|format| format.stderr() == Stderr::Records);
         match (on_stderr.map_or_else(|| stdout.format(), Ok), pattern.format()) {
             (Ok(found), named) => self.follow_as(named.unwrap_or(found), pattern),
-            (Err(tie), Some(named)) if !tie.candidates().is_empty() => self.follow_as(named, pattern),
+            (Err(tie), Some(named)) if !tie.candidates().is_empty() => {
+                self.follow_as(named, pattern)
+            }
             (Err(_), _) if stdout.wants_more() => {}
             (Err(undetected), _) => {
                 self.state = State::PassedOver(undetected);

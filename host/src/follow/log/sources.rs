@@ -156,7 +156,8 @@ impl Sources {
             let leaving = || self.leaving.front()?.0.format();
             if let Some(format) = leaving().or(source.format()) {
                 self.search = Search::Found(format);
-            } else if let Some(why) = source.undetected().filter(|_| !self.wrapper.names_sources()) {
+            } else if let Some(why) = source.undetected().filter(|_| !self.wrapper.names_sources())
+            {
                 self.search = Search::GivenUp(why.clone());
             }
         }

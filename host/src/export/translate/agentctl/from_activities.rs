@@ -169,7 +169,7 @@ impl Session {
     /// The type and data of an activity that is one line by itself.
     fn event(&mut self, kind: &ActivityKind) -> Option<(&'static str, Json)> {
         Some(match kind {
-            ActivityKind::Prompt { text } => ("message", message(fit(text), "user")),
+            ActivityKind::Prompt { text, .. } => ("message", message(fit(text), "user")),
             ActivityKind::ToolStart { id, name, args, .. } => {
                 let id = clip(&self.calls.start(id, None));
                 let args = ("args", args.as_ref().map(fit_json));
