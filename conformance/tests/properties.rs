@@ -129,7 +129,7 @@ fn findings_come_in_order_and_name_lines_of_the_input() {
     for_each_format(
         |format| (decoder(format), damaged(format)),
         |format, (decoder, input)| {
-            let (mut checker, mut last_line) = (Checker::new(format), 0);
+            let (mut checker, mut last_line) = (Checker::new(format), 1);
             for item in decoder.decode_all(&input) {
                 prop_assert!(checker.check(&item).iter().all(|finding| finding.line == item.line));
                 last_line = item.line;

@@ -81,10 +81,10 @@ fn summarize_row(name: &str, Row { cells, totals }: &Row) {
     let flags = cells[2].split(' ').filter(|flag| *flag != "-");
     let flags: Vec<_> =
         flags.map(|flag| if flag.contains('/') { path(flag) } else { flag.into() }).collect();
-    let file = path(name);
-    let mut args = vec!["summary", "--json", "--format", &cells[1], &file];
+    let mut args = vec!["summary", "--json", "--format", &cells[1]];
     args.extend(flags.iter().map(String::as_str));
-    let entries = json_lines(&run(&args, "").stdout);
+    let entries =
+        json_lines(&run(&args, guestwire_fixtures::recording(name).unwrap().bytes).stdout);
     let statuses: Vec<_> = entries.iter().map(|entry| entry["status"].as_str().unwrap()).collect();
     assert_eq!(statuses.join(","), cells[3]);
     for (pointer, total) in totals.iter().zip(&cells[4..]).filter(|(_, total)| *total != "-") {

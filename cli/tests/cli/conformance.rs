@@ -81,7 +81,7 @@ fn check_reads_like_a_compiler() {
         [
             r"<stdin>:1: warning[unknown-field]: `/\u{1b}[2J`: unknown field",
             "<stdin>:2: error[end-without-start]: this turn ends, but never started",
-            "<stdin>:2: warning[stops-early]: the run that started on line 1 never ends",
+            "<stdin>:2: warning[stops-early]: the run that started on line 1 is unfinished: the stream stops without an `agent_end`",
             "<stdin>: 1 error and 2 warnings in 2 pi records",
         ]
     );
@@ -96,7 +96,7 @@ fn warnings_alone_exit_0() {
 
 #[test]
 fn a_flood_of_one_warning_is_counted_for_people_and_listed_for_programs() {
-    let input = "noise\n".repeat(50);
+    let input = "noise\n".repeat(50) + "{\"type\":\"queue_update\"}\n";
     let (_, said) = run(&["check", "--format", "pi"], &input);
     assert_eq!(said.matches("warning[stray-text]").count(), 20);
     assert!(said.contains("30 more of `stray-text`") && said.contains("50 warnings"), "{said}");

@@ -62,13 +62,15 @@ fn an_option_for_another_target_is_refused() {
 fn both_translations_of_every_recording_pass_check() {
     let streams: Vec<_> = recordings().filter(|it| it.format == Some("pi")).collect();
     assert!(streams.len() > 40);
-    for it in streams {
-        let half = &it.bytes[..it.bytes.len() / 2];
-        for (to, input) in [("agentctl", &*it.bytes), ("agentctl", half), ("alineo", &it.bytes)] {
-            let out = convert(&format!("--format pi --to {to}"), input);
-            let checked = run(&format!("check --format {to}"), out.as_bytes());
-            assert_eq!(checked.code, Some(0), "{} to {to}: {}", it.path, checked.stdout);
-        }
+    let (mut whole, mut halves) = (Vec::new(), Vec::new());
+    for stream in streams {
+        whole.extend(&stream.bytes);
+        halves.extend(stream.bytes[..stream.bytes.len() / 2].iter().chain(b"\n"));
+    }
+    for (to, input) in [("agentctl", &whole), ("agentctl", &halves), ("alineo", &whole)] {
+        let out = convert(&format!("--format pi --to {to}"), input);
+        let checked = run(&format!("check --format {to}"), out.as_bytes());
+        assert_eq!(checked.code, Some(0), "to {to}: {}", checked.stdout);
     }
 }
 

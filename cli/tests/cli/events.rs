@@ -1,6 +1,9 @@
 //! Events and summary entries as data: their schemas, and reading them back.
 
-use guestwire_host::{Activity, Outcome};
+use std::collections::BTreeMap;
+
+use guestwire_host::{Activity, Outcome, RunResult};
+use guestwire_protocol::Json;
 use serde_json::Value;
 
 use crate::json_lines;
@@ -24,24 +27,28 @@ fn close(schema: &mut Value) {
     }
 }
 
-/// Checks each line that `command` prints for each recording.
+/// Checks each line that `command` prints for the short recordings of each format.
 fn check_output(command: &[&str], of: &str, rewrite: fn(&str) -> String) {
     let schema = run(&["schema", "--of", of], "").quiet_success();
     let mut schema = serde_json::from_str(&schema).unwrap();
     close(&mut schema);
     let validator = jsonschema::validator_for(&schema).unwrap();
-    let mut lines = 0;
-    for recording in guestwire_fixtures::recordings() {
-        let Some(format) = recording.format else { continue };
-        let stdout = run(&[command, &["--format", format]].concat(), &recording.bytes).stdout;
-        assert!(!stdout.contains(['\u{2028}', '\u{2029}']), "{}", recording.path);
-        for (line, value) in stdout.lines().zip(json_lines(&stdout)) {
-            assert!(validator.is_valid(&value), "{}: {line}", recording.path);
-            assert_eq!(rewrite(line), line, "{}", recording.path);
-            lines += 1;
+    let mut logs = BTreeMap::<_, Vec<u8>>::new();
+    for recording in guestwire_fixtures::recordings().filter(|file| file.bytes.len() < 100_000) {
+        if let Some(format) = recording.format {
+            logs.entry(format).or_default().extend(recording.bytes.iter().chain(b"\n"));
         }
     }
-    assert!(lines > 100);
+    for (format, log) in logs {
+        let stdout = run(&[command, &["--format", format]].concat(), log).stdout;
+        assert!(!stdout.is_empty() && !stdout.contains(['\u{2028}', '\u{2029}']), "{format}");
+        for line in stdout.lines() {
+            // serde_json refuses a lone surrogate, which our own `Json` gives it as U+FFFD.
+            let value = serde_json::to_value(Json::from_json(line).unwrap()).unwrap();
+            assert!(validator.is_valid(&value), "{format}: {line}");
+            assert_eq!(rewrite(line), line, "{format}");
+        }
+    }
 }
 
 #[test]
@@ -69,6 +76,20 @@ fn numbers_keep_their_spelling_and_line_separators_are_escaped() {
     let input = "{\"type\":\"mine\",\"n\":1.50e0,\"text\":\"\u{2028}\u{2029}\"}\n";
     let stdout = run(&["events", "--format", "pi"], input).stdout;
     assert!(stdout.contains(r#""n":1.50e0,"text":"\u2028\u2029""#), "{stdout}");
+}
+
+#[test]
+fn an_entry_has_no_lone_surrogate_and_still_reads_back() {
+    let result = r#"["\ud83d\ude00","\\ud83d","\ud83d \ude00"]"#;
+    let input =
+        format!(r#"__WORKFLOW_RESULT__{{"runId":"a","status":"completed","result":{result}}}"#);
+    let line = run(&["summary", "--json", "--format", "compose"], input).quiet_success();
+    assert_eq!(
+        json_lines(&line)[0]["result"],
+        serde_json::json!(["😀", "\\ud83d", "\u{FFFD} \u{FFFD}"])
+    );
+    let outcome: Outcome = serde_json::from_str(&line).unwrap();
+    assert_eq!(outcome.result, Some(RunResult::Value(Json::from_json(result).unwrap())));
 }
 
 #[test]

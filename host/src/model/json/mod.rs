@@ -4,6 +4,7 @@
 //! lone surrogates. One table for each type gives the writer, the reader and the schema.
 
 mod activity;
+mod exact;
 mod object;
 mod outcome;
 mod serde_bridge;

@@ -5,6 +5,7 @@ use guestwire_protocol::compose::CommandResult;
 use guestwire_protocol::internal::{Member, Shape, write_json, write_string};
 use guestwire_protocol::thyme::{Storage, TaskResult};
 
+use super::exact;
 use super::object::{Keys, Members, Writer, member};
 use super::value::Value;
 use crate::model::cause::Cause;
@@ -70,16 +71,20 @@ impl Outcome {
 
 impl Value for Outcome {
     fn write(&self, out: &mut String) {
+        let start = out.len();
         Writer::object(out, |entry| {
             self.write_fields(Keys::All, entry);
             entry.always("format", &self.format);
             entry.always("cause", &self.cause);
             write_result(self.result.as_ref(), entry);
         });
+        if self.result.is_some() {
+            exact::replace_lone_surrogates(out, start);
+        }
     }
 
     fn read(json: &Json) -> Option<Self> {
-        let members = Members::of(json)?;
+        let members = Members::of(exact::restore(json).as_ref().unwrap_or(json))?;
         let mut outcome = Self::new(members.get("status")?, "");
         outcome.read_fields(&members)?;
         // A later release can have more of both.
@@ -106,6 +111,7 @@ pub fn outcome_shape() -> Shape {
         optional("result", "What the run returned.", Shape::Any),
         optional("result_kind", "What `result` is.", Shape::Either(vec![kinds, Shape::Null])),
         optional("storage", "A Thyme task's new storage.", Shape::Any),
+        optional(exact::KEY, "The whole entry, if it had a lone surrogate.", String::shape()),
     ]);
     Shape::Object(members)
 }

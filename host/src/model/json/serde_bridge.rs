@@ -1,8 +1,9 @@
 //! serde, by way of the JSON.
 
-use guestwire_protocol::{Json, Text};
+use guestwire_protocol::Json;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
+use super::exact;
 use super::value::Value;
 use crate::model::activity::Activity;
 use crate::model::cause::Cause;
@@ -10,26 +11,16 @@ use crate::model::excerpt::Excerpt;
 use crate::model::outcome::{Exit, Note, Outcome, RunResult, Status};
 use crate::model::usage::Usage;
 
-/// serde's data model has no lone surrogate and no number past `f64`. An event or entry that holds
-/// one gets its whole JSON as a string under this key too, so that it still comes back equal.
-const EXACT: &str = "exact";
-
 fn to_json<E: ser::Error>(value: &impl Value) -> Result<Json, E> {
     Json::from_json(&value.to_text()).map_err(E::custom)
 }
 
 fn to_exact_json<E: ser::Error>(value: &impl Value) -> Result<Json, E> {
-    let json = to_json(value)?;
-    if Json::new(&json).is_ok_and(|through_serde| through_serde == json) {
-        return Ok(json);
-    }
-    let exact = (Text::from(EXACT), Text::from(json.as_str()).into());
-    Ok(Json::object(json.members().chain([exact])))
+    to_json(value).map(exact::keep_through_serde)
 }
 
 fn from_json<T: Value, E: de::Error>(json: &Json, what: &str) -> Result<T, E> {
-    let exact = json.get(EXACT).and_then(|text| Json::from_json(&text.to_text()?).ok());
-    T::read(exact.as_ref().unwrap_or(json)).ok_or_else(|| {
+    T::read(exact::restore(json).as_ref().unwrap_or(json)).ok_or_else(|| {
         E::custom(format_args!("a required key is absent, or a value does not fit, in {what}"))
     })
 }

@@ -16,6 +16,7 @@ use super::lineage::{Lineage, Place};
 use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus, Usage};
 use crate::recent::Key;
 use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::systems::shared::fields::warn_of_stop_reason;
 
 /// How the texts start that stand in a `user` entry without a mark, and are no prompt.
 const NO_PROMPTS: [&str; 4] =
@@ -127,7 +128,7 @@ impl SavedSession {
     }
 }
 
-fn progress_after(entry: &AssistantEntry, run: &Run) -> Progress {
+fn progress_after(entry: &AssistantEntry, run: &mut Run) -> Progress {
     let ends_in_text = matches!(blocks(&entry.message).last(), Some(Block::Text(_)));
     if !ends_in_text || entry.is_aborted_mid_stream == Some(true) {
         return Progress::Working;
@@ -136,7 +137,11 @@ fn progress_after(entry: &AssistantEntry, run: &Run) -> Progress {
     match entry.message.stop_reason.as_ref().and_then(Option::as_ref) {
         Some(StopReason::EndTurn | StopReason::StopSequence) => Progress::Stopped(answered),
         None => Progress::Unmarked(answered),
-        Some(_) => Progress::Working,
+        Some(StopReason::ToolUse) => Progress::Working,
+        Some(other) => {
+            warn_of_stop_reason(other.as_str(), run);
+            Progress::Working
+        }
     }
 }
 

@@ -205,9 +205,11 @@ impl Process {
         use PromptAnswer::{Accepted, Handled, Queued, Started};
         let answer = answer(response);
         // JSON mode has no responses, and no Pi stops giving dispositions. So this is another Pi.
-        if (self.mode == Mode::Json && self.has_settled)
-            || (answer == Some(Accepted) && self.generation == Generation::GivesDispositions)
-        {
+        let is_another_pi = match self.mode {
+            Mode::Json => self.has_settled || answer == Some(Accepted),
+            _ => answer == Some(Accepted) && self.generation == Generation::GivesDispositions,
+        };
+        if is_another_pi {
             *self = Self::default();
         }
         self.mode = Mode::Rpc;

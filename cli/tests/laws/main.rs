@@ -1,0 +1,55 @@
+//! The six laws of `docs/architecture.md`, on the recordings of every format.
+//!
+//! `PROPTEST_RNG_SEED` and `PROPTEST_CASES` ask for other or more cases.
+
+mod cutting;
+mod interleaving;
+mod joining;
+mod log;
+#[cfg(unix)]
+mod one_verdict;
+mod silence;
+#[cfg(unix)]
+#[allow(dead_code, reason = "the tests of the commands use the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+mod tokens;
+
+use guestwire_protocol::Format;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
+
+use crate::log::Log;
+
+/// Runs `test` on the recordings of each format. `strategy` gives `None` where the law does not apply.
+///
+/// Gives the formats to which it did apply.
+fn for_each_format<S: Strategy>(
+    cases: u32,
+    strategy: impl Fn(Vec<Log>) -> Option<S>,
+    test: impl Fn(S::Value) -> TestCaseResult,
+) -> Vec<Format> {
+    let mut config = Config { failure_persistence: None, max_shrink_iters: 8, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    let (mut tested, mut failures) = (Vec::new(), Vec::new());
+    for format in log::guest_formats() {
+        let Some(strategy) = strategy(Log::recordings(format)) else { continue };
+        tested.push(format);
+        if let Err(failure) = TestRunner::new(config.clone()).run(&strategy, &test) {
+            failures.push(format!("{format}: {failure}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    tested
+}
+
+/// One of `logs`, unless there is none.
+fn one_of(logs: impl IntoIterator<Item = Log>) -> Option<impl Strategy<Value = Log> + Clone> {
+    let logs: Vec<_> = logs.into_iter().collect();
+    (!logs.is_empty()).then(|| prop::sample::select(logs))
+}

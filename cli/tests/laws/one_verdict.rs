@@ -1,0 +1,136 @@
+//! Law 4: the same bytes and exit give the same statuses by every path.
+
+use std::io::Write;
+
+use guestwire_conformance::check::{Checker, Rule};
+use guestwire_host::{Cause, Status};
+use guestwire_protocol::Json;
+use guestwire_protocol::internal::{Stderr, Subject};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::log::Log;
+use crate::support::{feed, run, spawn};
+use crate::{for_each_format, one_of};
+
+/// A recording that is whole or cut, and at times followed by another.
+fn any_log(logs: Vec<Log>) -> Option<impl Strategy<Value = Log>> {
+    let second = prop::option::of(one_of(logs.clone())?);
+    Some((one_of(logs)?, any::<Option<Index>>(), second).prop_map(|(log, killed, second)| {
+        let log = killed.map_or(log.clone(), |record| log.cut_after_record(record));
+        second.map_or(log.clone(), |second| log.joined(&second))
+    }))
+}
+
+fn sorted(statuses: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    let mut statuses: Vec<_> = statuses.into_iter().map(|status| status.to_string()).collect();
+    statuses.sort();
+    statuses
+}
+
+/// The strings at `pointer` in lines of JSON, or in the data of server-sent events.
+fn strings_at(pointer: &str, output: &str) -> Vec<String> {
+    let string = |line: &str| {
+        let json = serde_json::to_value(Json::from_json(line.trim_start_matches("data: ")).ok()?);
+        Some(json.ok()?.pointer(pointer)?.as_str()?.to_owned())
+    };
+    sorted(output.lines().filter_map(string))
+}
+
+/// The word that follows each `before`.
+fn words_after(before: &str, output: &str) -> Vec<String> {
+    let word = |rest: &str| {
+        rest.chars().take_while(|c| c.is_alphabetic() || *c == '_').collect::<String>()
+    };
+    sorted(output.split(before).skip(1).map(word))
+}
+
+fn in_transcript(output: &str) -> Vec<String> {
+    let verdicts = ["\n✓ ", "\n✗ ", "\n! "].into_iter();
+    let words = verdicts.flat_map(|mark| words_after(mark, &format!("\n{output}")));
+    // Tool calls and steps have the same marks.
+    let statuses = ["succeeded", "failed", "cancelled", "timed_out", "incomplete"];
+    sorted(words.filter(|word| statuses.contains(&word.as_str())))
+}
+
+fn in_ag_ui(output: &str) -> Vec<String> {
+    let finished = strings_at("/outcome/type", output).into_iter();
+    sorted(
+        finished
+            .map(|status| status.replace("success", "succeeded"))
+            .chain(strings_at("/code", output)),
+    )
+}
+
+fn through_slow_pipe(args: &[&str], bytes: &[u8]) -> String {
+    let mut child = spawn(args);
+    for chunk in bytes.chunks(bytes.len() / 7 + 1) {
+        child.stdin.as_mut().unwrap().write_all(chunk).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(3));
+    }
+    feed(child, b"").stdout
+}
+
+#[test]
+fn every_path_gives_the_same_statuses() {
+    let strategy = |logs| Some((any_log(logs)?, prop::sample::select(&[0, 0, 1][..])));
+    for_each_format(2, strategy, |(log, code)| {
+        let expected = sorted(log.follow(Some(code)).runs.iter().map(|run| run.status));
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&log.bytes).unwrap();
+        let (path, code) = (file.path().to_str().unwrap(), code.to_string());
+        let options = ["--format", log.format.name(), "--exit-code", &code];
+        let output = |command: &[&str]| run(&[command, &options, &[path]].concat(), "").stdout;
+
+        let summary = strings_at("/status", &output(&["summary", "--json"]));
+        prop_assert_eq!(&summary, &expected, "summary");
+        let piped = through_slow_pipe(&[&["summary", "--json"], &options[..]].concat(), &log.bytes);
+        prop_assert_eq!(&strings_at("/status", &piped), &expected, "a slow pipe");
+        prop_assert_eq!(&strings_at("/outcome/status", &output(&["events"])), &expected, "events");
+        prop_assert_eq!(&in_transcript(&output(&["view"])), &expected, "view");
+        prop_assert_eq!(&in_ag_ui(&output(&["convert", "--to", "ag-ui"])), &expected, "AG-UI");
+        let key = r#""guestwire.run.status","value":{"stringValue":""#;
+        prop_assert_eq!(
+            &words_after(key, &output(&["convert", "--to", "otlp"])),
+            &expected,
+            "OTLP"
+        );
+        if matches!(log.format.subject(), Subject::Agent | Subject::Either) {
+            let reasons = strings_at("/data/reason", &output(&["convert", "--to", "agentctl"]));
+            let as_reason = |status: &String| match status.as_str() {
+                "succeeded" => "completed",
+                "cancelled" => "cancelled",
+                _ => "error",
+            };
+            prop_assert_eq!(reasons, sorted(expected.iter().map(as_reason)), "agentctl");
+        }
+
+        // `run` knows that it has both pipes, which matters where stderr has records.
+        let expected = match log.format.stderr() {
+            Stderr::Text => expected,
+            _ => strings_at("/status", &output(&["summary", "--json", "--stderr", "/dev/null"])),
+        };
+        let guest = ["sh", "-c", r#"cat "$0"; exit "$1""#, path, &code];
+        let supervise = ["run", "--json", "--drain", "1m", "--format", log.format.name(), "--"];
+        let supervised = run(&[&supervise[..], &guest].concat(), "").stdout;
+        prop_assert_eq!(strings_at("/status", &supervised), expected, "run");
+        Ok(())
+    });
+}
+
+#[test]
+fn check_says_stops_early_exactly_when_a_run_is_left_unfinished() {
+    for_each_format(24, any_log, |log| {
+        let mut checker = Checker::new(log.format);
+        let mut findings: Vec<_> = log.items().flat_map(|item| checker.check(&item)).collect();
+        findings.extend(checker.finish());
+        let early = findings.iter().filter(|finding| finding.rule == Rule::StopsEarly).count();
+        let runs = log.follow(None).runs;
+        // With another cause, the stream is whole and only the exit code is missing.
+        let is_cut_off = |run: &&std::sync::Arc<guestwire_host::Outcome>| {
+            (run.status, run.cause) == (Status::Incomplete, Some(Cause::CutOff))
+        };
+        prop_assert_eq!(early, runs.iter().filter(is_cut_off).count());
+        Ok(())
+    });
+}

@@ -1,0 +1,73 @@
+//! Law 5: every token that a stream reports is in exactly one usage event.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use guestwire_host::{ActivityKind, Usage};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::log::{Followed, Log, RUN_KEYS};
+use crate::{for_each_format, one_of};
+
+/// The input and output tokens that the tables of outcomes give for each recording.
+static REPORTED: LazyLock<HashMap<String, [u64; 2]>> = LazyLock::new(|| {
+    let tables =
+        guestwire_fixtures::recordings().filter(|file| file.path.ends_with("outcomes.tsv"));
+    let mut reported = HashMap::new();
+    for table in tables.map(|table| String::from_utf8(table.bytes).unwrap()) {
+        let mut rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+        let input = rows.next().unwrap().iter().position(|name| name.starts_with("input")).unwrap();
+        for row in rows {
+            if let (Ok(tokens_in), Ok(tokens_out)) = (row[input].parse(), row[input + 1].parse()) {
+                reported.insert(row[0].to_owned(), [tokens_in, tokens_out]);
+            }
+        }
+    }
+    reported
+});
+
+fn sum(usages: impl Iterator<Item = Usage>) -> [u64; 4] {
+    let total = usages.fold(Usage::default(), |mut total, usage| {
+        total += usage;
+        total
+    });
+    [total.input, total.output, total.cache_read, total.cache_write].map(Option::unwrap_or_default)
+}
+
+fn in_events(followed: &Followed) -> [u64; 4] {
+    sum(followed.activities.iter().filter_map(|activity| match activity.kind {
+        ActivityKind::Usage { usage, .. } => Some(usage),
+        _ => None,
+    }))
+}
+
+#[test]
+fn the_events_of_joined_logs_have_the_tokens_that_each_reports() {
+    let strategy = |logs: Vec<Log>| {
+        Some(vec(one_of(logs.into_iter().filter(|log| REPORTED.contains_key(&log.name)))?, 1..=3))
+    };
+    let tested = for_each_format(32, strategy, |logs| {
+        // One thread's totals go on from one process to the next, so these must be other threads.
+        let guests = logs
+            .iter()
+            .zip(["a", "b", "c"])
+            .map(|(log, guest)| log.with_ids(&RUN_KEYS, guest).with_ids(&["thread_id"], guest));
+        let joined = guests.reduce(|first, second| first.joined(&second)).unwrap();
+        let reported = |kind: usize| logs.iter().map(|log| REPORTED[&log.name][kind]).sum::<u64>();
+        prop_assert_eq!(&in_events(&joined.follow(None))[..2], [reported(0), reported(1)]);
+        Ok(())
+    });
+    assert!(tested.len() >= 8, "only {tested:?} were tested");
+}
+
+#[test]
+fn the_entries_of_a_log_add_up_to_its_events_wherever_it_is_cut() {
+    let strategy = |logs: Vec<Log>| Some((one_of(logs.clone())?, any::<Index>(), one_of(logs)?));
+    for_each_format(16, strategy, |(first, killed, second)| {
+        let followed = first.cut_after_record(killed).joined(&second).follow(None);
+        prop_assert_eq!(sum(followed.runs.iter().map(|run| run.usage)), in_events(&followed));
+        Ok(())
+    });
+}

@@ -1,0 +1,123 @@
+//! When a run gets its outcome.
+
+use std::sync::Arc;
+
+use super::{Engine, MAX_OPEN_RUNS};
+use crate::model::{Exit, Outcome, RunId, Status};
+use crate::runs::dialect::{BetweenRuns, Dialect, HasDialect, Phase};
+use crate::runs::interface::AnyEngine;
+use crate::runs::open_run::{Ending, Interference, OpenRun, crash_after_success};
+use crate::runs::verdict::Verdict;
+
+/// How many bytes of other runs a [`Phase::Trailing`] run waits out for its second ending.
+const TRAILING_BYTES: u64 = 1 << 20;
+
+impl<F: HasDialect> Engine<F> {
+    /// Concludes the runs that need wait no longer, now that an item has been read.
+    #[inline]
+    pub(super) fn conclude_finished(&mut self) {
+        if self.budget.is_some() && self.stop.is_none() {
+            self.enforce_budget();
+        }
+        if self.current.dialect.phase() == Phase::Closed {
+            self.close_current();
+        }
+        if !self.working.is_empty() || !self.trailing.is_empty() {
+            self.conclude_stale();
+        }
+    }
+
+    fn conclude_stale(&mut self) {
+        let (runs, bytes) = (self.emitter.runs(), self.bytes_read);
+        while let Some((run, _)) = self.trailing.pop_oldest_if(|run| bytes - run.1 > TRAILING_BYTES)
+        {
+            self.conclude(run, None);
+        }
+        while let Some((run, _)) =
+            self.working.pop_oldest_if(|run| runs - run.1 > MAX_OPEN_RUNS as u64)
+        {
+            self.give_up(run);
+        }
+    }
+
+    pub(super) fn give_up(&mut self, mut run: OpenRun<F::Dialect>) {
+        if !run.has_ended() && !run.dialect.ends_at_next_run() {
+            let reason = format!("{MAX_OPEN_RUNS} other runs came after it, so it was given up");
+            run.report(&mut self.emitter).warn_of_ending(&reason);
+            run.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, &reason)));
+        }
+        self.conclude(run, None);
+    }
+
+    pub(super) fn conclude(&mut self, run: OpenRun<F::Dialect>, exit: Option<Exit>) {
+        if let Some(key) = run.key {
+            let forgotten = self.past.insert(key, (run.dialect.clone(), run.dialect.phase()));
+            self.has_forgotten |= forgotten.is_some_and(|(_, phase)| phase == Phase::Working);
+        }
+        self.context.exit = exit;
+        let (format, crash) = (self.format(), self.crash(exit));
+        let (stream, context, was_stopped) = (&self.stream, &self.context, self.stop.is_some());
+        let ending = Ending { format, stream, context, crash, was_stopped };
+        let concluded = run.conclude(&ending, &mut self.emitter);
+        self.context.thyme_storage = None;
+        if self.last.as_ref().is_none_or(|last| last.0 < concluded.0) {
+            self.last = Some(concluded);
+        }
+    }
+
+    /// Gives the outcome of the run that began last.
+    pub(super) fn conclude_all(&mut self, exit: Option<Exit>) -> Arc<Outcome> {
+        if self.between_runs() == BetweenRuns::MayBeginRun && !self.is_working() {
+            let warning = "the guest accepted a prompt, and no run followed";
+            self.current.report(&mut self.emitter).warn_of_ending(warning);
+        }
+        for mut run in self.take_open_runs() {
+            let is_last = run.id().is_none_or(|id| id.get() == self.emitter.runs());
+            if is_last {
+                let outside = std::mem::take(&mut self.current.state.totals);
+                outside.add_to(&mut run.state.totals.outcome);
+            }
+            self.conclude(run, exit.filter(|_| is_last));
+        }
+        let crash = self.crash(exit);
+        let mut last = self.last.take().map_or_else(
+            || Arc::new(Outcome::new(Status::Incomplete, "the stream has no run")),
+            |(_, outcome)| outcome,
+        );
+        // The last run can have concluded before the input ended.
+        if let Some(exit) = crash.filter(|_| last.is_success() && last.exit.is_none()) {
+            self.current.report(&mut self.emitter).warn_of_ending(&crash_after_success(exit));
+        }
+        let outside = std::mem::take(&mut self.current.state.totals);
+        let was_stopped = self.stop.is_some();
+        if (last.exit, last.was_stopped) != (exit, was_stopped) || !outside.is_empty() {
+            let last = Arc::make_mut(&mut last);
+            outside.add_to(last);
+            last.exit = exit;
+            last.was_stopped = was_stopped;
+        }
+        last
+    }
+
+    /// A failed exit that the host did not cause.
+    fn crash(&self, exit: Option<Exit>) -> Option<Exit> {
+        exit.filter(|exit| !exit.is_success() && self.stop.is_none())
+    }
+
+    /// Every run that lacks an outcome, in the order of their starts. `current` is left with what is in none.
+    fn take_open_runs(&mut self) -> Vec<OpenRun<F::Dialect>> {
+        let mut runs: Vec<_> =
+            self.working.drain().chain(self.trailing.drain()).map(|(run, _)| run).collect();
+        if self.current.exists() || (self.last.is_none() && runs.is_empty()) {
+            let next = self.fresh_run();
+            runs.push(std::mem::replace(&mut self.current, next));
+        }
+        // A late start can leave a run working that was over.
+        let restarted = self.past.drain().filter(|(dialect, phase_at_outcome)| {
+            *phase_at_outcome != Phase::Working && dialect.phase() == Phase::Working
+        });
+        runs.extend(restarted.map(|(dialect, _)| OpenRun::new(dialect, self.interference.clone())));
+        runs.sort_by_key(|run| run.id().map_or(u64::MAX, RunId::get));
+        runs
+    }
+}

@@ -1,0 +1,77 @@
+//! What the host's stops, errors and budget do to the open runs.
+
+use super::Engine;
+use crate::model::{Status, Stop};
+use crate::runs::dialect::{Dialect, HasDialect};
+use crate::runs::interface::HostEvent;
+use crate::runs::open_run::Interference;
+use crate::runs::verdict::Verdict;
+
+impl<F: HasDialect> Engine<F> {
+    pub(super) fn on_host_event(&mut self, event: HostEvent) {
+        match event {
+            HostEvent::Stop(stop) => self.stop_all(stop, &Verdict::stopped(stop)),
+            HostEvent::Freeze => {
+                if self.current.has_ended()
+                    && matches!(self.current.interference, Interference::None)
+                {
+                    self.current.interference = Interference::Frozen;
+                }
+            }
+            HostEvent::Abort(stop, reason) if self.current.exists() => {
+                let verdict = Verdict { reason, ..Verdict::stopped(stop) };
+                self.current.interfere(Interference::Stopped(verdict));
+            }
+            HostEvent::RunWasDue => {
+                if self.current.has_ended() {
+                    self.replace_current(None);
+                }
+                self.current.report(&mut self.emitter).expect();
+            }
+            HostEvent::Idle if self.current.has_ended() => self.replace_current(None),
+            HostEvent::Abort(..) | HostEvent::Idle => {}
+            HostEvent::ReadError(error) => {
+                let reason = format!("the guest's output could not be read to its end: {error}");
+                self.current.report(&mut self.emitter).warn_of_ending(&reason);
+                let doubt = Verdict::new(Status::Incomplete, &reason);
+                self.interfere_with_all(Interference::Doubted(doubt));
+            }
+            HostEvent::Warning(message) => {
+                self.current.report(&mut self.emitter).warn_of_ending(&message);
+            }
+            HostEvent::Error(message) => self.current.report(&mut self.emitter).error(&message),
+            HostEvent::Activity(kind) => self.current.report(&mut self.emitter).emit(kind),
+        }
+    }
+
+    /// The run that passes the budget is cancelled, even by the record that ends it.
+    pub(super) fn enforce_budget(&mut self) {
+        let Some(passed) = self.budget.and_then(|budget| budget.passed_by(&self.emitter.spent))
+        else {
+            return;
+        };
+        let verdict = Verdict { reason: passed, ..Verdict::stopped(Stop::OverBudget) };
+        self.stop_all(Stop::OverBudget, &verdict);
+        self.current.report(&mut self.emitter).expect();
+        self.current.interference = Interference::Stopped(verdict);
+    }
+
+    fn stop_all(&mut self, stop: Stop, verdict: &Verdict) {
+        if self.stop.is_none() {
+            self.stop = Some(stop);
+            self.interfere_with_all(Interference::Stopped(verdict.clone()));
+        }
+    }
+
+    fn interfere_with_all(&mut self, interference: Interference) {
+        self.current.interfere(interference.clone());
+        self.working.for_each(|(run, _)| {
+            if !run.dialect.ends_at_next_run() {
+                run.interfere(interference.clone());
+            }
+        });
+        if !matches!(self.interference, Interference::Stopped(_)) {
+            self.interference = interference;
+        }
+    }
+}

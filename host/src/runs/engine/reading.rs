@@ -1,0 +1,157 @@
+//! What an item is to a run: a record, what is left of one, or text.
+
+use guestwire_codecs::internal::glued_record;
+use guestwire_codecs::{Control, Item, ItemKind};
+use guestwire_protocol::internal::{Stderr, leading_elements, validate};
+use guestwire_protocol::{AnyRecord, DriftKind, Record, WireForm};
+
+use super::Engine;
+use crate::model::{Pipe, Status};
+use crate::recent::Key;
+use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Lost};
+use crate::runs::interface::AnyEngine;
+use crate::runs::open_run::Interference;
+use crate::runs::verdict::Verdict;
+
+impl<F: HasDialect> Engine<F> {
+    #[inline]
+    pub(super) fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
+        self.emitter.line = item.line;
+        self.emitter.time = None;
+        self.emitter.set_time(item.logged_at);
+        self.bytes_read += item.length;
+        let can_hold_records = pipe == Pipe::Stdout || self.format().stderr() == Stderr::Records;
+        match &item.kind {
+            ItemKind::Text(text)
+                if can_hold_records && self.format().framing().opens_array(text.as_bytes()) =>
+            {
+                self.read_array(text);
+            }
+            ItemKind::Text(text) => {
+                self.current.read(Input::Text(text), &mut self.stream, &mut self.emitter);
+                self.current.report(&mut self.emitter).output(pipe, format!("{text}\n"));
+                if can_hold_records {
+                    self.read_glued(text);
+                }
+            }
+            _ if !can_hold_records => {
+                let text = String::from_utf8_lossy(&item.bytes).into_owned();
+                self.current.report(&mut self.emitter).output(pipe, text);
+            }
+            _ => {
+                if let Some(input) = input_of::<F>(item) {
+                    self.read(input);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, input: Input<'_, F::Record>) {
+        let key = self.key_of(input);
+        if let Some(named) = key.filter(|_| key != self.current.key) {
+            if self.turn_to(named, input) == Late::Agrees {
+                return;
+            }
+        } else if self.begins_another(input) {
+            self.replace_current(key);
+        }
+        match input {
+            Input::Lost(lost) => self.read_lost(lost, key),
+            Input::Record(record) if !record.is_typed() => self.read_untyped(record),
+            _ => self.current.read(input, &mut self.stream, &mut self.emitter),
+        }
+    }
+
+    /// A record of an unknown type can belong to an open run, but is no sign of a new one.
+    #[inline]
+    fn key_of(&self, input: Input<'_, F::Record>) -> Option<Key> {
+        let key = Key::of(F::Dialect::key_in(&self.stream, input)?.as_str());
+        let is_unknown = matches!(input, Input::Record(record) if !record.is_typed() && wrong_shape(record).is_none());
+        let is_open = || self.working.get(key).or(self.trailing.get(key)).is_some();
+        (!is_unknown || is_open()).then_some(key)
+    }
+
+    pub(super) fn is_of_another_run(&self, item: &Item<AnyRecord>) -> bool {
+        input_of::<F>(item).is_some_and(|input| {
+            let names_another =
+                self.key_of(input).zip(self.current.key).is_some_and(|(a, b)| a != b);
+            names_another || self.begins_another(input)
+        })
+    }
+
+    fn read_untyped(&mut self, record: &F::Record) {
+        self.current.read(Input::Record(record), &mut self.stream, &mut self.emitter);
+        let mut run = self.current.report(&mut self.emitter);
+        run.unknown_record(record.marker(), record);
+        if let Some(why) = wrong_shape(record) {
+            run.warn(&format!("a record of a known type could not be read: {why}"));
+        }
+    }
+
+    fn read_lost(&mut self, lost: Lost<'_>, key: Option<Key>) {
+        if let Some(fault) = lost.fault {
+            self.current.report(&mut self.emitter).warn(&fault.to_string());
+        }
+        self.current.read(Input::Lost(lost), &mut self.stream, &mut self.emitter);
+        if key.is_none() && F::Dialect::FAILURES.contains(&lost.tag) {
+            let Self { working, stream, emitter, .. } = self;
+            working.for_each(|(run, _)| run.read(Input::Lost(lost), stream, emitter));
+        }
+    }
+
+    /// A record at the end of a line of text may be an echo, so it is not believed. Nor is it ignored.
+    fn read_glued(&mut self, text: &str) {
+        // A marker's own dialect says what it means in mid-line.
+        let glued = glued_record(self.format(), text).filter(|record| record.marker().is_none());
+        let Some(json) = glued.as_ref().map(WireForm::to_json) else { return };
+        let tag = json.get("type").and_then(|tag| tag.to_text()).unwrap_or_default();
+        self.current
+            .report(&mut self.emitter)
+            .warn("a record in mid-line is plain text; the output before it lacks a newline");
+        if F::Dialect::FAILURES.contains(&tag.as_str()) {
+            let bytes = json.as_str().as_bytes();
+            self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
+        }
+    }
+
+    /// Reads a line that holds a whole stream as one array, for as far as that is JSON.
+    fn read_array(&mut self, line: &str) {
+        for element in leading_elements(line) {
+            if let Ok(record) = F::default().decode(None, element) {
+                self.read(Input::Record(&record));
+                self.conclude_finished();
+            }
+        }
+        if let Err(error) = validate(line.as_bytes()) {
+            let warning = format!("an array of records could not be read to its end: {error}");
+            self.current.report(&mut self.emitter).warn(&warning);
+            // Even a run whose ending was read may have been followed by another.
+            if matches!(self.current.interference, Interference::None) {
+                let doubt = Verdict::new(Status::Incomplete, &warning);
+                self.current.interference = Interference::Doubted(doubt);
+            }
+        }
+    }
+}
+
+/// What `item` is to a dialect. Text, which belongs to no run by itself, is left to the caller.
+#[inline]
+fn input_of<F: HasDialect>(item: &Item<AnyRecord>) -> Option<Input<'_, F::Record>> {
+    match &item.kind {
+        ItemKind::Record(record) => F::default().narrow(record).map(Input::Record),
+        ItemKind::Fault(fault) => Some(Input::Lost(Lost {
+            marker: fault.marker(),
+            tag: fault.tag().unwrap_or_default(),
+            fault: Some(fault),
+            bytes: &item.bytes,
+        })),
+        ItemKind::Control(Control::Done) => Some(Input::Done),
+        ItemKind::Control(_) | ItemKind::Text(_) => None,
+    }
+}
+
+/// What is wrong with an untyped record, unless its type is merely unknown.
+fn wrong_shape(record: &impl Record) -> Option<DriftKind> {
+    record.drift().into_iter().map(|part| part.kind).find(|why| *why != DriftKind::UnknownType)
+}

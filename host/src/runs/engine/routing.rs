@@ -1,0 +1,100 @@
+//! Which run a record belongs to.
+
+use super::Engine;
+use crate::model::Status;
+use crate::recent::Key;
+use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Phase};
+use crate::runs::emitter::Emitter;
+use crate::runs::interface::Overlap;
+use crate::runs::open_run::{Interference, OpenRun};
+use crate::runs::verdict::Verdict;
+
+impl<F: HasDialect> Engine<F> {
+    #[inline]
+    pub(super) fn begins_another(&self, input: Input<'_, F::Record>) -> bool {
+        self.current.exists() && self.current.dialect.begins_another(input)
+    }
+
+    /// Makes the run that `input` names the current one, unless it is over and `input` changes nothing.
+    pub(super) fn turn_to(&mut self, named: Key, input: Input<'_, F::Record>) -> Late {
+        let key = Some(named);
+        if let Some((run, _)) = self.working.remove(named).or_else(|| self.trailing.remove(named)) {
+            self.switch_to(run);
+            if self.begins_another(input) {
+                self.replace_current(key);
+            }
+            return Late::Reopens;
+        }
+        if let Some((dialect, phase)) = self.past.get_mut(named)
+            && *phase != Phase::Working
+            && !dialect.begins_another(input)
+            && dialect.read_late(input) == Late::Agrees
+        {
+            return Late::Agrees;
+        }
+        let earlier = self.past.remove(named).filter(|(past, _)| !past.begins_another(input));
+        let is_nameless = self.current.key.is_none() && !self.begins_another(input);
+        match earlier {
+            Some((dialect, _)) => self.switch_to(OpenRun::new(dialect, self.interference.clone())),
+            // What came ahead of the first record that names a run belongs to that run.
+            None if is_nameless => {}
+            None => self.switch_to(self.fresh_run()),
+        }
+        self.current.key = key;
+        if self.has_forgotten && F::Dialect::HAS_START {
+            self.doubt_unless_started(input);
+        }
+        Late::Reopens
+    }
+
+    /// A run that is first heard of in mid-work may be one whose failure was forgotten.
+    fn doubt_unless_started(&mut self, input: Input<'_, F::Record>) {
+        let mut trial = self.fresh_run();
+        trial.read(input, &mut self.stream.clone(), &mut Emitter::default());
+        // Only a start, when it is repeated, begins another run.
+        if !trial.dialect.begins_another(input) {
+            let reason = "its start is missing, and too many runs were open to remember it";
+            self.current.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, reason)));
+        }
+    }
+
+    pub(super) fn fresh_run(&self) -> OpenRun<F::Dialect> {
+        OpenRun::new(F::Dialect::new(self.source), self.interference.clone())
+    }
+
+    /// Concludes the current run, and makes room for one under `key`.
+    pub(super) fn replace_current(&mut self, key: Option<Key>) {
+        let next = OpenRun { key, ..self.fresh_run() };
+        let run = std::mem::replace(&mut self.current, next);
+        self.conclude(run, None);
+    }
+
+    pub(super) fn close_current(&mut self) {
+        let Some(successor) = self.current.dialect.successor() else {
+            return self.replace_current(None);
+        };
+        self.replace_current(self.current.key);
+        self.current.dialect = successor;
+        self.current.report(&mut self.emitter).expect();
+    }
+
+    /// Sets the current run aside for `next`.
+    fn switch_to(&mut self, next: OpenRun<F::Dialect>) {
+        let mut run = std::mem::replace(&mut self.current, next);
+        if !run.exists() {
+            return run.state.totals.add_to(&mut self.current.state.totals.outcome);
+        }
+        // Runs are numbered in the order in which they are first heard of.
+        run.report(&mut self.emitter).begin();
+        let key = run.key.filter(|_| self.overlap == Overlap::Allowed);
+        let runs = self.emitter.runs();
+        let displaced = match (key, run.dialect.phase()) {
+            (Some(key), Phase::Working) => self.working.insert(key, (run, runs)),
+            (Some(key), Phase::Trailing) => self.trailing.insert(key, (run, self.bytes_read)),
+            _ => return self.conclude(run, None),
+        };
+        if let Some((run, _)) = displaced {
+            self.give_up(run);
+        }
+    }
+}
