@@ -44,8 +44,7 @@ fn two_logs_joined_give_the_runs_of_both() {
         let is_started_by_id = STARTED_BY_ID.contains(&logs[0].format);
         let second = logs.iter().filter_map(|log| match is_started_by_id {
             true => Some(log.with_ids(&RUN_KEYS, "b")),
-            // The same server's `hello` is a reconnection, which replays what was sent.
-            false => opens_with_start(log).then(|| log.with_ids(&["serverId"], "b")),
+            false => opens_with_start(log).then(|| log.clone()),
         });
         let second = one_of(second.collect::<Vec<_>>())?;
         Some((one_of(logs)?, any::<Option<Index>>(), second))

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use guestwire_host::{ActivityKind, Usage};
-use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -28,6 +27,13 @@ static REPORTED: LazyLock<HashMap<String, [u64; 2]>> = LazyLock::new(|| {
     reported
 });
 
+fn reported(log: &Log) -> Option<[u64; 2]> {
+    // These sessions have the values of their streams.
+    let is_in_table = !log.name.starts_with("pi-more/");
+    let name = if is_in_table { log.name.clone() } else { log.name.replace(".session", "") };
+    REPORTED.get(&name).copied()
+}
+
 fn sum(usages: impl Iterator<Item = Usage>) -> [u64; 4] {
     let total = usages.fold(Usage::default(), |mut total, usage| {
         total += usage;
@@ -45,18 +51,18 @@ fn in_events(followed: &Followed) -> [u64; 4] {
 
 #[test]
 fn the_events_of_joined_logs_have_the_tokens_that_each_reports() {
-    let strategy = |logs: Vec<Log>| {
-        Some(vec(one_of(logs.into_iter().filter(|log| REPORTED.contains_key(&log.name)))?, 1..=3))
+    let strategy = |mut logs: Vec<Log>| {
+        logs.retain(|log| reported(log).is_some());
+        (!logs.is_empty()).then(|| Just(logs).prop_shuffle())
     };
-    let tested = for_each_format(32, strategy, |logs| {
+    let tested = for_each_format(2, strategy, |logs| {
         // One thread's totals go on from one process to the next, so these must be other threads.
-        let guests = logs
-            .iter()
-            .zip(["a", "b", "c"])
-            .map(|(log, guest)| log.with_ids(&RUN_KEYS, guest).with_ids(&["thread_id"], guest));
+        let keys = [&RUN_KEYS[..], &["thread_id"]].concat();
+        let guests = logs.iter().enumerate().map(|(n, log)| log.with_ids(&keys, &n.to_string()));
         let joined = guests.reduce(|first, second| first.joined(&second)).unwrap();
-        let reported = |kind: usize| logs.iter().map(|log| REPORTED[&log.name][kind]).sum::<u64>();
-        prop_assert_eq!(&in_events(&joined.follow(None))[..2], [reported(0), reported(1)]);
+        let total =
+            |kind: usize| logs.iter().filter_map(reported).map(|sums| sums[kind]).sum::<u64>();
+        prop_assert_eq!(&in_events(&joined.follow(None))[..2], [total(0), total(1)]);
         Ok(())
     });
     assert!(tested.len() >= 8, "only {tested:?} were tested");

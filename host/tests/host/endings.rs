@@ -419,6 +419,17 @@ fn a_result_on_thymes_stderr_is_plain_text() {
 }
 
 #[test]
+fn events_that_the_devtools_repeat_after_a_reconnection_count_once() {
+    let whole = String::from_utf8(crate::recording("agentskit/agent-delegate.sse")).unwrap();
+    let cut = &whole[..whole.find(r#"data: {"type":"agent-event","seq":9"#).unwrap()];
+    let reconnected = format!("{cut}{}", whole.replace(r#""since":"2026"#, r#""since":"2027"#));
+    let [alone, resumed] = [&whole, &reconnected]
+        .map(|log| crate::outcome_table::only_run(Format::AgentskitSse, log, Some(0)));
+    assert_eq!((resumed.tool_calls, resumed.usage), (alone.tool_calls, alone.usage));
+    assert!(resumed.is_success());
+}
+
+#[test]
 fn agentskit_fails_only_on_a_fatal_error_or_a_failed_step() {
     let events = |kinds: &[&str]| {
         kinds

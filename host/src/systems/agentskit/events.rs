@@ -1,10 +1,8 @@
 //! AgentEvents, from the logger or the devtools. They have no ids, so starts and ends pair by nesting.
 
-use std::marker::PhantomData;
-
 use guestwire_protocol::agentskit::devtools::{AgentEvent, ProgressStatus};
-use guestwire_protocol::agentskit::{self, DevtoolsFrame, LogEvent};
-use guestwire_protocol::{Json, Record, Text, Timestamp, UnixMillis};
+use guestwire_protocol::agentskit::{self, LogEvent};
+use guestwire_protocol::{Json, Record, Text, Timestamp};
 
 use crate::model::{Cause, Level, Measure, Status, StepKind, StepStatus, Usage, clip};
 use crate::runs::{Dialect, ExitContext, Input, MAX_OPEN_STEPS, Run, ToolEnd, Verdict};
@@ -29,7 +27,9 @@ enum Open {
 }
 
 impl Events {
-    fn read_logged(&mut self, event: &LogEvent, threw: Option<String>, run: &mut Run) {
+    fn read_logged(&mut self, event: &LogEvent, run: &mut Run) {
+        run.begin();
+        let threw = self.just_threw.take();
         match event {
             LogEvent::AgentStep(data) => self.start_turn(data.step, run),
             LogEvent::LlmStart(data) => self.start_model_call(data.model.as_ref(), run),
@@ -51,7 +51,9 @@ impl Events {
         }
     }
 
-    fn read_sent(&mut self, event: &AgentEvent, threw: Option<String>, run: &mut Run) {
+    pub fn read_sent(&mut self, event: &AgentEvent, run: &mut Run) {
+        run.begin();
+        let threw = self.just_threw.take();
         match event {
             AgentEvent::AgentStep(data) => self.start_turn(data.step, run),
             AgentEvent::LlmStart(data) => self.start_model_call(data.model.as_ref(), run),
@@ -93,6 +95,15 @@ impl Events {
             }
             other if is_untyped(other) => run.unknown_record(None, other),
             _ => {}
+        }
+    }
+
+    /// Takes a record of which only the tag could be read.
+    pub fn lose(&mut self, tag: &str, run: &mut Run) {
+        let in_model_call = self.open.last() == Some(&Open::ModelCall);
+        let may_be_fatal = in_model_call && matches!(tag, "" | "error" | "agent-event");
+        if may_be_fatal || tag == "run-aborted" {
+            self.lost = Some(run.unreadable("an event that may have ended the run"));
         }
     }
 
@@ -215,70 +226,27 @@ impl Events {
     }
 }
 
-/// A record that can hold an event.
-pub trait Carrier: Record {
-    fn read_into(&self, events: &mut Events, run: &mut Run);
-}
-
-impl Carrier for LogEvent {
-    fn read_into(&self, events: &mut Events, run: &mut Run) {
-        if self.is_typed() {
-            run.set_time(self.timestamp().as_ref().and_then(Timestamp::instant));
-            run.begin();
-            let threw = events.just_threw.take();
-            events.read_logged(self, threw, run);
-        }
-    }
-}
-
-impl Carrier for DevtoolsFrame {
-    fn read_into(&self, events: &mut Events, run: &mut Run) {
-        if let Self::AgentEvent(frame) = self
-            && !frame.event.tag().is_empty()
-        {
-            run.set_time(frame.at.and_then(UnixMillis::instant));
-            run.begin();
-            let threw = events.just_threw.take();
-            events.read_sent(&frame.event, threw, run);
-        }
-    }
-}
-
-/// The dialect of either stream.
-#[derive(Debug, Clone)]
-pub struct Agent<R>(Events, PhantomData<R>);
-
-impl<R> Default for Agent<R> {
-    fn default() -> Self {
-        Self(Events::default(), PhantomData)
-    }
-}
-
-impl<R: Carrier> Dialect for Agent<R> {
-    type Record = R;
+/// As a dialect, it reads the logger's stream.
+impl Dialect for Events {
+    type Record = LogEvent;
     type Stream = ();
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
     const FAILURES: &'static [&'static str] = &["error", "run-aborted"];
 
-    fn read(&mut self, input: Input<'_, R>, (): &mut (), run: &mut Run) {
-        let Self(events, _) = self;
+    fn read(&mut self, input: Input<'_, LogEvent>, (): &mut (), run: &mut Run) {
         match input {
-            Input::Record(record) => record.read_into(events, run),
-            Input::Lost(lost) => {
-                let in_model_call = events.open.last() == Some(&Open::ModelCall);
-                let may_be_fatal =
-                    in_model_call && matches!(lost.tag, "" | "error" | "agent-event");
-                if may_be_fatal || lost.tag == "run-aborted" {
-                    events.lost = Some(run.unreadable("an event that may have ended the run"));
-                }
+            Input::Record(event) if event.is_typed() => {
+                run.set_time(event.timestamp().as_ref().and_then(Timestamp::instant));
+                self.read_logged(event, run);
             }
-            Input::Text(_) | Input::Done => {}
+            Input::Lost(lost) => self.lose(lost.tag, run),
+            _ => {}
         }
     }
 
     fn conclude(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
-        let Self(Events { failure, lost, open, .. }, _) = self;
+        let Self { failure, lost, open, .. } = self;
         let verdict = failure.or(lost).unwrap_or_else(|| match open.last() {
             Some(Open::ModelCall) => Verdict::no_ending("the end of a model call"),
             Some(_) => Verdict::no_ending("the end of a tool call"),

@@ -1,10 +1,10 @@
 //! AgentsKit: only a flow has an ending. For the other streams, the exit code decides unless something failed.
 
+mod devtools;
 mod events;
 mod flow;
 mod steps;
 
-use guestwire_protocol::agentskit::{DevtoolsFrame, LogEvent};
 use guestwire_protocol::format;
 
 use crate::runs::HasDialect;
@@ -14,11 +14,11 @@ impl HasDialect for format::AgentskitSteps {
 }
 
 impl HasDialect for format::AgentskitEvents {
-    type Dialect = events::Agent<LogEvent>;
+    type Dialect = events::Events;
 }
 
 impl HasDialect for format::AgentskitSse {
-    type Dialect = events::Agent<DevtoolsFrame>;
+    type Dialect = devtools::Devtools;
 }
 
 impl HasDialect for format::AgentskitFlow {
