@@ -38,8 +38,7 @@ fn interleaved_runs_have_the_outcomes_that_they_have_alone() {
         Some((vec(log, 2..=3), vec((0..3_usize, 1..6_usize), 0..60)))
     };
     let tested = for_each_format(24, strategy, |(logs, turns)| {
-        let guests =
-            logs.iter().zip(["a", "b", "c"]).map(|(log, guest)| log.with_ids(&RUN_KEYS, guest));
+        let guests = logs.iter().zip(["a", "b", "c"]).map(|(log, guest)| log.of_guest(guest));
         let mut guests: Vec<_> = guests.map(|log| named_records(&log).into_iter()).collect();
         let alone =
             guests.iter().map(|records| logs[0].with_bytes("", records.as_slice().concat()));

@@ -5,7 +5,7 @@ use guestwire_protocol::Format;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::log::{Log, RUN_KEYS, guest_formats, json_of};
+use crate::log::{Log, guest_formats, json_of};
 use crate::{for_each_format, one_of};
 
 /// Whether the first record is one that only a new run, or a new process, writes.
@@ -43,7 +43,7 @@ fn two_logs_joined_give_the_runs_of_both() {
     let strategy = |logs: Vec<Log>| {
         let is_started_by_id = STARTED_BY_ID.contains(&logs[0].format);
         let second = logs.iter().filter_map(|log| match is_started_by_id {
-            true => Some(log.with_ids(&RUN_KEYS, "b")),
+            true => Some(log.of_guest("b")),
             false => opens_with_start(log).then(|| log.clone()),
         });
         let second = one_of(second.collect::<Vec<_>>())?;

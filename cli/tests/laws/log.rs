@@ -67,12 +67,13 @@ impl Log {
         self.with_bytes(format_args!("then {}", next.name), bytes)
     }
 
-    /// The same log from another guest, whose ids under `keys` all start with `guest`.
-    pub fn with_ids(&self, keys: &[&str], guest: &str) -> Self {
-        let text =
-            keys.iter().fold(String::from_utf8_lossy(&self.bytes).into_owned(), |text, key| {
-                text.replace(&format!("\"{key}\":\""), &format!("\"{key}\":\"{guest}-"))
-            });
+    /// The same log from another guest, whose ids all start with `guest`.
+    pub fn of_guest(&self, guest: impl fmt::Display) -> Self {
+        // With these the same, it would be a resumed thread or a fork.
+        let keys = RUN_KEYS.iter().chain(&["thread_id", "threadId", "uuid", "parentUuid"]);
+        let text = keys.fold(String::from_utf8_lossy(&self.bytes).into_owned(), |text, key| {
+            text.replace(&format!("\"{key}\":\""), &format!("\"{key}\":\"{guest}-"))
+        });
         Self { bytes: text.into_bytes().into(), ..self.clone() }
     }
 

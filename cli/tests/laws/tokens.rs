@@ -7,7 +7,7 @@ use guestwire_host::{ActivityKind, Usage};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::log::{Followed, Log, RUN_KEYS};
+use crate::log::{Followed, Log};
 use crate::{for_each_format, one_of};
 
 /// The input and output tokens that the tables of outcomes give for each recording.
@@ -56,9 +56,7 @@ fn the_events_of_joined_logs_have_the_tokens_that_each_reports() {
         (!logs.is_empty()).then(|| Just(logs).prop_shuffle())
     };
     let tested = for_each_format(2, strategy, |logs| {
-        // One thread's totals go on from one process to the next, so these must be other threads.
-        let keys = [&RUN_KEYS[..], &["thread_id"]].concat();
-        let guests = logs.iter().enumerate().map(|(n, log)| log.with_ids(&keys, &n.to_string()));
+        let guests = logs.iter().enumerate().map(|(n, log)| log.of_guest(n));
         let joined = guests.reduce(|first, second| first.joined(&second)).unwrap();
         let total =
             |kind: usize| logs.iter().filter_map(reported).map(|sums| sums[kind]).sum::<u64>();

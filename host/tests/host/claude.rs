@@ -70,6 +70,18 @@ fn assert_warns(run: &Outcome, words: &str) {
 }
 
 #[test]
+fn a_held_run_keeps_its_session_when_another_writes_between_the_results() {
+    let held =
+        String::from_utf8(crate::recording("claude/subagent-background-2.1.358.jsonl")).unwrap();
+    let (first, last) = held.trim_end().rsplit_once('\n').unwrap();
+    let other = r#"{"type":"system","subtype":"init","session_id":"other"}"#;
+    let log = format!("{first}\n{other}\n{last}\n");
+    let activities = crate::outcome_table::follow(Format::Claude, log, None);
+    let runs = crate::outcomes(&activities);
+    assert!(runs.len() == 3 && runs.iter().all(|run| run.id.is_some()), "{runs:?}");
+}
+
+#[test]
 fn every_row_of_the_table_holds() {
     let table = String::from_utf8(recording("claude/outcomes.tsv")).unwrap();
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();

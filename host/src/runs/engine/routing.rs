@@ -1,12 +1,13 @@
 //! Which run a record belongs to.
 
 use super::Engine;
-use crate::model::Status;
+use crate::model::{Outcome, Status};
 use crate::recent::Key;
 use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Phase};
 use crate::runs::emitter::Emitter;
 use crate::runs::interface::Overlap;
 use crate::runs::open_run::{Interference, OpenRun};
+use crate::runs::run::Identity;
 use crate::runs::verdict::Verdict;
 
 impl<F: HasDialect> Engine<F> {
@@ -73,9 +74,13 @@ impl<F: HasDialect> Engine<F> {
         let Some(successor) = self.current.dialect.successor() else {
             return self.replace_current(None);
         };
+        let Outcome { id, model, .. } = &self.current.state.totals.outcome;
+        let (id, model) = (id.clone(), model.clone());
         self.replace_current(self.current.key);
         self.current.dialect = successor;
-        self.current.report(&mut self.emitter).expect();
+        let mut run = self.current.report(&mut self.emitter);
+        run.identify(&Identity { model: model.as_deref(), ..Identity::of(id.as_deref()) });
+        run.expect();
     }
 
     /// Sets the current run aside for `next`.
