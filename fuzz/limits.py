@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from shapes import MIB, SHAPES, TOOL_CALLS, TURN_START, Shape
+from shapes import MIB, MILLIONS, SHAPES, TOOL_CALLS, TURN_START, Shape
 
 COMMANDS = ("decode", "check", "summary")
 LONG_RUN = Path(__file__).parent.parent / "fixtures/bench/pi/long-run-1.10.0.jsonl.gz"
@@ -112,6 +112,9 @@ def large_inputs(binary: str) -> Iterator[bool]:
     yield row("a 300 MB log", [peak_mib(command, log) for command in commands(binary, line)], 40)
     peaks = [peak_mib(it, TOOL_CALLS.chunks(3_000_000)) for it in commands(binary, TOOL_CALLS)]
     yield row("3 million tool calls never ended", peaks, 40)
+    for shape in MILLIONS:
+        peaks = [peak_mib(command, shape.chunks(1_000_000)) for command in commands(binary, shape)]
+        yield row(shape.name, peaks, 40)
 
 
 def full_sizes(binary: str) -> Iterator[bool]:

@@ -54,6 +54,24 @@ TOOL_CALLS = Shape(
     start='{"type":"agent_start"}\n',
 )
 
+
+def _agentctl(kind: str, session: str, data: str = "{}") -> str:
+    time = "2026-12-25T10:00:00Z"
+    return f'{{"v":1,"type":"{kind}","ts":"{time}","sessionId":"{session}","data":{data}}}\n'
+
+
+_STARTED = _agentctl("session.started", "#")
+MILLIONS = [
+    Shape(
+        "a million runs behind a killed one",
+        "agentctl",
+        _STARTED + _agentctl("session.ended", "#", '{"reason":"completed"}'),
+        start=_agentctl("session.started", "killed"),
+        end="",
+    ),
+    Shape("a million runs never ended", "agentctl", _STARTED, end=""),
+]
+
 SHAPES = [
     Shape("one long string", "alineo", "x", 'data: {"type":"text","text":"', end='"}\n\n'),
     Shape("text of control characters", "pi", "\x01"),
