@@ -1,15 +1,13 @@
 //! A tool hook that asks a person for permission.
 
-use std::time::Duration;
-
 use guestwire_host::Status;
 use guestwire_host::pi::{Builder, Client, DialogAnswer};
 use guestwire_host::protocol::pi::rpc::Abort;
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use crate::model::Move::{Bash, Say};
-use crate::{IDLE, Pi, assert_lives_on, run, supervisor};
+use crate::{LIMIT, Pi, assert_lives_on, run, skip, supervisor};
 
 /// `options` are the dialog's, in JavaScript.
 fn permission_hook(options: &str) -> String {
@@ -35,7 +33,7 @@ fn unattended() -> (Builder, mpsc::UnboundedReceiver<oneshot::Receiver<()>>) {
 }
 
 async fn assert_is_dropped(dialog: oneshot::Receiver<()>) {
-    assert!(timeout(IDLE, dialog).await.is_ok(), "the dialog's future is still alive");
+    assert!(timeout(LIMIT, dialog).await.is_ok(), "the dialog's future is still alive");
 }
 
 #[tokio::test]
@@ -72,9 +70,9 @@ async fn a_dialogs_future_is_dropped_at_pis_own_timeout() {
 async fn a_slow_person_is_not_silence() {
     let pi = Pi::new(&permission_hook("{}"), vec![Bash("true"), Say("Done."), Say("Still here.")]);
     let client = Client::builder()
-        .with_supervisor(supervisor().with_idle_timeout(IDLE))
+        .with_supervisor(supervisor().with_idle_timeout(LIMIT))
         .on_dialog(|_| async {
-            sleep(IDLE + Duration::from_secs(2)).await;
+            skip(2 * LIMIT).await;
             DialogAnswer::Confirmed(true)
         })
         .spawn(pi.rpc())

@@ -12,7 +12,7 @@ const HOOK: &str = r#"let hasGoneOn = false;
 export default (pi) => pi.on("agent_before_settle", async () => {
   if (hasGoneOn) return;
   hasGoneOn = true;
-  await new Promise((resolve) => setTimeout(resolve, 7000));
+  await new Promise((resolve) => setTimeout(resolve, 3000));
   const check = { type: "custom_message", customType: "check", content: "Check it.", display: false };
   return { entries: [check], continue: true };
 });"#;
@@ -22,7 +22,7 @@ fn pi() -> Pi {
 }
 
 fn quicker_than_the_hook() -> Supervisor {
-    supervisor().with_drain(Duration::from_secs(5))
+    supervisor().with_drain(Duration::from_secs(1))
 }
 
 fn assert_failed_after_the_hook(outcome: &Outcome) {

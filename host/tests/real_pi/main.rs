@@ -24,8 +24,8 @@ use crate::model::Move;
 
 const NO_EXTENSION: &str = "export default () => {};";
 
-/// An idle timeout that Pi does not reach by being slow, even on a loaded machine.
-const IDLE: Duration = Duration::from_secs(15);
+/// A limit that Pi does not reach by being slow, even on a loaded machine. Tests [`skip`] past it.
+const LIMIT: Duration = Duration::from_secs(120);
 
 /// A scratch home for Pi, with one extension and a model of its own.
 struct Pi(TempDir);
@@ -62,8 +62,15 @@ impl Pi {
 
 /// Patient with a slow machine, and still the end of a test that hangs.
 fn supervisor() -> Supervisor {
-    let patience = Duration::from_secs(20);
-    Supervisor::new(Format::Pi).with_timeout(6 * patience).with_grace(patience).with_drain(patience)
+    Supervisor::new(Format::Pi).with_timeout(5 * LIMIT).with_grace(LIMIT).with_drain(LIMIT)
+}
+
+/// Moves the host's clock on at once, and lets the deadlines that this passes act.
+async fn skip(time: Duration) {
+    tokio::time::pause();
+    tokio::time::advance(time).await;
+    tokio::time::resume();
+    tokio::time::sleep(Duration::from_millis(100)).await;
 }
 
 async fn run(client: &Client, prompt: &str) -> Arc<Outcome> {

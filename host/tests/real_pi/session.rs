@@ -1,17 +1,14 @@
 //! A session of several prompts, and the limits of one.
 
-use std::time::Duration;
-
 use guestwire_host::codecs::ItemKind;
 use guestwire_host::pi::{CallError, Client, DialogAnswer, PromptLimits, Prompted};
 use guestwire_host::protocol::WireForm;
 use guestwire_host::protocol::pi::rpc::{Abort, GetLastAssistantText, Prompt, SetModel};
 use guestwire_host::{ActivityKind, Budget, Cause, Exit, Pipe, Status, Update};
 use tokio::sync::mpsc;
-use tokio::time::sleep;
 
 use crate::model::Move::{Bash, Refuse, Say, Stall};
-use crate::{IDLE, NO_EXTENSION, Pi, assert_lives_on, run, run_within, supervisor};
+use crate::{LIMIT, NO_EXTENSION, Pi, assert_lives_on, run, run_within, skip, supervisor};
 
 const EXTENSION: &str = r#"export default (pi) => pi.registerCommand("ask", {
   handler: async (_, ctx) => ctx.ui.notify(`answered ${await ctx.ui.confirm("Go on?", "Say so.")}`),
@@ -98,12 +95,18 @@ async fn the_client_drives_pi_through_a_tool_call_a_retry_an_abort_and_a_dialog(
 #[tokio::test]
 #[ignore = "needs Pi; see interop/run"]
 async fn a_prompt_has_its_own_deadline_and_the_session_lives_on() {
-    let pi = Pi::new(NO_EXTENSION, vec![Say("Ready."), Stall, Say("Still here.")]);
-    let client = Client::builder().with_supervisor(supervisor()).spawn(pi.rpc()).unwrap();
-    // Pi's start, and its first request, must not use up the deadline.
-    run(&client, "Get ready.").await;
-    let limits = PromptLimits::new().with_timeout(Duration::from_secs(5));
-    let late = run_within(&client, "Take your time.", limits).await;
+    let pi = Pi::new(NO_EXTENSION, vec![Stall, Say("Still here.")]);
+    let mut builder = Client::builder().with_supervisor(supervisor());
+    let mut updates = builder.updates();
+    let client = builder.spawn(pi.rpc()).unwrap();
+    let stall = async move {
+        let is_text = |update| matches!(update, Update::Activity(event) if matches!(event.kind, ActivityKind::Text { .. }));
+        while !is_text(updates.next().await.expect("Pi is gone")) {}
+        drop(updates);
+        skip(LIMIT).await;
+    };
+    let limits = PromptLimits::new().with_timeout(LIMIT);
+    let (late, ()) = tokio::join!(run_within(&client, "Take your time.", limits), stall);
     assert_eq!((late.status, late.cause), (Status::TimedOut, Some(Cause::Timeout)), "{late:?}");
     assert_lives_on(client).await;
 }
@@ -124,8 +127,11 @@ async fn a_prompt_has_its_own_budget_and_the_session_lives_on() {
 #[ignore = "needs Pi; see interop/run"]
 async fn the_wait_for_the_first_prompt_is_not_silence() {
     let pi = Pi::new(NO_EXTENSION, vec![Say("Still here.")]);
-    let supervisor = supervisor().with_idle_timeout(IDLE);
+    let supervisor = supervisor().with_idle_timeout(LIMIT);
     let client = Client::builder().with_supervisor(supervisor).spawn(pi.rpc()).unwrap();
-    sleep(IDLE + Duration::from_secs(2)).await;
+    // Once while it starts, and once when it is known to be up.
+    skip(LIMIT).await;
+    client.call(GetLastAssistantText::new()).await.unwrap();
+    skip(LIMIT).await;
     assert_lives_on(client).await;
 }
