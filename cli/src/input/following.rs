@@ -62,6 +62,13 @@ impl Following {
         }
     }
 
+    pub fn replay(&mut self, ending: ExitFile) {
+        match self {
+            Self::Log { follower, .. } => follower.replay(ending),
+            Self::Process(follower) => follower.replay(ending),
+        }
+    }
+
     pub fn finish(&mut self, ending: ExitFile, storage: Option<String>) -> Result<(), Undetected> {
         match (&mut *self, storage) {
             (Self::Log { follower, .. }, Some(json)) => follower.set_thyme_storage(json),

@@ -82,7 +82,7 @@ impl RunArgs {
             self.stderr.as_deref(),
             progress,
         )?;
-        let ending = ExitFile { exit: self.exit_code.map(Exit::Code), was_stopped: false };
+        let ending = ExitFile { exit: self.exit_code.map(Exit::Code), ..ExitFile::default() };
         Ok(Recorded { ending, storage: self.read_storage()?, ..recorded })
     }
 
@@ -158,7 +158,8 @@ impl Recorded {
         Ok(Self { files, follower, format, hint, ending: ExitFile::default(), storage: None })
     }
 
-    pub fn with_ending(self, ending: ExitFile) -> Self {
+    pub fn with_ending(mut self, ending: ExitFile) -> Self {
+        self.follower.replay(ending);
         Self { ending, ..self }
     }
 

@@ -199,7 +199,7 @@ fn run_and_view_show_a_crash_after_a_good_ending() {
 #[test]
 fn strict_fails_a_guest_that_crashes_or_stays_after_a_good_ending() {
     let strict = ["--strict", "--drain", "500ms"];
-    run_script(&["--strict"], "cat \"$0\"").assert_exit(0, &[]);
+    run_script(&["--strict", "--drain", "60s"], "cat \"$0\"").assert_exit(0, &[]);
     run_script(&strict, "cat \"$0\"; exit 3").assert_exit(1, &[]);
     let stays = "trap 'exit 0' TERM; cat \"$0\"; sleep 600 & wait";
     run_script(&strict[1..], stays).assert_exit(0, &[]);
@@ -251,6 +251,24 @@ fn a_recording_gives_summary_the_entry_of_the_run() {
         code.trim(),
     ];
     assert_eq!(json_lines(&run(&again, "").stdout).pop(), json_lines(&ran.stdout).pop());
+}
+
+#[test]
+fn a_recorded_folder_has_the_verdict_that_the_host_gave() {
+    let ends_when_stopped = "trap 'tail -n +10 \"$0\"; exit' TERM; head -n 9 \"$0\"; kill $PPID; while sleep 0.05; do :; done";
+    for (flags, script, cause) in [
+        (&["--max-tool-calls", "6"][..], "cat \"$0\"", "limit"),
+        (&["--grace", "60s"], ends_when_stopped, "cancelled"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path().to_str().unwrap();
+        let prefix = format!("{folder}/run");
+        let ran = run_script(&[&["--json", "--record", &prefix], flags].concat(), script);
+        for shown in [ran, run(&["summary", "--json", folder], "")] {
+            let entry = json_lines(&shown.stdout).pop().unwrap();
+            assert_eq!((shown.code, &entry["cause"]), (Some(1), &cause.into()), "{entry}");
+        }
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use guestwire_protocol::{Format, WireFormat};
 use super::detection::Detection;
 use super::pipe::Flow;
 use super::pipeline::Pipeline;
-use crate::model::{Exit, Pipe, Stop, Update};
+use crate::model::{Exit, ExitFile, Pipe, Stop, Update};
 use crate::runs::{ExitContext, HostEvent, Source, ThymePhase};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
@@ -131,6 +131,16 @@ impl Follower {
         match &mut self.0 {
             Reading::Detecting(detection) => detection.stop = detection.stop.or(Some(stop)),
             Reading::Following(pipeline) => pipeline.engine.handle(HostEvent::Stop(stop)),
+        }
+    }
+
+    /// Does to a recording what its host did to the guest. Call it when the format is known, ahead of any update.
+    #[doc(hidden)]
+    pub fn replay(&mut self, ending: ExitFile) {
+        if let Reading::Following(pipeline) = &mut self.0 {
+            pipeline.engine.set_budget(ending.budget);
+            pipeline.intervention.stop = ending.stop;
+            pipeline.intervention.gap = ending.gap;
         }
     }
 

@@ -3,6 +3,7 @@
 mod detection;
 mod engines;
 mod follower;
+mod intervention;
 mod log;
 mod pipe;
 mod pipeline;

@@ -7,6 +7,7 @@ use guestwire_protocol::Format;
 use guestwire_protocol::internal::Stderr;
 
 use super::engines::{engine_for, next_pipe};
+use super::intervention::Intervention;
 use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
 use crate::model::{Exit, Outcome, Pipe, Update};
 use crate::runs::{AnyEngine, HostEvent, Source};
@@ -15,6 +16,7 @@ use crate::runs::{AnyEngine, HostEvent, Source};
 pub struct Pipeline {
     pub pipes: PerPipe<ItemPipe>,
     pub engine: Box<dyn AnyEngine>,
+    pub intervention: Intervention,
     source: Source,
     stage: Stage,
 }
@@ -38,7 +40,8 @@ impl Pipeline {
         let engine = engine_for(decoder.format());
         pipes.stderr.decoder = Some(decoder.clone());
         pipes.stdout.decoder = Some(decoder);
-        Self { pipes, engine, source: Source::Log, stage: Stage::Running }
+        let intervention = Intervention::default();
+        Self { pipes, engine, intervention, source: Source::Log, stage: Stage::Running }
     }
 
     pub fn set_source(&mut self, source: Source) {
@@ -85,6 +88,7 @@ impl Pipeline {
         if let Some(activity) = self.engine.activities().pop_front() {
             return Some(Update::Activity(activity));
         }
+        self.intervention.before_item(&mut self.pipes, &mut *self.engine);
         let Some(pipe) = self.next_pipe() else { return self.next_without_item() };
         let mut item = self.pipes.get_mut(pipe).next.take()?;
         self.engine.push(pipe, &item);
@@ -108,7 +112,10 @@ impl Pipeline {
         } else {
             match &self.stage {
                 Stage::Running | Stage::Finished => return None,
-                Stage::Exited(exit) => self.stage = Stage::Concluded(self.engine.finish(*exit)),
+                Stage::Exited(exit) => {
+                    self.intervention.before_exit(&mut *self.engine);
+                    self.stage = Stage::Concluded(self.engine.finish(*exit));
+                }
                 Stage::Concluded(outcome) => {
                     let finished = Update::Finished(Arc::clone(outcome));
                     self.stage = Stage::Finished;

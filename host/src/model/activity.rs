@@ -152,7 +152,7 @@ pub enum ActivityKind {
         /// How long it ran, if the format says.
         duration: Option<Duration>,
     },
-    /// A record from the guest's logger.
+    /// A record from the guest's logger, or a supervisor's hint.
     #[non_exhaustive]
     Log {
         /// How serious the guest says it is. It never changes the outcome.

@@ -14,9 +14,9 @@ use super::usage::Usage;
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Budget {
-    cost: Option<f64>,
-    tokens: Option<u64>,
-    tool_calls: Option<u64>,
+    pub(super) cost: Option<f64>,
+    pub(super) tokens: Option<u64>,
+    pub(super) tool_calls: Option<u64>,
 }
 
 impl Budget {

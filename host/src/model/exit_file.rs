@@ -1,21 +1,59 @@
-//! The `.exit` file of a recording.
+//! The `.exit` file of a recording: what the host knew, and the guest's output does not say.
 
 use std::fmt;
 
-use super::outcome::Exit;
+use super::budget::Budget;
+use super::outcome::{Exit, Stop};
 
-/// How a recorded guest ended. The first line is its exit code, `signal N` or `unknown`, and a
-/// second line `stopped` says that the host stopped it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+const STOPS: [(Stop, &str); 4] = [
+    (Stop::Cancel, "cancel"),
+    (Stop::Timeout, "timeout"),
+    (Stop::IdleTimeout, "idle-timeout"),
+    (Stop::OverBudget, "budget"),
+];
+
+/// How a recorded guest ended. The first line is its exit code, `signal N` or `unknown`. Each
+/// further line is one fact, so that the recording is judged as the guest was.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ExitFile {
     /// How the process ended, if that is known.
     pub exit: Option<Exit>,
     /// Whether the host stopped the guest, so that its exit is no crash.
     pub was_stopped: bool,
+    /// Why and where it did, unless that follows from the budget.
+    pub stop: Option<StopPoint>,
+    /// The budget that the guest was under.
+    pub budget: Budget,
+    /// Why the recording may lack the end of the guest's output.
+    pub gap: Option<Gap>,
+}
+
+/// A stop, and its place in the guest's output.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct StopPoint {
+    /// Why the guest was stopped.
+    pub stop: Stop,
+    /// Where the last item ends that had been read from stdout.
+    pub stdout_bytes: u64,
+    /// The same for stderr, if that holds records.
+    pub stderr_bytes: u64,
+    /// Whether that was all that the guest had written, as far as can be known.
+    pub was_all: bool,
+    /// Whether the guest could still have been given a prompt.
+    pub was_stdin_open: bool,
+}
+
+/// Why the end of a recording is no ending.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Gap {
+    /// A pipe that holds records could not be read to its end.
+    ReadError,
+    /// The guest still runs, its host died, or the recording could not be written.
+    Unfinished,
 }
 
 impl ExitFile {
-    /// `None` if `text` is no such file. An empty one, which a broken recording leaves, tells nothing.
+    /// `None` if `text` is no such file. An empty one tells nothing, and unknown lines are passed over.
     pub fn parse(text: &str) -> Option<Self> {
         let lines = text.trim_start_matches('\u{FEFF}').lines();
         let mut lines = lines.map(str::trim).filter(|line| !line.is_empty());
@@ -26,7 +64,20 @@ impl ExitFile {
                 None => Exit::Code(line.parse().ok()?),
             }),
         };
-        Some(Self { exit, was_stopped: lines.next() == Some("stopped") })
+        let mut file = Self { exit, ..Self::default() };
+        for line in lines {
+            match line.split_once(' ').unwrap_or((line, "")) {
+                ("stopped", _) => file.was_stopped = true,
+                ("stop", point) => file.stop = Some(StopPoint::parse(point)?),
+                ("max-cost", most) => file.budget.cost = Some(most.parse().ok()?),
+                ("max-tokens", most) => file.budget.tokens = Some(most.parse().ok()?),
+                ("max-tool-calls", most) => file.budget.tool_calls = Some(most.parse().ok()?),
+                ("read-error", _) => file.gap = Some(Gap::ReadError),
+                ("unfinished", _) => file.gap = Some(Gap::Unfinished),
+                _ => {}
+            }
+        }
+        Some(file)
     }
 }
 
@@ -37,6 +88,48 @@ impl fmt::Display for ExitFile {
             Some(Exit::Signal(signal)) => writeln!(f, "signal {signal}")?,
             None => writeln!(f, "unknown")?,
         }
-        if self.was_stopped { writeln!(f, "stopped") } else { Ok(()) }
+        if self.was_stopped {
+            writeln!(f, "stopped")?;
+        }
+        if let Some(point) = self.stop {
+            writeln!(f, "stop {point}")?;
+        }
+        if let Some(most) = self.budget.cost {
+            writeln!(f, "max-cost {most:?}")?;
+        }
+        if let Some(most) = self.budget.tokens {
+            writeln!(f, "max-tokens {most}")?;
+        }
+        if let Some(most) = self.budget.tool_calls {
+            writeln!(f, "max-tool-calls {most}")?;
+        }
+        match self.gap {
+            Some(Gap::ReadError) => writeln!(f, "read-error"),
+            Some(Gap::Unfinished) => writeln!(f, "unfinished"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl StopPoint {
+    fn parse(text: &str) -> Option<Self> {
+        let words: Vec<_> = text.split_whitespace().collect();
+        let [name, stdout_bytes, stderr_bytes, marks @ ..] = &words[..] else { return None };
+        Some(Self {
+            stop: STOPS.iter().find(|(_, known)| known == name)?.0,
+            stdout_bytes: stdout_bytes.parse().ok()?,
+            stderr_bytes: stderr_bytes.parse().ok()?,
+            was_all: !marks.contains(&"behind"),
+            was_stdin_open: marks.contains(&"stdin-open"),
+        })
+    }
+}
+
+impl fmt::Display for StopPoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = STOPS.iter().find(|(stop, _)| *stop == self.stop).map_or("cancel", |row| row.1);
+        let behind = if self.was_all { "" } else { " behind" };
+        let stdin = if self.was_stdin_open { " stdin-open" } else { "" };
+        write!(f, "{name} {} {}{behind}{stdin}", self.stdout_bytes, self.stderr_bytes)
     }
 }

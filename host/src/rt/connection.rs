@@ -8,7 +8,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use crate::model::Exit;
 use crate::watch::StopSignal;
 
-pub type Reader = Pin<Box<dyn AsyncRead + Send>>;
+pub type Stream = Pin<Box<dyn AsyncRead + Send>>;
 pub type Writer = Pin<Box<dyn AsyncWrite + Send>>;
 pub type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 pub type Stopper = Box<dyn FnMut(StopSignal) -> Boxed<()> + Send>;
@@ -33,8 +33,8 @@ pub type Stopper = Box<dyn FnMut(StopSignal) -> Boxed<()> + Send>;
 /// ```
 #[must_use]
 pub struct Connection {
-    pub(super) stdout: Reader,
-    pub(super) stderr: Option<Reader>,
+    pub(super) stdout: Stream,
+    pub(super) stderr: Option<Stream>,
     pub(super) stdin: Option<Writer>,
     pub(super) exit: Option<Boxed<Option<Exit>>>,
     pub(super) stop: Option<Stopper>,

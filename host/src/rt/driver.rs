@@ -2,18 +2,17 @@
 
 use std::future::{pending, poll_fn};
 use std::io;
-use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll};
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncWriteExt;
 use tokio::sync::{Notify, mpsc};
 use tokio::task::coop;
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::connection::Reader;
 use super::interrupt::Interrupt;
 use super::link::{Control, Link};
+use super::reader::{Ask, Reader};
 use super::recording::Recording;
 use super::stdin::{GuestStdin, StdinEvent};
 use crate::follow::{Flow, PerPipe, Pipeline};
@@ -101,13 +100,17 @@ impl Driver {
             () = self.canceller.0.notified() => self.input.handle(Event::Cancel),
             () = interrupted(&mut self.interrupt) => self.input.handle(Event::Cancel),
             Some(event) = self.stdin_events.recv() => self.input.on_stdin(event),
-            () = poll_fn(|context| self.input.poll_pipes(context)) => {}
+            () = poll_fn(|context| self.input.poll_pipes(context, Ask::Runtime)) => {}
             () = sleep_until_some(deadline) => {}
         }
         if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            // What is already there to be read came in time.
-            _ = coop::unconstrained(poll_fn(|context| Poll::Ready(self.input.poll_pipes(context))))
-                .await;
+            // What has already happened came in time.
+            if let Some(exit) = self.control.take_exit() {
+                self.input.handle(exit);
+            }
+            let last_read =
+                poll_fn(|context| Poll::Ready(self.input.poll_pipes(context, Ask::System)));
+            _ = coop::unconstrained(last_read).await;
             self.input.handle(Event::Timer);
         }
     }
@@ -118,8 +121,7 @@ impl Input {
         let is_gone = matches!(event, Event::CleanedUp { .. });
         self.watch.handle(event, self.started.elapsed());
         if let Some(recording) = self.recording.take_if(|_| is_gone) {
-            let (exit, was_stopped) = self.watch.ending();
-            self.check_recorded(recording.finish(exit, was_stopped));
+            self.check_recorded(recording.finish(self.watch.ending()));
         }
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
             self.readers.get_mut(pipe).take_if(|_| !self.watch.is_open(pipe));
@@ -140,11 +142,11 @@ impl Input {
     }
 
     /// Reads each pipe that the watch has room for. It is ready if any gave something.
-    fn poll_pipes(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_pipes(&mut self, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
         let mut progress = Poll::Pending;
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
             for _ in 0..READS_PER_TURN {
-                if self.poll_pipe(pipe, context).is_pending() {
+                if self.poll_pipe(pipe, context, ask).is_pending() {
                     break;
                 }
                 progress = Poll::Ready(());
@@ -153,14 +155,14 @@ impl Input {
         progress
     }
 
-    fn poll_pipe(&mut self, pipe: Pipe, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_pipe(&mut self, pipe: Pipe, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
         let (Some(size), Some(reader)) = (self.watch.read_size(pipe), self.readers.get_mut(pipe))
         else {
             return Poll::Pending;
         };
         // It lives for one read, so that a quiet guest costs no buffer.
         let mut bytes = Vec::with_capacity(size);
-        match std::task::ready!(pin!(reader.read_buf(&mut bytes)).poll(context)) {
+        match std::task::ready!(reader.poll_read(context, &mut bytes, ask)) {
             Ok(0) => self.handle(Event::Closed(pipe)),
             Ok(_) => {
                 let recorded =
@@ -174,7 +176,7 @@ impl Input {
         Poll::Ready(())
     }
 
-    /// A recording with a gap would mislead, so it ends at its first error, with an empty `.exit`.
+    /// A recording with a gap would mislead, so it ends at its first error, and stays unfinished.
     fn check_recorded(&mut self, result: io::Result<()>) {
         if let Err(error) = result {
             self.recording = None;

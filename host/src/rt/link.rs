@@ -6,8 +6,9 @@ use std::process::Stdio;
 
 use tokio::process::Command;
 
-use super::connection::{Boxed, Connection, Reader, Stopper, Writer};
+use super::connection::{Boxed, Connection, Stopper, Writer};
 use super::process::Process;
+use super::reader::Reader;
 use crate::follow::PerPipe;
 use crate::model::Exit;
 use crate::watch::{Action, Event, StdinKind, Transport};
@@ -24,8 +25,8 @@ impl Link {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let mut process = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let child = &mut process.child;
-        let stdout = child.stdout.take().map(|pipe| Box::pin(pipe) as Reader);
-        let stderr = child.stderr.take().map(|pipe| Box::pin(pipe) as Reader);
+        let stdout = child.stdout.take().map(Reader::Stdout);
+        let stderr = child.stderr.take().map(Reader::Stderr);
         let stdin = child.stdin.take().map(|pipe| Box::pin(pipe) as Writer);
         let stdin_kind = if stdin.is_some() { StdinKind::Open } else { StdinKind::Closed };
         let control = Control::Child(Box::new(process));
@@ -36,7 +37,11 @@ impl Link {
         let Connection { stdout, stderr, stdin, exit, stop } = connection;
         let stdin_kind = if stdin.is_some() { StdinKind::Open } else { StdinKind::Elsewhere };
         let control = Control::Attached { exit, stop, is_released: false };
-        Self { readers: PerPipe { stdout: Some(stdout), stderr }, stdin, stdin_kind, control }
+        let readers = PerPipe {
+            stdout: Some(Reader::Attached(stdout)),
+            stderr: stderr.map(Reader::Attached),
+        };
+        Self { readers, stdin, stdin_kind, control }
     }
 
     /// Says whether the guest does nothing until it gets a command on stdin.
@@ -81,6 +86,11 @@ impl Control {
                 *is_released = true;
             }
         }
+    }
+
+    /// An exit that has happened, though the runtime has not heard of it.
+    pub fn take_exit(&mut self) -> Option<Event<'static>> {
+        if let Self::Child(process) = self { process.take_exit() } else { None }
     }
 
     /// It is safe to use in `select!`.

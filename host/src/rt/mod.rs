@@ -7,6 +7,7 @@ mod interrupt;
 mod link;
 pub mod pi;
 mod process;
+mod reader;
 mod recording;
 mod stdin;
 mod supervisor;

@@ -64,6 +64,13 @@ impl Process {
         }
     }
 
+    pub fn take_exit(&mut self) -> Option<Event<'static>> {
+        let Stage::Running { .. } = self.stage else { return None };
+        let status = self.child.try_wait().ok()??;
+        self.stage = Stage::Exited;
+        Some(Event::Exited(Some(status.into())))
+    }
+
     /// It is safe to use in `select!`.
     pub async fn next_event(&mut self) -> Event<'static> {
         loop {

@@ -1,11 +1,11 @@
 //! A guest's raw output and its ending, as files.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::follow::PerPipe;
-use crate::model::{Exit, ExitFile, Pipe};
+use crate::model::{ExitFile, Gap, Pipe};
 
 /// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
 pub struct Recording {
@@ -14,36 +14,66 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn create(prefix: &Path) -> io::Result<Self> {
-        let file = |extension| NamedFile::create(prefix.with_added_extension(extension));
+    /// Makes sure that the files can be written. Unless it [begins](Self::begin), they stay as they were.
+    pub fn open(prefix: &Path) -> io::Result<Self> {
+        let file = |extension| NamedFile::open(prefix.with_added_extension(extension));
         Ok(Self {
             pipes: PerPipe { stdout: file("stdout")?, stderr: file("stderr")? },
             exit: file("exit")?,
         })
     }
 
-    pub fn write(&mut self, pipe: Pipe, bytes: &[u8]) -> io::Result<()> {
-        self.pipes.get_mut(pipe).write(bytes)
+    /// Replaces an earlier recording with one that says it is unfinished, in case it stays so.
+    pub fn begin(&mut self) -> io::Result<()> {
+        let unfinished = ExitFile { gap: Some(Gap::Unfinished), ..ExitFile::default() };
+        self.exit.replace(&unfinished.to_string())?;
+        self.pipes.stdout.replace("")?;
+        self.pipes.stderr.replace("")
     }
 
-    pub fn finish(mut self, exit: Option<Exit>, was_stopped: bool) -> io::Result<()> {
-        self.exit.write(ExitFile { exit, was_stopped }.to_string().as_bytes())
+    pub fn write(&mut self, pipe: Pipe, bytes: &[u8]) -> io::Result<()> {
+        let NamedFile { file, path, .. } = self.pipes.get_mut(pipe);
+        file.write_all(bytes).map_err(|error| cannot_write(path, &error))
+    }
+
+    pub fn finish(mut self, ending: ExitFile) -> io::Result<()> {
+        self.exit.replace(&ending.to_string())
     }
 }
 
 struct NamedFile {
     file: File,
     path: PathBuf,
+    /// Whether it was made only to see that it can be.
+    is_placeholder: bool,
 }
 
 impl NamedFile {
-    fn create(path: PathBuf) -> io::Result<Self> {
-        let file = File::create(&path).map_err(|error| cannot_write(&path, &error))?;
-        Ok(Self { file, path })
+    fn open(path: PathBuf) -> io::Result<Self> {
+        let is_placeholder = path.symlink_metadata().is_err();
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        Ok(Self { file: file.map_err(|error| cannot_write(&path, &error))?, path, is_placeholder })
     }
 
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.file.write_all(bytes).map_err(|error| cannot_write(&self.path, &error))
+    fn replace(&mut self, text: &str) -> io::Result<()> {
+        self.is_placeholder = false;
+        let mut replace = || {
+            // A device or a named pipe has no content.
+            if self.file.metadata()?.is_file() {
+                self.file.set_len(0)?;
+                self.file.rewind()?;
+            }
+            self.file.write_all(text.as_bytes())
+        };
+        replace().map_err(|error| cannot_write(&self.path, &error))
+    }
+}
+
+impl Drop for NamedFile {
+    fn drop(&mut self) {
+        if self.is_placeholder {
+            _ = fs::remove_file(&self.path);
+        }
     }
 }
 

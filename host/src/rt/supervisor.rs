@@ -54,7 +54,6 @@ pub struct Supervisor {
     pipes_stdin: bool,
     cancels_on_interrupt: bool,
     overlap: Overlap,
-    budget: Budget,
     recording: Option<PathBuf>,
 }
 
@@ -68,7 +67,6 @@ impl Supervisor {
             pipes_stdin: false,
             cancels_on_interrupt: false,
             overlap: Overlap::Never,
-            budget: Budget::new(),
             recording: None,
         }
     }
@@ -131,13 +129,14 @@ impl Supervisor {
     ///
     /// Starting a guest fails if its format does not report what the budget limits.
     #[must_use]
-    pub fn with_budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+    pub fn with_budget(mut self, budget: Budget) -> Self {
+        self.limits.budget = budget;
+        self
     }
 
     /// Keeps a guest's raw output in `PREFIX.stdout` and `PREFIX.stderr`, and how it ended in `PREFIX.exit`.
     ///
-    /// Each guest replaces the files. Starting one fails if they cannot be made. A later failure to
+    /// Each guest that starts replaces the files. Starting one fails if they cannot be made. A later failure to
     /// write is an error of the run at hand, and [`Guest::take_recording_error`] has it.
     #[must_use]
     pub fn with_recording(self, prefix: impl Into<PathBuf>) -> Self {
@@ -163,8 +162,8 @@ impl Supervisor {
     pub fn spawn(&self, command: impl Into<Command>) -> io::Result<Guest> {
         let mut command = command.into();
         command.stdin(if self.pipes_stdin { Stdio::piped() } else { Stdio::null() });
-        let is_rpc = self.format() == Format::Pi && asks_for_rpc(&command);
-        self.drive(|| Ok(Link::spawn(command)?.awaiting_command(is_rpc))).map(Guest::start)
+        let awaits = awaits_command(self.format(), &command);
+        self.drive(|| Ok(Link::spawn(command)?.awaiting_command(awaits))).map(Guest::start)
     }
 
     /// Watches a guest that something else started, such as one in a remote sandbox.
@@ -199,12 +198,12 @@ impl Supervisor {
         self.decoder.format()
     }
 
-    /// Calls `link` only when nothing else can fail, so that no guest is started in vain.
+    /// Calls `link` only when the settings are known to work, so that no guest is started in vain.
     pub(super) fn drive(&self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Driver> {
         let mut pipeline = Pipeline::new(self.decoder.clone());
         let engine = &mut pipeline.engine;
         if let Some(measure) =
-            self.budget.measures().find(|measure| !engine.measures().contains(measure))
+            self.limits.budget.measures().find(|measure| !engine.measures().contains(measure))
         {
             let format = self.format();
             let why = format!(
@@ -212,19 +211,28 @@ impl Supervisor {
             );
             return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
         }
-        engine.set_budget(self.budget);
         engine.set_overlap(self.overlap);
         engine.context().thyme_phase = self.thyme_phase;
-        let extras = Extras {
-            recording: self.recording.as_deref().map(Recording::create).transpose()?,
+        let mut extras = Extras {
+            recording: self.recording.as_deref().map(Recording::open).transpose()?,
             interrupt: self.cancels_on_interrupt.then(interrupt).transpose()?,
         };
-        Ok(Driver::new(pipeline, self.limits, link()?, extras))
+        let link = link()?;
+        if let Some(recording) = &mut extras.recording {
+            recording.begin()?;
+        }
+        Ok(Driver::new(pipeline, self.limits, link, extras))
     }
 }
 
-/// In that mode Pi writes nothing before its first command, so only its arguments tell of it.
-fn asks_for_rpc(command: &Command) -> bool {
+/// Such a guest writes nothing before its first command, so only its arguments tell of it.
+fn awaits_command(format: Format, command: &Command) -> bool {
+    let (option, value) = match format {
+        Format::Pi => ("--mode", "rpc"),
+        Format::Claude => ("--input-format", "stream-json"),
+        _ => return false,
+    };
     let arguments: Vec<_> = command.as_std().get_args().collect();
-    arguments.windows(2).any(|pair| pair[0] == "--mode" && pair[1] == "rpc")
+    arguments.windows(2).any(|pair| pair == [option, value])
+        || arguments.contains(&format!("{option}={value}").as_ref())
 }

@@ -1,6 +1,8 @@
-//! How long supervision waits.
+//! How long supervision waits, and what a guest may spend.
 
 use std::time::Duration;
+
+use crate::model::Budget;
 
 /// A moment, as the time since the guest's start.
 pub type Time = Duration;
@@ -11,12 +13,13 @@ pub struct Limits {
     pub idle_timeout: Option<Duration>,
     pub grace: Duration,
     pub drain: Duration,
+    pub budget: Budget,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         let (grace, drain) = (Duration::from_secs(5), Duration::from_secs(2));
-        Self { timeout: None, idle_timeout: None, grace, drain }
+        Self { timeout: None, idle_timeout: None, grace, drain, budget: Budget::new() }
     }
 }
 

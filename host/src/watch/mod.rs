@@ -4,16 +4,21 @@
 //! `rt` is the shell that gives both their pipes and their clock.
 
 mod dialogs;
+mod event;
+mod hints;
 mod limits;
 mod machine;
 mod merge;
+mod meter;
 pub mod pi;
 mod read_ahead;
 mod shutdown;
 mod silence;
+mod stay;
 mod stdin;
 
+pub use event::Event;
 pub use limits::{Limits, Time};
-pub use machine::{Event, Watch};
+pub use machine::Watch;
 pub use shutdown::{Action, StopSignal, Transport};
 pub use stdin::StdinKind;

@@ -52,11 +52,21 @@ enum Signalled {
     Killed(Time),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Stdout {
+    Sound,
+    /// Since then the guest has had time to exit.
+    Broken(Time),
+    /// It broke, and the guest was told to stop for no other reason.
+    GivenUp,
+}
+
 /// A wait that ran out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Overdue {
-    /// The guest exited, and its pipes stay open.
-    Pipes,
+    /// An attached guest exited, and its output stays open. Unlike a pipe, that can still have
+    /// the guest's own bytes in flight.
+    Connection,
     /// It was killed, and is still not known to be gone.
     Exit,
 }
@@ -65,11 +75,12 @@ pub enum Overdue {
 pub struct Shutdown {
     pub transport: Transport,
     pub presence: Presence,
-    pub exit: Option<Exit>,
     pub actions: VecDeque<Action>,
+    exit: Option<Exit>,
     signalled: Signalled,
-    /// Since when a guest whose stdout broke has had time to exit.
-    broken_at: Option<Time>,
+    stdout: Stdout,
+    /// Whether a child's pipes stayed open after its exit.
+    held_pipes: bool,
     limits: Limits,
 }
 
@@ -81,7 +92,8 @@ impl Shutdown {
             exit: None,
             actions: VecDeque::new(),
             signalled: Signalled::No,
-            broken_at: None,
+            stdout: Stdout::Sound,
+            held_pipes: false,
             limits,
         }
     }
@@ -91,7 +103,17 @@ impl Shutdown {
         self.presence == Presence::Running && !self.has_signalled()
     }
 
-    pub fn has_signalled(&self) -> bool {
+    /// The guest's exit. After a read error, one that the host brought about would pass for a crash.
+    pub fn exit(&self) -> Option<Exit> {
+        self.exit.filter(|_| self.stdout != Stdout::GivenUp)
+    }
+
+    /// Whether the host cut the guest short, as against giving up one that it could not read.
+    pub fn was_stopped(&self) -> bool {
+        self.has_signalled() && self.stdout != Stdout::GivenUp
+    }
+
+    fn has_signalled(&self) -> bool {
         self.signalled != Signalled::No
     }
 
@@ -123,8 +145,8 @@ impl Shutdown {
     pub fn on_stdout_broken(&mut self, now: Time) {
         match self.transport {
             // There is no exit to wait for, and it counts as gone once its pipes are closed.
-            Transport::Attached { reports_exit: false, can_stop: true } => self.terminate(now),
-            _ => self.broken_at = Some(now),
+            Transport::Attached { reports_exit: false, can_stop: true } => self.give_up(now),
+            _ => self.stdout = Stdout::Broken(now),
         }
     }
 
@@ -138,6 +160,23 @@ impl Shutdown {
         }
     }
 
+    /// Gives a warning about what the guest left behind, if one is due.
+    pub fn on_cleaned_up(&mut self, left_behind: bool) -> Option<&'static str> {
+        self.presence = Presence::Gone;
+        Some(match (left_behind, self.held_pipes) {
+            (false, false) => return None,
+            // After a stop, the rest of its group is expected to take its time.
+            (true, _) if self.has_signalled() => return None,
+            (true, true) => {
+                "a process that the guest started held its pipes open after the exit, and was stopped"
+            }
+            (true, false) => {
+                "a process that the guest started was still running after the exit, and was stopped"
+            }
+            (false, true) => "a process outside the guest's group still holds its pipes open",
+        })
+    }
+
     pub fn deadline(&self) -> Option<Time> {
         earliest([self.kill_deadline(), self.drain_deadline(), self.broken_deadline()])
     }
@@ -147,17 +186,31 @@ impl Shutdown {
             self.signalled = Signalled::Killed(now);
             self.actions.push_back(Action::Signal(StopSignal::Kill));
         } else if is_due(self.drain_deadline(), now) {
-            let has_exited = self.presence != Presence::Running;
+            let presence = self.presence;
             self.clean_up(now);
-            return Some(if has_exited { Overdue::Pipes } else { Overdue::Exit });
+            match (presence, self.transport) {
+                (Presence::Running, _) => return Some(Overdue::Exit),
+                (_, Transport::Attached { .. }) => return Some(Overdue::Connection),
+                (_, Transport::Child) => self.held_pipes = true,
+            }
         } else if is_due(self.broken_deadline(), now) {
-            self.terminate(now);
+            self.give_up(now);
         }
         None
     }
 
+    fn give_up(&mut self, now: Time) {
+        if self.is_undisturbed() {
+            self.stdout = Stdout::GivenUp;
+            self.terminate(now);
+        }
+    }
+
     fn broken_deadline(&self) -> Option<Time> {
-        self.broken_at.filter(|_| self.is_undisturbed())?.checked_add(self.limits.drain)
+        match self.stdout {
+            Stdout::Broken(at) if self.is_undisturbed() => at.checked_add(self.limits.drain),
+            _ => None,
+        }
     }
 
     fn kill_deadline(&self) -> Option<Time> {

@@ -16,7 +16,6 @@ pub struct Silence {
     since: Time,
     back_off_ends: Time,
     filler_bytes: u64,
-    pub has_seen_record: bool,
 }
 
 impl Silence {
@@ -32,7 +31,6 @@ impl Silence {
             }
             _ => self.restart(now),
         }
-        self.has_seen_record |= item.record().is_some();
     }
 
     pub fn on_activity(&mut self, kind: &ActivityKind, now: Time) {

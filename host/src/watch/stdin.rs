@@ -2,9 +2,8 @@
 
 use bytes::BytesMut;
 use guestwire_codecs::Decoder;
-use guestwire_protocol::format::PiCommands;
 use guestwire_protocol::pi::{Command, Event, Response, ui};
-use guestwire_protocol::{AnyRecord, Format, Json};
+use guestwire_protocol::{AnyRecord, Format, Json, claude};
 
 /// What a guest's stdin is at its start.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,16 +20,21 @@ pub enum StdinKind {
 #[derive(Debug, Clone)]
 pub struct Stdin {
     pub kind: StdinKind,
-    /// Pi's commands are read as they pass, to know of its prompts and of the answers to its dialogs.
-    commands: Option<(Decoder<PiCommands>, BytesMut)>,
+    /// Commands are read as they pass, to know of prompts and of the answers to dialogs.
+    commands: Option<(Decoder<Format>, BytesMut)>,
     unanswered_prompts: u64,
 }
 
 impl Stdin {
     pub fn new(kind: StdinKind, format: Format) -> Self {
-        let is_read =
-            format == Format::Pi && matches!(kind, StdinKind::Open | StdinKind::AwaitsCommand);
-        let commands = is_read.then(|| (Decoder::new(PiCommands), BytesMut::new()));
+        let commands = match format {
+            Format::Pi => Some(Format::PiCommands),
+            Format::Claude => Some(Format::ClaudeInput),
+            _ => None,
+        };
+        let commands = commands
+            .filter(|_| matches!(kind, StdinKind::Open | StdinKind::AwaitsCommand))
+            .map(|commands| (Decoder::new(commands), BytesMut::new()));
         Self { kind, commands, unanswered_prompts: 0 }
     }
 
@@ -59,9 +63,16 @@ impl Stdin {
         buffer.extend_from_slice(bytes);
         while let Some(item) = decoder.decode(buffer) {
             match item.record() {
-                Some(Command::Prompt(_)) => self.unanswered_prompts += 1,
-                Some(Command::ExtensionUiResponse(answer)) => {
-                    answers.push((answer.id.to_string(), value_of(answer)))
+                Some(
+                    AnyRecord::PiCommands(Command::Prompt(_))
+                    | AnyRecord::ClaudeInput(claude::Input::Prompt(_)),
+                ) => self.unanswered_prompts += 1,
+                Some(AnyRecord::PiCommands(Command::ExtensionUiResponse(answer))) => {
+                    answers.push((answer.id.to_string(), value_of(answer)));
+                }
+                Some(AnyRecord::ClaudeInput(claude::Input::ControlResponse(control))) => {
+                    let answer = &control.response;
+                    answers.push((answer.request_id.to_string(), answer.response.clone()));
                 }
                 _ => {}
             }
@@ -70,8 +81,13 @@ impl Stdin {
     }
 
     pub fn on_record(&mut self, record: &AnyRecord) {
-        if let AnyRecord::Pi(Event::Response(Response::Prompt(_))) = record {
-            self.unanswered_prompts = self.unanswered_prompts.saturating_sub(1);
+        match record {
+            AnyRecord::Pi(Event::Response(Response::Prompt(_))) => {
+                self.unanswered_prompts = self.unanswered_prompts.saturating_sub(1);
+            }
+            // It acknowledges no prompt, and can take several into one run.
+            AnyRecord::Claude(_) => self.unanswered_prompts = 0,
+            _ => {}
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Tests of the host library.
 
 mod activities;
+#[cfg(feature = "tokio")]
+mod agents;
 mod claude;
 #[cfg(all(unix, feature = "tokio"))]
 mod client;
@@ -12,6 +14,8 @@ mod outcome_table;
 mod recordings;
 #[cfg(feature = "tokio")]
 mod remote;
+#[cfg(feature = "tokio")]
+mod replay;
 #[cfg(feature = "tokio")]
 mod session;
 mod snapshots;

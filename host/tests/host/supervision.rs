@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use guestwire_host::protocol::{Format, format};
+use guestwire_host::protocol::Format;
 use guestwire_host::{ActivityKind, Exit, Guest, Outcome, Status, StepKind, Supervisor, Update};
+use rustix::process::{Pid, WaitId, WaitIdOptions, test_kill_process_group, waitid};
 use tokio::io::AsyncWriteExt;
 use tokio::time::{sleep, timeout};
 
@@ -28,17 +29,14 @@ pub fn script(body: &str, arguments: &[&str]) -> Command {
     command
 }
 
-fn group_is_gone(id: u32) -> bool {
-    rustix::process::test_kill_process_group(
-        rustix::process::Pid::from_raw(id.try_into().unwrap()).unwrap(),
-    )
-    .is_err()
+fn pid(id: u32) -> Pid {
+    Pid::from_raw(id.try_into().unwrap()).unwrap()
 }
 
 /// A killed orphan stays in its group until init has reaped it.
 async fn assert_group_ends(id: u32) {
     timeout(PATIENCE, async {
-        while !group_is_gone(id) {
+        while test_kill_process_group(pid(id)).is_ok() {
             sleep(Duration::from_millis(10)).await
         }
     })
@@ -139,33 +137,6 @@ async fn runs_in_quick_succession_keep_their_two_pipes_together() {
     assert_eq!(statuses, [Status::Succeeded; 300]);
 }
 
-fn response(command: &str, rest: &str) -> String {
-    format!("{{\"type\":\"response\",\"command\":\"{command}\",\"success\":true{rest}}}\n")
-}
-
-#[tokio::test]
-async fn a_prompt_that_pi_accepts_and_never_starts_is_no_success() {
-    let (old, new) =
-        (response("prompt", ""), response("prompt", r#","data":{"disposition":"started"}"#));
-    let first = [&new, START, &assistant("stop"), END].concat();
-    for (output, then, status) in [
-        (old.clone(), "exec sleep 600", Status::TimedOut),
-        (first.clone() + &old, "exec sleep 600", Status::TimedOut),
-        (
-            first.clone() + SETTLED + &new + &response("abort_retry", ""),
-            "exec sleep 600",
-            Status::TimedOut,
-        ),
-        (first + SETTLED + &new, "exit 1", Status::Failed),
-    ] {
-        let supervisor = Supervisor::new(format::Pi).with_stdin(true).with_idle_timeout(3 * SHORT);
-        let mut guest =
-            supervisor.spawn(script(&format!("put \"$1\"; {then}"), &[&output])).unwrap();
-        let _open = guest.take_stdin();
-        assert_eq!(finish(guest).await.status, status, "{output}");
-    }
-}
-
 #[tokio::test]
 async fn what_a_stop_makes_a_guest_write_does_not_undo_its_ending() {
     let body = "trap 'put \"$2\"; exit' TERM; put \"$1\"; while sleep 0.05; do :; done";
@@ -186,12 +157,9 @@ async fn a_failure_that_a_slow_host_had_not_read_by_the_stop_still_counts() {
 
 #[tokio::test]
 async fn a_grandchild_that_holds_the_pipes_is_noted_and_stopped() {
-    let outcome = run(
-        Supervisor::new(Format::Agentctl).with_drain(SHORT),
-        "sleep 600 & put \"$1\"",
-        &[&ended()],
-    )
-    .await;
+    // Its ending comes with its exit, so that a slow shell is not stopped for staying.
+    let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT);
+    let outcome = run(supervisor, "sleep 600 & put \"$1\"", &[ended().trim_end()]).await;
     assert_eq!((outcome.status, outcome.exit), (Status::Succeeded, Some(Exit::Code(0))));
     assert!(warns(&outcome, "held its pipes"), "{outcome:?}");
 }
@@ -201,7 +169,7 @@ async fn a_grandchild_that_floods_the_pipes_and_ignores_sigterm_is_cut_off() {
     let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT).with_grace(SHORT);
     let flood = "x".repeat(4000);
     let outcome =
-        run(supervisor, "put \"$1\"; trap '' TERM; yes \"$2\" &", &[&ended(), &flood]).await;
+        run(supervisor, "trap '' TERM; put \"$1\"; yes \"$2\" &", &[&ended(), &flood]).await;
     assert_eq!(outcome.status, Status::Succeeded);
 }
 
@@ -330,7 +298,7 @@ async fn a_host_that_reads_nothing_holds_the_guest_back_and_its_timeout_still_fi
 #[tokio::test]
 async fn a_slow_host_loses_nothing_to_the_drain_time() {
     let body = "yes 'some ordinary output' | head -n 2500; put \"$1\"";
-    let supervisor = Supervisor::new(Format::Agentctl).with_drain(SHORT / 10);
+    let supervisor = Supervisor::new(Format::Agentctl).with_drain(Duration::ZERO);
     let guest = supervisor.spawn(script(body, &[&ended()])).unwrap();
     assert_group_ends(guest.process_id().unwrap()).await;
     sleep(SHORT).await;
@@ -339,6 +307,19 @@ async fn a_slow_host_loses_nothing_to_the_drain_time() {
     assert!(
         matches!(updates.last(), Some(Update::Finished(outcome)) if outcome.is_success() && outcome.warnings.is_empty())
     );
+}
+
+#[tokio::test]
+async fn a_child_that_is_gone_before_any_read_loses_nothing_to_limits_of_zero() {
+    let zero = Duration::ZERO;
+    let supervisor = Supervisor::new(Format::Agentctl).with_timeout(zero).with_drain(zero);
+    let guest = supervisor.spawn(script("put \"$1\"; echo bye >&2", &[&ended()])).unwrap();
+    // This blocks the runtime, which therefore hears of neither the output nor the exit.
+    let exited = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+    waitid(WaitId::Pid(pid(guest.process_id().unwrap())), exited).unwrap();
+    let outcome = finish(guest).await;
+    assert!(outcome.is_strict_success() && outcome.warnings.is_empty(), "{outcome:?}");
+    assert_eq!(outcome.stderr.head(), "bye\n");
 }
 
 #[tokio::test]
@@ -402,33 +383,35 @@ async fn waiting_for_the_host_is_not_silence() {
     assert_eq!(guest.outcome().await.status, Status::Succeeded);
 }
 
+#[cfg(target_os = "linux")]
 #[tokio::test]
-async fn a_flood_from_outside_the_group_does_not_carry_the_timeout_on() {
-    let supervisor = Supervisor::new(Format::Pi).with_timeout(SHORT).with_drain(SHORT);
+async fn a_flood_from_outside_the_group_does_not_carry_the_wait_on() {
+    let supervisor = Supervisor::new(Format::Pi).with_drain(SHORT);
     let body = "setsid yes \"$1\" >&2 & exec sleep 600";
-    let mut guest = supervisor.spawn(script(body, &[&"x".repeat(999)])).unwrap();
+    let mut guest = started(supervisor, body, &[&"x".repeat(999)]).await;
+    guest.cancel();
     assert_group_ends(guest.process_id().unwrap()).await;
-    // Nothing is taken until the drain time is long over, so all that comes was read by then.
-    sleep(10 * SHORT).await;
-    let lines = guest
-        .by_ref()
-        .filter(|update| std::future::ready(matches!(update, Update::Item(..))))
-        .count()
-        .await;
-    assert!(lines < 300, "{lines}");
+    // Nothing is taken until the drain time is over, so all that comes was read by then.
+    sleep(2 * SHORT).await;
+    let is_item = |update: &Update| std::future::ready(matches!(update, Update::Item(..)));
+    let lines = timeout(PATIENCE, guest.by_ref().filter(is_item).count()).await.unwrap();
+    // That is two reads of at most 1 MiB after the exit, and a little from before it.
+    assert!(lines < 2200, "{lines}");
     let outcome = guest.outcome().await;
-    assert!(outcome.status == Status::TimedOut && warns(&outcome, "outside the guest's group"));
+    assert!(outcome.status == Status::Cancelled && warns(&outcome, "outside the guest's group"));
 }
 
 #[tokio::test]
-async fn a_pi_in_rpc_mode_may_wait_for_its_first_command() {
-    let supervisor = Supervisor::new(Format::Pi).with_stdin(true).with_idle_timeout(3 * SHORT);
-    let run = [START, &assistant("stop"), END].concat();
-    let mut guest =
-        supervisor.spawn(script("read -r _; put \"$1\"", &[&run, "--mode", "rpc"])).unwrap();
-    sleep(6 * SHORT).await;
-    guest.take_stdin().unwrap().write_all(b"{}\n").await.unwrap();
-    assert_eq!(finish(guest).await.status, Status::Succeeded);
+async fn a_guest_whose_arguments_say_so_may_wait_for_its_first_command() {
+    for (format, arguments) in
+        [(Format::Pi, &["--mode", "rpc"][..]), (Format::Claude, &["--input-format=stream-json"])]
+    {
+        let supervisor = Supervisor::new(format).with_stdin(true).with_idle_timeout(SHORT / 10);
+        let guest = supervisor.spawn(script("read -r _", arguments)).unwrap();
+        sleep(SHORT).await;
+        guest.cancel();
+        assert_eq!(finish(guest).await.status, Status::Cancelled, "{format}");
+    }
 }
 
 #[cfg(target_os = "linux")]

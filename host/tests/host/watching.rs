@@ -20,7 +20,7 @@ const SYSTEM: &str = "{\"type\":\"message_end\",\"message\":{\"role\":\"system\"
 const HOUR: u64 = 3600;
 
 /// With the guest's stdin closed.
-async fn outcome(supervisor: Supervisor, connection: Connection) -> Arc<Outcome> {
+pub async fn outcome(supervisor: Supervisor, connection: Connection) -> Arc<Outcome> {
     supervisor.attach(connection).unwrap().outcome().await
 }
 
@@ -137,7 +137,7 @@ async fn output_that_is_in_flight_at_the_exit_reaches_a_slow_host() {
 
 /// The guest writes `first`, pauses for a minute, and writes `last`.
 #[track_caller]
-fn assert_may_pause(format: Format, first: &[&str], last: &[&str], expected: Status) {
+pub fn assert_may_pause(format: Format, first: &[&str], last: &[&str], expected: Status) {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     let (outcome, signals) = runtime.unwrap().block_on(async {
@@ -231,6 +231,26 @@ async fn a_run_that_a_slow_host_has_not_seen_begin_is_not_stopped_for_the_one_be
     assert_eq!((guest.outcome().await.status, signals.seen()), (Status::Succeeded, vec![]));
 }
 
+/// The simulated clock moves only while no task is busy.
+#[tokio::test(start_paused = true)]
+async fn a_drain_time_of_zero_does_not_spin_behind_a_slow_host() {
+    let first = ended() + &"noise\n".repeat(100) + &agentctl("session.started", "{}");
+    let (connection, signals) = paced(&[(0, &first), (60, "")]);
+    let guest = Supervisor::new(Format::Agentctl).with_drain(secs(0)).attach(connection).unwrap();
+    sleep(secs(30)).await;
+    assert_eq!(signals.seen(), []);
+    assert_eq!(guest.outcome().await.status, Status::Incomplete);
+}
+
+#[tokio::test(start_paused = true)]
+async fn limits_too_long_to_reach_are_no_limits() {
+    let never = std::time::Duration::MAX;
+    let supervisor = Supervisor::new(Format::Agentctl).with_timeout(never).with_idle_timeout(never);
+    let (connection, signals) = paced(&[(HOUR, &ended()), (HOUR, "")]);
+    let outcome = outcome(supervisor.with_grace(never).with_drain(never), connection).await;
+    assert_eq!((outcome.status, signals.seen()), (Status::Succeeded, vec![]));
+}
+
 #[tokio::test(start_paused = true)]
 async fn an_ending_that_was_read_before_the_timeout_stands_behind_a_slow_host() {
     let (connection, _) = paced(&[(0, &("noise\n".repeat(100) + &ended())), (HOUR, "")]);
@@ -268,6 +288,33 @@ async fn runs_overlap_only_for_a_host_that_asks() {
         statuses(supervisor().with_overlapping_runs(true), log()).await,
         [succeeded, incomplete]
     );
+}
+
+/// What becomes of a Pi in RPC mode that writes `output` and falls silent.
+async fn status_after(output: &[&str]) -> Status {
+    let (connection, _) = paced(&[(0, &output.concat()), (HOUR, "")]);
+    outcome_with_stdin_open(pi().with_idle_timeout(secs(5)), connection).await.status
+}
+
+fn response(command: &str, rest: &str) -> String {
+    format!("{{\"type\":\"response\",\"command\":\"{command}\",\"success\":true{rest}}}\n")
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_prompt_that_pi_accepts_and_never_starts_is_no_success() {
+    let old = response("prompt", "");
+    let new = response("prompt", r#","data":{"disposition":"started"}"#);
+    let (first, other) =
+        ([&new, START, &assistant("stop"), END].concat(), response("abort_retry", ""));
+    assert_eq!(status_after(&[&old]).await, Status::TimedOut);
+    assert_eq!(status_after(&[&first, &old]).await, Status::TimedOut);
+    assert_eq!(status_after(&[&first, SETTLED, &new, &other]).await, Status::TimedOut);
+
+    let (crashing, _) = guest(|mut remote| async move {
+        remote.say(&[&first, SETTLED, &new].concat()).await;
+        1
+    });
+    assert_eq!(outcome_with_stdin_open(pi(), crashing).await.status, Status::Failed);
 }
 
 fn back_off() -> String {
@@ -329,9 +376,19 @@ async fn a_guest_that_is_silent_with_stdin_open_gets_a_hint_while_it_waits() {
     let (mut guest, started) = (pi().attach(connection).unwrap(), Instant::now());
     let Some(Update::Activity(hint)) = guest.next().await else { panic!() };
     assert!(
-        matches!(hint.kind, ActivityKind::Warning { message, .. } if message.contains("stdin is open"))
+        matches!(hint.kind, ActivityKind::Log { message, .. } if message.contains("stdin is open"))
     );
     assert_eq!(started.elapsed(), secs(5));
+    guest.cancel();
+    let _open = guest.take_stdin();
+    assert!(warns(&*guest.outcome().await, "stdin is open"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guest_that_is_slow_to_start_and_then_succeeds_has_no_warning() {
+    let (connection, _) = paced(&[(60, &ended())]);
+    let outcome = outcome_with_stdin_open(Supervisor::new(Format::Agentctl), connection).await;
+    assert_eq!((outcome.status, &outcome.warnings[..]), (Status::Succeeded, &[][..]));
 }
 
 #[tokio::test(start_paused = true)]
@@ -396,80 +453,4 @@ async fn a_crash_after_a_good_ending_is_a_warning_and_no_strict_success() {
     });
     let outcome = outcome(pi(), connection).await;
     assert!(outcome.is_success() && !outcome.is_strict_success() && warns(&outcome, "code 3"));
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_recording_has_the_raw_bytes_and_the_ending() {
-    let folder = tempfile::tempdir().unwrap();
-    let (connection, _) = guest(|mut remote| async move {
-        remote.stdout.write_all(b"\xFF{ torn\r\n").await.unwrap();
-        remote.stderr.write_all(b"no newline").await.unwrap();
-        remote.stay().await
-    });
-    outcome(pi().with_timeout(secs(1)).with_recording(folder.path().join("a.b")), connection).await;
-    let read = |name| std::fs::read(folder.path().join(name)).unwrap();
-    assert_eq!(read("a.b.stdout"), b"\xFF{ torn\r\n");
-    assert_eq!(read("a.b.stderr"), b"no newline");
-    assert_eq!(read("a.b.exit"), b"signal 15\nstopped\n");
-}
-
-#[cfg(target_os = "linux")]
-#[tokio::test(start_paused = true)]
-async fn a_recording_that_fails_in_mid_run_is_an_error() {
-    let folder = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink("/dev/full", folder.path().join("run.stdout")).unwrap();
-    let supervisor = Supervisor::new(Format::Agentctl).with_recording(folder.path().join("run"));
-    let mut guest = supervisor.read(Cursor::new(ended())).unwrap();
-    while guest.next().await.is_some() {}
-    assert_eq!(guest.take_recording_error().unwrap().kind(), std::io::ErrorKind::StorageFull);
-    assert!(guest.outcome().await.errors[0].message.contains("run.stdout"));
-}
-
-/// A recording of Claude Code, split ahead of the last line that has `needle`.
-fn claude_split(name: &str, needle: &str) -> (String, String) {
-    let mut log = String::from_utf8(recording(&format!("claude/{name}-2.1.358.jsonl"))).unwrap();
-    let rest = log.split_off(log[..log.rfind(needle).unwrap()].rfind('\n').unwrap() + 1);
-    (log, rest)
-}
-
-#[test]
-fn claude_stays_after_its_result_for_a_background_task() {
-    let (first, last) = claude_split("background-bash", "task_updated");
-    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
-}
-
-#[test]
-fn claude_stays_for_the_run_that_a_finished_task_starts() {
-    let (first, last) = claude_split("background-bash", r#""subtype":"init""#);
-    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
-}
-
-#[test]
-fn claude_stays_between_two_held_results() {
-    let (first, last) = claude_split("subagent-background", r#""type":"result""#);
-    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
-}
-
-#[test]
-fn claude_stays_after_the_empty_result_of_a_resumed_session() {
-    let (first, last) = claude_split("resume-task-2-resumed", r#""subtype":"init""#);
-    assert_may_pause(Format::Claude, &[&first], &[&last], Status::Succeeded);
-}
-
-/// How a Claude Code fares that writes a recording and never exits, and when it is told to stop.
-async fn lingering_claude(name: &str) -> (Status, u64) {
-    let log = String::from_utf8(recording(&format!("claude/{name}-2.1.358.jsonl"))).unwrap();
-    let (connection, signals) = paced(&[(0, &log), (HOUR, "")]);
-    let outcome = outcome(Supervisor::new(Format::Claude).with_timeout(secs(60)), connection).await;
-    (outcome.status, signals.seen()[0].1.as_secs())
-}
-
-#[tokio::test(start_paused = true)]
-async fn claude_is_stopped_soon_after_a_result_with_no_task_left() {
-    assert_eq!(lingering_claude("background-bash").await, (Status::Succeeded, 2));
-}
-
-#[tokio::test(start_paused = true)]
-async fn an_endless_task_keeps_claude_until_its_time_limit_and_leaves_the_verdict() {
-    assert_eq!(lingering_claude("slow-tool").await, (Status::Succeeded, 60));
 }

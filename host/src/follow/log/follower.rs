@@ -111,6 +111,12 @@ impl LogFollower {
         self.follower.stop(stop);
     }
 
+    /// As [`Follower::replay`].
+    #[doc(hidden)]
+    pub fn replay(&mut self, ending: crate::model::ExitFile) {
+        self.follower.replay(ending);
+    }
+
     /// As [`Follower::set_thyme_storage`], for the run that began last.
     pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
         match &mut self.state {

@@ -55,7 +55,7 @@ impl Task {
         let (responses, prompts, handlers, dialogs) = Default::default();
         Self {
             driver,
-            session: Session::new(),
+            session: Session::default(),
             hooks,
             responses,
             prompts,
@@ -91,9 +91,9 @@ impl Task {
                 }
                 _ => {}
             }
-            stdin.take_if(|_| !self.session.is_open());
+            stdin.take_if(|_| !self.session.outbox.is_open());
             let deadline = self.session.poll_timeout(&self.driver.input.watch);
-            let takes_calls = has_clients && self.session.takes_calls();
+            let takes_calls = has_clients && self.session.outbox.has_room();
             tokio::select! {
                 () = self.driver.turn(deadline) => {}
                 _ = updates.reserve(), if delivery == Delivery::NeedsRoom => {}
@@ -103,7 +103,7 @@ impl Task {
                     if has_clients { self.close() } else { self.driver.canceller.cancel() }
                 }
                 // Once Pi no longer reads, no call can ever be answered.
-                is_open = write(&mut stdin, &mut self.session.unwritten) => if !is_open { self.close() },
+                is_open = write(&mut stdin, &mut self.session.outbox.unwritten) => if !is_open { self.close() },
                 Some(handled) = self.handlers.join_next_with_id() => match handled {
                     Ok((handler, answer)) => self.answer(handler, answer),
                     Err(error) => self.answer(error.id(), DialogAnswer::Cancel),

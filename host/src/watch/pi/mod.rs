@@ -1,6 +1,8 @@
 //! The client's side of Pi's RPC, without I/O or a clock.
 
 mod calls;
+mod outbox;
+mod probe;
 mod prompts;
 mod session;
 

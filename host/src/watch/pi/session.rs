@@ -4,36 +4,27 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
-use bytes::BytesMut;
-use guestwire_codecs::{Encoder, Item, ItemKind};
-use guestwire_protocol::format::PiCommands;
+use guestwire_codecs::{Item, ItemKind};
 use guestwire_protocol::internal::leading_string;
-use guestwire_protocol::pi::rpc::{
-    Abort, Disposition, GetState, Prompt, Request, RequestId, State,
-};
+use guestwire_protocol::pi::rpc::{Abort, Disposition, GetState, Prompt, Request, RequestId};
 use guestwire_protocol::pi::{Command, Event, Response, ui};
 use guestwire_protocol::{AnyRecord, Text};
 
 use super::calls::{CallError, CallId, DialogAnswer, PromptLimits, Prompted};
+use super::outbox::Outbox;
+use super::probe::{Probe, is_idle};
 use super::prompts::{Place, Prompts};
 use crate::model::{ActivityKind, Outcome, Pipe, Update, clip};
 use crate::runs::HostEvent;
-use crate::watch::limits::{Time, earliest, is_due};
-use crate::watch::machine::{self, Watch};
+use crate::watch::limits::{Time, earliest};
+use crate::watch::{self, Watch};
 
 /// Dialogs beyond this many open ones are cancelled.
 const MAX_DIALOGS: usize = 64;
 
-/// While this much waits for Pi to read it, no call is taken.
-const MAX_UNWRITTEN: usize = 1 << 20;
-
 /// More events after an abort than this are no backlog behind a slow host, but a Pi that goes on.
 const MAX_BACKLOG: u64 = 4096;
-
-/// How long an older Pi must be quiet before it is asked whether its prompt is over.
-const QUIET: Duration = Duration::from_millis(250);
 
 /// What the shell must pass on to the host.
 #[derive(Debug)]
@@ -58,55 +49,22 @@ enum Pending {
     Probe(u64),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Link {
-    Open,
-    /// Its stdin is closed, and it is cancelled unless it has exited by this time.
-    Closed(Option<Time>),
-}
-
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Session {
-    /// Commands that Pi has not read yet.
-    pub unwritten: BytesMut,
+    pub outbox: Outbox,
     outputs: VecDeque<Output>,
-    link: Link,
+    /// Once its stdin is closed, Pi is cancelled unless it has exited by this time.
+    cancel_at: Option<Time>,
     last_call: u64,
     pending: HashMap<CallId, Pending>,
     prompts: Prompts,
     dialogs: Vec<Text>,
-    /// Whether Pi's responses give no disposition, as before 0.99.0.
-    is_older: bool,
-    probe_at: Option<Time>,
+    probe: Probe,
     events: u64,
     events_at_abort: u64,
 }
 
 impl Session {
-    pub fn new() -> Self {
-        Self {
-            unwritten: BytesMut::new(),
-            outputs: VecDeque::new(),
-            link: Link::Open,
-            last_call: 0,
-            pending: HashMap::new(),
-            prompts: Prompts::default(),
-            dialogs: Vec::new(),
-            is_older: false,
-            probe_at: None,
-            events: 0,
-            events_at_abort: 0,
-        }
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.link == Link::Open
-    }
-
-    pub fn takes_calls(&self) -> bool {
-        self.unwritten.len() < MAX_UNWRITTEN
-    }
-
     pub fn call(&mut self, command: impl FnOnce(RequestId) -> Command) -> CallId {
         self.send_call(command, Pending::Command)
     }
@@ -121,15 +79,15 @@ impl Session {
     pub fn answer(&mut self, id: &Text, answer: DialogAnswer) {
         if let Some(position) = self.dialogs.iter().position(|open| open == id) {
             let id = self.dialogs.remove(position);
-            self.send_answer(id, answer);
+            self.outbox.send_answer(id, answer);
         }
     }
 
-    /// Takes the end of Pi's stdin. What it has not read by now, it never will.
+    /// Takes the end of Pi's stdin.
     pub fn close(&mut self, watch: &Watch, now: Time) {
-        if self.is_open() {
-            self.link = Link::Closed(now.checked_add(watch.limits().drain));
-            self.unwritten = BytesMut::new();
+        if self.outbox.is_open() {
+            self.outbox.close();
+            self.cancel_at = now.checked_add(watch.limits().drain);
             self.outputs.extend(self.dialogs.drain(..).map(Output::CloseDialog));
         }
     }
@@ -139,13 +97,11 @@ impl Session {
     }
 
     pub fn poll_timeout(&self, watch: &Watch) -> Option<Time> {
-        match self.link {
-            Link::Open => {
-                let abort = self.prompts.abort_deadline(watch.limits().grace);
-                earliest([self.probe_at, self.prompts.deadline(), abort.map(|(at, _)| at)])
-            }
-            Link::Closed(cancel_at) => cancel_at,
+        if !self.outbox.is_open() {
+            return self.cancel_at;
         }
+        let abort = self.prompts.abort_deadline(watch.limits().grace);
+        earliest([self.probe.deadline(), self.prompts.deadline(), abort.map(|(at, _)| at)])
     }
 
     /// Takes note that the host has had no room for updates until now. Pi's answer to an abort may be among them.
@@ -156,14 +112,13 @@ impl Session {
     }
 
     pub fn on_timer(&mut self, watch: &mut Watch, now: Time) {
-        if let Link::Closed(cancel_at) = self.link {
-            if is_due(cancel_at, now) {
-                self.link = Link::Closed(None);
-                watch.handle(machine::Event::Cancel, now);
+        if !self.outbox.is_open() {
+            if self.cancel_at.take_if(|at| *at <= now).is_some() {
+                watch.handle(watch::Event::Cancel, now);
             }
             return;
         }
-        if self.probe_at.take_if(|at| *at <= now).is_some() {
+        if self.probe.take_due(now) {
             self.send_call(|id| GetState::new().into_command(id), Pending::Probe(self.events));
         }
         if self.prompts.expire(now) {
@@ -186,8 +141,7 @@ impl Session {
             _ => return,
         }
         let is_waited_for = self.prompts.has(Place::Accepted) || self.prompts.has(Place::InRun);
-        let may_be_over = self.is_older && is_waited_for && !watch.engine().is_working();
-        self.probe_at = may_be_over.then(|| now + QUIET);
+        self.probe.on_update(is_waited_for && !watch.engine().is_working(), now);
     }
 
     fn on_item(&mut self, item: &Item<AnyRecord>, watch: &mut Watch) {
@@ -277,7 +231,7 @@ impl Session {
     }
 
     fn on_accepted(&mut self, call: CallId, disposition: Option<Disposition>, watch: &mut Watch) {
-        self.is_older = disposition.is_none();
+        self.probe.on_accepted(disposition.as_ref());
         match disposition {
             Some(Disposition::Handled) => {
                 self.prompts.remove(call);
@@ -308,7 +262,7 @@ impl Session {
         self.last_call += 1;
         let call = CallId(self.last_call);
         let command = command(call.on_wire());
-        self.send(&command);
+        self.outbox.send(&command);
         let is_abort = matches!(command, Command::Abort(_));
         let pending =
             if is_abort && pending == Pending::Command { Pending::Abort } else { pending };
@@ -317,52 +271,29 @@ impl Session {
         if is_abort {
             for id in std::mem::take(&mut self.dialogs) {
                 self.outputs.push_back(Output::CloseDialog(id.clone()));
-                self.send_answer(id, DialogAnswer::Cancel);
+                self.outbox.send_answer(id, DialogAnswer::Cancel);
             }
         }
         call
     }
 
     fn open_dialog(&mut self, request: &ui::Request, watch: &mut Watch) {
-        let Some(id) = request.id().filter(|_| self.is_open()) else { return };
+        let Some(id) = request.id().filter(|_| self.outbox.is_open()) else { return };
         let is_working = watch.engine().is_working();
         let is_aborting = self
             .pending
             .values()
             .any(|call| *call == Pending::OwnAbort || (*call == Pending::Abort && is_working));
         if is_aborting {
-            self.send_answer(id, DialogAnswer::Cancel);
+            self.outbox.send_answer(id, DialogAnswer::Cancel);
         } else if self.dialogs.len() >= MAX_DIALOGS {
             watch.warn(&format!("a dialog was cancelled, since {MAX_DIALOGS} others are open"));
-            self.send_answer(id, DialogAnswer::Cancel);
+            self.outbox.send_answer(id, DialogAnswer::Cancel);
         } else {
             self.dialogs.push(id.clone());
             self.outputs.push_back(Output::OpenDialog(id, Box::new(request.clone())));
         }
     }
-
-    fn send_answer(&mut self, id: Text, answer: DialogAnswer) {
-        let reply = ui::Answer::new(id);
-        let reply = match answer {
-            DialogAnswer::Value(value) => reply.with_value(value),
-            DialogAnswer::Confirmed(confirmed) => reply.with_confirmed(confirmed),
-            // A Pi that asks without end and reads nothing must not fill the host's memory.
-            DialogAnswer::Cancel if self.unwritten.len() > 2 * MAX_UNWRITTEN => return,
-            DialogAnswer::Cancel => reply.with_cancelled(true),
-        };
-        self.send(&reply.into());
-    }
-
-    fn send(&mut self, command: &Command) {
-        if self.is_open() {
-            // A typed command is always an object, which is all that this format asks for.
-            _ = Encoder::new(PiCommands).encode(command, &mut self.unwritten);
-        }
-    }
-}
-
-fn is_idle(state: &State) -> bool {
-    state.is_streaming != Some(true) && state.is_compacting != Some(true)
 }
 
 fn accepted(response: &Response) -> Result<Response, CallError> {

@@ -1,0 +1,54 @@
+//! One of a guest's outputs.
+
+use std::io;
+use std::pin::pin;
+use std::task::{Context, Poll};
+
+use tokio::io::AsyncReadExt;
+use tokio::process::{ChildStderr, ChildStdout};
+
+use super::connection::Stream;
+
+pub enum Reader {
+    Attached(Stream),
+    Stdout(ChildStdout),
+    Stderr(ChildStderr),
+}
+
+/// Who is asked whether there is something to read.
+#[derive(Debug, Clone, Copy)]
+pub enum Ask {
+    /// It wakes the task when there is.
+    Runtime,
+    /// The runtime hears of output late, and a deadline must not pass over what is already there.
+    System,
+}
+
+impl Reader {
+    /// Reads into the spare capacity of `bytes`.
+    pub fn poll_read(
+        &mut self,
+        context: &mut Context<'_>,
+        bytes: &mut Vec<u8>,
+        ask: Ask,
+    ) -> Poll<io::Result<usize>> {
+        match (self, ask) {
+            #[cfg(unix)]
+            (Self::Stdout(pipe), Ask::System) => read_now(pipe, bytes),
+            #[cfg(unix)]
+            (Self::Stderr(pipe), Ask::System) => read_now(pipe, bytes),
+            (Self::Stdout(pipe), _) => pin!(pipe.read_buf(bytes)).poll(context),
+            (Self::Stderr(pipe), _) => pin!(pipe.read_buf(bytes)).poll(context),
+            (Self::Attached(stream), _) => pin!(stream.read_buf(bytes)).poll(context),
+        }
+    }
+}
+
+/// tokio has made the pipe non-blocking.
+#[cfg(unix)]
+fn read_now(pipe: impl std::os::fd::AsFd, bytes: &mut Vec<u8>) -> Poll<io::Result<usize>> {
+    match rustix::io::read(pipe, rustix::buffer::spare_capacity(bytes)) {
+        Err(rustix::io::Errno::AGAIN) => Poll::Pending,
+        read => Poll::Ready(read.map_err(Into::into)),
+    }
+}

@@ -1,0 +1,74 @@
+//! Naming what a guest may be stuck on.
+
+use std::time::Duration;
+
+use super::limits::{Time, is_due};
+use super::stdin::{Stdin, StdinKind};
+use crate::model::{ActivityKind, Level, Stop};
+use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
+
+/// How long a guest with an open stdin can be without a record before the host gets a hint.
+const STDIN_HINT_AFTER: Duration = Duration::from_secs(5);
+
+const STDIN_HINT: &str = "the guest is silent while its stdin is open; it may be waiting for input, or for the end of it";
+const TERMINAL_HINT: &str = "the guest is suspended because it used the terminal, as for a password \
+    or a confirmation; a supervised guest cannot, so give it that input another way";
+
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    start: Start,
+    has_named_terminal: bool,
+}
+
+/// How the guest's start is going.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Start {
+    #[default]
+    Silent,
+    /// It is still silent, and the host has been told of its stdin.
+    Hinted,
+    /// It has written a record.
+    Over,
+}
+
+impl Hints {
+    pub fn on_record(&mut self) {
+        self.start = Start::Over;
+    }
+
+    pub fn on_stuck_on_terminal(&mut self, engine: &mut dyn AnyEngine) {
+        if !std::mem::replace(&mut self.has_named_terminal, true) {
+            engine.handle(HostEvent::Warning(TERMINAL_HINT.into()));
+        }
+    }
+
+    pub fn deadline(&self, engine: &dyn AnyEngine, stdin: &Stdin) -> Option<Time> {
+        (self.start == Start::Silent && may_wait_on(stdin, engine)).then_some(STDIN_HINT_AFTER)
+    }
+
+    /// A guest that is merely slow to start looks the same, so this is no warning, and in no outcome.
+    pub fn on_timer(&mut self, engine: &mut dyn AnyEngine, stdin: &Stdin, now: Time) {
+        if is_due(self.deadline(engine, stdin), now) {
+            self.start = Start::Hinted;
+            engine.handle(HostEvent::Activity(ActivityKind::log(Level::Info, STDIN_HINT)));
+        }
+    }
+
+    /// Warns if the guest's stdin could be why it has to be stopped.
+    pub fn on_stop(&self, stop: Stop, engine: &mut dyn AnyEngine, stdin: &Stdin) {
+        let was_silent = match stop {
+            Stop::IdleTimeout => true,
+            Stop::Timeout => self.start != Start::Over,
+            Stop::Cancel | Stop::OverBudget => self.start == Start::Hinted,
+        };
+        if was_silent && may_wait_on(stdin, engine) {
+            engine.handle(HostEvent::Warning(STDIN_HINT.into()));
+        }
+    }
+}
+
+fn may_wait_on(stdin: &Stdin, engine: &dyn AnyEngine) -> bool {
+    stdin.kind == StdinKind::Open
+        && stdin.may_bring_prompt()
+        && engine.between_runs() == BetweenRuns::Exits
+}
