@@ -1,7 +1,10 @@
 use std::ffi::OsString;
+use std::future::poll_fn;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::pin::pin;
 use std::process::{Command, ExitCode};
+use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -138,11 +141,21 @@ fn exit_after_signal(time_to_stop: Duration) -> io::Result<()> {
     Ok(())
 }
 
+/// Flushes only ahead of a wait, so that a flood does not cost a write for each line.
+async fn next_update(guest: &mut Guest, out: &mut Output) -> Result<Option<Update>> {
+    let ready = poll_fn(|context| Poll::Ready(pin!(guest.next()).poll(context))).await;
+    if let Poll::Ready(update) = ready {
+        return Ok(update);
+    }
+    out.flush()?;
+    Ok(guest.next().await)
+}
+
 async fn show(guest: &mut Guest, args: &Args) -> Result<ExitCode> {
     let (mut out, mut transcript, mut entries) =
         (Output::new(), Transcript::new(), Entries::default());
     let mut is_fine = true;
-    while let Some(update) = guest.next().await {
+    while let Some(update) = next_update(guest, &mut out).await? {
         match update {
             Update::Item(pipe, item) if args.json => {
                 let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
@@ -167,7 +180,6 @@ async fn show(guest: &mut Guest, args: &Args) -> Result<ExitCode> {
         while let Some((_, outcome)) = entries.next_due() {
             out.json_line(&outcome.to_json())?;
         }
-        out.flush()?;
     }
     let code = out.finish(is_fine)?;
     guest.take_recording_error().map_or(Ok(code), |error| Err(error.into()))

@@ -237,7 +237,7 @@ fn a_recording_gives_summary_the_entry_of_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     let ran = run_script(
-        &["--json", "--record", &file("run")],
+        &["--json", "--max-tokens", "9999", "--record", &file("run")],
         "head -n 9 \"$0\"; echo oops >&2; exit 4",
     );
     let code = std::fs::read_to_string(file("run.exit")).unwrap();

@@ -22,7 +22,7 @@ pub struct ExitFile {
     pub was_stopped: bool,
     /// Why and where it did, unless that follows from the budget.
     pub stop: Option<StopPoint>,
-    /// The budget that the guest was under.
+    /// The budget, if the guest passed it.
     pub budget: Budget,
     /// Why the recording may lack the end of the guest's output.
     pub gap: Option<Gap>,

@@ -16,7 +16,9 @@ use super::silence::Silence;
 use super::stay::Stay;
 use super::stdin::{Stdin, StdinKind};
 use crate::follow::{Flow, PerPipe, Pipeline};
-use crate::model::{ActivityKind, ExitFile, Gap, Outcome, Pipe, RunId, Stop, StopPoint, Update};
+use crate::model::{
+    ActivityKind, Budget, ExitFile, Gap, Outcome, Pipe, RunId, Stop, StopPoint, Update,
+};
 use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
 
 const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
@@ -86,7 +88,7 @@ impl Watch {
             exit: self.shutdown.exit(),
             was_stopped: self.shutdown.was_stopped(),
             stop: self.stop,
-            budget: self.limits.budget,
+            budget: self.passed_budget().unwrap_or_default(),
             gap: self.gap,
         }
     }
@@ -312,6 +314,14 @@ impl Watch {
                 }
             }
         }
+    }
+
+    /// The budget, if the guest has passed it in what was read, whether or not the host has taken that.
+    fn passed_budget(&self) -> Option<Budget> {
+        let budget = Some(self.limits.budget).filter(|budget| *budget != Budget::new())?;
+        let mut ahead = self.pipeline.clone();
+        while ahead.next_update().is_some() {}
+        (ahead.engine.stop() == Some(Stop::OverBudget)).then_some(budget)
     }
 
     fn break_pipe(&mut self, pipe: Pipe, error: String) {
