@@ -164,7 +164,10 @@ async fn a_read_error_is_no_ending() {
 async fn the_stop_that_follows_a_read_error_is_neither_a_crash_nor_a_cancel() {
     let (stop, mut stopped) = tokio::sync::mpsc::unbounded_channel();
     let guest = Connection::new(Cursor::new(START).chain(Reset))
-        .with_stop(move |signal| std::future::ready(stop.send(signal).unwrap()))
+        .with_stop(move |signal| {
+            stop.send(signal).unwrap();
+            async {}
+        })
         .with_exit(async move { stopped.recv().await.map(|_| guestwire_host::Exit::Signal(15)) });
     assert_eq!(record(Format::Pi, Budget::new(), guest).await, [CUT_OFF]);
 }

@@ -119,8 +119,10 @@ async fn a_broken_connection_does_not_wait_for_an_exit_that_never_comes() {
 #[tokio::test(start_paused = true)]
 async fn a_broken_connection_stops_a_guest_that_reports_no_exit() {
     let (stop, mut signals) = tokio::sync::mpsc::unbounded_channel();
-    let connection = Connection::new(Cursor::new(START).chain(Reset))
-        .with_stop(move |signal| std::future::ready(stop.send(signal).unwrap()));
+    let connection = Connection::new(Cursor::new(START).chain(Reset)).with_stop(move |signal| {
+        stop.send(signal).unwrap();
+        async {}
+    });
     assert_eq!(outcome(pi(), connection).await.status, Status::Incomplete);
     assert_eq!(signals.recv().await, Some(Terminate));
 }
