@@ -29,7 +29,7 @@ mod systems;
 #[cfg(feature = "tokio")]
 mod watch;
 
-pub use follow::{Follower, LogFollower, Tracker};
+pub use follow::{Follower, LogFollower, LogSource, Tracker};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{

@@ -37,14 +37,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     // An oversized line is part of what a host must cope with, so none is dropped.
     let options = args.input.options.without_limit();
-    Recorded::open(
-        guestwire_host::ThymePhase::Run,
-        &options,
-        args.input.file.as_deref(),
-        args.stderr.as_deref(),
-        None,
-    )?
-    .follow(&mut Replay(args))?;
+    Recorded::open_verbatim(&options, args.input.file.as_deref(), args.stderr.as_deref())?
+        .follow(&mut Replay(args))?;
     Ok(args.exit_code.into())
 }
 

@@ -1,15 +1,16 @@
-//! The follower that suits a recording: one log, or a process's two pipes.
+//! The follower that suits a recording: a stored log, or a guest's own pipes.
 
 use std::io;
+use std::sync::Arc;
 
 use guestwire_codecs::Undetected;
 use guestwire_host::internal::ExitFile;
-use guestwire_host::{Follower, LogFollower, Pipe, Stop, Update};
+use guestwire_host::{Follower, LogFollower, LogSource, Pipe, Stop, Update};
 use guestwire_protocol::Format;
 
 pub enum Following {
     Log { follower: LogFollower, is_open: bool },
-    Process(Follower),
+    Pipes(Follower),
 }
 
 /// What comes next.
@@ -21,10 +22,36 @@ pub enum Step {
 }
 
 impl Following {
+    pub fn log(follower: LogFollower) -> Self {
+        Self::Log { follower, is_open: true }
+    }
+
+    /// `None` until it is known how the input is to be read.
     pub fn format(&self) -> Option<Format> {
         match self {
-            Self::Log { follower, .. } => follower.format(),
-            Self::Process(follower) => follower.format(),
+            Self::Log { follower, .. } => follower.format().filter(|_| !follower.is_sampling()),
+            Self::Pipes(follower) => follower.format(),
+        }
+    }
+
+    pub fn is_wrapped(&self) -> bool {
+        matches!(self, Self::Log { follower, .. } if follower.wrapper().is_some())
+    }
+
+    #[inline]
+    pub fn source(&self) -> Option<LogSource<'_>> {
+        if let Self::Log { follower, .. } = self { follower.source() } else { None }
+    }
+
+    pub fn passed_over(&self) -> &[Arc<str>] {
+        if let Self::Log { follower, .. } = self { follower.passed_over() } else { &[] }
+    }
+
+    /// Lets a log's sample end early, if `is_quiet` says that no more is coming for now.
+    pub fn pause_if(&mut self, is_quiet: impl FnOnce() -> bool) -> Result<(), Undetected> {
+        match self {
+            Self::Log { follower, .. } if follower.is_sampling() && is_quiet() => follower.pause(),
+            _ => Ok(()),
         }
     }
 
@@ -36,7 +63,7 @@ impl Following {
                 None if *is_open => Step::Read(Pipe::Stdout),
                 None => Step::Finish,
             },
-            Self::Process(follower) => match follower.needs() {
+            Self::Pipes(follower) => match follower.needs() {
                 Some(pipe) => Step::Read(pipe),
                 None => follower.next_update().map_or(Step::Finish, Step::Update),
             },
@@ -54,7 +81,7 @@ impl Following {
                     Err(error) => follower.fail(error),
                 }
             }
-            Self::Process(follower) => match read {
+            Self::Pipes(follower) => match read {
                 Ok([]) => follower.close(pipe),
                 Ok(bytes) => follower.feed(pipe, bytes),
                 Err(error) => follower.fail(pipe, error),
@@ -65,17 +92,18 @@ impl Following {
     pub fn finish(&mut self, ending: ExitFile, storage: Option<String>) -> Result<(), Undetected> {
         match (&mut *self, storage) {
             (Self::Log { follower, .. }, Some(json)) => follower.set_thyme_storage(json),
-            (Self::Process(follower), Some(json)) => follower.set_thyme_storage(json),
+            (Self::Pipes(follower), Some(json)) => follower.set_thyme_storage(json),
             (_, None) => {}
         }
-        match &mut *self {
-            _ if !ending.was_stopped => {}
-            Self::Log { follower, .. } => follower.stop(Stop::Cancel),
-            Self::Process(follower) => follower.stop(Stop::Cancel),
+        if ending.was_stopped {
+            match self {
+                Self::Log { follower, .. } => follower.stop(Stop::Cancel),
+                Self::Pipes(follower) => follower.stop(Stop::Cancel),
+            }
         }
         match self {
             Self::Log { follower, .. } => follower.finish(ending.exit),
-            Self::Process(follower) => follower.finish(ending.exit),
+            Self::Pipes(follower) => follower.finish(ending.exit),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The stream that a command reads.
 
 mod compression;
+mod files;
 mod following;
 mod hints;
 mod runs;
@@ -11,14 +12,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use guestwire_codecs::log::WrapperDetector;
 use guestwire_codecs::{Decoder, Detector, Item, Reader};
 use guestwire_host::Follower;
 use guestwire_protocol::{AnyRecord, Format};
 
 pub use hints::NotALog;
-use hints::{PrefixHint, explain_undetected};
+use hints::{LineHint, Unwrapping, explain_undetected};
 pub use runs::{Observer, PhaseArg, Recorded, RunArgs};
-use source::{READ_SIZE, read_some};
+use source::{Head, READ_SIZE, read_some};
 pub use source::{Source, stdin_is_quiet};
 
 pub fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -33,7 +35,7 @@ pub struct DecodeOptions {
     #[arg(short, long, value_parser = format_parser())]
     pub format: Option<Format>,
 
-    /// Remove the prefixes of `docker logs --timestamps` and `kubectl logs --prefix --timestamps`
+    /// Remove the prefixes of `docker logs --timestamps` and `kubectl logs --prefix --timestamps`, also where other lines lack them
     #[arg(long)]
     pub container_log: bool,
 
@@ -60,17 +62,22 @@ impl DecodeOptions {
     }
 
     /// The stream in `source`.
-    pub fn read(&self, Source { name, mut bytes }: Source) -> Result<Stream> {
+    fn read(
+        &self,
+        Source { name, mut bytes, .. }: Source,
+        unwrapping: Unwrapping,
+    ) -> Result<Stream> {
         let mut sample = Vec::new();
         let format = match self.format {
             Some(format) => format,
             None => self
-                .detect(&mut bytes, &mut sample)
+                .detect(&mut bytes, &mut sample, unwrapping)
                 .with_context(|| format!("cannot tell the format of {name}"))?,
         };
         let bytes: Box<dyn Read> = Box::new(io::Cursor::new(sample).chain(bytes));
         let reader = Reader::new(self.decoder(format), bytes);
-        Ok(Stream { name, format, reader, hint: PrefixHint::new(self.container_log), error: None })
+        let hint = LineHint::new(unwrapping, self.container_log);
+        Ok(Stream { name, format, reader, hint, error: None })
     }
 
     pub fn follower(&self) -> Follower {
@@ -91,8 +98,17 @@ impl DecodeOptions {
         Detector::new().with_container_log(self.container_log)
     }
 
+    fn wrapper_detector(&self) -> WrapperDetector {
+        if self.container_log { WrapperDetector::expecting() } else { WrapperDetector::new() }
+    }
+
     /// Reads no more than it takes, since the input may be live.
-    fn detect(&self, bytes: &mut dyn Read, sample: &mut Vec<u8>) -> Result<Format> {
+    fn detect(
+        &self,
+        bytes: &mut dyn Read,
+        sample: &mut Vec<u8>,
+        unwrapping: Unwrapping,
+    ) -> Result<Format> {
         let (mut detector, mut chunk) = (self.detector(), vec![0; READ_SIZE]);
         while detector.wants_more() {
             match read_some(bytes, &mut chunk)? {
@@ -103,7 +119,7 @@ impl DecodeOptions {
                 }
             }
         }
-        detector.format().map_err(|undetected| explain_undetected(&undetected, sample))
+        detector.format().map_err(|undetected| explain_undetected(&undetected, sample, unwrapping))
     }
 }
 
@@ -118,16 +134,28 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The input as one stream, which is unwrapped only by `--container-log`.
     pub fn open(&self) -> Result<Stream> {
-        self.options.read(Source::open(self.file.as_deref(), None)?)
+        self.options.read(Source::open(self.file.as_deref(), None)?, Unwrapping::WhenAsked)
     }
 
-    /// The same, but times ahead of the lines are removed unasked. That leaves one stream.
-    pub fn open_unstamped(&self) -> Result<Stream> {
+    /// The same, unless it is a wrapped log.
+    pub fn open_unwrapped(&self) -> Result<Streams> {
         let mut source = Source::open(self.file.as_deref(), None)?;
-        let container_log = self.options.container_log || source.has_timestamps();
-        DecodeOptions { container_log, ..self.options.clone() }.read(source)
+        Ok(match source.peek(self.options.wrapper_detector()) {
+            Head::Wrapped(_) => {
+                Streams::Wrapped(Box::new(Recorded::of_log(source, &self.options)?))
+            }
+            _ => Streams::Plain(Box::new(self.options.read(source, Unwrapping::Any)?)),
+        })
     }
+}
+
+/// What an input holds.
+pub enum Streams {
+    Plain(Box<Stream>),
+    /// One for each source of the log.
+    Wrapped(Box<Recorded>),
 }
 
 /// An open stream.
@@ -136,7 +164,7 @@ pub struct Stream {
     pub name: String,
     pub format: Format,
     reader: Reader<Format, Box<dyn Read>>,
-    hint: PrefixHint,
+    hint: LineHint,
     /// Held back until the items that were read before it are out.
     error: Option<io::Error>,
 }

@@ -5,19 +5,27 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use guestwire_codecs::{Item, Undetected};
+use guestwire_codecs::Item;
+use guestwire_codecs::log::Wrapper;
 use guestwire_host::internal::ExitFile;
-use guestwire_host::{Activity, Exit, LogFollower, Outcome, Pipe, ThymePhase, Update};
+use guestwire_host::{Activity, Exit, LogFollower, LogSource, Outcome, Pipe, ThymePhase, Update};
 use guestwire_protocol::{AnyRecord, Format};
 use indicatif::ProgressBar;
 
+use super::files::Files;
 use super::following::{Following, Step};
-use super::hints::{HINT_SAMPLE, PrefixHint, explain_undetected};
-use super::source::{READ_SIZE, Source, read_some};
+use super::hints::{LineHint, Unwrapping};
+use super::source::Source;
 use super::{DecodeOptions, InputArgs};
+use crate::output;
 
 /// Is shown a stream as it is read.
 pub trait Observer {
+    /// In a wrapped log, who wrote what follows.
+    fn turn_to(&mut self, _source: LogSource<'_>) -> Result<()> {
+        Ok(())
+    }
+
     /// An item, ahead of its activities.
     fn item(&mut self, _pipe: Pipe, _item: &Item<AnyRecord>) -> Result<()> {
         Ok(())
@@ -83,7 +91,7 @@ impl RunArgs {
             progress,
         )?;
         let ending = ExitFile { exit: self.exit_code.map(Exit::Code), was_stopped: false };
-        Ok(Recorded { ending, storage: self.read_storage()?, ..recorded })
+        Ok(Recorded { ending, storage: self.read_storage()?, names_passed_over: true, ..recorded })
     }
 
     pub fn describes_one_log(&self) -> bool {
@@ -111,13 +119,15 @@ pub struct Recorded {
     files: Files,
     follower: Following,
     format: Format,
-    hint: PrefixHint,
+    hint: LineHint,
+    /// Whether to name the sources that showed no format. Among many logs that would be noise.
+    names_passed_over: bool,
     ending: ExitFile,
     storage: Option<String>,
 }
 
 impl Recorded {
-    /// Opens the files, and reads as much as it takes to know their format.
+    /// Opens the files, and reads as much as it takes to know their wrapper and format.
     pub fn open(
         phase: ThymePhase,
         options: &DecodeOptions,
@@ -125,104 +135,122 @@ impl Recorded {
         stderr: Option<&Path>,
         progress: Option<&ProgressBar>,
     ) -> Result<Self> {
-        let mut files = Files {
-            stdout: Source::open(stdout, progress)?,
-            stderr: stderr.map(|path| Source::open(Some(path), None)).transpose()?,
-            chunk: vec![0; READ_SIZE],
-            head: Vec::new(),
-            error: None,
-        };
+        let mut files = Files::open(stdout, stderr, progress)?;
         let mut options = options.clone();
-        let mut follower = if files.stderr.is_some() {
-            // A guest may stamp its own stderr, so that alone says nothing.
-            options.container_log |= files.stdout.has_timestamps();
-            Following::Process(options.follower().with_thyme_phase(phase).with_both_pipes(true))
+        let follower = |options: &DecodeOptions| options.follower().with_thyme_phase(phase);
+        let following = if stderr.is_none() {
+            Following::log(LogFollower::with_detector(
+                follower(&options),
+                options.wrapper_detector(),
+            ))
         } else {
-            let follower = LogFollower::new(options.follower().with_thyme_phase(phase));
-            Following::Log { follower, is_open: true }
-        };
-        let format = loop {
-            if let Some(format) = follower.format() {
-                break format;
-            }
-            let pipe = if let Step::Read(pipe) = follower.step() { pipe } else { Pipe::Stdout };
-            if let Err(undetected) = files.read(pipe, &mut follower) {
-                let cause =
-                    files.error.unwrap_or_else(|| explain_undetected(&undetected, &files.head));
-                return Err(
-                    cause.context(format!("cannot tell the format of {}", files.stdout.name))
-                );
+            match files.unwrapper(options.wrapper_detector()) {
+                Some(unwrapper) if unwrapper.wrapper() != Wrapper::Timestamps => {
+                    let stderr = files.take_stderr(LogFollower::MAX_STDERR + 1);
+                    Following::log(LogFollower::with_stderr(follower(&options), unwrapper, &stderr))
+                }
+                // Times alone leave one stream, so its stderr need not be held.
+                unwrapper => {
+                    options.container_log |= unwrapper.is_some();
+                    Following::Pipes(follower(&options).with_both_pipes(true))
+                }
             }
         };
-        let hint = PrefixHint::new(options.container_log);
-        Ok(Self { files, follower, format, hint, ending: ExitFile::default(), storage: None })
+        Self::start(files, following, &options, Unwrapping::Any)
+    }
+
+    /// The same, but its items keep their bytes: it is unwrapped only by `--container-log`.
+    pub fn open_verbatim(
+        options: &DecodeOptions,
+        stdout: Option<&Path>,
+        stderr: Option<&Path>,
+    ) -> Result<Self> {
+        let following = Following::Pipes(options.follower().with_both_pipes(stderr.is_some()));
+        Self::start(Files::open(stdout, stderr, None)?, following, options, Unwrapping::WhenAsked)
+    }
+
+    pub(super) fn of_log(log: Source, options: &DecodeOptions) -> Result<Self> {
+        let follower = LogFollower::with_detector(options.follower(), options.wrapper_detector());
+        let recorded =
+            Self::start(Files::new(log, None), Following::log(follower), options, Unwrapping::Any)?;
+        Ok(Self { names_passed_over: true, ..recorded })
+    }
+
+    fn start(
+        mut files: Files,
+        mut follower: Following,
+        options: &DecodeOptions,
+        unwrapping: Unwrapping,
+    ) -> Result<Self> {
+        let format = files.read_to_format(&mut follower, unwrapping)?;
+        let hint = LineHint::new(unwrapping, options.container_log || follower.is_wrapped());
+        Ok(Self {
+            files,
+            follower,
+            format,
+            hint,
+            names_passed_over: false,
+            ending: ExitFile::default(),
+            storage: None,
+        })
     }
 
     pub fn with_ending(self, ending: ExitFile) -> Self {
         Self { ending, ..self }
     }
 
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        self.files.name()
+    }
+
+    /// Its format. In a log of several sources, that of the first to show one.
     pub fn format(&self) -> Format {
         self.format
     }
 
     /// Reads it to the end. After an error in reading, `observer` still gets all that was read.
     pub fn follow(mut self, observer: &mut impl Observer) -> Result<()> {
+        let mut last_source = None;
         loop {
-            match self.follower.step() {
+            let update = match self.follower.step() {
+                Step::Update(update) => update,
                 Step::Read(pipe) => {
                     observer.pause()?;
                     self.files.read(pipe, &mut self.follower)?;
+                    continue;
                 }
-                Step::Update(Update::Item(pipe, item)) => {
-                    self.hint.check(&item, self.format, &self.files.stdout.name);
+                Step::Finish => {
+                    self.follower.finish(self.ending, self.storage.take())?;
+                    continue;
+                }
+            };
+            if let Some(source) = self.follower.source()
+                && last_source.replace(source.number) != Some(source.number)
+            {
+                observer.turn_to(source)?;
+            }
+            match update {
+                Update::Item(pipe, item) => {
+                    self.hint.check(&item, self.format, self.files.name());
                     observer.item(pipe, &item)?;
                 }
-                Step::Update(Update::Activity(activity)) => observer.activity(activity)?,
-                Step::Update(Update::Finished(outcome)) => {
+                Update::Activity(activity) => observer.activity(activity)?,
+                Update::Finished(outcome) => {
                     observer.finished(outcome)?;
-                    return self.files.error.map_or(Ok(()), Err);
+                    self.note_passed_over();
+                    return self.files.into_result();
                 }
-                Step::Update(_) => {}
-                Step::Finish => self.follower.finish(self.ending, self.storage.take())?,
+                _ => {}
             }
         }
     }
-}
 
-struct Files {
-    stdout: Source,
-    stderr: Option<Source>,
-    chunk: Vec<u8>,
-    /// The start of stdout, to explain why it has no format.
-    head: Vec<u8>,
-    /// Held back until all that was read before it is out.
-    error: Option<anyhow::Error>,
-}
-
-impl Files {
-    /// Reads one pipe's file once.
-    fn read(&mut self, pipe: Pipe, follower: &mut Following) -> Result<(), Undetected> {
-        let source = match (pipe, &mut self.stderr) {
-            (Pipe::Stderr, Some(stderr)) => stderr,
-            _ => &mut self.stdout,
-        };
-        match read_some(&mut source.bytes, &mut self.chunk) {
-            Ok(bytes) => {
-                if follower.format().is_none()
-                    && pipe == Pipe::Stdout
-                    && self.head.len() < HINT_SAMPLE
-                {
-                    self.head.extend_from_slice(bytes);
-                }
-                follower.take(pipe, Ok(bytes))
-            }
-            Err(error) => {
-                let result = follower.take(pipe, Err(&error));
-                self.error =
-                    Some(anyhow::Error::new(error).context(format!("cannot read {}", source.name)));
-                result
-            }
+    /// Such a source is a sidecar, or else a guest that failed before its first record.
+    fn note_passed_over(&self) {
+        let names = self.follower.passed_over();
+        if self.names_passed_over && !names.is_empty() {
+            output::note(format_args!("{}: no records from {}", self.name(), names.join(", ")));
         }
     }
 }

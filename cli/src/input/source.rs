@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use guestwire_codecs::log::{Wrapper, WrapperDetector};
+use guestwire_codecs::log::{Unwrapper, WrapperDetector};
 use indicatif::ProgressBar;
 
 use super::compression::unpack;
@@ -18,6 +18,21 @@ pub struct Source {
     /// What messages call it.
     pub name: String,
     pub bytes: Box<dyn Read>,
+    writer: Writer,
+}
+
+/// Who may still be writing an input.
+enum Writer {
+    Nobody,
+    OfStdin,
+    OfPipe(File),
+}
+
+/// What the first lines of an input show.
+pub enum Head {
+    Empty,
+    Plain,
+    Wrapped(Box<Unwrapper>),
 }
 
 impl Source {
@@ -25,17 +40,24 @@ impl Source {
     pub fn open(path: Option<&Path>, progress: Option<&ProgressBar>) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
-        let bytes = open_raw(path, progress)
-            .and_then(unpack)
-            .map(to_utf8)
+        let (bytes, writer) = open_raw(path, progress)
+            .and_then(|(raw, writer)| Ok((to_utf8(unpack(raw)?), writer)))
             .with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, bytes })
+        Ok(Self { name, bytes, writer })
     }
 
-    /// Whether its lines start with the times of `docker logs`. It reads ahead, and loses nothing.
-    pub fn has_timestamps(&mut self) -> bool {
-        let (mut detector, mut sample) = (WrapperDetector::new(), Vec::new());
-        let mut chunk = vec![0; READ_SIZE];
+    /// Whether its writer has paused, rather than merely fallen behind.
+    pub fn is_quiet(&self) -> bool {
+        match &self.writer {
+            Writer::Nobody => false,
+            Writer::OfStdin => stdin_is_quiet(),
+            Writer::OfPipe(pipe) => is_quiet(pipe),
+        }
+    }
+
+    /// Reads ahead until `detector` has decided, and loses nothing.
+    pub fn peek(&mut self, mut detector: WrapperDetector) -> Head {
+        let (mut sample, mut chunk) = (Vec::new(), vec![0; READ_SIZE]);
         let mut rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
         while detector.wants_more() {
             match read_some(&mut rest, &mut chunk) {
@@ -49,9 +71,17 @@ impl Source {
                     rest = Box::new(Failing(Some(error)));
                 }
             }
+            if detector.wants_more() && self.is_quiet() {
+                detector.pause();
+            }
         }
+        let head = match detector.unwrapper() {
+            Some(unwrapper) => Head::Wrapped(Box::new(unwrapper)),
+            None if sample.is_empty() => Head::Empty,
+            None => Head::Plain,
+        };
         self.bytes = Box::new(io::Cursor::new(sample).chain(rest));
-        detector.wrapper() == Some(Wrapper::Timestamps)
+        head
     }
 }
 
@@ -74,15 +104,18 @@ pub fn read_some<'a>(source: &mut dyn Read, chunk: &'a mut [u8]) -> io::Result<&
     }
 }
 
-fn open_raw(path: Option<&Path>, progress: Option<&ProgressBar>) -> io::Result<Box<dyn Read>> {
-    Ok(match (path.map(File::open).transpose()?, progress) {
-        (None, _) => Box::new(io::stdin()),
-        (Some(file), None) => Box::new(file),
-        (Some(file), Some(progress)) => {
-            progress.set_length(file.metadata()?.len());
-            Box::new(progress.wrap_read(file))
-        }
-    })
+fn open_raw(
+    path: Option<&Path>,
+    progress: Option<&ProgressBar>,
+) -> io::Result<(Box<dyn Read>, Writer)> {
+    let Some(path) = path else { return Ok((Box::new(io::stdin()), Writer::OfStdin)) };
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let writer =
+        if metadata.is_file() { Writer::Nobody } else { Writer::OfPipe(file.try_clone()?) };
+    let Some(progress) = progress else { return Ok((Box::new(file), writer)) };
+    progress.set_length(metadata.len());
+    Ok((Box::new(progress.wrap_read(file)), writer))
 }
 
 fn to_utf8(plain: Box<dyn Read>) -> Box<dyn Read> {
@@ -92,14 +125,17 @@ fn to_utf8(plain: Box<dyn Read>) -> Box<dyn Read> {
 
 /// Whether stdin's writer has paused, rather than merely fallen behind.
 pub fn stdin_is_quiet() -> bool {
-    #[cfg(unix)]
-    {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-        poll(
-            &mut [PollFd::new(&io::stdin(), PollFlags::IN)],
-            Some(&Timespec { tv_sec: 0, tv_nsec: 100_000_000 }),
-        ) == Ok(0)
-    }
-    #[cfg(not(unix))]
+    is_quiet(io::stdin())
+}
+
+#[cfg(unix)]
+fn is_quiet(pipe: impl std::os::fd::AsFd) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let wait = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&wait)) == Ok(0)
+}
+
+#[cfg(not(unix))]
+fn is_quiet<T>(_pipe: T) -> bool {
     true
 }

@@ -13,9 +13,10 @@ use std::ops::ControlFlow;
 use bytes::BytesMut;
 use guestwire_protocol::Format;
 
-use crate::log::{Unwrapper, Wrapper};
+use crate::log::Unwrapper;
 use scores::Scores;
 use sieve::Sieve;
+use signature::SIGNATURES;
 
 /// How much of a stream is searched.
 const MAX_INPUT: usize = 32 << 20;
@@ -60,7 +61,7 @@ impl Detector {
     #[must_use]
     pub fn with_container_log(mut self, is_container_log: bool) -> Self {
         self.container_log =
-            is_container_log.then(|| Box::new((Unwrapper::new(Wrapper::Kubectl), BytesMut::new())));
+            is_container_log.then(|| Box::new((Unwrapper::for_container_log(), BytesMut::new())));
         self
     }
 
@@ -119,6 +120,12 @@ impl Default for Detector {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Whether `bytes` has a marker or a known tag anywhere, without which no format is found.
+pub(crate) fn may_show_format(bytes: &[u8]) -> bool {
+    SIGNATURES.starts.iter().any(|start| start.find(bytes).is_some())
+        && !SIGNATURES.search(bytes).formats.is_empty()
 }
 
 /// The content does not tell one format.

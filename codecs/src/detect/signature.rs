@@ -25,6 +25,10 @@ impl Formats {
         self.0 & 1 << format as u32 != 0
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     fn insert(&mut self, format: Format) {
         self.0 |= 1 << format as u32;
     }

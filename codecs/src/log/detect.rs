@@ -4,27 +4,36 @@ use std::ops::ControlFlow;
 
 use memchr::memmem;
 
-use super::docker::Entry;
-use super::prefix;
+use super::entry::Entry;
+use super::unwrapper::Unwrapper;
 use super::wrapper::Wrapper;
+use super::{docker, notice, prefix};
 use crate::escapes;
 use crate::frame::bom;
 
-/// The sample ends at this many wrapped lines, if one of them looks like a record.
-const SHORT_SAMPLE: u32 = 3;
-/// Otherwise, or below a banner, it ends at this many.
-const LONG_SAMPLE: u32 = 200;
+/// The sample ends this many lines after its first record.
+pub(super) const SAMPLE_LINES: u32 = 200;
 const MAX_SAMPLE_BYTES: usize = 1 << 20;
-/// How many lines can stand above the first wrapped one.
-const MAX_BANNER: u32 = 8;
+/// When a live log pauses, this many lines will do.
+const MIN_LINES_AT_PAUSE: u32 = 3;
 
 /// Finds a log's [`Wrapper`]. Feed it while it [`wants_more`](Self::wants_more).
 ///
 /// A wrapper counts only if it holds for the whole sample, so a guest that echoes another log is
-/// not taken for one. A stream that starts with a record of its own is known by that line.
-/// The sample is set by the content, so it does not matter how the input is cut into reads.
+/// not taken for one. The sample ends 200 lines after the first record, or at 1 MiB, however the
+/// input is cut into reads. A plain stream is known by its first line.
 #[derive(Debug, Clone)]
-pub struct WrapperDetector(Search);
+pub struct WrapperDetector {
+    proof: Proof,
+    search: Search,
+}
+
+/// What it takes for a wrapper to count.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Proof {
+    WholeSample,
+    FirstRecord,
+}
 
 #[derive(Debug, Clone)]
 enum Search {
@@ -34,7 +43,7 @@ enum Search {
 
 #[derive(Debug, Clone)]
 struct Sample {
-    /// The wrappers that hold so far.
+    /// The wrappers that hold so far, the more specific first.
     trials: Vec<Trial>,
     open_line: Vec<u8>,
     length: usize,
@@ -43,44 +52,89 @@ struct Sample {
 #[derive(Debug, Clone, Copy)]
 struct Trial {
     wrapper: Wrapper,
-    banner_lines: u32,
     wrapped_lines: u32,
-    has_record: bool,
+    /// How many of those came ahead of the first record, once there is one.
+    first_record: Option<u32>,
+}
+
+/// What a line is to one wrapper.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Line {
+    WrappedRecord,
+    WrappedText,
+    /// The wrapper's tool leaves such a line bare.
+    Notice,
+    Stray,
 }
 
 impl WrapperDetector {
     /// A detector that has seen nothing.
     pub fn new() -> Self {
-        let trial =
-            |&wrapper| Trial { wrapper, banner_lines: 0, wrapped_lines: 0, has_record: false };
-        let trials = Wrapper::ALL.iter().map(trial).collect();
-        Self(Search::Sampling(Sample { trials, open_line: Vec::new(), length: 0 }))
+        Self::with_proof(Proof::WholeSample)
     }
 
-    /// Whether it has yet to decide. It takes 1 MiB at most.
+    /// A detector for a log that is known to have a wrapper. The first record decides, whatever
+    /// lines stand around it.
+    pub fn expecting() -> Self {
+        Self::with_proof(Proof::FirstRecord)
+    }
+
+    fn with_proof(proof: Proof) -> Self {
+        // Colour around one record says nothing of the others.
+        let is_tried = |wrapper: &&_| proof == Proof::WholeSample || **wrapper != Wrapper::Terminal;
+        let trial = |&wrapper| Trial { wrapper, wrapped_lines: 0, first_record: None };
+        let trials = Wrapper::ALL.iter().filter(is_tried).map(trial).collect();
+        Self {
+            proof,
+            search: Search::Sampling(Sample { trials, open_line: Vec::new(), length: 0 }),
+        }
+    }
+
+    /// Whether it has yet to decide.
     pub fn wants_more(&self) -> bool {
-        matches!(self.0, Search::Sampling(_))
+        matches!(self.search, Search::Sampling(_))
     }
 
     /// Takes the log's next bytes.
     pub fn feed(&mut self, bytes: &[u8]) {
-        if let Search::Sampling(sample) = &mut self.0
-            && let ControlFlow::Break(wrapper) = sample.feed(bytes)
+        if let Search::Sampling(sample) = &mut self.search
+            && let ControlFlow::Break(wrapper) = sample.feed(bytes, self.proof)
         {
-            self.0 = Search::Decided(wrapper);
+            self.search = Search::Decided(wrapper);
+        }
+    }
+
+    /// Says that a live log has gone quiet. That ends a sample of three lines or more that has a record.
+    pub fn pause(&mut self) {
+        if let Search::Sampling(sample) = &self.search
+            && let Some(leader) = sample.leader()
+            && (self.proof == Proof::FirstRecord
+                || (leader.first_record.is_some() && leader.wrapped_lines >= MIN_LINES_AT_PAUSE))
+        {
+            self.search = Search::Decided(Some(leader.wrapper));
         }
     }
 
     /// Takes the end of the log.
     pub fn finish(&mut self) {
-        if let Search::Sampling(sample) = &mut self.0 {
-            self.0 = Search::Decided(sample.finish());
+        if let Search::Sampling(sample) = &mut self.search {
+            self.search = Search::Decided(sample.finish(self.proof));
         }
     }
 
     /// The log's wrapper. `None` if it has none, or while the detector wants more.
     pub fn wrapper(&self) -> Option<Wrapper> {
-        if let Search::Decided(wrapper) = self.0 { wrapper } else { None }
+        if let Search::Decided(wrapper) = self.search { wrapper } else { None }
+    }
+
+    /// An unwrapper for the log from its start, if it has a [`wrapper`](Self::wrapper).
+    pub fn unwrapper(&self) -> Option<Unwrapper> {
+        let unwrapper = Unwrapper::new(self.wrapper()?);
+        Some(if self.proof == Proof::FirstRecord {
+            unwrapper.with_mixed_prefixes()
+        } else {
+            unwrapper
+        })
     }
 }
 
@@ -91,7 +145,7 @@ impl Default for WrapperDetector {
 }
 
 impl Sample {
-    fn feed(&mut self, bytes: &[u8]) -> ControlFlow<Option<Wrapper>> {
+    fn feed(&mut self, bytes: &[u8], proof: Proof) -> ControlFlow<Option<Wrapper>> {
         let mut bytes = &bytes[..bytes.len().min(MAX_SAMPLE_BYTES - self.length)];
         while !bytes.is_empty() {
             let (part, rest) =
@@ -103,92 +157,123 @@ impl Sample {
                 self.judge_first_bytes()?;
             }
             if part.ends_with(b"\n") {
-                self.close_line()?;
+                self.close_line(proof)?;
             }
         }
         match self.length {
-            MAX_SAMPLE_BYTES => ControlFlow::Break(self.finish()),
+            MAX_SAMPLE_BYTES => ControlFlow::Break(self.finish(proof)),
             _ => ControlFlow::Continue(()),
         }
     }
 
     /// Frames, and server-sent events, may never bring a newline.
     fn judge_first_bytes(&self) -> ControlFlow<Option<Wrapper>> {
-        match self.open_line[..] {
-            [0..=2, 0, 0, 0, ..] => ControlFlow::Break(Some(Wrapper::DockerFrames)),
-            [b'd', b'a', b't', b'a', b':', ..] => ControlFlow::Break(None),
-            _ => ControlFlow::Continue(()),
+        if docker::opens_frames(&self.open_line) {
+            ControlFlow::Break(Some(Wrapper::DockerFrames))
+        } else if self.open_line.starts_with(b"data:") {
+            ControlFlow::Break(None)
+        } else {
+            ControlFlow::Continue(())
         }
     }
 
-    fn close_line(&mut self) -> ControlFlow<Option<Wrapper>> {
+    fn close_line(&mut self, proof: Proof) -> ControlFlow<Option<Wrapper>> {
         let line = bom::skip(&self.open_line);
+        let mut is_wrapped = false;
         if !line.trim_ascii().is_empty() {
-            self.trials.retain_mut(|trial| trial.holds_for(line));
+            self.trials.retain_mut(|trial| {
+                let kind = trial.read(line);
+                is_wrapped |= matches!(kind, Line::WrappedRecord | Line::WrappedText);
+                kind != Line::Stray || proof == Proof::FirstRecord
+            });
         }
+        let is_plain = match proof {
+            Proof::WholeSample => self.trials.is_empty(),
+            Proof::FirstRecord => !is_wrapped && looks_like_record(line),
+        };
         self.open_line.clear();
         match self.leader() {
-            Some(trial) if trial.is_proven() => ControlFlow::Break(Some(trial.wrapper)),
-            _ if self.trials.is_empty() => ControlFlow::Break(None),
+            _ if is_plain => ControlFlow::Break(None),
+            Some(leader) if leader.is_proven(proof) => ControlFlow::Break(Some(leader.wrapper)),
             _ => ControlFlow::Continue(()),
         }
     }
 
-    fn finish(&mut self) -> Option<Wrapper> {
-        // The last line can be cut anywhere, so only a guest's bare record counts against a wrapper.
+    /// The last line can be cut anywhere, so only a guest's bare record counts against a wrapper.
+    fn finish(&mut self, proof: Proof) -> Option<Wrapper> {
         let line = bom::skip(&self.open_line);
-        let is_cut_entry = line.starts_with(br#"{"log":"#) || br#"{"log":"#.starts_with(line);
-        let is_long_entry = is_cut_entry && self.length == MAX_SAMPLE_BYTES;
+        let is_long_entry = self.length == MAX_SAMPLE_BYTES && line.starts_with(br#"{"log":"#);
         self.trials.retain_mut(|trial| {
-            trial.wrapped_lines += u32::from(trial.wrapper == Wrapper::DockerJson && is_long_entry);
-            trial.holds_for(line) || is_cut_entry || !looks_like_record(line)
+            trial.wrapped_lines += u32::from(is_long_entry && trial.wrapper == Wrapper::DockerJson);
+            trial.read(line) != Line::Stray
+                || trial.wrapper.has_entries()
+                || !looks_like_record(line)
+                || proof == Proof::FirstRecord
         });
-        self.leader().map(|trial| trial.wrapper)
+        let leader = self.leader()?;
+        // Many a guest colours its own text.
+        (leader.wrapper != Wrapper::Terminal || leader.first_record.is_some())
+            .then_some(leader.wrapper)
     }
 
-    /// The first of the wrappers that explain the most lines.
+    /// The most specific wrapper that has shown a record, or else any line.
     fn leader(&self) -> Option<&Trial> {
-        let trials = self.trials.iter().filter(|trial| trial.wrapped_lines > 0);
-        trials.rev().max_by_key(|trial| trial.wrapped_lines)
+        let with_record = self.trials.iter().find(|trial| trial.first_record.is_some());
+        with_record.or_else(|| self.trials.iter().find(|trial| trial.wrapped_lines > 0))
     }
 }
 
 impl Trial {
-    fn holds_for(&mut self, line: &[u8]) -> bool {
-        let has_record = match self.wrapper {
-            Wrapper::DockerJson => {
-                Entry::parse(line).map(|entry| looks_like_record(entry.text.as_bytes()))
-            }
-            _ => prefix::parse(self.wrapper, line)
-                .map(|prefix| looks_like_record(&line[prefix.length..])),
+    fn read(&mut self, line: &[u8]) -> Line {
+        let kind = self.classify(line);
+        if kind == Line::WrappedRecord {
+            self.first_record.get_or_insert(self.wrapped_lines);
+        }
+        self.wrapped_lines += u32::from(matches!(kind, Line::WrappedRecord | Line::WrappedText));
+        kind
+    }
+
+    fn classify(&self, line: &[u8]) -> Line {
+        let holds_record = if self.wrapper.has_entries() {
+            Entry::parse(self.wrapper, line).map(|entry| looks_like_record(&entry.text))
+        } else {
+            let prefix = prefix::parse(self.wrapper, line);
+            prefix.map(|prefix| looks_like_record(&line[prefix.length..]))
         };
-        match has_record {
-            Some(has_record) => {
-                self.wrapped_lines += 1;
-                self.has_record |= has_record;
-                true
+        // A terminal ends every line with CRLF, and adds escapes only where something redraws.
+        let is_from_terminal = self.wrapper == Wrapper::Terminal && line.ends_with(b"\r\n");
+        match (holds_record, self.wrapper) {
+            (Some(true), _) => Line::WrappedRecord,
+            (Some(false), _) => Line::WrappedText,
+            // This heading proves a capture as well as a record does.
+            (None, Wrapper::Terminal) if line.starts_with(b"Script started ") => {
+                Line::WrappedRecord
             }
-            None if looks_like_record(line) => false,
-            None if prefix::is_notice(self.wrapper, line) => true,
+            _ if is_from_terminal && self.first_record.is_some() => Line::WrappedText,
+            _ if looks_like_record(line) => Line::Stray,
+            _ if is_from_terminal || notice::is_notice(self.wrapper, line) => Line::Notice,
             // The runner stamps only the first line of a message.
-            None if self.wrapped_lines > 0 => self.wrapper == Wrapper::GitHubActions,
-            None => {
-                self.banner_lines += 1;
-                self.banner_lines <= MAX_BANNER
+            (None, Wrapper::GitHubActions)
+                if self.wrapped_lines > 0 && prefix::stamp(line).is_none() =>
+            {
+                Line::Notice
             }
+            _ => Line::Stray,
         }
     }
 
-    fn is_proven(&self) -> bool {
-        let is_clear = self.has_record && self.banner_lines == 0;
-        self.wrapped_lines >= if is_clear { SHORT_SAMPLE } else { LONG_SAMPLE }
+    fn is_proven(&self, proof: Proof) -> bool {
+        self.first_record.is_some_and(|ahead| {
+            proof == Proof::FirstRecord || self.wrapped_lines - ahead >= SAMPLE_LINES
+        })
     }
 }
 
 /// Whether some format might take the line for a record: JSON, an SSE field, or a marker.
 fn looks_like_record(line: &[u8]) -> bool {
     let line = escapes::skip_all(line);
-    let starts = ["{", "[{", "data:", "event:", "__"];
-    starts.iter().any(|start| line.starts_with(start.as_bytes()))
+    let object = line.strip_prefix(b"[").unwrap_or(line).strip_prefix(b"{");
+    object.is_some_and(|members| members.trim_ascii_start().starts_with(b"\""))
+        || ["data:", "event:", "__"].iter().any(|start| line.starts_with(start.as_bytes()))
         || memmem::find(line, b"__{").is_some()
 }

@@ -1,11 +1,10 @@
 //! Docker's two wrappers that are no prefix: the entries of `json-file`, and the API's frames.
 
-use std::time::SystemTime;
-
 use guestwire_protocol::Timestamp;
 use serde::Deserialize;
 
-use super::piece::LogPipe;
+use super::entry::Entry;
+use super::piece::{LogPipe, Piece};
 
 pub(super) const HEADER: usize = 8;
 
@@ -19,31 +18,29 @@ pub(super) fn frame_header(bytes: &[u8]) -> Option<(LogPipe, usize)> {
     Some((pipe, u32::from_be_bytes(length).try_into().ok()?))
 }
 
-/// One line of `json-file`.
-pub(super) struct Entry {
-    /// It lacks a newline if the guest's line goes on in the pipe's next entry.
-    pub text: String,
-    pub pipe: LogPipe,
-    pub time: Option<SystemTime>,
+/// Whether a log starts with a frame. Zeros are not enough: a file that was truncated while it was
+/// being written starts with them.
+pub(super) fn opens_frames(log: &[u8]) -> bool {
+    matches!(log, [1 | 2, 0, 0, 0, ..])
 }
 
-impl Entry {
-    pub fn parse(line: &[u8]) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Members<'a> {
-            #[serde(default)]
-            log: String,
-            stream: &'a str,
-            time: &'a str,
-        }
-
-        // A guest's own record is not worth parsing.
-        let first_keys: [&[u8]; 3] = [br#"{"log""#, br#"{"stream""#, br#"{"time""#];
-        if !first_keys.iter().any(|key| line.starts_with(key)) {
-            return None;
-        }
-        let Members { log, stream, time } = serde_json::from_slice(line).ok()?;
-        let pipe = LogPipe::from_name(stream.as_bytes())?;
-        Some(Self { text: log, pipe, time: Timestamp::from(time).instant() })
+/// One line of `json-file`.
+pub(super) fn entry(line: &[u8]) -> Option<Entry> {
+    #[derive(Deserialize)]
+    struct Members<'a> {
+        #[serde(default)]
+        log: String,
+        stream: &'a str,
+        time: &'a str,
     }
+
+    // A guest's own record is not worth parsing.
+    let first_keys = [r#"{"log""#, r#"{"stream""#, r#"{"time""#, r#"{"attrs""#];
+    if !first_keys.iter().any(|key| line.starts_with(key.as_bytes())) {
+        return None;
+    }
+    let Members { log, stream, time } = serde_json::from_slice(line).ok()?;
+    let pipe = Some(LogPipe::from_name(stream.as_bytes())?);
+    let label = Piece { pipe, time: Timestamp::from(time).instant(), ..Piece::default() };
+    Some(Entry { text: log.into_bytes(), label })
 }

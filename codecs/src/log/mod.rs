@@ -20,6 +20,9 @@
 
 mod detect;
 mod docker;
+mod entry;
+mod journal;
+mod notice;
 mod offsets;
 mod piece;
 mod prefix;

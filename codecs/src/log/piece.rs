@@ -21,6 +21,8 @@ pub struct Piece {
     pub pipe: Option<LogPipe>,
     /// When it was logged, if the log gives a whole date with its zone.
     pub time: Option<SystemTime>,
+    /// Whether the log left out what the guest wrote here, as `journalctl` does without `--all`.
+    pub is_omitted: bool,
     /// The log's line, from 1.
     pub line: u64,
     /// The log's byte that it starts at, from 0.

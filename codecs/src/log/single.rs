@@ -4,7 +4,6 @@ use bytes::BytesMut;
 
 use super::offsets::OffsetMap;
 use super::unwrapper::Unwrapper;
-use super::wrapper::Wrapper;
 use crate::{Control, Item, ItemKind};
 
 /// Passes the guest's own bytes on to a decoder, and puts that decoder's items back in the log's terms.
@@ -17,7 +16,7 @@ pub(crate) struct SingleStream {
 
 impl Default for SingleStream {
     fn default() -> Self {
-        let unwrapper = Unwrapper::new(Wrapper::Kubectl);
+        let unwrapper = Unwrapper::for_container_log();
         Self { unwrapper, offsets: OffsetMap::new(), guest_bytes: BytesMut::new() }
     }
 }

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::{Bytes, BytesMut};
-use guestwire_protocol::internal::DEFAULT_MAX_BYTES;
 
-use super::docker::{self, Entry};
+use super::detect::SAMPLE_LINES;
+use super::docker;
+use super::entry::Entry;
+use super::journal::{self, Events};
 use super::piece::Piece;
 use super::prefix::{self, MAX_PREFIX, Prefix};
 use super::wrapper::Wrapper;
@@ -19,20 +21,19 @@ const PART: usize = 16 * 1024;
 /// How much of a line is looked at in one go: a prefix, a part, and enough to see what follows that.
 const WINDOW: usize = MAX_PREFIX + PART + 2 * escapes::MAX_TRAILING;
 
-/// The journal cuts a longer line into entries of this size, and `journalctl` does not mark them.
-const JOURNAL_LINE_MAX: usize = 48 * 1024;
-
 const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
 
 /// Turns a log's bytes into [`Piece`]s. It does no I/O and never fails.
 ///
 /// Use it as you would a [`Decoder`](crate::Decoder). Where the input is cut into reads never
 /// matters. A line that lacks the wrapper is passed on as it is, with no source. A long line comes
-/// in parts, so only an entry of `json-file` is ever held whole, up to 64 MiB.
+/// in parts, so only a JSON entry is ever held whole, up to 64 MiB.
 #[derive(Debug, Clone)]
 pub struct Unwrapper {
     wrapper: Wrapper,
     state: State,
+    stamps: Stamps,
+    journal_events: Events,
     /// What the wrapper says of the line at hand, and where the next piece starts.
     next: Piece,
     /// How much of the buffer is known to hold no newline.
@@ -50,6 +51,16 @@ enum State {
     InFrame { left: usize },
 }
 
+/// Whose time it is that follows the name of a pod or a container.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Stamps {
+    /// The log's, since every line of the sample so far has had one.
+    OfLog,
+    OfGuest,
+    /// The log's wherever there is one, with a pod ahead of it or not.
+    Mixed,
+}
+
 /// What else the wrapper has put into a line, past its prefix.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum LineRule {
@@ -58,7 +69,7 @@ enum LineRule {
     /// The newline, since the guest's line goes on.
     Partial,
     /// The newline, if the line is as long as the journal allows.
-    PartialIfFull,
+    Journal,
     TrailingEscapes,
 }
 
@@ -66,7 +77,30 @@ impl Unwrapper {
     /// An unwrapper at the start of a log.
     pub fn new(wrapper: Wrapper) -> Self {
         let next = Piece { line: 1, ..Piece::default() };
-        Self { wrapper, state: State::AtStart, next, scanned: 0, shrinker: Shrinker::default() }
+        Self {
+            wrapper,
+            state: State::AtStart,
+            stamps: Stamps::OfLog,
+            journal_events: Events::default(),
+            next,
+            scanned: 0,
+            shrinker: Shrinker::default(),
+        }
+    }
+
+    /// Takes a pod's prefix and a time wherever a line has either.
+    pub(super) fn with_mixed_prefixes(self) -> Self {
+        Self { stamps: Stamps::Mixed, ..self }
+    }
+
+    /// What [`Decoder::with_container_log`](crate::Decoder::with_container_log) takes off.
+    pub(crate) fn for_container_log() -> Self {
+        Self::new(Wrapper::Kubectl).with_mixed_prefixes()
+    }
+
+    /// The wrapper that it takes off.
+    pub fn wrapper(&self) -> Wrapper {
+        self.wrapper
     }
 
     /// Takes the next piece off `buffer`. `None` means that more bytes are needed.
@@ -85,7 +119,7 @@ impl Unwrapper {
             (State::InFrame { left }, _) => self.frame_part(buffer, 0, left, eof),
             (State::InLine { rule, taken }, _) => self.later_part(buffer, rule, taken, eof),
             (State::AtStart, Wrapper::DockerFrames) => self.frame(buffer, eof),
-            (State::AtStart, Wrapper::DockerJson) => self.entry(buffer, eof),
+            (State::AtStart, wrapper) if wrapper.has_entries() => self.entry(buffer, eof),
             (State::AtStart, _) => self.line(buffer, eof),
         };
         self.shrinker.shrink(buffer);
@@ -107,12 +141,10 @@ impl Unwrapper {
         let end = self.reach(buffer, 0, WINDOW, eof)?;
         let marks = bom::length(&buffer[..end]);
         let line = &buffer[marks..end];
-        // `--container-log` takes either prefix without the other.
-        let fallback = (self.wrapper == Wrapper::Kubectl).then_some(Wrapper::Timestamps);
-        let prefix = prefix::parse(self.wrapper, line).or_else(|| prefix::parse(fallback?, line));
+        let prefix = self.prefix(line);
         let rule = match (self.wrapper, &prefix) {
             (Wrapper::Terminal, _) => LineRule::TrailingEscapes,
-            (Wrapper::Journal, Some(_)) => LineRule::PartialIfFull,
+            (Wrapper::Journal, Some(_)) => LineRule::Journal,
             (_, Some(Prefix { is_partial: true, .. })) => LineRule::Partial,
             (Wrapper::Cri, _) => LineRule::Verbatim,
             (_, Some(Prefix { time: Some(_), .. })) => LineRule::StampedParts,
@@ -121,7 +153,35 @@ impl Unwrapper {
         let prefix = prefix.unwrap_or_default();
         let lead = marks + prefix.length;
         self.label(&prefix);
+        if rule == LineRule::Journal {
+            self.journal_events.start_line(&buffer[lead..end]);
+            self.next.is_omitted = journal::is_large_blob(&buffer[lead..end]);
+        }
         Some(self.line_part(buffer, lead..end, rule, 0))
+    }
+
+    fn prefix<'a>(&mut self, line: &'a [u8]) -> Option<Prefix<'a>> {
+        let prefix = prefix::parse(self.wrapper, line);
+        match (self.stamps, self.wrapper) {
+            (Stamps::Mixed, Wrapper::Kubectl) => {
+                prefix.or_else(|| prefix::parse(Wrapper::Timestamps, line))
+            }
+            (Stamps::Mixed, Wrapper::Timestamps) => {
+                prefix.or_else(|| prefix::parse(Wrapper::Kubectl, line))
+            }
+            (Stamps::OfLog, Wrapper::Kubectl | Wrapper::DockerCompose) => {
+                if prefix.as_ref()?.time.is_none() && self.next.line <= SAMPLE_LINES.into() {
+                    self.stamps = Stamps::OfGuest;
+                }
+                prefix
+            }
+            (Stamps::OfGuest, _) => prefix.map(|prefix| Prefix {
+                length: prefix.length - prefix.trailing_stamp,
+                time: None,
+                ..prefix
+            }),
+            _ => prefix,
+        }
     }
 
     fn later_part(
@@ -164,8 +224,12 @@ impl Unwrapper {
         let content = bytes.len() - ending.map_or(0, <[u8]>::len);
         match rule {
             LineRule::Partial => piece.bytes.truncate(content),
-            LineRule::PartialIfFull if taken.saturating_add(content) == JOURNAL_LINE_MAX => {
-                piece.bytes.truncate(content);
+            LineRule::Journal if ending.is_some() => {
+                let text = &bytes[..content];
+                piece.bytes = match journal::rest_of_part(text, taken.saturating_add(content)) {
+                    Some(spaces) => [text, spaces].concat().into(),
+                    None => self.journal_events.end_line(piece.bytes),
+                };
             }
             LineRule::TrailingEscapes => {
                 if let Some(escapes) = escapes::trailing(bytes) {
@@ -178,13 +242,21 @@ impl Unwrapper {
     }
 
     fn entry(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Piece> {
-        let end = self.reach(buffer, 0, DEFAULT_MAX_BYTES, eof)?;
-        let Some(Entry { text, pipe, time }) = Entry::parse(bom::skip(&buffer[..end])) else {
+        let end = self.reach(buffer, 0, Entry::max_bytes(self.wrapper), eof)?;
+        let Some(Entry { text, label }) = Entry::parse(self.wrapper, bom::skip(&buffer[..end]))
+        else {
             self.scanned = 0;
             return self.line(buffer, eof);
         };
-        self.label(&Prefix { pipe: Some(pipe), time, ..Prefix::default() });
-        Some(Piece { bytes: Bytes::from(text), ..self.cut(buffer, 0, end) })
+        self.next = Piece { line: self.next.line, offset: self.next.offset, ..label };
+        let mut bytes = Bytes::from(text);
+        if self.wrapper == Wrapper::JournalJson {
+            self.journal_events.start_line(&bytes);
+            if bytes.ends_with(b"\n") {
+                bytes = self.journal_events.end_line(bytes);
+            }
+        }
+        Some(Piece { bytes, ..self.cut(buffer, 0, end) })
     }
 
     fn frame(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Piece> {
@@ -220,12 +292,13 @@ impl Unwrapper {
         self.next.process = prefix.process;
         self.next.pipe = prefix.pipe;
         self.next.time = prefix.time;
+        self.next.is_omitted = false;
     }
 
     /// Takes `end` bytes off the buffer. The guest's start at `lead`.
     fn cut(&mut self, buffer: &mut BytesMut, lead: usize, end: usize) -> Piece {
+        let ends_line = buffer[..end].ends_with(b"\n");
         let bytes = buffer.split_to(end).freeze().slice(lead..);
-        let ends_line = bytes.ends_with(b"\n");
         let piece = Piece { bytes, length: end as u64, lead: lead as u64, ..self.next.clone() };
         self.next.line += u64::from(ends_line);
         self.next.offset += piece.length;

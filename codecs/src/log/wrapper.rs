@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use memchr::memmem;
+
+use crate::detect;
+
 /// What a log puts around a guest's output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -10,13 +14,15 @@ pub enum Wrapper {
     DockerFrames,
     /// Docker's `json-file` driver: `{"log":…,"stream":…,"time":…}`.
     DockerJson,
+    /// `journalctl --output json`.
+    JournalJson,
     /// A Kubernetes node's file: `TIME stdout F `, with `P` for a line that goes on.
     Cri,
     /// `kubectl logs --prefix`: `[pod/NAME/CONTAINER] `, and a time if one was asked for.
     Kubectl,
     /// `docker compose logs`: `NAME | `, and a time if one was asked for.
     DockerCompose,
-    /// `journalctl`: `TIME HOST NAME[PID]: `.
+    /// `journalctl` in its `short` modes and `with-unit`: `TIME HOST NAME[PID]: `.
     Journal,
     /// A GitHub Actions log: a time with seven decimals, behind the job and step if `gh` printed it.
     GitHubActions,
@@ -31,6 +37,7 @@ impl Wrapper {
     pub const ALL: &[Self] = &[
         Self::DockerFrames,
         Self::DockerJson,
+        Self::JournalJson,
         Self::Cri,
         Self::Kubectl,
         Self::DockerCompose,
@@ -42,7 +49,32 @@ impl Wrapper {
 
     /// Whether its lines can say which pod, container, unit or job wrote them.
     pub fn names_sources(self) -> bool {
-        matches!(self, Self::Kubectl | Self::DockerCompose | Self::Journal | Self::GitHubActions)
+        matches!(
+            self,
+            Self::Kubectl
+                | Self::DockerCompose
+                | Self::Journal
+                | Self::JournalJson
+                | Self::GitHubActions
+        )
+    }
+
+    /// Whether whole `lines` of its log could show a format. That is much faster than unwrapping them.
+    #[doc(hidden)]
+    pub fn may_show_format(self, lines: &[u8]) -> bool {
+        match self {
+            Self::DockerFrames | Self::JournalJson => true,
+            // Quotes are escaped there.
+            Self::DockerJson => {
+                [r#"{\""#, "__"].iter().any(|sign| memmem::find(lines, sign.as_bytes()).is_some())
+            }
+            _ => detect::may_show_format(lines),
+        }
+    }
+
+    /// Whether each of its lines is a JSON object.
+    pub(super) fn has_entries(self) -> bool {
+        matches!(self, Self::DockerJson | Self::JournalJson)
     }
 }
 
@@ -52,6 +84,7 @@ impl fmt::Display for Wrapper {
         f.pad(match self {
             Self::DockerFrames => "the frames of Docker's API",
             Self::DockerJson => "Docker's json-file log",
+            Self::JournalJson => "the output of `journalctl --output json`",
             Self::Cri => "a CRI log",
             Self::Kubectl => "the output of `kubectl logs --prefix`",
             Self::DockerCompose => "the output of `docker compose logs`",

@@ -190,6 +190,10 @@ impl Follower {
 
     pub(super) fn feed_piece(&mut self, pipe: Pipe, piece: &Piece) {
         if let Reading::Following(pipeline) = &mut self.0 {
+            if piece.is_omitted {
+                let error = format!("journalctl left out line {}; run it with --all", piece.line);
+                pipeline.engine.handle(HostEvent::ReadError(error));
+            }
             pipeline.pipes.get_mut(pipe).feed_piece(piece);
         }
     }

@@ -10,7 +10,7 @@ mod tracker;
 
 pub use engines::run_key;
 pub use follower::Follower;
-pub use log::LogFollower;
+pub use log::{LogFollower, LogSource};
 pub use pipe::{Flow, PerPipe};
 pub use pipeline::Pipeline;
 pub use tracker::Tracker;

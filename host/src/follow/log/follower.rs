@@ -1,11 +1,14 @@
 //! A stored log's bytes in, updates out.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use guestwire_codecs::Undetected;
-use guestwire_codecs::log::{Wrapper, WrapperDetector};
+use guestwire_codecs::log::{Unwrapper, Wrapper, WrapperDetector};
 use guestwire_protocol::Format;
 
+use super::pattern::Pattern;
+use super::source::{Ending, LogSource};
 use super::sources::Sources;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
@@ -40,18 +43,48 @@ pub struct LogFollower {
 
 #[derive(Debug, Clone)]
 enum State {
-    Sampling { detector: WrapperDetector, sample: Vec<u8> },
+    /// `held` is what the host has said meanwhile.
+    Sampling {
+        detector: WrapperDetector,
+        sample: Vec<u8>,
+        held: Ending,
+    },
     Plain,
     Wrapped(Box<Sources>),
 }
 
 impl LogFollower {
+    /// How many bytes [`with_stderr`](Self::with_stderr) keeps. Each line costs about 100 more.
+    pub const MAX_STDERR: usize = 32 << 20;
+
     /// Follows each source with the format and options of `follower`, which must not have been fed.
     ///
     /// If that has its format set, a named source is still passed over until it shows a record.
     pub fn new(follower: Follower) -> Self {
-        let state = State::Sampling { detector: WrapperDetector::new(), sample: Vec::new() };
-        Self { follower, state }
+        Self::with_detector(follower, WrapperDetector::new())
+    }
+
+    /// The same, with a detector that has seen nothing, such as [`WrapperDetector::expecting`].
+    pub fn with_detector(follower: Follower, detector: WrapperDetector) -> Self {
+        Self {
+            follower,
+            state: State::Sampling { detector, sample: Vec::new(), held: Ending::default() },
+        }
+    }
+
+    /// The same, for a log whose wrapper is known and whose guests' stderr was stored apart.
+    ///
+    /// A line of `stderr` goes to the source that it names, or else to the first that has a format.
+    /// At most [`MAX_STDERR`](Self::MAX_STDERR) is kept, and more counts as an error in reading it.
+    pub fn with_stderr(follower: Follower, unwrapper: Unwrapper, stderr: &[u8]) -> Self {
+        let pattern = Pattern::new(follower.clone()).with_both_pipes();
+        let sources = Sources::new(unwrapper, pattern).with_stderr(stderr, Self::MAX_STDERR);
+        Self { follower, state: State::Wrapped(Box::new(sources)) }
+    }
+
+    /// Whether it has yet to learn if the log has a wrapper. It gives no update until then.
+    pub fn is_sampling(&self) -> bool {
+        matches!(self.state, State::Sampling { .. })
     }
 
     /// The log's wrapper. `None` if it has none, and until that is known.
@@ -67,6 +100,17 @@ impl LogFollower {
         }
     }
 
+    /// Who gave the update that was taken last. `None` in a log without a wrapper.
+    #[inline]
+    pub fn source(&self) -> Option<LogSource<'_>> {
+        if let State::Wrapped(sources) = &self.state { sources.last_heard() } else { None }
+    }
+
+    /// The names of the first 16 sources that showed no format. It is whole once the log has finished.
+    pub fn passed_over(&self) -> &[Arc<str>] {
+        if let State::Wrapped(sources) = &self.state { sources.passed_over() } else { &[] }
+    }
+
     /// Takes the log's next bytes.
     ///
     /// # Errors
@@ -76,7 +120,7 @@ impl LogFollower {
         match &mut self.state {
             State::Plain => self.follower.feed(Pipe::Stdout, bytes),
             State::Wrapped(sources) => sources.feed(bytes),
-            State::Sampling { detector, sample } => {
+            State::Sampling { detector, sample, .. } => {
                 detector.feed(bytes);
                 if detector.wants_more() {
                     sample.extend_from_slice(bytes);
@@ -86,6 +130,17 @@ impl LogFollower {
                 self.feed(bytes)
             }
         }
+    }
+
+    /// Says that a live log has gone quiet, so that it need not wait for a whole sample.
+    ///
+    /// # Errors
+    ///
+    /// As [`feed`](Self::feed).
+    pub fn pause(&mut self) -> Result<(), Undetected> {
+        let State::Sampling { detector, .. } = &mut self.state else { return Ok(()) };
+        detector.pause();
+        if detector.wants_more() { Ok(()) } else { self.end_sample() }
     }
 
     /// Takes the end of the log, so that a last line without a newline counts.
@@ -106,16 +161,21 @@ impl LogFollower {
         self.end(Flow::Broken(error.to_string()))
     }
 
-    /// As [`Follower::stop`].
+    /// As [`Follower::stop`], for every source.
     pub fn stop(&mut self, stop: Stop) {
-        self.follower.stop(stop);
+        match &mut self.state {
+            State::Plain => self.follower.stop(stop),
+            State::Wrapped(sources) => sources.stop(stop),
+            State::Sampling { held, .. } => held.stop = held.stop.or(Some(stop)),
+        }
     }
 
     /// As [`Follower::set_thyme_storage`], for the run that began last.
     pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
         match &mut self.state {
             State::Wrapped(sources) => sources.set_thyme_storage(json.into()),
-            _ => self.follower.set_thyme_storage(json),
+            State::Plain => self.follower.set_thyme_storage(json),
+            State::Sampling { held, .. } => held.thyme_storage = Some(json.into()),
         }
     }
 
@@ -153,12 +213,18 @@ impl LogFollower {
     }
 
     fn end_sample(&mut self) -> Result<(), Undetected> {
-        let State::Sampling { detector, sample } = &mut self.state else { return Ok(()) };
+        let State::Sampling { detector, sample, held } = &mut self.state else { return Ok(()) };
         detector.finish();
-        let sample = std::mem::take(sample);
-        self.state = detector.wrapper().map_or(State::Plain, |wrapper| {
-            State::Wrapped(Box::new(Sources::new(wrapper, self.follower.clone())))
+        let (sample, held) = (std::mem::take(sample), std::mem::take(held));
+        self.state = detector.unwrapper().map_or(State::Plain, |unwrapper| {
+            State::Wrapped(Box::new(Sources::new(unwrapper, Pattern::new(self.follower.clone()))))
         });
+        if let Some(stop) = held.stop {
+            self.stop(stop);
+        }
+        if let Some(json) = held.thyme_storage {
+            self.set_thyme_storage(json);
+        }
         self.feed(&sample)
     }
 }

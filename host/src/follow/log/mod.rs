@@ -2,7 +2,11 @@
 
 mod follower;
 mod numbering;
+mod pattern;
+mod roster;
+mod search;
 mod source;
 mod sources;
 
 pub use follower::LogFollower;
+pub use source::LogSource;

@@ -10,12 +10,14 @@ use crate::model::{Activity, ActivityKind, RunId, StepId};
 pub struct Counts {
     activities: u64,
     runs: u64,
+    /// Only those that have had an activity.
     sources: u64,
 }
 
 /// What one source's numbers are in the log.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Numbering {
+    source: u64,
     open_runs: HashMap<RunId, RunId>,
     last_run: Option<RunId>,
     /// Added to its steps and messages, whose numbers need only differ from other sources'.
@@ -23,6 +25,15 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// For the log's source with this number.
+    pub fn new(source: u64) -> Self {
+        Self { source, open_runs: HashMap::new(), last_run: None, base: None }
+    }
+
+    pub fn source(&self) -> u64 {
+        self.source
+    }
+
     /// The log's number for the run that this source began last.
     pub fn last_run(&self) -> Option<RunId> {
         self.last_run

@@ -10,9 +10,22 @@ use guestwire_protocol::Format;
 use guestwire_protocol::internal::Stderr;
 
 use super::numbering::{Counts, Numbering};
+use super::pattern::Pattern;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::{Flow, PerPipe};
-use crate::model::{Exit, Pipe, RunId, Update};
+use crate::model::{ActivityKind, Exit, Pipe, RunId, Stop, Update, Usage};
+
+/// One stream of a wrapped log: a pod's container, a container, a process of a unit, or a job.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogSource<'a> {
+    /// No other source of the log has it.
+    pub number: u64,
+    /// What the log calls it, if anything. Two processes of one unit share a name.
+    pub name: Option<&'a str>,
+    /// The format of its records.
+    pub format: Format,
+}
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -22,7 +35,11 @@ pub struct Source {
     /// What its follower has yet to be given, and about how much memory that takes.
     pieces: VecDeque<Piece>,
     held: usize,
+    /// What is left of a stderr that was stored apart. Its lines have no order among `pieces`.
+    stderr_file: Option<VecDeque<Piece>>,
     numbering: Numbering,
+    /// What it has spent since its last run ended.
+    trailing_usage: Usage,
 }
 
 #[derive(Debug, Clone)]
@@ -35,21 +52,24 @@ enum State {
 /// How a source ends.
 #[derive(Debug, Clone, Default)]
 pub struct Ending {
-    pub flow: Flow,
+    pub flows: PerPipe<Flow>,
+    pub stop: Option<Stop>,
     pub exit: Option<Exit>,
     pub thyme_storage: Option<String>,
 }
 
 impl Source {
     /// The source that `piece` names.
-    pub fn of(piece: &Piece) -> Self {
+    pub fn of(piece: &Piece, number: u64) -> Self {
         Self {
             name: piece.source.clone(),
             process: piece.process,
             state: State::Detecting(Box::default()),
             pieces: VecDeque::new(),
             held: 0,
-            numbering: Numbering::default(),
+            stderr_file: None,
+            numbering: Numbering::new(number),
+            trailing_usage: Usage::default(),
         }
     }
 
@@ -57,8 +77,17 @@ impl Source {
         (&self.name, self.process) == (&piece.source, piece.process)
     }
 
+    pub fn name(&self) -> Option<&Arc<str>> {
+        self.name.as_ref()
+    }
+
     pub fn format(&self) -> Option<Format> {
         if let State::Following(follower) = &self.state { follower.format() } else { None }
+    }
+
+    pub fn describe(&self) -> Option<LogSource<'_>> {
+        let (number, name) = (self.numbering.source(), self.name.as_deref());
+        Some(LogSource { number, name, format: self.format()? })
     }
 
     /// Why it has been passed over, if it has.
@@ -74,31 +103,46 @@ impl Source {
         self.numbering.last_run()
     }
 
-    pub fn follow_as(&mut self, format: Format, pattern: &Follower) {
-        self.state = State::Following(pattern.for_source(format));
+    pub fn trailing_usage(&self) -> Usage {
+        self.trailing_usage
+    }
+
+    pub fn follow_as(&mut self, format: Format, pattern: &Pattern) {
+        self.state = State::Following(pattern.follower(format));
     }
 
     /// While its format is unknown, it keeps only the last `room` bytes of whole lines.
-    pub fn push(&mut self, mut piece: Piece, pattern: &Follower, room: usize) {
-        match &mut self.state {
-            State::PassedOver(_) => return,
+    pub fn push(&mut self, mut piece: Piece, pattern: &Pattern, room: usize) {
+        self.detect(&piece, pattern);
+        match self.state {
             State::Following(_) => {}
-            State::Detecting(detectors) => {
-                detectors.get_mut(pipe_of(&piece)).feed(&piece.bytes);
+            State::Detecting(_) => {
                 // A copy, so that it does not keep a whole read alive.
                 piece.bytes = Bytes::copy_from_slice(&piece.bytes);
-                self.decide(pattern);
-                if let State::Detecting(_) = self.state {
-                    self.forget_lines(room);
-                }
+                self.forget_lines(room);
+            }
+            State::PassedOver(_) => {
+                self.pieces = VecDeque::new();
+                self.held = 0;
+                return;
             }
         }
-        self.held += weight(&piece);
-        self.pieces.push_back(piece);
+        // The log has a stderr of its own, whose order must hold.
+        let stderr_file = self.stderr_file.take_if(|_| pipe_of(&piece) == Pipe::Stderr);
+        for piece in stderr_file.into_iter().flatten().chain([piece]) {
+            self.held += weight(&piece);
+            self.pieces.push_back(piece);
+        }
+    }
+
+    /// Takes a piece of a stderr that was stored apart.
+    pub fn push_stderr(&mut self, piece: Piece, pattern: &Pattern) {
+        self.detect(&piece, pattern);
+        self.stderr_file.get_or_insert_default().push_back(piece);
     }
 
     /// Nothing more comes, so less evidence of a format will do.
-    pub fn end_detection(&mut self, pattern: &Follower) {
+    pub fn end_detection(&mut self, pattern: &Pattern) {
         if let State::Detecting(detectors) = &mut self.state {
             detectors.stdout.finish();
             detectors.stderr.finish();
@@ -106,19 +150,18 @@ impl Source {
         }
     }
 
-    /// Its next update, in the log's numbers. It gives all of one piece's before it reads another.
+    /// Its next update, in the log's numbers.
     pub fn next_update(&mut self, counts: &mut Counts) -> Option<Update> {
-        let State::Following(follower) = &mut self.state else { return None };
-        let mut update = loop {
-            if let Some(update) = follower.next_update() {
-                break update;
-            }
-            let piece = self.pieces.pop_front()?;
-            self.held -= weight(&piece);
-            follower.feed_piece(pipe_of(&piece), &piece);
-        };
+        let mut update = self.next_own_update()?;
         match (&mut update, self.name.as_deref()) {
-            (Update::Activity(activity), name) => self.numbering.apply(activity, name, counts),
+            (Update::Activity(activity), name) => {
+                match (&activity.kind, activity.run) {
+                    (ActivityKind::Usage { usage, .. }, None) => self.trailing_usage += *usage,
+                    (ActivityKind::RunEnd(_), _) => self.trailing_usage = Usage::default(),
+                    _ => {}
+                }
+                self.numbering.apply(activity, name, counts);
+            }
             (Update::Finished(outcome), Some(name)) => {
                 Arc::make_mut(outcome).source = Some(name.into());
             }
@@ -127,34 +170,75 @@ impl Source {
         Some(update)
     }
 
-    /// Call once it has given every update.
+    pub fn stop(&mut self, stop: Stop) {
+        if let State::Following(follower) = &mut self.state {
+            follower.stop(stop);
+        }
+    }
+
+    /// Ends a pipe. Call once it has given every update.
+    pub fn close(&mut self, pipe: Pipe, flow: &Flow) {
+        let State::Following(follower) = &mut self.state else { return };
+        // Only a follower that lacks a format can fail.
+        _ = match flow {
+            Flow::Broken(error) => follower.fail(pipe, error),
+            _ => follower.close(pipe),
+        };
+    }
+
+    /// Call once its pipes are closed, and it has given every update.
     pub fn finish(&mut self, ending: Ending) {
         let State::Following(follower) = &mut self.state else { return };
+        if let Some(stop) = ending.stop {
+            follower.stop(stop);
+        }
         if let Some(json) = ending.thyme_storage {
             follower.set_thyme_storage(json);
-        }
-        // Only a follower that lacks a format can fail.
-        if let Flow::Broken(error) = ending.flow {
-            _ = follower.fail(Pipe::Stdout, error);
         }
         _ = follower.finish(ending.exit);
     }
 
-    fn decide(&mut self, pattern: &Follower) {
+    /// A pipe gets its next piece only when the items of its last one are taken.
+    fn next_own_update(&mut self) -> Option<Update> {
+        let State::Following(follower) = &mut self.state else { return None };
+        loop {
+            // The follower merges two files by their records, and so must see the next item of each.
+            let needed = self.stderr_file.as_ref().and_then(|_| follower.needs());
+            if needed == Some(Pipe::Stderr)
+                && let Some(piece) = self.stderr_file.as_mut().and_then(VecDeque::pop_front)
+            {
+                follower.feed_piece(Pipe::Stderr, &piece);
+                continue;
+            }
+            if needed != Some(Pipe::Stdout)
+                && let Some(update) = follower.next_update()
+            {
+                return Some(update);
+            }
+            let piece = self.pieces.pop_front()?;
+            self.held -= weight(&piece);
+            follower.feed_piece(pipe_of(&piece), &piece);
+        }
+    }
+
+    fn detect(&mut self, piece: &Piece, pattern: &Pattern) {
+        if let State::Detecting(detectors) = &mut self.state {
+            detectors.get_mut(pipe_of(piece)).feed(&piece.bytes);
+            self.decide(pattern);
+        }
+    }
+
+    fn decide(&mut self, pattern: &Pattern) {
         let State::Detecting(detectors) = &self.state else { return };
         let PerPipe { stdout, stderr } = &**detectors;
         let on_stderr = stderr.format().ok().filter(|format| format.stderr() == Stderr::Records);
         match (on_stderr.map_or_else(|| stdout.format(), Ok), pattern.format()) {
             (Ok(found), named) => self.follow_as(named.unwrap_or(found), pattern),
             (Err(tie), Some(named)) if !tie.candidates().is_empty() => {
-                self.follow_as(named, pattern)
+                self.follow_as(named, pattern);
             }
             (Err(_), _) if stdout.wants_more() => {}
-            (Err(undetected), _) => {
-                self.state = State::PassedOver(undetected);
-                self.pieces = VecDeque::new();
-                self.held = 0;
-            }
+            (Err(undetected), _) => self.state = State::PassedOver(undetected),
         }
     }
 
@@ -177,6 +261,6 @@ fn pipe_of(piece: &Piece) -> Pipe {
     if piece.pipe == Some(LogPipe::Stderr) { Pipe::Stderr } else { Pipe::Stdout }
 }
 
-fn weight(piece: &Piece) -> usize {
+pub fn weight(piece: &Piece) -> usize {
     size_of::<Piece>() + piece.bytes.len()
 }

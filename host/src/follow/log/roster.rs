@@ -1,0 +1,90 @@
+//! The sources of a log that can still get pieces. Their number and their memory are bounded.
+
+use guestwire_codecs::log::Piece;
+
+use super::source::Source;
+use crate::recent::{Key, Recent};
+
+/// The most sources that wait beside the current one, with a format and without.
+const MAX_FOLLOWED: usize = 4096;
+const MAX_UNKNOWN: usize = 256;
+/// How much is kept of all that wait without a format.
+const MAX_HELD: usize = 64 << 20;
+
+#[derive(Debug, Clone, Default)]
+pub struct Roster {
+    /// The source that was heard of last.
+    current: Option<(Key, Box<Source>)>,
+    followed: Recent<Box<Source>, MAX_FOLLOWED>,
+    unknown: Recent<Box<Source>, MAX_UNKNOWN>,
+    /// What the sources in `unknown` hold.
+    held: usize,
+    created: u64,
+}
+
+impl Roster {
+    pub fn current(&self) -> Option<&Source> {
+        self.current.as_ref().map(|(_, source)| &**source)
+    }
+
+    pub fn current_mut(&mut self) -> Option<&mut Source> {
+        self.current.as_mut().map(|(_, source)| &mut **source)
+    }
+
+    /// Makes the source of `piece` the current one. Those that have to go for it are added to `evicted`.
+    pub fn turn_to(&mut self, piece: &Piece, evicted: &mut Vec<Source>) -> &mut Source {
+        let current = match self.current.take() {
+            Some(current) if current.1.wrote(piece) => current,
+            other => {
+                let key = Key::of((&piece.source, piece.process));
+                let source = self.take_or_create(key, piece);
+                if let Some((key, source)) = other {
+                    self.set_aside(key, source, evicted);
+                }
+                (key, source)
+            }
+        };
+        &mut self.current.insert(current).1
+    }
+
+    pub fn for_each(&mut self, mut visit: impl FnMut(&mut Source)) {
+        self.followed.for_each(|source| visit(source));
+        self.unknown.for_each(|source| visit(source));
+        if let Some(source) = self.current_mut() {
+            visit(source);
+        }
+    }
+
+    pub fn take_all(&mut self) -> Vec<Source> {
+        self.held = 0;
+        let current = self.current.take().map(|(_, source)| source);
+        let sources = self.followed.drain().chain(self.unknown.drain()).chain(current);
+        sources.map(|source| *source).collect()
+    }
+
+    /// A source that is not on the roster.
+    pub fn create(&mut self, piece: &Piece) -> Source {
+        self.created += 1;
+        Source::of(piece, self.created)
+    }
+
+    fn take_or_create(&mut self, key: Key, piece: &Piece) -> Box<Source> {
+        let unknown = self.unknown.remove(key).inspect(|source| self.held -= source.held());
+        let known = unknown.or_else(|| self.followed.remove(key));
+        known.unwrap_or_else(|| Box::new(self.create(piece)))
+    }
+
+    fn set_aside(&mut self, key: Key, source: Box<Source>, evicted: &mut Vec<Source>) {
+        if source.format().is_some() {
+            return evicted.extend(self.followed.insert(key, source).map(|oldest| *oldest));
+        }
+        self.held += source.held();
+        let mut oldest = self.unknown.insert(key, source);
+        while let Some(source) =
+            oldest.take().or_else(|| self.unknown.pop_oldest_if(|_| self.held > MAX_HELD))
+        {
+            self.held -= source.held();
+            evicted.push(*source);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! How far the search for a log's first format has come.
+
+use guestwire_codecs::Undetected;
+use guestwire_codecs::log::Wrapper;
+use guestwire_protocol::Format;
+
+/// Unwrapping every line of a foreign file takes long, so past this much the rest is skimmed first.
+const ALWAYS_UNWRAPPED: u64 = 256 << 10;
+/// How much can wait while it is skimmed.
+const MAX_SKIMMED: usize = 32 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Search {
+    /// Each piece is tried, for the log's first bytes.
+    Beginning,
+    /// This many of the bytes that wait are whole lines that cannot show a format.
+    Skimming {
+        skimmed: usize,
+    },
+    /// Each piece is tried, to the log's end.
+    Thorough,
+    Found(Format),
+    GivenUp(Undetected),
+}
+
+impl Search {
+    pub fn wants_piece(&self) -> bool {
+        matches!(self, Self::Beginning | Self::Thorough)
+    }
+
+    /// Takes a source's format. The first is the log's.
+    pub fn find(&mut self, format: Format) {
+        if self.wants_piece() {
+            *self = Self::Found(format);
+        }
+    }
+
+    pub fn give_up(&mut self, why: &Undetected) {
+        if self.wants_piece() {
+            *self = Self::GivenUp(why.clone());
+        }
+    }
+
+    /// Takes the place that has been unwrapped up to.
+    pub fn advance_to(&mut self, offset: u64) {
+        if *self == Self::Beginning && offset > ALWAYS_UNWRAPPED {
+            *self = Self::Skimming { skimmed: 0 };
+        }
+    }
+
+    /// Skims the whole lines of `waiting`. Only its last `fresh` bytes can hold a newline not yet seen.
+    pub fn skim(&mut self, wrapper: Wrapper, waiting: &[u8], fresh: usize) {
+        let Self::Skimming { skimmed } = *self else { return };
+        let start = waiting.len().saturating_sub(fresh).max(skimmed);
+        let end = memchr::memrchr(b'\n', &waiting[start..]).map_or(skimmed, |at| start + at + 1);
+        *self = if waiting.len() > MAX_SKIMMED || wrapper.may_show_format(&waiting[skimmed..end]) {
+            Self::Thorough
+        } else {
+            Self::Skimming { skimmed: end }
+        };
+    }
+
+    /// Takes the log's end, so that a last line without a newline counts.
+    pub fn skim_last_line(&mut self, wrapper: Wrapper, waiting: &[u8]) {
+        if matches!(*self, Self::Skimming { skimmed } if wrapper.may_show_format(&waiting[skimmed..]))
+        {
+            *self = Self::Thorough;
+        }
+    }
+}
