@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from shapes import MIB, SHAPES, TOOL_CALLS, TURN_START, Shape
+from shapes import MIB, SHAPES, STORED_LOGS, TOOL_CALLS, TURN_START, Shape
 
 COMMANDS = ("decode", "check", "summary")
 LONG_RUN = Path(__file__).parent.parent / "fixtures/bench/pi/long-run-1.10.0.jsonl.gz"
@@ -116,7 +116,7 @@ def large_inputs(binary: str) -> Iterator[bool]:
 
 def full_sizes(binary: str) -> Iterator[bool]:
     heading("Peak MiB at the default size limit")
-    for shape in SHAPES:
+    for shape in SHAPES + STORED_LOGS:
         count = shape.count_for(FULL_SIZE_THYME if shape.format == "thyme" else FULL_SIZE)
         peaks = [peak_mib(command, shape.chunks(count)) for command in commands(binary, shape)]
         yield row(shape.name, peaks, FULL_SIZE_PEAK_MIB)
@@ -125,7 +125,7 @@ def full_sizes(binary: str) -> Iterator[bool]:
 def growth(binary: str) -> Iterator[bool]:
     heading("Instructions at 10x the size, over 1x")
     start_up = [instructions(command, []) for command in commands(binary, TOOL_CALLS)]
-    for shape in SHAPES:
+    for shape in SHAPES + STORED_LOGS:
         count = shape.count_for(COUNTED_SIZE)
         ratios = [
             (instructions(command, shape.chunks(10 * count)) - idle)

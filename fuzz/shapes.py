@@ -97,3 +97,17 @@ SHAPES = [
     ),
     TOOL_CALLS,
 ]
+
+STAMP = "2026-12-25T10:00:00Z"
+ENTRY_END = f'","stream":"stdout","time":"{STAMP}"}}\n'
+
+# Logs that `check` and `summary` unwrap. To `decode` they are text, or records of no known type.
+STORED_LOGS = [
+    Shape("a line of one-byte CRI parts", "pi", f"{STAMP} stdout P x\n", end=""),
+    Shape("a line of one-byte frames", "pi", "\x01\0\0\0\0\0\0\x01x", end=""),
+    Shape("one long entry of json-file", "pi", "x", '{"log":"', end=ENTRY_END),
+    Shape("a new pod on every line", "pi", '[pod/#/a] {"type":"agent_start"}\n', end=""),
+    Shape("a new sidecar on every line", "pi", "[pod/#/a] x\n", end=""),
+    Shape("a sidecar's line that never ends", "pi", "x", "[pod/a/b] "),
+    Shape("nothing but escapes", "pi", "\x1b[0m", f"\x1b[0m{TURN_START}\n"),
+]

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 
 use allocation_counter::{AllocationInfo, measure};
 use bytes::BytesMut;
+use guestwire_codecs::log::{Unwrapper, Wrapper, WrapperDetector};
 use guestwire_codecs::protocol::{AnyRecord, Format, WireForm, thyme};
 use guestwire_codecs::{Decoder, Detector, ItemKind, Reader};
 
@@ -148,6 +149,30 @@ fn a_line_that_never_ends_during_detection() {
         measure(|| (0..chunks).for_each(|_| detector.feed(&[b'x'; 64 * KIB]))).bytes_max
     };
     assert!(peak(40) <= peak(20));
+}
+
+#[test]
+fn a_line_that_never_ends_behind_any_prefix() {
+    // A JSON entry is held whole, up to its own limit.
+    let entries = [Wrapper::DockerJson, Wrapper::JournalJson];
+    for &wrapper in Wrapper::ALL.iter().filter(|wrapper| !entries.contains(wrapper)) {
+        let peak = |chunks| {
+            let (mut unwrapper, mut buffer) = (Unwrapper::new(wrapper), BytesMut::new());
+            let read = |_| {
+                buffer.extend_from_slice(&[b'x'; 8 * KIB]);
+                while unwrapper.unwrap(&mut buffer).is_some() {}
+            };
+            measure(|| (0..chunks).for_each(read)).bytes_max
+        };
+        assert!(peak(200) <= peak(20), "{wrapper}");
+    }
+}
+
+#[test]
+fn a_line_that_never_ends_while_the_wrapper_is_sought() {
+    let mut detector = WrapperDetector::new();
+    let peak = measure(|| (0..64).for_each(|_| detector.feed(&[b'x'; 64 * KIB]))).bytes_max;
+    assert!(!detector.wants_more() && peak <= 2 * MIB as u64);
 }
 
 #[test]

@@ -12,6 +12,18 @@ use guestwire_protocol::{Format, Record, WireForm};
 const MAX_SEED: usize = 2048;
 const STAMP: &str = "2026-12-25T10:00:00.000000000Z ";
 
+/// What stands around a line in a stored log.
+const WRAPPERS: [(&str, &str); 8] = [
+    (STAMP, "\n"),
+    ("2026-12-25T10:00:00Z stdout F ", "\n2026-12-25T10:00:00Z stderr P x\n"),
+    ("[pod/a/b] ", "\n[pod/c/d] x\n"),
+    ("\x1B[36ma-1  | \x1B[0m", "\n"),
+    ("Dec 25 10:00:00 host a[1]: ", "\n"),
+    ("2026-12-25T10:00:00+0000 host a[1]: ", "\n"),
+    ("job\tstep\t2026-12-25T10:00:00.0000000Z ", "\n"),
+    ("\x1B[?25l", "\x1B[K\r\n"),
+];
+
 const SYNTAX: [&str; 24] = [
     "\u{FEFF}",
     "\u{2028}",
@@ -47,6 +59,11 @@ fn main() -> io::Result<()> {
         fs::create_dir_all(corpus.join(target))?;
         fs::write(corpus.join(format!("{target}/seed-{count}")), [&header, body].concat())
     };
+    for (index, name) in (0..).zip(["docker-attach.bin", "docker-json-file.log"]) {
+        save("log", [index, 0, 3], guestwire_fixtures::log(name).expect(name))?;
+    }
+    save("log", [2, 0, 3], br#"{"__REALTIME_TIMESTAMP":"1","_PID":"1","MESSAGE":"data: {}"}"#)?;
+    let mut wrappers = WRAPPERS.iter().cycle();
     let mut sizes_seen = BTreeSet::new();
     for recording in guestwire_fixtures::recordings() {
         let Some(index) = Format::ALL.iter().position(|it| Some(it.name()) == recording.format)
@@ -63,6 +80,16 @@ fn main() -> io::Result<()> {
         save("host", [index, 0, 128], &recording.bytes[..recording.bytes.len().min(64)])?;
         let stamped = lines.iter().take(3).flat_map(|line| [STAMP.as_bytes(), line]);
         save("stream", [index, Case::CONTAINER_LOG, 3], &stamped.collect::<Vec<_>>().concat())?;
+        if let Some((ahead, behind)) = wrappers.next() {
+            let wrap = |line: &&[u8]| {
+                [ahead.as_bytes(), line.trim_ascii_end(), behind.as_bytes()].concat()
+            };
+            save(
+                "log",
+                [index, 0, 3],
+                &lines.iter().take(4).flat_map(wrap).take(MAX_SEED).collect::<Vec<_>>(),
+            )?;
+        }
 
         for record in
             Decoder::new(format).decode_all(&recording.bytes).filter_map(|it| it.into_record())

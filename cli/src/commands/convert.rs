@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use guestwire_codecs::Item;
 use guestwire_host::export::{AgUi, Otlp, PiToAgentctl, PiToAlineo, ToAgentctl};
-use guestwire_host::{Activity, Pipe};
+use guestwire_host::{Activity, LogSource, Pipe};
 use guestwire_protocol::agentctl::ModelSpec;
 use guestwire_protocol::internal::Subject;
 use guestwire_protocol::{AnyRecord, Format, Timestamp};
@@ -67,8 +67,12 @@ enum Exporter {
     Agentctl(ToAgentctl),
 }
 
-struct Conversion {
+struct Conversion<'a> {
+    args: &'a Args,
     exporter: Exporter,
+    /// A translator of Pi's records takes one stream, so a log's other sources get another exporter.
+    waiting: Option<Exporter>,
+    first_source: Option<u64>,
     out: Output,
 }
 
@@ -76,7 +80,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_options()?;
     let recorded = args.run.open(None)?;
     let exporter = args.exporter(recorded.format())?;
-    let mut conversion = Conversion { exporter, out: Output::new() };
+    let mut conversion =
+        Conversion { args, exporter, waiting: None, first_source: None, out: Output::new() };
     recorded.follow(&mut conversion)?;
     conversion.out.finish(true)
 }
@@ -153,14 +158,33 @@ fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
     Timestamp::from(text).instant().ok_or("expected a time such as 2026-01-31T09:30:00Z")
 }
 
-impl Conversion {
+impl Conversion<'_> {
     /// Every line is JSON or an SSE frame around JSON, so on a terminal it is escaped as JSON.
     fn write_lines(&mut self, lines: &str) -> Result<()> {
         Ok(lines.lines().try_for_each(|line| self.out.json_line(line))?)
     }
 }
 
-impl Observer for Conversion {
+impl Observer for Conversion<'_> {
+    fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
+        let is_first = *self.first_source.get_or_insert(source.number) == source.number;
+        let next = match (&self.exporter, is_first) {
+            (Exporter::Alineo(_), false) => {
+                bail!("the log has several sources, and alineo's events cannot tell them apart")
+            }
+            (Exporter::PiToAgentctl(_), false) => {
+                let adapter = || Exporter::Agentctl(self.args.adapter(source.format));
+                Some(self.waiting.take().unwrap_or_else(adapter))
+            }
+            (_, true) => self.waiting.take(),
+            (_, false) => None,
+        };
+        if let Some(next) = next {
+            self.waiting = Some(std::mem::replace(&mut self.exporter, next));
+        }
+        Ok(())
+    }
+
     fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
         let mut lines = String::new();
         match &mut self.exporter {

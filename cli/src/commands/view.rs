@@ -2,7 +2,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use guestwire_host::Activity;
+use guestwire_host::{Activity, LogSource};
 
 use crate::input::{Observer, RunArgs};
 use crate::output::Output;
@@ -26,6 +26,11 @@ struct View {
 }
 
 impl Observer for View {
+    fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
+        self.transcript.set_source(source.name);
+        Ok(())
+    }
+
     fn activity(&mut self, activity: Activity) -> Result<()> {
         Ok(self.transcript.show(&activity, &mut self.out)?)
     }

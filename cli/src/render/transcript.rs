@@ -22,6 +22,8 @@ pub struct Transcript {
     /// What each open run is called, and the one that was shown last.
     runs: BTreeMap<RunId, String>,
     shown_run: Option<RunId>,
+    /// The pod, container or unit that is being heard.
+    source: Option<String>,
     /// What the last line holds, if it is still open for more.
     open_line: Option<Flow>,
     indent: usize,
@@ -43,9 +45,14 @@ impl Transcript {
             calls: VecDeque::new(),
             runs: BTreeMap::new(),
             shown_run: None,
+            source: None,
             open_line: None,
             indent: 0,
         }
+    }
+
+    pub fn set_source(&mut self, name: Option<&str>) {
+        self.source = name.map(Into::into);
     }
 
     pub fn show(&mut self, activity: &Activity, out: &mut impl Write) -> io::Result<()> {
@@ -61,8 +68,11 @@ impl Transcript {
         }
         match &activity.kind {
             ActivityKind::RunStart { id, name, model, .. } => {
-                let names: Vec<_> =
-                    [name, model, id].into_iter().flatten().map(|it| shorten(it, 80)).collect();
+                let names: Vec<_> = [&self.source, name, model, id]
+                    .into_iter()
+                    .flatten()
+                    .map(|it| shorten(it, 80))
+                    .collect();
                 self.runs.extend(activity.run.map(|run| (run, names.join(", "))));
                 self.entry(out, BOLD, "● run", [names.join(", ")])
             }

@@ -53,17 +53,29 @@ fn summarize_case(name: &str, case: &Value) {
     for (key, total) in case["total"].as_object().into_iter().flatten() {
         assert_total(&entries, &format!("/usage/{key}"), total.as_f64().unwrap());
     }
+    if let Some(text) = case["absent"].as_str() {
+        assert!(!summary.stdout.contains(text), "{summary:?}");
+    }
     if let Some(code) = case["exit"].as_i64() {
         assert_eq!(summary.code.map(i64::from), Some(code), "{summary:?}");
     }
 }
 
-#[test]
-fn every_case_about_runs_holds() {
+fn check_cases_about(topic: &str) {
     let cases =
         json_lines(str::from_utf8(guestwire_fixtures::log("cases.jsonl").unwrap()).unwrap());
-    let cases = cases.into_iter().filter(|case| case["topic"] == "runs");
+    let cases = cases.into_iter().filter(|case| case["topic"] == topic);
     each(cases.map(|case| (case["file"].as_str().unwrap().into(), case)), summarize_case);
+}
+
+#[test]
+fn every_case_about_runs_holds() {
+    check_cases_about("runs");
+}
+
+#[test]
+fn every_case_about_logs_holds() {
+    check_cases_about("logs");
 }
 
 /// A row of a table of outcomes, with the place in an entry of each of its totals.

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use memchr::memmem;
 
 use super::entry::Entry;
-use super::unwrapper::Unwrapper;
+use super::unwrapper::{Stamps, Unwrapper};
 use super::wrapper::Wrapper;
 use super::{docker, notice, prefix};
 use crate::escapes;
 use crate::frame::bom;
 
 /// The sample ends this many lines after its first record.
-pub(super) const SAMPLE_LINES: u32 = 200;
+const SAMPLE_LINES: u32 = 200;
 const MAX_SAMPLE_BYTES: usize = 1 << 20;
 /// When a live log pauses, this many lines will do.
 const MIN_LINES_AT_PAUSE: u32 = 3;
@@ -38,7 +38,7 @@ enum Proof {
 #[derive(Debug, Clone)]
 enum Search {
     Sampling(Sample),
-    Decided(Option<Wrapper>),
+    Decided(Option<Trial>),
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +55,7 @@ struct Trial {
     wrapped_lines: u32,
     /// How many of those came ahead of the first record, once there is one.
     first_record: Option<u32>,
+    stamps: Stamps,
 }
 
 /// What a line is to one wrapper.
@@ -82,8 +83,7 @@ impl WrapperDetector {
     fn with_proof(proof: Proof) -> Self {
         // Colour around one record says nothing of the others.
         let is_tried = |wrapper: &&_| proof == Proof::WholeSample || **wrapper != Wrapper::Terminal;
-        let trial = |&wrapper| Trial { wrapper, wrapped_lines: 0, first_record: None };
-        let trials = Wrapper::ALL.iter().filter(is_tried).map(trial).collect();
+        let trials = Wrapper::ALL.iter().filter(is_tried).copied().map(Trial::new).collect();
         Self {
             proof,
             search: Search::Sampling(Sample { trials, open_line: Vec::new(), length: 0 }),
@@ -98,9 +98,9 @@ impl WrapperDetector {
     /// Takes the log's next bytes.
     pub fn feed(&mut self, bytes: &[u8]) {
         if let Search::Sampling(sample) = &mut self.search
-            && let ControlFlow::Break(wrapper) = sample.feed(bytes, self.proof)
+            && let ControlFlow::Break(winner) = sample.feed(bytes, self.proof)
         {
-            self.search = Search::Decided(wrapper);
+            self.search = Search::Decided(winner);
         }
     }
 
@@ -111,7 +111,7 @@ impl WrapperDetector {
             && (self.proof == Proof::FirstRecord
                 || (leader.first_record.is_some() && leader.wrapped_lines >= MIN_LINES_AT_PAUSE))
         {
-            self.search = Search::Decided(Some(leader.wrapper));
+            self.search = Search::Decided(Some(leader));
         }
     }
 
@@ -124,17 +124,14 @@ impl WrapperDetector {
 
     /// The log's wrapper. `None` if it has none, or while the detector wants more.
     pub fn wrapper(&self) -> Option<Wrapper> {
-        if let Search::Decided(wrapper) = self.search { wrapper } else { None }
+        if let Search::Decided(Some(trial)) = self.search { Some(trial.wrapper) } else { None }
     }
 
     /// An unwrapper for the log from its start, if it has a [`wrapper`](Self::wrapper).
     pub fn unwrapper(&self) -> Option<Unwrapper> {
-        let unwrapper = Unwrapper::new(self.wrapper()?);
-        Some(if self.proof == Proof::FirstRecord {
-            unwrapper.with_mixed_prefixes()
-        } else {
-            unwrapper
-        })
+        let Search::Decided(Some(trial)) = self.search else { return None };
+        let stamps = if self.proof == Proof::FirstRecord { Stamps::Mixed } else { trial.stamps };
+        Some(Unwrapper::new(trial.wrapper).with_stamps(stamps))
     }
 }
 
@@ -145,7 +142,7 @@ impl Default for WrapperDetector {
 }
 
 impl Sample {
-    fn feed(&mut self, bytes: &[u8], proof: Proof) -> ControlFlow<Option<Wrapper>> {
+    fn feed(&mut self, bytes: &[u8], proof: Proof) -> ControlFlow<Option<Trial>> {
         let mut bytes = &bytes[..bytes.len().min(MAX_SAMPLE_BYTES - self.length)];
         while !bytes.is_empty() {
             let (part, rest) =
@@ -167,9 +164,9 @@ impl Sample {
     }
 
     /// Frames, and server-sent events, may never bring a newline.
-    fn judge_first_bytes(&self) -> ControlFlow<Option<Wrapper>> {
+    fn judge_first_bytes(&self) -> ControlFlow<Option<Trial>> {
         if docker::opens_frames(&self.open_line) {
-            ControlFlow::Break(Some(Wrapper::DockerFrames))
+            ControlFlow::Break(Some(Trial::new(Wrapper::DockerFrames)))
         } else if self.open_line.starts_with(b"data:") {
             ControlFlow::Break(None)
         } else {
@@ -177,7 +174,7 @@ impl Sample {
         }
     }
 
-    fn close_line(&mut self, proof: Proof) -> ControlFlow<Option<Wrapper>> {
+    fn close_line(&mut self, proof: Proof) -> ControlFlow<Option<Trial>> {
         let line = bom::skip(&self.open_line);
         let mut is_wrapped = false;
         if !line.trim_ascii().is_empty() {
@@ -194,13 +191,13 @@ impl Sample {
         self.open_line.clear();
         match self.leader() {
             _ if is_plain => ControlFlow::Break(None),
-            Some(leader) if leader.is_proven(proof) => ControlFlow::Break(Some(leader.wrapper)),
+            Some(leader) if leader.is_proven(proof) => ControlFlow::Break(Some(leader)),
             _ => ControlFlow::Continue(()),
         }
     }
 
     /// The last line can be cut anywhere, so only a guest's bare record counts against a wrapper.
-    fn finish(&mut self, proof: Proof) -> Option<Wrapper> {
+    fn finish(&mut self, proof: Proof) -> Option<Trial> {
         let line = bom::skip(&self.open_line);
         let is_long_entry = self.length == MAX_SAMPLE_BYTES && line.starts_with(br#"{"log":"#);
         self.trials.retain_mut(|trial| {
@@ -210,20 +207,23 @@ impl Sample {
                 || !looks_like_record(line)
                 || proof == Proof::FirstRecord
         });
-        let leader = self.leader()?;
         // Many a guest colours its own text.
-        (leader.wrapper != Wrapper::Terminal || leader.first_record.is_some())
-            .then_some(leader.wrapper)
+        self.leader()
+            .filter(|trial| trial.wrapper != Wrapper::Terminal || trial.first_record.is_some())
     }
 
     /// The most specific wrapper that has shown a record, or else any line.
-    fn leader(&self) -> Option<&Trial> {
+    fn leader(&self) -> Option<Trial> {
         let with_record = self.trials.iter().find(|trial| trial.first_record.is_some());
-        with_record.or_else(|| self.trials.iter().find(|trial| trial.wrapped_lines > 0))
+        with_record.or_else(|| self.trials.iter().find(|trial| trial.wrapped_lines > 0)).copied()
     }
 }
 
 impl Trial {
+    fn new(wrapper: Wrapper) -> Self {
+        Self { wrapper, wrapped_lines: 0, first_record: None, stamps: Stamps::OfLog }
+    }
+
     fn read(&mut self, line: &[u8]) -> Line {
         let kind = self.classify(line);
         if kind == Line::WrappedRecord {
@@ -233,11 +233,15 @@ impl Trial {
         kind
     }
 
-    fn classify(&self, line: &[u8]) -> Line {
+    fn classify(&mut self, line: &[u8]) -> Line {
         let holds_record = if self.wrapper.has_entries() {
             Entry::parse(self.wrapper, line).map(|entry| looks_like_record(&entry.text))
         } else {
             let prefix = prefix::parse(self.wrapper, line);
+            if line.ends_with(b"\n") && prefix.as_ref().is_some_and(|prefix| prefix.time.is_none())
+            {
+                self.stamps = Stamps::OfGuest;
+            }
             prefix.map(|prefix| looks_like_record(&line[prefix.length..]))
         };
         // A terminal ends every line with CRLF, and adds escapes only where something redraws.

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use bytes::BytesMut;
-//! use guestwire_codecs::log::{Unwrapper, Wrapper, WrapperDetector};
+//! use guestwire_codecs::log::{Wrapper, WrapperDetector};
 //!
 //! let log = b"agent-1  | {\"type\":\"agent_start\"}\n";
 //! let mut detector = WrapperDetector::new();
@@ -13,7 +13,8 @@
 //! detector.finish();
 //! assert_eq!(detector.wrapper(), Some(Wrapper::DockerCompose));
 //!
-//! let piece = Unwrapper::new(Wrapper::DockerCompose).unwrap(&mut BytesMut::from(&log[..])).unwrap();
+//! let mut unwrapper = detector.unwrapper().unwrap();
+//! let piece = unwrapper.unwrap(&mut BytesMut::from(&log[..])).unwrap();
 //! assert_eq!(piece.source.as_deref(), Some("agent-1"));
 //! assert_eq!(piece.bytes, "{\"type\":\"agent_start\"}\n");
 //! ```

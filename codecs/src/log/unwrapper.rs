@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use bytes::{Bytes, BytesMut};
 
-use super::detect::SAMPLE_LINES;
 use super::docker;
 use super::entry::Entry;
 use super::journal::{self, Events};
@@ -53,8 +52,8 @@ enum State {
 
 /// Whose time it is that follows the name of a pod or a container.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Stamps {
-    /// The log's, since every line of the sample so far has had one.
+pub(super) enum Stamps {
+    /// The log's, since every line of the sample has one.
     OfLog,
     OfGuest,
     /// The log's wherever there is one, with a pod ahead of it or not.
@@ -74,7 +73,8 @@ enum LineRule {
 }
 
 impl Unwrapper {
-    /// An unwrapper at the start of a log.
+    /// An unwrapper at the start of a log. It takes a time behind a source's name for the log's,
+    /// where the one of a [`WrapperDetector`](super::WrapperDetector) goes by the sample.
     pub fn new(wrapper: Wrapper) -> Self {
         let next = Piece { line: 1, ..Piece::default() };
         Self {
@@ -88,14 +88,13 @@ impl Unwrapper {
         }
     }
 
-    /// Takes a pod's prefix and a time wherever a line has either.
-    pub(super) fn with_mixed_prefixes(self) -> Self {
-        Self { stamps: Stamps::Mixed, ..self }
+    pub(super) fn with_stamps(self, stamps: Stamps) -> Self {
+        Self { stamps, ..self }
     }
 
     /// What [`Decoder::with_container_log`](crate::Decoder::with_container_log) takes off.
     pub(crate) fn for_container_log() -> Self {
-        Self::new(Wrapper::Kubectl).with_mixed_prefixes()
+        Self::new(Wrapper::Kubectl).with_stamps(Stamps::Mixed)
     }
 
     /// The wrapper that it takes off.
@@ -160,7 +159,7 @@ impl Unwrapper {
         Some(self.line_part(buffer, lead..end, rule, 0))
     }
 
-    fn prefix<'a>(&mut self, line: &'a [u8]) -> Option<Prefix<'a>> {
+    fn prefix<'a>(&self, line: &'a [u8]) -> Option<Prefix<'a>> {
         let prefix = prefix::parse(self.wrapper, line);
         match (self.stamps, self.wrapper) {
             (Stamps::Mixed, Wrapper::Kubectl) => {
@@ -169,16 +168,8 @@ impl Unwrapper {
             (Stamps::Mixed, Wrapper::Timestamps) => {
                 prefix.or_else(|| prefix::parse(Wrapper::Kubectl, line))
             }
-            (Stamps::OfLog, Wrapper::Kubectl | Wrapper::DockerCompose) => {
-                if prefix.as_ref()?.time.is_none() && self.next.line <= SAMPLE_LINES.into() {
-                    self.stamps = Stamps::OfGuest;
-                }
-                prefix
-            }
-            (Stamps::OfGuest, _) => prefix.map(|prefix| Prefix {
-                length: prefix.length - prefix.trailing_stamp,
-                time: None,
-                ..prefix
+            (Stamps::OfGuest, Wrapper::Kubectl | Wrapper::DockerCompose) => prefix.map(|prefix| {
+                Prefix { length: prefix.length - prefix.trailing_stamp, time: None, ..prefix }
             }),
             _ => prefix,
         }

@@ -14,4 +14,5 @@ mod stored;
 mod support;
 #[cfg(feature = "tokio")]
 mod tokio;
+mod wrappers;
 mod writing;
