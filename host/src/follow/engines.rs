@@ -6,11 +6,15 @@ use guestwire_protocol::{AnyRecord, Format, WireFormat, with_format};
 
 use crate::model::Pipe;
 use crate::recent::Key;
-use crate::runs::{AnyEngine, Dialect, Engine, HasDialect, Input};
+use crate::runs::{Accounting, AnyEngine, Dialect, Engine, HasDialect, Input};
 
 /// A format without a dialect in `systems` does not compile here.
 pub fn engine_for(format: Format) -> Box<dyn AnyEngine> {
     with_format!(format, F => Box::new(Engine::<F>::default()) as Box<dyn AnyEngine>)
+}
+
+pub fn accounting_of(format: Format) -> Accounting {
+    with_format!(format, F => <F as HasDialect>::Dialect::ACCOUNTING)
 }
 
 /// The run that `record` names, by its format's life cycle.

@@ -8,7 +8,7 @@ mod pipe;
 mod pipeline;
 mod tracker;
 
-pub use engines::run_key;
+pub use engines::{accounting_of, run_key};
 pub use follower::Follower;
 pub use log::LogFollower;
 pub use pipe::{Flow, PerPipe};

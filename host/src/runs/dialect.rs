@@ -6,6 +6,7 @@ use guestwire_codecs::{Fault, FaultKind};
 use guestwire_protocol::internal::leading_string;
 use guestwire_protocol::{Record, Text, WireFormat};
 
+use super::accounting::Accounting;
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::{Exit, Measure};
@@ -27,6 +28,8 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
 
     /// What the stream reports, and a budget can therefore limit.
     const MEASURES: &'static [Measure] = &[];
+
+    const ACCOUNTING: Accounting = Accounting::PerCall;
 
     /// The `type`s that can report a failure which a later ending does not repeat. Such a record
     /// counts as lost when it is glued to text, and as lost to every open run when it is torn and

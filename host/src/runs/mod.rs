@@ -4,6 +4,7 @@
 //! run has come. It reports into a [`Run`]. The [`Engine`] holds the open runs, and the rules that
 //! apply to every format. `docs/architecture.md` has the laws that they keep together.
 
+mod accounting;
 mod dialect;
 mod emitter;
 mod engine;
@@ -14,6 +15,7 @@ mod steps;
 mod totals;
 mod verdict;
 
+pub use accounting::Accounting;
 pub use dialect::{
     BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source, ThymePhase,
 };

@@ -23,6 +23,7 @@ pub enum FactKind {
     Run {
         /// Where it is, unless it succeeded.
         failure: Option<Box<Example>>,
+        has_warning: bool,
         reports_tools: bool,
         /// The groups of the tools that it called. If there are any, it counts there instead.
         tool_groups: Vec<Keys>,
@@ -48,4 +49,10 @@ pub enum Cost {
     Unknown {
         model: Option<Arc<str>>,
     },
+}
+
+impl Fact {
+    pub fn tokens(&self) -> u64 {
+        if let FactKind::Spending(usage, _) = &self.kind { usage.tokens() } else { 0 }
+    }
 }

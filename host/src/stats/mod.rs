@@ -1,7 +1,8 @@
 //! Totals over many logs, without I/O: runs, tool calls, tokens and cost, in groups.
 //!
 //! Make a [`Query`], and a [`Tally`] of it for each log. Give each tally its log's activities, on any
-//! thread, and merge the results. The order of the logs changes nothing.
+//! thread, and merge the results. History that several logs hold is counted once, and the order of
+//! the logs changes nothing.
 //!
 //! ```
 //! use guestwire_host::stats::{By, Query, Stats, Tally};
@@ -30,13 +31,16 @@
 //! # Ok::<(), guestwire_host::codecs::Undetected>(())
 //! ```
 
+mod copies;
 mod fact;
+mod grouping;
 mod prices;
 mod query;
 mod report;
 mod run_facts;
 mod sums;
 mod tally;
+mod threads;
 mod totals;
 
 pub use prices::{InvalidPrices, Prices};

@@ -27,32 +27,31 @@ pub struct InvalidPrices(String);
 
 /// For each kind of token, its prices, each with the size of prompt that it holds from.
 #[derive(Debug, Default)]
-struct Tariff([Vec<(u64, f64)>; 4]);
+pub struct Tariff([Vec<(u64, f64)>; 4]);
 
 impl Prices {
-    /// The cost of one call, unless its model lacks a price for a kind of token that it spent.
-    pub(super) fn estimate(
-        &self,
-        usage: Usage,
-        provider: Option<&str>,
-        model: &str,
-    ) -> Option<f64> {
+    pub(super) fn tariff(&self, provider: Option<&str>, model: &str) -> Option<&Tariff> {
         let of_provider = provider.and_then(|provider| self.0.get(&format!("{provider}/{model}")));
-        let tariff = of_provider.or_else(|| self.0.get(model))?;
-        let prompt = Usage { output: None, ..usage }.tokens();
-        let price = |kind: usize| {
-            let tiers = tariff.0[kind].iter().filter(|(from, _)| prompt >= *from);
-            tiers.max_by_key(|(from, _)| from).map(|(_, price)| *price)
-        };
-        let costs = usage.counts().into_iter().enumerate().map(|(kind, count)| match count {
-            None | Some(0) => Some(0.0),
-            Some(count) => Some(count as f64 * price(kind)?),
-        });
-        costs.sum()
+        of_provider.or_else(|| self.0.get(model))
     }
 }
 
 impl Tariff {
+    /// The cost of a call whose prompt had `prompt` tokens, unless a price is missing.
+    pub fn cost(&self, usage: Usage, prompt: u64) -> Option<f64> {
+        let [input, output, cache_read, cache_write] = self.0.each_ref().map(|tiers| {
+            let reached = tiers.iter().filter(|(from, _)| prompt >= *from);
+            reached.max_by_key(|(from, _)| from).map(|(_, price)| *price)
+        });
+        // Where the cache has no price of its own, its tokens are billed like any other input.
+        let prices = [input, output, cache_read.or(input), cache_write.or(input)];
+        let costs = usage.counts().into_iter().zip(prices).map(|(count, price)| match count {
+            None | Some(0) => Some(0.0),
+            Some(count) => Some(count as f64 * price?),
+        });
+        costs.sum()
+    }
+
     fn of(entry: &Json) -> Option<Self> {
         let mut tariff = Self::default();
         for (key, value) in entry.members() {

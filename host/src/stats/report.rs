@@ -14,6 +14,8 @@ pub struct Report {
     pub total: Group,
     /// How many runs the query's period left out because their log gives no time.
     pub undated_runs: u64,
+    /// How many sessions were read both as a stream and as a saved session, and so count twice.
+    pub doubled_sessions: u64,
 }
 
 /// The totals of all that has the same keys.
@@ -26,11 +28,13 @@ pub struct Group {
     pub runs: u64,
     /// How many of them did not succeed.
     pub failed: u64,
+    /// How many have a [warning](crate::Outcome::warnings), as when some tokens went unreported.
+    pub warned: u64,
     /// How many tool calls began. `None` if no format here reports them.
     pub tool_calls: Option<u64>,
     /// How many of them failed.
     pub tool_errors: Option<u64>,
-    /// The tokens, and the cost that guests reported.
+    /// The tokens, and the cost that guests reported. That is 0 only if no cost is left out of it.
     pub usage: Usage,
     /// What the query's prices give for the calls that have no reported cost.
     pub estimated_cost: Option<f64>,

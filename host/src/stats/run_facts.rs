@@ -10,7 +10,6 @@ use crate::recent::Key;
 
 #[derive(Debug, Default)]
 pub struct RunFacts {
-    pub first_line: u64,
     pub last_line: u64,
     /// How many activities it has had.
     pub length: u64,
@@ -18,11 +17,12 @@ pub struct RunFacts {
     pub prompt: Option<Key>,
     pub model_calls: Vec<ModelCall>,
     pub tools: Vec<Tool>,
-    /// Where in those lists the calls are that more can come of.
+    /// Where in `model_calls` those are that more tokens can come of.
     calls_by_id: HashMap<Key, usize>,
-    open_tools: HashMap<Key, usize>,
+    open_tools: HashMap<Key, OpenTool>,
     latest_time: Option<SystemTime>,
     latest_model: Option<Arc<str>>,
+    latest_call: Option<Key>,
 }
 
 #[derive(Debug)]
@@ -36,32 +36,38 @@ pub struct ModelCall {
 
 #[derive(Debug)]
 pub struct Tool {
+    /// Stands for it in every copy, if the model call that asked for it has an id.
+    pub id: Option<Key>,
     pub name: String,
     /// The model that asked for it.
     pub model: Option<Arc<str>>,
     pub time: Option<SystemTime>,
-    /// Whether `time` is its record's own, and so can start a duration.
-    is_timed: bool,
     pub call: ToolCall,
+}
+
+#[derive(Debug)]
+struct OpenTool {
+    index: usize,
+    line: u64,
+    started: Option<SystemTime>,
 }
 
 impl RunFacts {
     pub fn add(&mut self, activity: &Activity) {
-        if self.length == 0 {
-            self.first_line = activity.line;
-        }
+        let Activity { line, time, .. } = *activity;
         self.length += 1;
-        self.latest_time = activity.time.or(self.latest_time);
+        self.latest_time = time.or(self.latest_time);
         // The next run's first record can be what ends this one and its steps.
         if !matches!(activity.kind, ActivityKind::StepEnd { .. }) {
-            self.last_line = activity.line;
+            self.last_line = line;
         }
         match &activity.kind {
             ActivityKind::Prompt { id: Some(id), .. } => _ = self.prompt.get_or_insert(Key::of(id)),
             ActivityKind::StepStart { kind: StepKind::ModelCall, .. } => self.latest_model = None,
             ActivityKind::Usage { usage, provider, model, id } => {
+                self.latest_call = id.as_ref().map(Key::of);
                 let call = ModelCall {
-                    id: id.as_ref().map(Key::of),
+                    id: self.latest_call,
                     usage: *usage,
                     provider: provider.clone(),
                     model: model.as_deref().map(|model| self.use_model(model)),
@@ -70,18 +76,22 @@ impl RunFacts {
                 self.add_model_call(call);
             }
             ActivityKind::ToolStart { id, name, .. } => {
-                self.open_tools.insert(Key::of(id), self.tools.len());
-                self.add_tool(name, activity.time.is_some()).call.has_start = true;
+                let (id, index) = (Key::of(id), self.tools.len());
+                self.open_tools.insert(id, OpenTool { index, line, started: time });
+                self.add_tool(id, name).has_start = true;
             }
             ActivityKind::ToolEnd { id, name, is_error, duration, .. } => {
-                let tool = match self.open_tools.remove(&Key::of(id)) {
-                    Some(index) => &mut self.tools[index],
-                    None => self.add_tool(name.as_deref().unwrap_or("tool"), false),
+                let id = Key::of(id);
+                let open = self.open_tools.remove(&id);
+                // One record that tells of both ends does not show that the call took no time.
+                let started = open.as_ref().filter(|open| open.line != line);
+                let span = started.and_then(|open| time?.duration_since(open.started?).ok());
+                let call = match open {
+                    Some(open) => &mut self.tools[open.index].call,
+                    None => self.add_tool(id, name.as_deref().unwrap_or("tool")),
                 };
-                let times = activity.time.zip(tool.time).filter(|_| tool.is_timed);
-                let span = times.and_then(|(end, start)| end.duration_since(start).ok());
-                tool.call.duration = duration.or(span);
-                tool.call.is_error = *is_error;
+                call.duration = duration.or(span);
+                call.is_error = *is_error;
             }
             _ => {}
         }
@@ -101,15 +111,15 @@ impl RunFacts {
         }
     }
 
-    fn add_tool(&mut self, name: &str, is_timed: bool) -> &mut Tool {
+    fn add_tool(&mut self, id: Key, name: &str) -> &mut ToolCall {
         let index = self.tools.len();
         self.tools.push(Tool {
+            id: self.latest_call.map(|call| Key::of((call, id))),
             name: clip(name),
             model: self.latest_model.clone(),
             time: self.latest_time,
-            is_timed,
             call: ToolCall { has_start: false, is_error: false, duration: None },
         });
-        &mut self.tools[index]
+        &mut self.tools[index].call
     }
 }

@@ -15,6 +15,7 @@ const UNITS_PER_COST: f64 = 1e15;
 pub struct Sums {
     runs: u64,
     failed: u64,
+    warned: u64,
     reports_tools: bool,
     tool_calls: u64,
     tool_errors: u64,
@@ -46,9 +47,10 @@ impl Money {
 impl Sums {
     pub fn add(&mut self, fact: &FactKind) {
         match fact {
-            FactKind::Run { failure, reports_tools, .. } => {
+            FactKind::Run { failure, has_warning, reports_tools, .. } => {
                 self.runs += 1;
                 self.failed += u64::from(failure.is_some());
+                self.warned += u64::from(*has_warning);
                 self.reports_tools |= reports_tools;
                 self.offer_example(failure.as_deref());
             }
@@ -73,6 +75,7 @@ impl Sums {
     pub fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.failed += other.failed;
+        self.warned += other.warned;
         self.reports_tools |= other.reports_tools;
         self.tool_calls += other.tool_calls;
         self.tool_errors += other.tool_errors;
@@ -97,13 +100,17 @@ impl Sums {
             self.durations.get(rank.checked_sub(1)?).copied()
         };
         let unpriced = self.unpriced.iter().map(|model| model.as_deref().map(Into::into));
+        // A run that spent nothing must not make the others look free.
+        let is_whole = self.unpriced.is_empty() && self.estimated.0.is_none();
+        let cost = self.reported.cost().filter(|cost| is_whole || *cost != 0.0);
         Group {
             keys,
             runs: self.runs,
             failed: self.failed,
+            warned: self.warned,
             tool_calls: self.reports_tools.then_some(self.tool_calls),
             tool_errors: self.reports_tools.then_some(self.tool_errors),
-            usage: Usage { cost: self.reported.cost(), ..self.tokens },
+            usage: Usage { cost, ..self.tokens },
             estimated_cost: self.estimated.cost(),
             unpriced_models: unpriced.collect(),
             median_duration: percentile(50),

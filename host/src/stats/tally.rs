@@ -1,76 +1,85 @@
 //! One log's activities, as facts in groups.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::SystemTime;
 
 use guestwire_protocol::Format;
 
-use super::fact::{Cost, Fact, FactKind, Keys, ToolCall};
+use super::copies::{Candidate, Holder};
+use super::fact::{Cost, Fact, FactKind, ToolCall};
+use super::grouping::{Grouping, Labels};
 use super::query::{By, Query};
 use super::report::Example;
 use super::run_facts::{ModelCall, RunFacts};
-use super::totals::{Rank, Stats};
-use crate::model::{Activity, ActivityKind, Named, Outcome, RunId};
+use super::totals::Stats;
+use crate::follow::accounting_of;
+use crate::model::{Activity, ActivityKind, Cause, Outcome, RunId, Usage};
 use crate::recent::Key;
+use crate::runs::Accounting;
 
 /// Counts one log. It holds the calls of each run until that run ends.
 #[derive(Debug)]
 pub struct Tally<'a> {
-    query: &'a Query,
-    file: Arc<str>,
+    grouping: Grouping<'a>,
     stats: Stats,
     open: BTreeMap<RunId, RunFacts>,
     between_runs: RunFacts,
-    /// Where the first run is from. What is spent between runs is from there too.
+    /// What is spent between runs is from wherever all the runs are.
     origin: Option<Origin>,
-    /// Lets the facts of a group share their keys.
-    known_keys: BTreeSet<Keys>,
+    ended: Option<SystemTime>,
+    candidates: Vec<Candidate>,
+    /// How many runs of a saved session have begun at each moment.
+    starts: HashMap<Key, u64>,
+    thread_totals: HashMap<Key, Usage>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 struct Origin {
     format: Option<Format>,
     source: Option<String>,
-    /// Stands for the run in every copy of it. Only a saved session has copies.
-    identity: Option<Key>,
 }
 
 /// What the facts of one run, or of the time between runs, have in common.
-struct Setting<'a> {
-    origin: &'a Origin,
-    outcome: Option<&'a Outcome>,
-    run_length: u64,
+struct Scope<'a> {
+    facts: &'a RunFacts,
+    labels: Labels<'a>,
+    accounting: Accounting,
+    overlap: Overlap,
 }
 
+/// What a run can have in common with another log.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
-    time: Option<SystemTime>,
-    model: Option<&'a str>,
-    tool: Option<&'a str>,
+enum Overlap {
+    Nothing,
+    /// Any of it can be copied. The key stands for the run in every copy.
+    Copies(Key),
+    /// Its tokens can include those of this thread's other runs.
+    Thread(Key),
 }
 
 impl<'a> Tally<'a> {
     /// An empty tally. `file` is the log's name in [`By::File`] and in examples.
     pub fn new(query: &'a Query, file: &str) -> Self {
         Self {
-            query,
-            file: file.into(),
+            grouping: Grouping::new(query, file),
             stats: Stats::default(),
             open: BTreeMap::new(),
             between_runs: RunFacts::default(),
             origin: None,
-            known_keys: BTreeSet::new(),
+            ended: None,
+            candidates: Vec::new(),
+            starts: HashMap::new(),
+            thread_totals: HashMap::new(),
         }
     }
 
     /// Takes the log's next activity.
     pub fn add(&mut self, activity: &Activity) {
+        self.ended = self.ended.max(activity.time);
         match (activity.run, &activity.kind) {
             (Some(run), ActivityKind::RunEnd(outcome)) => {
-                let run = self.open.remove(&run).unwrap_or_default();
-                self.end_run(&run, outcome);
+                let facts = self.open.remove(&run).unwrap_or_default();
+                self.end_run(&facts, outcome);
             }
             (Some(run), _) => self.open.entry(run).or_default().add(activity),
             (None, _) => self.between_runs.add(activity),
@@ -79,137 +88,166 @@ impl<'a> Tally<'a> {
 
     /// The log's totals. The calls of a run that has had no end count like those between runs.
     pub fn finish(mut self) -> Stats {
-        let origin = self.origin.take().unwrap_or_default();
+        let Origin { format, source } = self.origin.take().unwrap_or_default();
+        let labels = Labels { format, source: source.as_deref(), ..Labels::default() };
+        let accounting = format.map(accounting_of).unwrap_or_default();
+        // Copies of a saved session agree in their first run, and so in what comes ahead of it.
+        let first_run = self.candidates.first().map(|candidate| candidate.run);
         let between_runs = std::mem::take(&mut self.between_runs);
         let unended = std::mem::take(&mut self.open);
-        let rests = unended.iter().map(|(run, facts)| (Some(*run), facts));
-        for (run, facts) in rests.chain([(None, &between_runs)]) {
-            let identity = origin.identity.map(|first_run| Key::of((first_run, run)));
-            let origin = Origin { identity, ..origin.clone() };
-            self.add_calls(facts, &Setting { origin: &origin, outcome: None, run_length: 0 });
+        for (index, facts) in [&between_runs].into_iter().chain(unended.values()).enumerate() {
+            let identity = first_run.map(|run| Key::of((run, index)));
+            let overlap = identity.map_or(Overlap::Nothing, Overlap::Copies);
+            self.add_calls(&Scope { facts, labels, accounting, overlap });
+        }
+        if !self.candidates.is_empty() {
+            let holder = Holder { ended: self.ended, file: self.grouping.file };
+            self.stats.copies.add_log(holder, self.candidates);
         }
         self.stats
     }
 
-    fn end_run(&mut self, run: &RunFacts, outcome: &Outcome) {
-        let origin = Origin {
+    fn end_run(&mut self, facts: &RunFacts, outcome: &Outcome) {
+        let labels = Labels {
+            time: outcome.started,
+            model: outcome.model.as_deref(),
+            tool: None,
             format: outcome.format,
-            source: outcome.source.clone(),
-            identity: identity_of(run, outcome),
+            source: outcome.source.as_deref(),
+            status: Some(outcome.status),
+            cause: outcome.cause,
         };
-        let setting = Setting { origin: &origin, outcome: Some(outcome), run_length: run.length };
-        self.add_calls(run, &setting);
+        let accounting = outcome.format.map(accounting_of).unwrap_or_default();
+        let overlap = self.overlap_of(facts, outcome, accounting);
+        let scope = Scope { facts, labels, accounting, overlap };
+        self.add_calls(&scope);
+        self.add_run(outcome, &scope);
 
-        let subject =
-            Subject { time: outcome.started, model: outcome.model.as_deref(), tool: None };
-        let tools = run.tools.iter().filter(|_| self.query.by.contains(&By::Tool));
-        let tools: BTreeSet<_> = tools.map(|tool| tool.name.as_str()).collect();
-        let tool_groups = tools
-            .into_iter()
-            .map(|tool| self.keys(Subject { tool: Some(tool), ..subject }, &setting));
-        let tool_groups = tool_groups.collect();
-        let failure = (!outcome.is_success()).then(|| {
-            let line = outcome.line.unwrap_or(run.last_line);
-            Box::new(Example { file: self.file.to_string(), line })
-        });
-        let kind =
-            FactKind::Run { failure, reports_tools: outcome.tool_calls.is_some(), tool_groups };
-        self.record(kind, origin.identity, subject, &setting);
-
-        // In a log of several sources, nothing says whose tokens those between runs are.
-        let first = self.origin.get_or_insert(origin);
-        first.source.take_if(|source| outcome.source.as_ref() != Some(source));
+        if let Some(session) = outcome.id.as_ref().filter(|_| !outcome.usage.is_nothing()) {
+            let sessions = match accounting {
+                Accounting::SavedSession => &mut self.stats.saved_sessions,
+                _ => &mut self.stats.streamed_sessions,
+            };
+            sessions.insert(Key::of(session));
+        }
+        let first = || Origin { format: outcome.format, source: outcome.source.clone() };
+        let origin = self.origin.get_or_insert_with(first);
+        origin.format.take_if(|format| outcome.format != Some(*format));
+        origin.source.take_if(|source| outcome.source.as_ref() != Some(source));
     }
 
-    fn add_calls(&mut self, run: &RunFacts, setting: &Setting<'_>) {
-        let run_model = setting.outcome.and_then(|outcome| outcome.model.as_deref());
-        let started = setting.outcome.and_then(|outcome| outcome.started);
-        let identity = |list, index| setting.origin.identity.map(|run| Key::of((run, list, index)));
+    fn overlap_of(&mut self, run: &RunFacts, outcome: &Outcome, accounting: Accounting) -> Overlap {
+        match (accounting, run.prompt, &outcome.id) {
+            (Accounting::SavedSession, Some(prompt), _) => Overlap::Copies(prompt),
+            // A format without such ids marks what a fork copied, and its dialect leaves that out.
+            // What is left are copies of the file itself, in which a run has the same start.
+            (Accounting::SavedSession, None, Some(session)) => {
+                let start = Key::of((session, &outcome.name, outcome.started));
+                let runs = self.starts.entry(start).or_default();
+                *runs += 1;
+                Overlap::Copies(Key::of((start, *runs)))
+            }
+            (Accounting::ThreadTotals, _, Some(thread)) => {
+                let thread = Key::of(thread);
+                if outcome.cause == Some(Cause::ContextLength) {
+                    self.stats.threads.restart(thread);
+                }
+                Overlap::Thread(thread)
+            }
+            _ => Overlap::Nothing,
+        }
+    }
+
+    fn add_run(&mut self, outcome: &Outcome, scope: &Scope<'_>) {
+        let is_by_tool = self.grouping.query.by.contains(&By::Tool);
+        let calls = scope.facts.tools.iter().filter(|_| is_by_tool);
+        let tools: BTreeSet<_> = calls.map(|tool| tool.name.as_str()).collect();
+        let group_of = |tool| self.grouping.keys(Labels { tool: Some(tool), ..scope.labels });
+        let kind = FactKind::Run {
+            tool_groups: tools.into_iter().map(group_of).collect(),
+            failure: (!outcome.is_success()).then(|| {
+                let line = outcome.line.unwrap_or(scope.facts.last_line.max(1));
+                Box::new(Example { file: self.grouping.file.clone(), line })
+            }),
+            has_warning: !outcome.warnings.is_empty(),
+            reports_tools: outcome.tool_calls.is_some(),
+        };
+        let fact = self.grouping.fact(kind, scope.labels);
+        self.record(fact, scope, |run| run);
+    }
+
+    fn add_calls(&mut self, scope: &Scope<'_>) {
+        let RunFacts { model_calls, tools, .. } = scope.facts;
+        let run_model = scope.labels.model;
 
         // Where calls name their model, a nameless one is a tool's or a summary's, and may be any.
-        let names_models = run.model_calls.iter().any(|call| call.model.is_some());
-        let is_paid_at_end = setting.origin.format.is_some_and(reports_cost_at_end)
-            && run.model_calls.iter().any(|call| call.usage.cost.is_some());
-        for (index, call) in run.model_calls.iter().enumerate() {
-            let model = call.model.as_deref().or(run_model.filter(|_| !names_models));
-            let cost = if is_paid_at_end { Cost::Settled } else { self.cost_of(call, model) };
-            let subject = Subject { time: call.time.or(started), model, tool: None };
-            let identity = call.id.or(identity("model calls", index));
-            self.record(FactKind::Spending(call.usage, cost), identity, subject, setting);
+        let names_models = model_calls.iter().any(|call| call.model.is_some());
+        let is_paid_at_end = scope.accounting == Accounting::CostAtEnd
+            && model_calls.iter().any(|call| call.usage.cost.is_some());
+        for (index, call) in model_calls.iter().enumerate() {
+            let fallback = run_model.filter(|_| !names_models || call.usage.is_nothing());
+            let model = call.model.as_deref().or(fallback);
+            let cost = match is_paid_at_end {
+                true => Cost::Settled,
+                false => self.cost_of(call, model, scope.accounting),
+            };
+            let labels = Labels { time: call.time.or(scope.labels.time), model, ..scope.labels };
+            let fact = self.grouping.fact(FactKind::Spending(call.usage, cost), labels);
+            self.record(fact, scope, |run| {
+                call.id.unwrap_or_else(|| Key::of((run, "call", index)))
+            });
         }
 
-        let keeps_durations = self.query.by.contains(&By::Tool);
-        for (index, tool) in run.tools.iter().enumerate() {
-            let call =
-                ToolCall { duration: tool.call.duration.filter(|_| keeps_durations), ..tool.call };
-            let model = tool.model.as_deref().or(run_model);
-            let subject = Subject { time: tool.time.or(started), model, tool: Some(&tool.name) };
-            self.record(FactKind::Tool(call), identity("tools", index), subject, setting);
+        let keeps_durations = self.grouping.query.by.contains(&By::Tool);
+        for (index, tool) in tools.iter().enumerate() {
+            let duration = tool.call.duration.filter(|_| keeps_durations);
+            let labels = Labels {
+                time: tool.time.or(scope.labels.time),
+                model: tool.model.as_deref().or(run_model),
+                tool: Some(&tool.name),
+                ..scope.labels
+            };
+            let fact =
+                self.grouping.fact(FactKind::Tool(ToolCall { duration, ..tool.call }), labels);
+            self.record(fact, scope, |run| {
+                tool.id.unwrap_or_else(|| Key::of((run, "tool", index)))
+            });
         }
     }
 
-    fn cost_of(&self, call: &ModelCall, model: Option<&str>) -> Cost {
+    fn cost_of(&self, call: &ModelCall, model: Option<&str>, accounting: Accounting) -> Cost {
         if call.usage.cost.is_some() || call.usage.tokens() == 0 {
             return Cost::Settled;
         }
-        let priced = self.query.prices.as_ref().zip(model);
-        let provider = call.provider.as_deref();
-        match priced.and_then(|(prices, model)| prices.estimate(call.usage, provider, model)) {
+        let prompt = match accounting {
+            // The size of a sum says nothing of its calls' prompts.
+            Accounting::Summed | Accounting::ThreadTotals => 0,
+            _ => Usage { output: None, ..call.usage }.tokens(),
+        };
+        let prices = self.grouping.query.prices.as_ref();
+        let tariff = prices.and_then(|prices| prices.tariff(call.provider.as_deref(), model?));
+        match tariff.and_then(|tariff| tariff.cost(call.usage, prompt)) {
             Some(cost) => Cost::Estimated(cost),
             None => Cost::Unknown { model: call.model.clone().or_else(|| model.map(Into::into)) },
         }
     }
 
-    fn record(
-        &mut self,
-        kind: FactKind,
-        identity: Option<Key>,
-        subject: Subject<'_>,
-        setting: &Setting<'_>,
-    ) {
-        let timing = self.query.timing(subject.time);
-        let fact = Fact { timing, keys: self.keys(subject, setting), kind };
-        let Some(identity) = identity else { return self.stats.count(&fact) };
-        let tokens = if let FactKind::Spending(usage, _) = &fact.kind { usage.tokens() } else { 0 };
-        let file = Reverse(Arc::clone(&self.file));
-        let rank = Rank { tokens, run_length: setting.run_length, file };
-        self.stats.offer(identity, Box::new((rank, fact)));
-    }
-
-    fn keys(&mut self, subject: Subject<'_>, setting: &Setting<'_>) -> Keys {
-        let value = |by: &By| match by {
-            By::Model => subject.model.map(Into::into),
-            By::Day => self.query.day_of(subject.time?),
-            By::Format => Some(setting.origin.format?.name().into()),
-            By::Tool => subject.tool.map(Into::into),
-            By::Cause => Some(setting.outcome?.cause?.name().into()),
-            By::Status => Some(setting.outcome?.status.name().into()),
-            By::Source => setting.origin.source.clone(),
-            By::File => Some(self.file.to_string()),
-        };
-        let values: Vec<_> = self.query.by.iter().map(value).collect();
-        if let Some(known) = self.known_keys.get(values.as_slice()) {
-            return Arc::clone(known);
+    /// `identity` gives what stands for the fact in every copy, from what stands for its run.
+    fn record(&mut self, fact: Fact, scope: &Scope<'_>, identity: impl FnOnce(Key) -> Key) {
+        match (scope.overlap, &fact.kind) {
+            (Overlap::Copies(run), kind) => {
+                let is_run = matches!(kind, FactKind::Run { .. });
+                let first_call = scope.facts.model_calls.first().filter(|_| is_run);
+                let first_call = first_call.and_then(|call| call.id);
+                let (identity, run_length) = (identity(run), scope.facts.length);
+                self.candidates.push(Candidate { identity, fact, run, run_length, first_call });
+            }
+            (Overlap::Thread(thread), FactKind::Spending(usage, _)) => {
+                let total = self.thread_totals.entry(thread).or_default();
+                *total += *usage;
+                self.stats.threads.add(thread, *total, fact);
+            }
+            _ => self.stats.count(&fact),
         }
-        let keys = Keys::from(values);
-        self.known_keys.insert(Arc::clone(&keys));
-        keys
     }
-}
-
-/// A prompt's id survives a fork. The formats that lack one mark what a fork copied, so a copy that
-/// gets this far is one of the file itself, in which the run has the same session, time and line.
-fn identity_of(run: &RunFacts, outcome: &Outcome) -> Option<Key> {
-    let session = outcome.id.as_ref().filter(|_| outcome.format.is_some_and(is_saved_session));
-    let place = |session| Key::of((session, &outcome.name, outcome.started, run.first_line));
-    run.prompt.or_else(|| session.map(place))
-}
-
-fn is_saved_session(format: Format) -> bool {
-    format.name().ends_with("-session")
-}
-
-/// Whether calls come without a cost, and the run's ending then gives that of them all.
-fn reports_cost_at_end(format: Format) -> bool {
-    format.name() == "claude"
 }

@@ -1,36 +1,30 @@
 //! The totals of any number of logs, with copied history once.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::copies::Copies;
 use super::fact::{Fact, FactKind, Keys};
 use super::query::Timing;
 use super::report::Report;
 use super::sums::Sums;
+use super::threads::Threads;
 use crate::recent::Key;
 
 /// The totals of some logs under one query. Each comes from a [`Tally`](crate::stats::Tally).
 ///
-/// It keeps an entry for each run, model call and tool call of a saved session, since a later log can
-/// hold a copy. Of other formats it keeps only the sums, and durations if it groups by tool.
+/// What a later log can change is kept until the report: each run and call of a saved session, and
+/// each total of a Codex thread. Of the rest it keeps the sums, each session's id, and durations if
+/// it groups by tool.
 #[derive(Debug, Clone, Default)]
 pub struct Stats {
-    groups: BTreeMap<Keys, Sums>,
+    groups: HashMap<Keys, Sums>,
     total: Sums,
     undated_runs: u64,
-    /// The best copy so far of each thing that can have copies.
-    copies: BTreeMap<Key, Box<(Rank, Fact)>>,
-}
-
-/// Of a thing's copies, the greatest counts. No two files tie, so their order does not matter.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank {
-    /// A copy can have been made while the original still grew.
-    pub tokens: u64,
-    pub run_length: u64,
-    pub file: Reverse<Arc<str>>,
+    pub(super) copies: Copies,
+    pub(super) threads: Threads,
+    pub(super) saved_sessions: HashSet<Key>,
+    pub(super) streamed_sessions: HashSet<Key>,
 }
 
 impl Stats {
@@ -41,29 +35,29 @@ impl Stats {
         }
         self.total.merge(other.total);
         self.undated_runs += other.undated_runs;
-        for (identity, copy) in other.copies {
-            self.offer(identity, copy);
-        }
+        self.copies.merge(other.copies);
+        self.threads.merge(other.threads);
+        self.saved_sessions.extend(other.saved_sessions);
+        self.streamed_sessions.extend(other.streamed_sessions);
     }
 
     /// The totals, once every log is in.
     pub fn into_report(mut self) -> Report {
-        for copy in std::mem::take(&mut self.copies).into_values() {
-            self.count(&copy.1);
+        for fact in std::mem::take(&mut self.copies).facts() {
+            self.count(fact);
+        }
+        for fact in std::mem::take(&mut self.threads).into_facts() {
+            self.count(&fact);
         }
         let groups = self.groups.into_iter().map(|(keys, sums)| sums.into_group(keys.to_vec()));
+        let mut groups: Vec<_> = groups.collect();
+        groups.sort_unstable_by(|a, b| a.keys.cmp(&b.keys));
+        let doubled = self.saved_sessions.intersection(&self.streamed_sessions);
         Report {
-            groups: groups.collect(),
+            groups,
             total: self.total.into_group(Vec::new()),
             undated_runs: self.undated_runs,
-        }
-    }
-
-    pub(super) fn offer(&mut self, identity: Key, copy: Box<(Rank, Fact)>) {
-        match self.copies.entry(identity) {
-            Entry::Vacant(place) => _ = place.insert(copy),
-            Entry::Occupied(mut held) if held.get().0 < copy.0 => _ = held.insert(copy),
-            Entry::Occupied(_) => {}
+            doubled_sessions: doubled.count() as u64,
         }
     }
 

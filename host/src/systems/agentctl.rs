@@ -13,7 +13,8 @@ use super::shared::pi_reports;
 use crate::model::{Cause, Level, Measure, Status, Usage};
 use crate::recent::{Key, Recent};
 use crate::runs::{
-    Dialect, ExitContext, HasDialect, Identity, Input, Late, Phase, Run, ToolEnd, Verdict,
+    Accounting, Dialect, ExitContext, HasDialect, Identity, Input, Late, Phase, Run, ToolEnd,
+    Verdict,
 };
 
 /// How many ended calls are remembered, since opencode can repeat a result.
@@ -243,6 +244,7 @@ impl Dialect for Agentctl {
 
     /// Of its four adapters, only one reports tokens.
     const MEASURES: &'static [Measure] = &[Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];
 
     #[inline]

@@ -15,6 +15,7 @@ mod remote;
 #[cfg(feature = "tokio")]
 mod session;
 mod snapshots;
+mod stats;
 #[cfg(all(unix, feature = "tokio"))]
 mod supervision;
 #[cfg(feature = "tokio")]

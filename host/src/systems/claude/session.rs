@@ -15,7 +15,7 @@ use super::ledger::{Replies, ZERO};
 use super::lineage::{Lineage, Place};
 use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus, Usage};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
 
 /// How the texts start that stand in a `user` entry without a mark, and are no prompt.
 const NO_PROMPTS: [&str; 4] =
@@ -64,7 +64,7 @@ impl SavedSession {
     fn read_user(&mut self, entry: &UserEntry, run: &mut Run) {
         if let Some(prompt) = prompt_of(entry) {
             self.progress = Progress::Working;
-            return run.prompt(&prompt);
+            return run.prompt_with_id(&prompt, entry.uuid.as_deref());
         }
         for result in tool_results(&entry.message.content) {
             self.calls.end(result, run);
@@ -112,7 +112,7 @@ impl SavedSession {
         let message = &entry.message;
         let usage = usage_of(message.usage.as_ref(), message, run);
         if let Some(growth) = self.replies.growth(message.id.as_deref(), usage) {
-            run.add_usage(growth, None, message.model.as_deref());
+            run.add_usage_with_id(growth, None, message.model.as_deref(), message.id.as_deref());
         }
         let id = Key::of(&message.id);
         if self.unfinished_count.is_some_and(|earlier| earlier != id) {
@@ -169,6 +169,7 @@ impl Dialect for SavedSession {
     type Stream = Lineage;
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::SavedSession;
 
     fn key_in(lineage: &Lineage, input: Input<'_, Entry>) -> Option<Text> {
         let Input::Record(entry) = input else { return None };

@@ -18,7 +18,9 @@ use super::life_cycle::{Activity, Conversation, Conversations, Holding, Role, is
 use super::notices::{report, report_compaction, report_system};
 use super::reply::MainAgent;
 use crate::model::{Measure, StepStatus, clip};
-use crate::runs::{BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict};
+use crate::runs::{
+    Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict,
+};
 use crate::systems::shared::fields::text_or;
 
 #[derive(Debug, Clone, Default)]
@@ -277,6 +279,7 @@ impl Dialect for Stdout {
     type Stream = Conversations;
 
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::CostAtEnd;
     const DROPS_UNREAD_OUTPUT: bool = true;
 
     #[inline]

@@ -6,7 +6,7 @@ use guestwire_protocol::codex::{Event, Item, TurnCompleted, TurnFailed};
 use super::failure::failed_turn;
 use crate::model::{ActivityKind, Cause, Measure, Status, clip};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
 use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
 use crate::systems::shared::fields::{checked_usage, text_or};
 
@@ -153,6 +153,7 @@ impl Dialect for Stdout {
     type Stream = Threads;
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::ThreadTotals;
     /// A start tells that the run before it, if still open, was cut off.
     const FAILURES: &'static [&'static str] = &["turn.failed", "thread.started"];
 

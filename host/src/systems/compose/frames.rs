@@ -9,7 +9,7 @@ use guestwire_protocol::{Json, WireForm};
 use super::results::{agent_verdict, command_verdict, overrule};
 use crate::model::{Measure, Pipe, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
 use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
 use crate::systems::shared::fields::{checked_usage, is_untyped, text_or};
 use crate::systems::shared::message::{Channel, StreamedMessage};
@@ -169,6 +169,7 @@ impl Dialect for Frames {
 
     /// Only Codex's events have tokens and calls, and any provider can come.
     const MEASURES: &'static [Measure] = &[];
+    const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error", "result"];
 
     /// Each process numbers its frames from 0.

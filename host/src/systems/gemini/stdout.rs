@@ -8,7 +8,9 @@ use guestwire_protocol::{Text, Timestamp};
 
 use super::tokens;
 use crate::model::{Cause, Exit, Measure, Status};
-use crate::runs::{Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict,
+};
 use crate::systems::shared::call_ids::CallIds;
 use crate::systems::shared::fields::{checked_usage, text_or};
 use crate::systems::shared::http_status::cause_of_status;
@@ -198,6 +200,7 @@ impl Dialect for Stdout {
 
     /// Tokens come only with the result, so a budget can fail the run but not save them.
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];
 
     fn begins_another(&self, input: Input<'_, Event>) -> bool {

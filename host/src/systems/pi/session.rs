@@ -6,7 +6,7 @@ use guestwire_protocol::pi::{Block, Entry, Message, StopReason};
 use guestwire_protocol::{Timestamp, UnixMillis};
 
 use crate::model::{Measure, Status, clip};
-use crate::runs::{Dialect, ExitContext, Identity, Input, Run, ToolEnd, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, ToolEnd, Verdict};
 use crate::systems::shared::conversation::{Call, Conversation};
 use crate::systems::shared::pi_reports::usage_of;
 
@@ -106,6 +106,7 @@ impl Dialect for Session {
     type Stream = File;
 
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["message"];
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {

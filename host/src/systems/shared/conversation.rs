@@ -11,7 +11,7 @@ use super::call_ids::CallIds;
 use super::fields::{is_ill_typed, text_or, warn_of_stop_reason};
 use super::message::{Channel, StreamedMessage};
 use super::pi_reports::{usage, usage_of};
-use crate::model::{Cause, Level, Status, StepKind, StepStatus, Usage};
+use crate::model::{Cause, Level, Status, StepKind, StepStatus, Usage, clip};
 use crate::runs::{Run, ToolEnd, Verdict};
 
 #[derive(Debug, Clone, Default)]
@@ -20,6 +20,8 @@ pub struct Conversation {
     turns: u64,
     last_reply: Option<Reply>,
     current: CurrentReply,
+    /// The model of the reply that is under way.
+    current_model: Option<String>,
     /// A `message_end` that could not be read, until a repeat shows what it was.
     lost: Option<Verdict>,
     calls: CallIds,
@@ -124,6 +126,7 @@ impl Conversation {
         if let Message::Assistant(message) = message {
             self.abandon_reply(run);
             self.current = CurrentReply::Unfinished(message.usage.as_ref().map(usage));
+            self.current_model = message.model.as_deref().map(clip);
             run.set_time(message.timestamp.and_then(UnixMillis::instant));
             run.start_step(StepKind::ModelCall, (), text_or(message.model.as_ref(), "model"));
         }
@@ -151,10 +154,11 @@ impl Conversation {
     /// Gives what is left of a reply that will never end. Its tokens were still paid for.
     pub fn abandon_reply(&mut self, run: &mut Run) {
         self.message.end(None, run);
+        let model = self.current_model.take();
         if let CurrentReply::Unfinished(Some(usage)) = std::mem::take(&mut self.current)
             && !usage.is_nothing()
         {
-            run.add_usage(usage, None, None);
+            run.add_usage(usage, None, model.as_deref());
         }
     }
 

@@ -15,7 +15,7 @@ use super::life_cycle::{Reply, Turn};
 use super::tokens::{Counter, usage_of};
 use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
 use crate::systems::codex::failure::failed_turn;
 use crate::systems::shared::codex::{SubAgents, report_untyped};
 use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
@@ -316,6 +316,7 @@ impl Dialect for Rollout {
     type Stream = File;
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["event_msg"];
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {

@@ -3,8 +3,13 @@
 //! A fork or a sub-agent can start with its parent's header and records. They hold turns, calls
 //! and totals that belong to the parent's own file.
 
-use guestwire_protocol::Text;
+use std::time::{Duration, SystemTime};
+
 use guestwire_protocol::codex::session::{Entry, Event, SessionMeta, TaskStarted, TurnStarted};
+use guestwire_protocol::{Text, Timestamp};
+
+/// Copies are written in one burst, without a gap this long.
+const PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Default)]
 pub struct History {
@@ -12,6 +17,8 @@ pub struct History {
     /// The thread whose header, if it comes next, is a copy and no new file.
     parent: Option<Text>,
     origin: Origin,
+    /// When the latest record was written, if the header is of a Codex that marks no turns.
+    written: Option<SystemTime>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -27,7 +34,9 @@ enum Origin {
 impl History {
     pub fn of(header: &SessionMeta) -> Self {
         let origin = header.subagent_history_start_ordinal.map_or(Origin::Own, Origin::CopiedBelow);
-        Self { thread: header.id.clone(), parent: copied_parent(header), origin }
+        let begun = header.timestamp.as_ref().and_then(Timestamp::instant);
+        let written = begun.filter(|_| header.history_mode.is_none());
+        Self { thread: header.id.clone(), parent: copied_parent(header), origin, written }
     }
 
     /// Whether a header is an ancestor's. `None` stands for one that could not be read.
@@ -50,7 +59,7 @@ impl History {
         let is_own = match (self.origin, entry.ordinal()) {
             (Origin::Own, _) => true,
             (Origin::CopiedBelow(start), Some(ordinal)) => ordinal >= start,
-            _ => self.ends_copies(entry),
+            _ => self.ends_copies(entry) || self.follows_pause(entry),
         };
         if is_own {
             *self = Self::default();
@@ -61,6 +70,13 @@ impl History {
     /// Whether nothing has marked the end of the copies.
     pub fn is_copying(&self) -> bool {
         self.origin == Origin::Copied
+    }
+
+    fn follows_pause(&mut self, entry: &Entry) -> bool {
+        let now = entry.timestamp().as_ref().and_then(Timestamp::instant);
+        let Some((before, now)) = self.written.zip(now) else { return false };
+        self.written = Some(before.max(now));
+        now.duration_since(before).is_ok_and(|gap| gap > PAUSE)
     }
 
     fn ends_copies(&self, entry: &Entry) -> bool {

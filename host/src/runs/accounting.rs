@@ -1,0 +1,17 @@
+//! How a format reports what is spent.
+
+/// What totals over many logs must know of a format's tokens and cost.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Accounting {
+    /// Each model call is reported with whatever is known of its cost.
+    #[default]
+    PerCall,
+    /// Calls come without a cost, and the run's ending then gives that of them all.
+    CostAtEnd,
+    /// One report can be the sum of many calls.
+    Summed,
+    /// The tokens of a run that is first in its log include those of its thread's earlier runs.
+    ThreadTotals,
+    /// As [`PerCall`](Self::PerCall), and another file can hold a copy of any run.
+    SavedSession,
+}

@@ -1,0 +1,87 @@
+//! Choosing one among the copies that saved sessions hold of a run or a call.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::fact::Fact;
+use crate::recent::Key;
+
+/// A fact of a saved session, which counts unless a better copy is found.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    /// Stands for it in every copy.
+    pub identity: Key,
+    pub fact: Fact,
+    /// Stands for its run, in every copy that has the run's start.
+    pub run: Key,
+    /// How many activities its run has in this copy.
+    pub run_length: u64,
+    /// For a run, its first model call. If that is another run's too, only one of the two counts.
+    pub first_call: Option<Key>,
+}
+
+/// Of two logs with equal copies, the lesser is taken for the original, since a fork goes on longer.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holder {
+    pub ended: Option<SystemTime>,
+    pub file: String,
+}
+
+/// The best copy so far of each thing.
+#[derive(Debug, Clone, Default)]
+pub struct Copies {
+    held: Vec<Held>,
+    /// Where in `held` each identity is.
+    places: HashMap<Key, usize>,
+}
+
+#[derive(Debug, Clone)]
+struct Held {
+    candidate: Candidate,
+    holder: Arc<Holder>,
+}
+
+impl Held {
+    /// A copy can have been made while the original still grew. No two files tie, so their order
+    /// does not matter.
+    fn rank(&self) -> impl Ord {
+        (self.candidate.fact.tokens(), self.candidate.run_length, Reverse(&self.holder))
+    }
+}
+
+impl Copies {
+    pub fn add_log(&mut self, holder: Holder, candidates: Vec<Candidate>) {
+        let holder = Arc::new(holder);
+        let hold = |candidate| Held { candidate, holder: Arc::clone(&holder) };
+        self.offer(candidates.into_iter().map(hold));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.offer(other.held.into_iter());
+    }
+
+    fn offer(&mut self, copies: impl ExactSizeIterator<Item = Held>) {
+        self.held.reserve(copies.len());
+        self.places.reserve(copies.len());
+        for copy in copies {
+            let place = *self.places.entry(copy.candidate.identity).or_insert(self.held.len());
+            match self.held.get_mut(place) {
+                None => self.held.push(copy),
+                Some(best) if best.rank() < copy.rank() => *best = copy,
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// Each thing once.
+    pub fn facts(&self) -> impl Iterator<Item = &Fact> {
+        let is_original = |candidate: &&Candidate| {
+            let first_call = candidate.first_call.and_then(|call| self.places.get(&call));
+            first_call.is_none_or(|&place| self.held[place].candidate.run == candidate.run)
+        };
+        let candidates = self.held.iter().map(|held| &held.candidate);
+        candidates.filter(is_original).map(|candidate| &candidate.fact)
+    }
+}
