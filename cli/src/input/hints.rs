@@ -32,6 +32,24 @@ impl fmt::Display for NotALog {
 
 impl std::error::Error for NotALog {}
 
+/// The input fits several formats equally well.
+#[derive(Debug)]
+pub struct Ambiguous(Undetected);
+
+impl Ambiguous {
+    pub fn candidates(&self) -> &[Format] {
+        self.0.candidates()
+    }
+}
+
+impl fmt::Display for Ambiguous {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; pass --format with one of them", self.0)
+    }
+}
+
+impl std::error::Error for Ambiguous {}
+
 /// `sample` is the start of the input.
 pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Error {
     let mut gemini = IndentedGemini::default();
@@ -45,7 +63,7 @@ pub fn explain_undetected(undetected: &Undetected, sample: &[u8]) -> anyhow::Err
     match (undetected.candidates(), unwrapped.format()) {
         ([], Ok(_)) => anyhow!("{CONTAINER_HINT}"),
         ([], _) => NotALog(format!("{undetected}; pass --format with one of {}", names())).into(),
-        _ => anyhow!("{undetected}; pass --format with one of them"),
+        _ => Ambiguous(undetected.clone()).into(),
     }
 }
 

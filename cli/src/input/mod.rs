@@ -15,7 +15,7 @@ use guestwire_codecs::{Decoder, Detector, Item, Reader};
 use guestwire_host::Follower;
 use guestwire_protocol::{AnyRecord, Format};
 
-pub use hints::NotALog;
+pub use hints::{Ambiguous, NotALog};
 use hints::{PrefixHint, explain_undetected};
 pub use runs::{Observer, PhaseArg, Recorded, RunArgs};
 use source::{READ_SIZE, read_some};

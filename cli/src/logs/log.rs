@@ -9,9 +9,11 @@ use anyhow::{Context, Result, anyhow};
 use guestwire_codecs::{Item, ItemKind};
 use guestwire_host::internal::ExitFile;
 use guestwire_host::{Activity, Outcome, Pipe};
-use guestwire_protocol::AnyRecord;
+use guestwire_protocol::internal::Subject;
+use guestwire_protocol::{AnyRecord, Format, Record};
 
-use crate::input::{DecodeOptions, NotALog, Observer, PhaseArg, Recorded};
+use super::recordless;
+use crate::input::{Ambiguous, DecodeOptions, NotALog, Observer, PhaseArg, Recorded};
 
 /// More than any `.exit` file holds.
 const MAX_EXIT_BYTES: u64 = 4096;
@@ -54,35 +56,46 @@ impl Log {
         observer: O,
         finish: impl FnOnce(O) -> T,
     ) -> Reading<T> {
-        let exit_file = self.exit.as_deref().map(read_exit_file).transpose();
-        let ending = exit_file.as_ref().ok().copied().flatten().unwrap_or_default();
-        let failure = ending.exit.filter(|exit| !exit.is_success());
-        let recorded = match Recorded::open(
-            phase.into(),
-            options,
-            Some(&self.path),
-            self.stderr.as_deref(),
-            None,
-        ) {
-            Ok(recorded) => recorded.with_ending(ending),
-            Err(error) if !error.is::<NotALog>() => return Reading::Unreadable(error),
-            // To skip it would hide a guest that failed before its first record.
-            Err(error) => {
-                return match failure {
-                    Some(exit) => Reading::Unreadable(error.context(format!("a guest {exit}"))),
-                    None => Reading::NoLog(error),
-                };
-            }
+        let (ending, exit_error) = match self.exit.as_deref().map(read_exit_file).transpose() {
+            Ok(ending) => (ending, None),
+            Err(error) => (None, Some(error)),
         };
         let mut watcher = RecordWatcher { observer, has_record: false };
-        match recorded.follow(&mut watcher).and(exit_file) {
-            Err(error) => Reading::Partial(finish(watcher.observer), error),
-            // With `--format`, any file opens.
-            Ok(None) if self.is_in_folder && !watcher.has_record => {
-                Reading::NoLog(anyhow!("{} has no record", self.name()))
+        let followed = match (self.open(options, phase), ending) {
+            (Ok(recorded), _) if recorded.format().subject() == Subject::HostInput => {
+                return Reading::NoLog(anyhow!("{} is a host's input, not a run", self.name()));
             }
-            Ok(_) => Reading::Whole(finish(watcher.observer)),
+            (Ok(recorded), _) => {
+                recorded.with_ending(ending.unwrap_or_default()).follow(&mut watcher)
+            }
+            (Err(error), _) if !error.is::<NotALog>() => return Reading::Unreadable(error),
+            (Err(_), Some(ending)) => recordless::report(self, ending, &mut watcher),
+            (Err(error), None) => {
+                return exit_error.map_or(Reading::NoLog(error), Reading::Unreadable);
+            }
+        };
+        // With `--format`, any file opens.
+        let is_stray = self.is_in_folder && !watcher.has_record && ending.is_none();
+        match followed.err().or(exit_error) {
+            Some(error) => Reading::Partial(finish(watcher.observer), error),
+            None if is_stray => Reading::NoLog(anyhow!("{} has no record", self.name())),
+            None => Reading::Whole(finish(watcher.observer)),
         }
+    }
+
+    fn open(&self, options: &DecodeOptions, phase: PhaseArg) -> Result<Recorded> {
+        let open = |options: &DecodeOptions| {
+            Recorded::open(phase.into(), options, Some(&self.path), self.stderr.as_deref(), None)
+        };
+        open(options).or_else(|error| match error.downcast_ref().map(Ambiguous::candidates) {
+            // Pi's two formats start with the same header. If that is all, both give the same status.
+            Some([Format::Pi, Format::PiSession]) if self.path.is_file() => {
+                let mut options = options.clone();
+                options.format = Some(Format::PiSession);
+                open(&options)
+            }
+            _ => Err(error),
+        })
     }
 }
 
@@ -103,7 +116,8 @@ struct RecordWatcher<O> {
 impl<O: Observer> Observer for RecordWatcher<O> {
     #[inline]
     fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.has_record |= !matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(_));
+        self.has_record =
+            self.has_record || matches!(&item.kind, ItemKind::Record(record) if record.is_typed());
         self.observer.item(pipe, item)
     }
 

@@ -2,6 +2,7 @@
 
 mod batch;
 mod log;
+mod recordless;
 mod walk;
 
 pub use batch::read_all;

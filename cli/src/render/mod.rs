@@ -13,7 +13,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::output::inert;
 pub use outcome::{write_outcome, write_run_line, write_totals};
-pub use stats::write_stats;
+pub use stats::{StatsView, note_gaps};
 pub use transcript::Transcript;
 
 const PLAIN: Style = Style::new();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use guestwire_host::stats::Group;
-use guestwire_host::{Note, Outcome, RunResult, Status, Usage};
+use guestwire_host::{Cause, Note, Outcome, RunResult, Status, Usage};
 use guestwire_protocol::WireForm;
 
 use super::{DIM, GREEN, PLAIN, Palette, RED, YELLOW, counted, first_lines, shorten};
@@ -61,6 +61,12 @@ pub fn write_run_line(
     if !outcome.is_success() {
         text += &format!(": {}", first_line(&outcome.reason));
     }
+    // Of a crash, the stream itself says little.
+    if outcome.cause == Some(Cause::Crash) {
+        let stderr = outcome.stderr.to_string();
+        let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
+        text.extend(last_words.map(|line| format!(": {}", shorten(line.trim(), 160))));
+    }
     let notes = outcome.errors.iter().chain(&outcome.warnings);
     let mut notes = notes.filter(|note| note.message != outcome.reason);
     let doubt = notes.next().map(|note| match notes.count() {
@@ -76,9 +82,18 @@ pub fn write_run_line(
     )
 }
 
-/// What the runs of many logs add up to.
-pub fn write_totals(out: &mut impl Write, palette: Palette, total: &Group) -> io::Result<()> {
+/// What the runs of many logs add up to. `entries` counts each copy of a run.
+pub fn write_totals(
+    out: &mut impl Write,
+    palette: Palette,
+    total: &Group,
+    entries: u64,
+) -> io::Result<()> {
     writeln!(out, "{} of {} succeeded", total.runs - total.failed, counted(total.runs, "run"))?;
+    let copies = Some(entries.saturating_sub(total.runs)).filter(|copies| *copies > 0);
+    let copies =
+        copies.map(|copies| format!("{} left out, as copied history", counted(copies, "run")));
+    write_field(out, palette, "copies", PLAIN, copies)?;
     write_figures(out, palette, total.tool_calls, total.tool_errors, &total.usage)?;
     let is_partial = total.usage.cost.is_some() && !total.unpriced_models.is_empty();
     let warning = is_partial.then(|| "some tokens have no reported cost".to_owned());

@@ -4,44 +4,107 @@ use std::env;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use anstyle::Style;
 use console::Term;
 use guestwire_host::stats::{By, Group, Report};
 
 use super::table::{Column, Table};
-use super::{Palette, YELLOW, shorten};
+use super::{DIM, Palette, YELLOW, counted, shorten};
+use crate::output::{self, inert};
 
-pub fn write_stats(
-    out: &mut impl Write,
-    palette: Palette,
-    by: &[By],
-    report: &Report,
-    has_prices: bool,
-) -> io::Result<()> {
-    let (bar_title, measure) = measure(by, &report.total);
-    let mut rows: Vec<_> = report.groups.iter().filter(|_| !by.is_empty()).collect();
-    if by.first() != Some(&By::Day) {
-        rows.sort_by(|a, b| measure(b).total_cmp(&measure(a)));
-    }
-    rows.push(&report.total);
-    let with_bars = if by.is_empty() { &rows[..] } else { &rows[..rows.len() - 1] };
-    let bars = with_bars.iter().map(|group| measure(group)).collect();
-    Table { columns: columns(by, &rows), bar_title, bars }.write(out, palette, terminal_width())?;
+/// How many models without a cost are named. JSON and CSV name them all.
+const MAX_UNPRICED: usize = 20;
 
-    let models = report.total.unpriced_models.iter();
-    let models: Vec<_> =
-        models.map(|model| shorten(model.as_deref().unwrap_or("an unnamed model"), 60)).collect();
-    if !models.is_empty() {
-        let lack = if has_prices { "no price" } else { "no cost reported (see --prices)" };
-        writeln!(out, "{}", palette.paint(YELLOW, &format!("? {lack}: {}", models.join(", "))))?;
+pub struct StatsView<'a> {
+    pub by: &'a [By],
+    pub report: &'a Report,
+    pub has_prices: bool,
+    /// What was read.
+    pub census: String,
+}
+
+impl StatsView<'_> {
+    pub fn write(&self, out: &mut impl Write, palette: Palette) -> io::Result<()> {
+        let width = terminal_width();
+        self.table().write(out, palette, width)?;
+        writeln!(out)?;
+        for (style, note) in self.notes() {
+            let options = textwrap::Options::new(width).subsequent_indent("  ");
+            let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+            for line in textwrap::wrap(&inert(&note), options) {
+                writeln!(out, "{}", palette.paint(style, &line))?;
+            }
+        }
+        Ok(())
     }
-    Ok(())
+
+    fn table(&self) -> Table {
+        let Self { by, report, .. } = self;
+        let (bar_title, measure) = measure(by, &report.total);
+        let mut rows: Vec<_> = report.groups.iter().filter(|group| has_row(by, group)).collect();
+        if by.first() != Some(&By::Day) {
+            rows.sort_by(|a, b| measure(b).total_cmp(&measure(a)));
+        }
+        let mut bars: Vec<_> = rows.iter().map(|group| measure(group)).collect();
+        if by.is_empty() {
+            bars.push(measure(&report.total));
+        }
+        rows.push(&report.total);
+        Table { columns: columns(by, &rows), bar_title, bars }
+    }
+
+    fn notes(&self) -> Vec<(Style, String)> {
+        let total = &self.report.total;
+        let mut notes = Vec::new();
+        if !total.unpriced_models.is_empty() && !self.by.contains(&By::Tool) {
+            let lack = if self.has_prices { "no price" } else { "no reported cost (try --prices)" };
+            notes.push((YELLOW, format!("? = {lack}: {}", list_models(&total.unpriced_models))));
+        }
+        if total.warned > 0 {
+            let runs = counted(total.warned, "run");
+            notes.push((YELLOW, format!("`summary` has warnings on {runs}; some bear on totals")));
+        }
+        notes.push((DIM, self.census.clone()));
+        notes
+    }
+}
+
+/// Says on stderr what the totals lack or have twice, in whatever form they are printed.
+pub fn note_gaps(report: &Report) {
+    if report.undated_runs > 0 {
+        let runs = counted(report.undated_runs, "run");
+        output::note(format_args!("the period leaves out {runs} whose log gives no time"));
+    }
+    if report.doubled_sessions > 0 {
+        let sessions = counted(report.doubled_sessions, "session");
+        output::note(format_args!(
+            "the totals have {sessions} twice, as a stream and as a saved session; `stats --by format` parts them"
+        ));
+    }
+}
+
+/// A table of tools has no columns for what belongs to no tool.
+fn has_row(by: &[By], group: &Group) -> bool {
+    let mut keys = by.iter().zip(&group.keys);
+    !by.is_empty() && keys.all(|(key, value)| *key != By::Tool || value.is_some())
+}
+
+fn list_models(models: &[Option<String>]) -> String {
+    let name = |model: &Option<String>| shorten(model.as_deref().unwrap_or("an unnamed model"), 60);
+    let mut names: Vec<_> = models.iter().take(MAX_UNPRICED).map(name).collect();
+    if models.len() > MAX_UNPRICED {
+        names.push(format!("and {} more", models.len() - MAX_UNPRICED));
+    }
+    names.join(", ")
 }
 
 /// What the bars show.
 fn measure(by: &[By], total: &Group) -> (&'static str, fn(&Group) -> f64) {
     if by.contains(&By::Tool) {
         ("calls", |group| group.tool_calls.unwrap_or(0) as f64)
-    } else if by.contains(&By::Cause) || by.contains(&By::Status) || tokens(total) == 0.0 {
+    } else if by.contains(&By::Cause) {
+        ("failed", |group| group.failed as f64)
+    } else if by.contains(&By::Status) || tokens(total) == 0.0 {
         ("runs", |group| group.runs as f64)
     } else {
         ("tokens", tokens)
@@ -71,32 +134,37 @@ fn columns(by: &[By], rows: &[&Group]) -> Vec<Column> {
     };
     let for_tools = if by.contains(&By::Tool) { 10 } else { 0 };
     add("runs", 9, &|group| Some(figure(group.runs)));
-    add("failed", 6, &|group| Some(figure(group.failed)));
+    add("failed", 5, &|group| Some(figure(group.failed)));
     add("calls", 3 + for_tools, &|group| group.tool_calls.map(figure));
     add("errors", 1 + for_tools, &|group| group.tool_errors.map(figure));
     add("median", 12, &|group| group.median_duration.map(duration));
     add("p95", 12, &|group| group.p95_duration.map(duration));
     if !by.contains(&By::Tool) {
-        add("input", 5, &|group| group.usage.input.map(figure));
-        add("output", 5, &|group| group.usage.output.map(figure));
+        add("input", 6, &|group| group.usage.input.map(figure));
+        add("output", 6, &|group| group.usage.output.map(figure));
         add("cache read", 4, &|group| group.usage.cache_read.map(figure));
         add("cache write", 2, &|group| group.usage.cache_write.map(figure));
-        add("cost", 8, &reported_cost);
-        add("estimated", 7, &|group| group.estimated_cost.map(money));
+        // The mark of an unknown cost goes on the last of the two.
+        if rows.iter().any(|group| group.estimated_cost.is_some()) {
+            add("cost", 8, &|group| group.usage.cost.map(money));
+            add("estimated", 7, &|group| with_unknown(group.estimated_cost, group));
+        } else {
+            add("cost", 8, &|group| with_unknown(group.usage.cost, group));
+        }
     }
     if by.contains(&By::Cause) {
         let cells = rows.iter().map(|group| match &group.example {
             Some(example) if !group.keys.is_empty() => format!("{}:{}", example.file, example.line),
             _ => String::new(),
         });
-        columns.push(Column::text("example", cells));
+        columns.push(Column::place("example", cells));
     }
     columns
 }
 
 /// A question mark stands for tokens whose cost is not known.
-fn reported_cost(group: &Group) -> Option<String> {
-    match (group.usage.cost.map(money), group.unpriced_models.is_empty()) {
+fn with_unknown(cost: Option<f64>, group: &Group) -> Option<String> {
+    match (cost.map(money), group.unpriced_models.is_empty()) {
         (cost, true) => cost,
         (Some(cost), false) => Some(format!("{cost}+?")),
         (None, false) => Some("?".into()),
@@ -114,8 +182,8 @@ fn money(cost: f64) -> String {
 fn figure(count: u64) -> String {
     match count {
         ..100_000 => count.to_string(),
-        100_000..1_000_000 => format!("{}k", count / 1000),
-        1_000_000..1_000_000_000 => format!("{:.1}M", count as f64 / 1e6),
+        100_000..999_500 => format!("{:.0}k", count as f64 / 1e3),
+        999_500..999_950_000 => format!("{:.1}M", count as f64 / 1e6),
         _ => format!("{:.1}G", count as f64 / 1e9),
     }
 }
@@ -129,6 +197,7 @@ fn duration(time: Duration) -> String {
 
 /// A file or a pipe has no width, and so gets every column, unless `COLUMNS` is set.
 fn terminal_width() -> usize {
-    let of_terminal = Term::stdout().size_checked().map(|(_, columns)| columns.into());
-    of_terminal.or_else(|| env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(usize::MAX)
+    let chosen = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let of_terminal = || Term::stdout().size_checked().map(|(_, columns)| columns.into());
+    chosen.filter(|columns| *columns > 0).or_else(of_terminal).unwrap_or(usize::MAX)
 }

@@ -9,16 +9,27 @@ use crate::output::inert;
 
 const GAP: &str = "  ";
 const BAR_WIDTHS: (usize, usize) = (6, 24);
-/// Text is cut to the first of these before any column is dropped, and to the second after.
-const TEXT_WIDTHS: [usize; 2] = [24, 4];
+/// A name is cut to this before any column is dropped.
+const NAME_WIDTH: usize = 28;
+/// Any text is cut to this once no more can be dropped.
+const LEAST_WIDTH: usize = 4;
 
 pub struct Column {
     /// The title, and then each row's cell.
     cells: Vec<String>,
     width: usize,
-    alignment: Alignment,
-    /// When the table is too wide, the lowest goes first. `None` never goes.
-    worth: Option<u8>,
+    content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Names,
+    /// Places to open, which are of little use when they are cut.
+    Places,
+    /// When the table is too wide, the column of least worth goes first.
+    Figures {
+        worth: u8,
+    },
 }
 
 impl Column {
@@ -26,11 +37,24 @@ impl Column {
         let cells = cells.map(|cell| inert(&cell).replace('\t', " "));
         let cells: Vec<_> = [title.to_owned()].into_iter().chain(cells).collect();
         let width = cells.iter().map(|cell| measure_text_width(cell)).max().unwrap_or(0);
-        Self { cells, width, alignment: Alignment::Left, worth: None }
+        Self { cells, width, content: Content::Names }
+    }
+
+    pub fn place(title: &str, cells: impl Iterator<Item = String>) -> Self {
+        Self { content: Content::Places, ..Self::text(title, cells) }
     }
 
     pub fn figures(title: &str, worth: u8, cells: impl Iterator<Item = String>) -> Self {
-        Self { alignment: Alignment::Right, worth: Some(worth), ..Self::text(title, cells) }
+        Self { content: Content::Figures { worth }, ..Self::text(title, cells) }
+    }
+
+    fn worth(&self) -> Option<u8> {
+        if let Content::Figures { worth } = self.content { Some(worth) } else { None }
+    }
+
+    fn cell(&self, row: usize) -> String {
+        let alignment = if self.worth().is_some() { Alignment::Right } else { Alignment::Left };
+        pad_str(&cut_start(&self.cells[row], self.width), self.width, alignment, None).into_owned()
     }
 }
 
@@ -47,10 +71,7 @@ impl Table {
         let bar_width = width.saturating_sub(self.width()).clamp(1, BAR_WIDTHS.1);
         let longest = self.bars.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         for row in 0..self.columns.first().map_or(0, |column| column.cells.len()) {
-            let cells = self.columns.iter().map(|column| {
-                let cell = cut_start(&column.cells[row], column.width);
-                pad_str(&cell, column.width, column.alignment, None).into_owned()
-            });
+            let cells = self.columns.iter().map(|column| column.cell(row));
             let line = cells.collect::<Vec<_>>().join(GAP);
             match row.checked_sub(1).map(|index| self.bars.get(index)) {
                 None => {
@@ -78,20 +99,20 @@ impl Table {
     }
 
     fn fit(&mut self, width: usize) {
-        self.narrow_text(width, TEXT_WIDTHS[0]);
+        self.narrow(width, NAME_WIDTH, |column| column.content == Content::Names);
         while self.width() > width {
             let worths = self.columns.iter().enumerate();
             let worths: Vec<_> =
-                worths.filter_map(|(at, column)| Some((column.worth?, at))).collect();
+                worths.filter_map(|(at, column)| Some((column.worth()?, at))).collect();
             let Some((_, least)) = worths.iter().min().filter(|_| worths.len() > 1) else { break };
             self.columns.remove(*least);
         }
-        self.narrow_text(width, TEXT_WIDTHS[1]);
+        self.narrow(width, LEAST_WIDTH, |column| column.worth().is_none());
     }
 
-    fn narrow_text(&mut self, width: usize, least: usize) {
+    fn narrow(&mut self, width: usize, least: usize, can_be_cut: fn(&Column) -> bool) {
         for _ in width..self.width() {
-            let texts = self.columns.iter_mut().filter(|column| column.worth.is_none());
+            let texts = self.columns.iter_mut().filter(|column| can_be_cut(column));
             match texts.max_by_key(|column| column.width) {
                 Some(widest) if widest.width > least => widest.width -= 1,
                 _ => return,

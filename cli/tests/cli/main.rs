@@ -7,12 +7,14 @@ mod decode;
 mod encode;
 mod events;
 mod flags;
+mod folders;
 mod gemini;
 mod input;
 mod logs;
 mod pipes;
 #[cfg(unix)]
 mod run;
+mod stats;
 mod summary;
 mod support;
 mod view;

@@ -40,6 +40,7 @@ fn fields(by: &[By], group: Option<&Group>) -> Vec<(&'static str, Field)> {
         ("usage", Field::Object(usage)),
         plain("estimated_cost", &|group| group.estimated_cost.into()),
         plain("unpriced_models", &|group| group.unpriced_models.clone().into()),
+        plain("warned", &|group| group.warned.into()),
     ]);
     if by.contains(&By::Tool) {
         fields.push(plain("median_ms", &|group| millis(group.median_duration)));
@@ -104,10 +105,10 @@ fn cell(value: &Value) -> String {
 }
 
 /// Puts an apostrophe ahead of whatever a spreadsheet would run as a formula. Some split cells at
-/// semicolons or tabs, so what follows those gets one too.
+/// semicolons, so what follows one gets it too.
 fn as_text(text: &str) -> String {
-    let text = inert(text);
-    let parts = text.split_inclusive([';', '\t']).map(|part| {
+    let text = inert(text).replace('\t', "\\t");
+    let parts = text.split_inclusive(';').map(|part| {
         let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
         let guard = if start.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         format!("{guard}{part}")

@@ -3,8 +3,7 @@
 mod data;
 mod period;
 
-use std::fs;
-use std::io::Write;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,10 +12,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use guestwire_host::Activity;
 use guestwire_host::stats::{By, Prices, Query, Stats, Tally};
 
-use crate::input::{DecodeOptions, Observer, PhaseArg};
+use crate::input::{DecodeOptions, Observer, PhaseArg, Source};
 use crate::logs::{self, Log};
-use crate::output::{self, Output};
-use crate::render::{Palette, counted, write_stats};
+use crate::output::Output;
+use crate::render::{Palette, StatsView, note_gaps};
 use period::Period;
 
 #[derive(Debug, clap::Args)]
@@ -67,9 +66,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let mut query = args.period.apply(Query::by(by.iter().copied()))?;
     if let Some(path) = &args.prices {
-        let prices =
-            read_prices(path).with_context(|| format!("cannot read {}", path.display()))?;
-        query = query.with_prices(prices);
+        query = query.with_prices(read_prices(path)?);
     }
 
     let read = |log: &Log| {
@@ -91,19 +88,23 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         data::write_csv(&mut out, &by, groups)?;
         census.note_skipped();
     } else {
-        write_stats(&mut out, Palette::for_stdout(), &by, &report, args.prices.is_some())?;
-        writeln!(out, "{census}")?;
+        let (has_prices, census) = (args.prices.is_some(), census.to_string());
+        let view = StatsView { by: &by, report: &report, has_prices, census };
+        view.write(&mut out, Palette::for_stdout())?;
     }
     let code = out.finish(true)?;
-    if report.undated_runs > 0 {
-        let runs = counted(report.undated_runs, "run");
-        output::note(format_args!("the period leaves out {runs} whose log gives no time"));
-    }
+    note_gaps(&report);
     census.check().map(|()| code)
 }
 
 fn read_prices(path: &Path) -> Result<Prices> {
-    Ok(fs::read_to_string(path)?.parse()?)
+    let Source { name, mut bytes } = Source::open(Some(path), None)?;
+    let mut read = || {
+        let mut text = String::new();
+        bytes.read_to_string(&mut text)?;
+        anyhow::Ok(text.parse()?)
+    };
+    read().with_context(|| format!("cannot read {name}"))
 }
 
 impl Observer for Tally<'_> {

@@ -14,7 +14,7 @@ use crate::entries::Entries;
 use crate::input::Observer;
 use crate::logs::{self, Log};
 use crate::output::Output;
-use crate::render::{Palette, write_run_line, write_totals};
+use crate::render::{Palette, note_gaps, write_run_line, write_totals};
 
 /// How much of one log's list, and of all the successes, waits in memory rather than in a file.
 const LIST_IN_MEMORY: usize = 128 << 10;
@@ -40,8 +40,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut out = Output::new();
     let mut successes = io::BufWriter::new(SpooledTempFile::new(SUCCESSES_IN_MEMORY));
     let mut stats = Stats::default();
-    let mut has_failure = false;
+    let (mut entries, mut has_failure) = (0, false);
     let census = logs::read_all(&paths, read, |(mut list, totals): (List, Stats)| {
+        entries += list.entries;
         has_failure |= list.has_failure;
         stats.merge(totals);
         list.now.rewind()?;
@@ -56,15 +57,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
         Ok(())
     })?;
+    let report = stats.into_report();
     if args.json {
         census.note_skipped();
     } else {
         successes.rewind().context(NO_SPOOL)?;
         io::copy(successes.get_mut(), &mut out)?;
-        write_totals(&mut out, palette, &stats.into_report().total)?;
+        write_totals(&mut out, palette, &report.total, entries)?;
         writeln!(out, "{census}")?;
     }
     let code = out.finish(!has_failure)?;
+    note_gaps(&report);
     census.check().map(|()| code)
 }
 
@@ -73,13 +76,14 @@ struct List {
     now: SpooledTempFile,
     /// What people see after every log's failures.
     later: SpooledTempFile,
+    entries: u64,
     has_failure: bool,
 }
 
 impl List {
     fn new() -> Self {
         let spool = || SpooledTempFile::new(LIST_IN_MEMORY);
-        Self { now: spool(), later: spool(), has_failure: false }
+        Self { now: spool(), later: spool(), entries: 0, has_failure: false }
     }
 }
 
@@ -96,6 +100,7 @@ struct Lister<'a> {
 impl Lister<'_> {
     fn write_due(&mut self) -> Result<()> {
         while let Some((_, mut outcome)) = self.entries.next_due() {
+            self.list.entries += 1;
             self.list.has_failure |= !outcome.is_success();
             if !self.args.lists(&outcome) {
                 continue;
