@@ -16,6 +16,9 @@ use super::hints::{HINT_SAMPLE, PrefixHint, explain_undetected};
 use super::source::{READ_SIZE, Source, read_some};
 use super::{DecodeOptions, InputArgs};
 
+/// To clear a whole buffer for each of many small files would cost more than to read them.
+const FIRST_READ_SIZE: usize = 8 << 10;
+
 /// Is shown a stream as it is read.
 pub trait Observer {
     /// An item, ahead of its activities.
@@ -128,7 +131,7 @@ impl Recorded {
         let mut files = Files {
             stdout: Source::open(stdout, progress)?,
             stderr: stderr.map(|path| Source::open(Some(path), None)).transpose()?,
-            chunk: vec![0; READ_SIZE],
+            chunk: vec![0; FIRST_READ_SIZE],
             head: Vec::new(),
             error: None,
         };
@@ -215,7 +218,11 @@ impl Files {
                 {
                     self.head.extend_from_slice(bytes);
                 }
-                follower.take(pipe, Ok(bytes))
+                let result = follower.take(pipe, Ok(bytes));
+                if bytes.len() == FIRST_READ_SIZE {
+                    self.chunk.resize(READ_SIZE, 0);
+                }
+                result
             }
             Err(error) => {
                 let result = follower.take(pipe, Err(&error));

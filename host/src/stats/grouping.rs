@@ -56,7 +56,9 @@ impl<'a> Grouping<'a> {
             By::Source => labels.source,
             By::File => Some(self.file.as_str()),
         });
-        let is_same = |keys: &&Keys| keys.iter().map(Option::as_deref).eq(values.clone());
+        let is_same = |keys: &&Keys| {
+            keys.iter().zip(values.clone()).all(|(key, value)| key.as_deref() == value)
+        };
         if let Some(keys) = self.recent.iter().find(is_same) {
             return Arc::clone(keys);
         }
