@@ -14,7 +14,7 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta, timezone
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
@@ -150,9 +150,11 @@ def codex(first: datetime, rng: random.Random) -> Iterator[File]:
 
 
 def pi(first: datetime, rng: random.Random) -> Iterator[File]:
-    def entries(start: datetime) -> str:
+    def go_on(history: str, start: datetime) -> str:
         [text] = renew([rng.choice(recordings("pi*/*.session.jsonl"))], start, rng)
-        return text.partition("\n")[2]
+        entries = text.partition("\n")[2]
+        leaf = json.loads(history[history.rfind("\n", 0, -1) + 1 :])["id"] if history else None
+        return history + entries.replace('"parentId":null', f'"parentId":{json.dumps(leaf)}', 1)
 
     def file(start: datetime, text: str, **more: str) -> File:
         session, time = new_id(rng), f"{start:%Y-%m-%dT%H:%M:%S}.000Z"
@@ -162,10 +164,10 @@ def pi(first: datetime, rng: random.Random) -> Iterator[File]:
 
     project = f"--srv-project-{rng.randrange(20)}--"
     *own, forked = starts(first, rng)
-    history = "".join(map(entries, own))
+    history = reduce(go_on, own, "")
     yield (parent := file(first, history))
     if rng.random() < FORK_SHARE:
-        yield file(forked, history + entries(forked), parentSession=f"{FOLDER}/{parent[0]}")
+        yield file(forked, go_on(history, forked), parentSession=f"{FOLDER}/{parent[0]}")
 
 
 AGENTS: dict[str, tuple[str, Callable[[datetime, random.Random], Iterator[File]]]] = {
