@@ -75,7 +75,8 @@ impl Log {
             }
         };
         // With `--format`, any file opens.
-        let is_stray = self.is_in_folder && !watcher.has_record && ending.is_none();
+        let is_forced = options.format.is_some() && self.is_in_folder;
+        let is_stray = is_forced && !watcher.has_record && ending.is_none();
         match followed.err().or(exit_error) {
             Some(error) => Reading::Partial(finish(watcher.observer), error),
             None if is_stray => Reading::NoLog(anyhow!("{} has no record", self.name())),

@@ -29,7 +29,6 @@ pub fn find(paths: &[PathBuf]) -> Found {
         if path.is_dir() {
             walk.add_folder(path);
         } else {
-            walk.add_alias(path);
             walk.found.logs.push(Log::alone(path.clone()));
         }
     }
@@ -41,8 +40,8 @@ struct Walk {
     found: Found,
     /// The real path of each folder that was entered.
     folders: HashSet<PathBuf>,
-    /// The real path of each file that was named or linked to, by the path that led there.
-    aliases: HashMap<PathBuf, PathBuf>,
+    /// The links to files that were found.
+    links: HashSet<PathBuf>,
 }
 
 impl Walk {
@@ -61,7 +60,7 @@ impl Walk {
                 }
                 Ok(entry) if entry.file_type().is_file() => {
                     if entry.path_is_symlink() {
-                        self.add_alias(entry.path());
+                        self.links.insert(entry.path().into());
                     }
                     files.push(entry.into_path());
                 }
@@ -79,18 +78,16 @@ impl Walk {
         self.found.logs.extend(pair(files));
     }
 
-    fn add_alias(&mut self, path: &Path) {
-        if let Ok(real) = path.canonicalize() {
-            self.aliases.insert(path.into(), real);
-        }
-    }
-
+    /// Drops each named or linked file that a folder, or an earlier name, leads to as well.
     fn finish(mut self) -> Found {
         let mut seen = HashSet::new();
         self.found.logs.retain(|log| {
-            let is_plain = log.is_in_folder && !self.aliases.is_empty() && !log.path.is_symlink();
-            let Some(real) = self.aliases.get(&log.path).filter(|_| !is_plain) else { return true };
-            !real.parent().is_some_and(|folder| self.folders.contains(folder)) && seen.insert(real)
+            if log.is_in_folder && !self.links.contains(&log.path) {
+                return true;
+            }
+            let Ok(real) = log.path.canonicalize() else { return true };
+            let is_walked = real.parent().is_some_and(|folder| self.folders.contains(folder));
+            !is_walked && seen.insert(real)
         });
         self.found
     }
@@ -98,6 +95,7 @@ impl Walk {
 
 /// Gives each `.stderr` and `.exit` file to the log of its stem. One that has none stands alone.
 fn pair(files: Vec<PathBuf>) -> Vec<Log> {
+    // For each stem that has a companion, the rank of its best log's ending, and that log's index.
     let mut owners: HashMap<PathBuf, Option<(usize, usize)>> = HashMap::new();
     for path in files.iter().filter(|path| is_companion(path)) {
         owners.insert(unpacked(path).with_extension(""), None);

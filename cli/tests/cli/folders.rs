@@ -196,6 +196,12 @@ fn a_pi_log_that_is_only_a_header_is_an_incomplete_run() {
 }
 
 #[test]
+fn a_log_whose_only_record_is_torn_is_not_skipped() {
+    let summary = Folder::of(&[("a", "__WORKFLOW_RESULT__{\"runId\":")]).run("summary --json .");
+    assert_eq!((summary.code, column(&summary, "status")), (Some(1), json!(["incomplete"])));
+}
+
+#[test]
 fn the_totals_say_how_many_of_the_listed_runs_are_copies() {
     let folder = Folder::of(&[
         ("parent", &read("claude/resume-2-resumed-2.0.76.session.jsonl")),

@@ -26,7 +26,7 @@ fn mixed() -> Folder {
         ("logs/denied.jsonl", &read(BAD)),
         ("logs/codex.jsonl", &read("codex/commands-0.177.3.session.jsonl")),
         ("logs/pi.jsonl", &read("pi/json-tools-1.10.0.session.jsonl")),
-        ("logs/odd.jsonl", &pi_run(&"潮".repeat(50), 1_234_567)),
+        ("logs/odd.jsonl", &pi_run(&"潮".repeat(20), 1_234_567)),
         (
             "prices.json",
             r#"{"gpt-5.5": {"input_cost_per_token": 5e-6, "output_cost_per_token": 3e-5}}"#,
@@ -135,6 +135,16 @@ fn each_tool_has_percentiles_and_each_cause_an_example() {
     assert_eq!(column(&causes, "cause"), json!([null, "auth"]));
     assert_eq!(column(&causes, "example_file"), json!([null, "logs/denied.jsonl"]));
     assert_eq!(column(&causes, "example_line"), json!([null, 5]));
+}
+
+#[test]
+fn each_container_of_a_log_is_a_source() {
+    let of = |name, input| {
+        pi_run("m", input).lines().map(|line| format!("{name}  | {line}\n")).collect::<String>()
+    };
+    let stats = run(&["stats", "--by", "source", "--json"], of("web-1", 5) + &of("job-1", 7));
+    assert_eq!(column(&stats, "source"), json!(["job-1", "web-1"]));
+    assert_eq!(column(&stats, "usage/input"), json!([7, 5]));
 }
 
 #[test]
