@@ -50,6 +50,7 @@ pub mod internal {
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]
     pub use crate::rt::interrupt;
+    pub use crate::runs::recordless_outcome;
 }
 
 /// Compiles the examples of the manual.

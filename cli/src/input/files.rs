@@ -14,6 +14,9 @@ use super::following::{Following, Step};
 use super::hints::{HINT_SAMPLE, Unwrapping, explain_undetected};
 use super::source::{Head, READ_SIZE, Source, read_some};
 
+/// To clear a whole buffer for each of many small files would cost more than to read them.
+const FIRST_READ_SIZE: usize = 8 << 10;
+
 pub struct Files {
     stdout: Source,
     stderr: Option<Source>,
@@ -26,7 +29,7 @@ pub struct Files {
 
 impl Files {
     pub fn new(stdout: Source, stderr: Option<Source>) -> Self {
-        Self { stdout, stderr, chunk: vec![0; READ_SIZE], head: Vec::new(), error: None }
+        Self { stdout, stderr, chunk: vec![0; FIRST_READ_SIZE], head: Vec::new(), error: None }
     }
 
     pub fn open(
@@ -98,7 +101,11 @@ impl Files {
                 {
                     self.head.extend_from_slice(bytes);
                 }
-                follower.take(pipe, Ok(bytes))
+                let result = follower.take(pipe, Ok(bytes));
+                if bytes.len() == FIRST_READ_SIZE {
+                    self.chunk.resize(READ_SIZE, 0);
+                }
+                result
             }
             Err(error) => {
                 let result = follower.take(pipe, Err(&error));

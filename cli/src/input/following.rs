@@ -9,7 +9,7 @@ use guestwire_host::{Follower, LogFollower, LogSource, Pipe, Stop, Update};
 use guestwire_protocol::Format;
 
 pub enum Following {
-    Log { follower: LogFollower, is_open: bool },
+    Log { follower: Box<LogFollower>, is_open: bool },
     Pipes(Follower),
 }
 
@@ -23,7 +23,7 @@ pub enum Step {
 
 impl Following {
     pub fn log(follower: LogFollower) -> Self {
-        Self::Log { follower, is_open: true }
+        Self::Log { follower: Box::new(follower), is_open: true }
     }
 
     /// `None` until it is known how the input is to be read.
@@ -92,7 +92,7 @@ impl Following {
     pub fn replay(&mut self, ending: ExitFile) {
         match self {
             Self::Log { follower, .. } => follower.replay(ending),
-            Self::Process(follower) => follower.replay(ending),
+            Self::Pipes(follower) => follower.replay(ending),
         }
     }
 

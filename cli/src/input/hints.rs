@@ -62,6 +62,24 @@ impl fmt::Display for NotALog {
 
 impl std::error::Error for NotALog {}
 
+/// The input fits several formats equally well.
+#[derive(Debug)]
+pub struct Ambiguous(Undetected);
+
+impl Ambiguous {
+    pub fn candidates(&self) -> &[Format] {
+        self.0.candidates()
+    }
+}
+
+impl fmt::Display for Ambiguous {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; pass --format with one of them", self.0)
+    }
+}
+
+impl std::error::Error for Ambiguous {}
+
 /// `sample` is the start of the input.
 pub fn explain_undetected(
     undetected: &Undetected,
@@ -75,7 +93,7 @@ pub fn explain_undetected(
         return anyhow!(IndentedGemini::HINT);
     }
     if !undetected.candidates().is_empty() {
-        return anyhow!("{undetected}; pass --format with one of them");
+        return Ambiguous(undetected.clone()).into();
     }
     if let Some(wrapper) = wrapper_of_records(sample, Follower::detecting()) {
         return anyhow!(unwrapping.hint(wrapper));

@@ -4,21 +4,25 @@
 //! run has come. It reports into a [`Run`]. The [`Engine`] holds the open runs, and the rules that
 //! apply to every format. `docs/architecture.md` has the laws that they keep together.
 
+mod accounting;
 mod dialect;
 mod emitter;
 mod engine;
 mod interface;
 mod open_run;
+mod recordless;
 mod run;
 mod steps;
 mod totals;
 mod verdict;
 
+pub use accounting::Accounting;
 pub use dialect::{
     BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source, ThymePhase,
 };
 pub use engine::Engine;
 pub use interface::{AnyEngine, HostEvent, Overlap};
+pub use recordless::recordless_outcome;
 pub use run::{Identity, Run, ToolEnd};
 pub use steps::MAX_OPEN_STEPS;
 pub use verdict::Verdict;

@@ -19,6 +19,7 @@ mod replay;
 #[cfg(feature = "tokio")]
 mod session;
 mod snapshots;
+mod stats;
 #[cfg(all(unix, feature = "tokio"))]
 mod supervision;
 #[cfg(feature = "tokio")]
