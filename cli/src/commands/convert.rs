@@ -59,7 +59,7 @@ enum Target {
 }
 
 enum Exporter {
-    AgUi(AgUi),
+    AgUi(Box<AgUi>),
     Otlp(Otlp),
     OtlpProto(Otlp),
     Alineo(PiToAlineo),
@@ -103,7 +103,7 @@ impl Args {
 
     fn exporter(&self, format: Format) -> Result<Exporter> {
         Ok(match (self.to, format) {
-            (Target::AgUi, _) => Exporter::AgUi(AgUi::new()),
+            (Target::AgUi, _) => Exporter::AgUi(Box::default()),
             (Target::Otlp, _) => Exporter::Otlp(self.otlp(format)),
             (Target::OtlpProto, _) => Exporter::OtlpProto(self.otlp(format)),
             (Target::Alineo, Format::Pi) => Exporter::Alineo(PiToAlineo::new()),

@@ -96,7 +96,8 @@ fn warnings_alone_exit_0() {
 
 #[test]
 fn a_flood_of_one_warning_is_counted_for_people_and_listed_for_programs() {
-    let input = "noise\n".repeat(50) + "{\"type\":\"queue_update\"}\n";
+    let input = "noise\n".repeat(50)
+        + "{\"type\":\"agent_start\"}\n{\"type\":\"agent_end\",\"messages\":[]}\n";
     let (_, said) = run(&["check", "--format", "pi"], &input);
     assert_eq!(said.matches("warning[stray-text]").count(), 20);
     assert!(said.contains("30 more of `stray-text`") && said.contains("50 warnings"), "{said}");

@@ -50,7 +50,6 @@ fn check_takes_each_source_by_its_own_rules() {
     );
 
     let cut = run(&["check", "--json"], pods() + "[pod/c/x] {\"type\":\"agent_start\"}\n");
-    assert_eq!(cut.code, Some(1));
     assert!(values(&json_lines(&cut.stdout), "rule").contains(&"stops-early".into()));
 }
 

@@ -47,6 +47,8 @@ struct Sample {
     trials: Vec<Trial>,
     open_line: Vec<u8>,
     length: usize,
+    /// How much of `length` is whole lines that are blank.
+    blank_bytes: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -86,7 +88,12 @@ impl WrapperDetector {
         let trials = Wrapper::ALL.iter().filter(is_tried).copied().map(Trial::new).collect();
         Self {
             proof,
-            search: Search::Sampling(Sample { trials, open_line: Vec::new(), length: 0 }),
+            search: Search::Sampling(Sample {
+                trials,
+                open_line: Vec::new(),
+                length: 0,
+                blank_bytes: 0,
+            }),
         }
     }
 
@@ -104,10 +111,13 @@ impl WrapperDetector {
         }
     }
 
-    /// Says that a live log has gone quiet. That ends a sample of three lines or more that has a record.
+    /// Says that a live log has gone quiet. That ends a sample of three lines or more that has a
+    /// record, and one of blank lines alone, which a wrapper would have marked.
     pub fn pause(&mut self) {
-        if let Search::Sampling(sample) = &self.search
-            && let Some(leader) = sample.leader()
+        let Search::Sampling(sample) = &self.search else { return };
+        if self.proof == Proof::WholeSample && (1..=sample.blank_bytes).contains(&sample.length) {
+            self.search = Search::Decided(None);
+        } else if let Some(leader) = sample.leader()
             && (self.proof == Proof::FirstRecord
                 || (leader.first_record.is_some() && leader.wrapped_lines >= MIN_LINES_AT_PAUSE))
         {
@@ -177,7 +187,9 @@ impl Sample {
     fn close_line(&mut self, proof: Proof) -> ControlFlow<Option<Trial>> {
         let line = bom::skip(&self.open_line);
         let mut is_wrapped = false;
-        if !line.trim_ascii().is_empty() {
+        if line.trim_ascii().is_empty() {
+            self.blank_bytes += self.open_line.len();
+        } else {
             self.trials.retain_mut(|trial| {
                 let kind = trial.read(line);
                 is_wrapped |= matches!(kind, Line::WrappedRecord | Line::WrappedText);

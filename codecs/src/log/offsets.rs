@@ -87,12 +87,17 @@ impl OffsetMap {
         self.open.is_some()
     }
 
-    /// Where an item ends in the log. The next one opens there.
-    fn advance_to(&mut self, guest_end: u64) -> u64 {
+    /// Forgets the pieces that end at `guest_end` or earlier, since no item is left to end in one.
+    pub(super) fn forget_up_to(&mut self, guest_end: u64) {
         while let Some(span) = self.spans.front().filter(|span| span.guest_end <= guest_end) {
             self.earlier_end = span.end;
             self.spans.pop_front();
         }
+    }
+
+    /// Where an item ends in the log. The next one opens there.
+    fn advance_to(&mut self, guest_end: u64) -> u64 {
+        self.forget_up_to(guest_end);
         self.open = self.spans.front().map(|span| span.start);
         match (self.spans.front(), &mut self.open) {
             (Some(span), Some(open)) if span.guest_start < guest_end => {

@@ -39,6 +39,8 @@ impl SingleStream {
             if has_ended {
                 return self.last_bare_prefix();
             }
+            // The decoder drops a line that is over its limit as it comes.
+            self.offsets.forget_up_to(self.offsets.pushed() - self.guest_bytes.len() as u64);
             let piece = self.unwrapper.next(log, eof)?;
             self.offsets.push(&piece);
             self.guest_bytes.extend_from_slice(&piece.bytes);

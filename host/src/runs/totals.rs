@@ -2,6 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
+use guestwire_protocol::UnixMillis;
+
 use crate::model::{Note, Outcome, Status, clip};
 
 const MAX_NOTES: usize = 20;
@@ -35,13 +37,15 @@ impl Totals {
         add_note(&mut self.outcome.warnings, Note::new(line, clip(message)));
     }
 
-    /// One moment is no span, so it gives no duration.
+    /// One moment is no span, so it gives no duration. The start is in whole milliseconds, like that.
     pub fn finish(mut self) -> Outcome {
         let span = self.latest.zip(self.outcome.started);
         let span = span.and_then(|(latest, first)| latest.duration_since(first).ok());
         let millis = span.and_then(|span| span.as_millis().try_into().ok());
         let measured = millis.filter(|millis| *millis > 0).map(Duration::from_millis);
         self.outcome.duration = self.outcome.duration.or(measured);
+        self.outcome.started =
+            self.outcome.started.and_then(|time| UnixMillis::from(time).instant());
         self.outcome
     }
 
