@@ -11,7 +11,8 @@
 //! All of them give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
-//! The module [`stats`] totals many logs. The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
+//! A [`Redactor`] takes secrets out of them. The module [`stats`] totals many logs, and [`transcript`]
+//! makes a run readable. The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
 // Parts of the engine serve only supervision. With every feature on, nothing is excused.
 #![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
@@ -21,11 +22,13 @@ pub mod export;
 mod follow;
 mod model;
 mod recent;
+mod redact;
 #[cfg(feature = "tokio")]
 mod rt;
 mod runs;
 pub mod stats;
 mod systems;
+pub mod transcript;
 #[cfg(feature = "tokio")]
 mod watch;
 
@@ -36,6 +39,7 @@ pub use model::{
     Activity, ActivityKind, Budget, Cause, Excerpt, Exit, Level, Note, Outcome, Pipe, RunId,
     RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
 };
+pub use redact::Redactor;
 #[cfg(feature = "tokio")]
 pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, pi};
 pub use runs::ThymePhase;

@@ -217,6 +217,10 @@ pub enum ActivityKind {
         /// A string or a boolean. `None` if the question was cancelled, or its time ran out.
         answer: Option<Json>,
     },
+    /// In a saved session, the conversation goes back to an earlier point and on from there.
+    /// What came between was still done and paid for.
+    #[non_exhaustive]
+    Branch {},
     /// Something is amiss, such as a line that could not be read.
     #[non_exhaustive]
     Warning {
@@ -248,7 +252,7 @@ pub enum ActivityKind {
 #[derive(Debug, Clone, PartialEq)]
 pub struct UnknownActivity {
     pub(super) tag: String,
-    pub(super) members: Json,
+    pub(crate) members: Json,
 }
 
 /// Tells apart the runs of one stream.

@@ -95,6 +95,11 @@ impl ActivityKind {
         Self::InputAnswer { id: id.into(), answer }
     }
 
+    /// A [`Branch`](Self::Branch).
+    pub fn branch() -> Self {
+        Self::Branch {}
+    }
+
     /// A [`Warning`](Self::Warning).
     pub fn warning(message: impl Into<String>) -> Self {
         Self::Warning { message: message.into() }

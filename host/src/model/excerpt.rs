@@ -60,6 +60,13 @@ impl Excerpt {
         }
     }
 
+    /// The two ends of an output, and how many bytes lie between them.
+    pub(crate) fn with_gap(mut head: String, omitted: u64, tail: &str) -> Self {
+        let total = (head.len() + tail.len()) as u64 + omitted;
+        head.truncate(head.floor_char_boundary(KEEP));
+        Self { head, tail: last_bytes(tail).into(), total }
+    }
+
     /// The excerpt that displays as `text`.
     pub(super) fn from_display(text: &str) -> Self {
         // Only an excerpt with a gap is this long, so a guest's text cannot pass for the gap's note.
@@ -99,6 +106,11 @@ impl fmt::Display for Excerpt {
 
 fn last_bytes(text: &str) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(KEEP))..]
+}
+
+/// What [`clip`] has left of a text, if it can have cut it.
+pub fn clipped_start(text: &str) -> Option<&str> {
+    text.strip_suffix('…').filter(|start| start.len() + size_of::<char>() > KEEP)
 }
 
 /// `text`, or its start and an ellipsis if it is long.

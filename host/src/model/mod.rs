@@ -16,7 +16,7 @@ pub use activity::{
 };
 pub use budget::{Budget, Measure, Spent};
 pub use cause::Cause;
-pub use excerpt::{Excerpt, clip};
+pub use excerpt::{Excerpt, clip, clipped_start};
 pub use exit_file::ExitFile;
 pub use json::{Named, activity_shape, is_writable, outcome_shape, utc_day};
 pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};

@@ -248,6 +248,11 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::Prompt { text: text.into(), id });
     }
 
+    pub fn branch(&mut self) {
+        self.begin();
+        self.emit(ActivityKind::branch());
+    }
+
     /// A reply that comes whole. Unless it is empty, it is the answer so far.
     pub fn emit_text(&mut self, text: &str) {
         self.begin();

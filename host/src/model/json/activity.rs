@@ -73,6 +73,7 @@ kinds! {
         id: id, prompt: prompt, options: options, method: method, timeout: timeout_ms
     }
     "input_answer" InputAnswer { id: id, answer: answer }
+    "branch" Branch {}
     "warning" Warning { message: message }
     "error" Error { message: message }
     "unknown_record" UnknownRecord { marker: marker, tag: tag, value: value }

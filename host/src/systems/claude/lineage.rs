@@ -53,6 +53,8 @@ pub struct Lineage {
     prompts: Recent<Text, MAX_REMEMBERED>,
     /// The conversation that each fork goes on with, by its `sessionId`.
     forks: Recent<Text, MAX_REMEMBERED>,
+    /// The prompt that follows each entry, by that entry's session and `uuid`.
+    next_prompts: Recent<Key, MAX_REMEMBERED>,
 }
 
 impl Lineage {
@@ -64,6 +66,15 @@ impl Lineage {
         let of_prompt = place.parent_uuid.and_then(|uuid| self.prompts.get(Key::of(uuid)));
         let inherited = of_prompt.or_else(|| self.forks.get(Key::of(place.session)));
         inherited.filter(|_| place.is_old).unwrap_or(place.session).clone()
+    }
+
+    /// Takes a prompt, and tells whether another has followed the same entry, as after a rewind.
+    pub fn branches_at(&mut self, prompt: Place<'_>) -> bool {
+        let Some(parent) = prompt.parent_uuid else { return false };
+        let (parent, id) = (Key::of((prompt.session, parent)), Key::of(prompt.uuid));
+        let is_branch = self.next_prompts.get(parent).is_some_and(|earlier| *earlier != id);
+        self.next_prompts.insert(parent, id);
+        is_branch
     }
 
     pub fn note(&mut self, place: Place<'_>, is_prompt: bool) {

@@ -194,13 +194,17 @@ impl Dialect for SavedSession {
             }
             _ => return,
         };
+        run.set_time(entry.timestamp().as_ref().and_then(Timestamp::instant));
         if let Some(place) = Place::of(entry) {
-            lineage.note(place, is_prompt(entry));
+            let is_prompt = is_prompt(entry);
+            lineage.note(place, is_prompt);
             let name = place.agent.map(Text::as_str);
             run.identify(&Identity { name, ..Identity::of(Some(place.session)) });
             run.expect();
+            if is_prompt && lineage.branches_at(place) {
+                run.branch();
+            }
         }
-        run.set_time(entry.timestamp().as_ref().and_then(Timestamp::instant));
         match entry {
             Entry::User(entry) => self.read_user(entry, run),
             Entry::Assistant(entry) => self.read_assistant(entry, run),

@@ -5,10 +5,11 @@ use std::time::SystemTime;
 use guestwire_protocol::pi::{Block, Entry, Message, StopReason};
 use guestwire_protocol::{Timestamp, UnixMillis};
 
-use crate::model::{Measure, Status, clip};
+use crate::model::{Measure, Status, StepKind, StepStatus, clip};
+use crate::recent::Key;
 use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, ToolEnd, Verdict};
 use crate::systems::shared::conversation::{Call, Conversation};
-use crate::systems::shared::pi_reports::usage_of;
+use crate::systems::shared::pi_reports::{start_compaction, usage_of};
 
 #[derive(Debug, Clone, Default)]
 pub struct Session {
@@ -32,6 +33,17 @@ pub struct File {
     session_id: Option<String>,
     /// When a fork was made, until its first entry of its own. Older entries are its parent's.
     forked_at: Option<SystemTime>,
+    /// The entry that the next one follows, unless it begins a branch.
+    last_entry: Option<Key>,
+}
+
+impl File {
+    /// Takes the next entry, and tells whether it goes back to an earlier one.
+    fn branches_at(&mut self, entry: &Entry) -> bool {
+        let id = entry.id().filter(|_| entry.tag() != "session").map(Key::of);
+        let last = std::mem::replace(&mut self.last_entry, id);
+        id.is_some() && last.is_some() && entry.parent_id().map(Key::of) != last
+    }
 }
 
 impl Session {
@@ -121,11 +133,16 @@ impl Dialect for Session {
     fn read(&mut self, input: Input<'_, Entry>, file: &mut File, run: &mut Run) {
         let entry = match input {
             Input::Record(entry) => entry,
-            Input::Lost(lost) if matches!(lost.tag, "" | "message") => {
-                return self.lose_message(run);
+            Input::Lost(lost) => {
+                file.last_entry = None;
+                if matches!(lost.tag, "" | "message") {
+                    self.lose_message(run);
+                }
+                return;
             }
             _ => return,
         };
+        let is_branch = file.branches_at(entry);
         let saved = entry.timestamp().as_ref().and_then(Timestamp::instant);
         if let Entry::Header(header) = entry {
             file.session_id = header.id.as_deref().map(clip);
@@ -138,7 +155,15 @@ impl Dialect for Session {
         }
         run.identify(&Identity::of(file.session_id.as_deref()));
         run.set_time(saved);
+        if is_branch {
+            run.branch();
+        }
         match entry {
+            Entry::Compaction(_) => {
+                start_compaction(run);
+                add_entry_usage(entry, run);
+                run.end_step(StepKind::Compaction, (), StepStatus::Succeeded);
+            }
             Entry::Message(entry) => self.read_message(&entry.message, run),
             other if other.tag() == "message" => self.lose_message(run),
             other => add_entry_usage(other, run),

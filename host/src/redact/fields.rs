@@ -1,0 +1,171 @@
+//! Masking each field that holds a guest's text.
+//!
+//! The patterns here have no `..`, so that a new field does not compile until it is thought of.
+
+use std::sync::Arc;
+
+use guestwire_protocol::compose::CommandResult;
+use guestwire_protocol::internal::write_string;
+use guestwire_protocol::thyme::{Storage, TaskResult};
+use guestwire_protocol::{Json, Text, WireForm};
+
+use super::masking::{MASK, Masking};
+use super::patterns::Patterns;
+use crate::model::{ActivityKind, Excerpt, Outcome, RunResult, StepStatus, clipped_start};
+
+/// Masks texts that are whole.
+#[derive(Debug, Clone, Copy)]
+pub struct Fields<'a>(pub &'a [Patterns]);
+
+impl Fields<'_> {
+    pub fn masked(self, text: &str) -> String {
+        if let Some(start) = clipped_start(text) {
+            return self.masked_start(start) + "…";
+        }
+        let mut masking = Masking::default();
+        masking.push(self.0, text) + &masking.finish(self.0)
+    }
+
+    fn masked_start(self, start: &str) -> String {
+        let mut masking = Masking::default();
+        masking.push(self.0, start) + &masking.finish_cut(self.0)
+    }
+
+    fn texts<'t>(self, texts: impl IntoIterator<Item = &'t mut String>) {
+        texts.into_iter().for_each(|text| *text = self.masked(text));
+    }
+
+    fn optional<const N: usize>(self, texts: [&mut Option<String>; N]) {
+        self.texts(texts.into_iter().flatten());
+    }
+
+    /// Masks each string and number, and keeps the spelling of all else.
+    fn json(self, json: &Json) -> Json {
+        let (mut rest, mut out, mut key) = (json.as_str(), String::new(), String::new());
+        while let Some(start) = rest.find(|next: char| next == '"' || next == '-' || next.is_ascii_digit()) {
+            let (marks, token) = rest.split_at(start);
+            let (token, after) = token.split_at(token_length(token));
+            let text = Json::from_json(token).ok().and_then(|string| string.to_text());
+            let text = text.as_deref().unwrap_or(token);
+            // A key is a label to its value.
+            let label = if marks.trim() == ":" { format!("{key}=") } else { String::new() };
+            let labelled = self.masked(&format!("{label}{text}"));
+            key = labelled.strip_prefix(&label).map_or_else(|| self.masked(text), Into::into);
+            out.push_str(marks);
+            if key == text { out.push_str(token) } else { write_string(&key, &mut out) }
+            rest = after;
+        }
+        Json::from_json(&(out + rest)).unwrap_or_else(|_| Text::from(MASK).into())
+    }
+
+    fn payload(self, payload: &mut Option<Json>) {
+        *payload = payload.as_ref().map(|json| self.json(json));
+    }
+
+    /// All but text that comes in pieces.
+    #[allow(deprecated)]
+    pub fn activity(self, kind: &mut ActivityKind) {
+        use ActivityKind::*;
+        match kind {
+            RunStart { id, name, model, traceparent } => self.optional([id, name, model, traceparent]),
+            RunEnd(outcome) => self.outcome(Arc::make_mut(outcome)),
+            StepStart { id: _, kind: _, name } => self.texts([name]),
+            StepEnd { id: _, kind: _, name, status } => {
+                self.texts([name]);
+                if let StepStatus::Failed(reason) = status {
+                    self.texts([reason]);
+                }
+            }
+            Prompt { text, id } => self.texts([text].into_iter().chain(id)),
+            Text { message: _, text: _ } | Reasoning { message: _, text: _ } => {}
+            Output { pipe: _, text: _ } | Branch {} => {}
+            ToolStart { id, name, args, parent } => {
+                self.texts([id, name].into_iter().chain(parent));
+                self.payload(args);
+            }
+            ToolProgress { id, output } => {
+                self.texts([id]);
+                // What is undecided comes again with the next.
+                *output = Masking::default().push(self.0, output);
+            }
+            ToolEnd { id, name, output, is_error: _, duration: _ } => {
+                self.texts([id].into_iter().chain(name).chain(output));
+            }
+            Log { level: _, message, payload } => {
+                self.texts([message]);
+                self.payload(payload);
+            }
+            Retry { attempt: _, max_attempts: _, delay: _, error } => self.optional([error]),
+            Usage { usage: _, provider, model, id } => self.optional([provider, model, id]),
+            InputRequest { id, prompt, options, method, timeout: _ } => {
+                self.texts(options.iter_mut().chain([prompt]).chain(id).chain(method));
+            }
+            InputAnswer { id, answer } => {
+                self.texts([id]);
+                self.payload(answer);
+            }
+            Warning { message } | Error { message } => self.texts([message]),
+            UnknownRecord { marker, tag, value } => {
+                self.optional([marker, tag]);
+                *value = self.json(value);
+            }
+            Unknown(unknown) => unknown.members = self.json(&unknown.members),
+        }
+    }
+
+    pub fn outcome(self, outcome: &mut Outcome) {
+        #[rustfmt::skip]
+        let Outcome {
+            reason, id, name, text, result, errors, warnings, stderr, stdout, file, source, model,
+            status: _, line: _, tool_calls: _, tool_errors: _, usage: _, exit: _, format: _,
+            started: _, duration: _, cause: _, was_stopped: _,
+        } = outcome;
+        self.optional([id, name, text, file, source, model]);
+        self.texts(errors.iter_mut().chain(warnings).map(|note| &mut note.message).chain([reason]));
+        *stdout = self.excerpt(stdout);
+        *stderr = self.excerpt(stderr);
+        *result = result.as_ref().and_then(|result| self.result(result));
+    }
+
+    fn excerpt(self, excerpt: &Excerpt) -> Excerpt {
+        if excerpt.omitted() == 0 {
+            return self.masked(&excerpt.to_string()).as_str().into();
+        }
+        // The tail can start inside a secret, which no pattern would then know.
+        let tail = excerpt.tail().trim_start_matches(|next: char| !next.is_whitespace());
+        let omitted = excerpt.omitted() + (excerpt.tail().len() - tail.len()) as u64;
+        Excerpt::with_gap(self.masked_start(excerpt.head()), omitted, &self.masked(tail))
+    }
+
+    /// A typed result that the mask makes invalid is left out.
+    fn result(self, result: &RunResult) -> Option<RunResult> {
+        Some(match result {
+            RunResult::Value(value) => RunResult::Value(self.json(value)),
+            RunResult::Command(command) => {
+                let masked = CommandResult::from_json(self.json(&command.to_json()).as_str());
+                RunResult::Command(masked.ok()?.into())
+            }
+            RunResult::Task { result, storage } => {
+                let result = result.as_ref().map(|result| self.json(&result.to_json()));
+                RunResult::task(
+                    result.and_then(|json| TaskResult::from_json(json.as_str()).ok()),
+                    storage.as_ref().and_then(|kept| Storage::try_from(self.json(kept.as_json())).ok()),
+                )
+            }
+        })
+    }
+}
+
+/// The length of the string or number that valid JSON starts with.
+fn token_length(json: &str) -> usize {
+    let Some(inside) = json.strip_prefix('"') else {
+        return json.find(|next: char| !next.is_ascii_digit() && !"+-.eE".contains(next)).unwrap_or(json.len());
+    };
+    let mut is_escaped = false;
+    let end = inside.bytes().position(|byte| {
+        let is_end = byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    });
+    end.map_or(json.len(), |end| end + 2)
+}

@@ -1,0 +1,9 @@
+//! Taking secrets out of activities and outcomes.
+
+mod cursor;
+mod fields;
+mod masking;
+mod patterns;
+mod redactor;
+
+pub use redactor::Redactor;

@@ -1,0 +1,208 @@
+//! The filter on a stream of activities.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+
+use super::fields::Fields;
+use super::masking::Masking;
+use super::patterns::Patterns;
+use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId};
+
+/// Replaces secrets with `[redacted]`, also where one is split between pieces of text or JSON-escaped.
+///
+/// Put it between a follower and whatever shows, stores or exports the activities. It holds text
+/// back only while that could be the start of a secret, and numbers the activities anew. Items are
+/// the guest's own bytes, and it does not take them. `docs/sharing.md` says what it cannot catch.
+///
+/// ```
+/// use guestwire_host::{Activity, ActivityKind, Redactor};
+///
+/// let mut redactor = Redactor::new().with_secret("open sesame");
+/// let mut shown = Vec::new();
+/// for piece in ["Say open se", "same twice."] {
+///     shown.extend(redactor.push(Activity::new(ActivityKind::text(1, piece))));
+/// }
+/// shown.extend(redactor.finish());
+/// let shown: Vec<_> = shown.into_iter().map(|activity| activity.kind).collect();
+/// assert_eq!(shown, [ActivityKind::text(1, "Say "), ActivityKind::text(1, "[redacted] twice.")]);
+/// ```
+#[derive(Clone, Default)]
+pub struct Redactor {
+    /// The exact values come first, so that a shape cannot take only a part of one.
+    patterns: Vec<Patterns>,
+    open: BTreeMap<(Option<RunId>, Channel), OpenText>,
+    ready: VecDeque<Activity>,
+    given: u64,
+}
+
+/// Where pieces of text follow one another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Channel {
+    Stdout,
+    Stderr,
+    Reasoning(Option<StepId>),
+    Reply(Option<StepId>),
+}
+
+#[derive(Clone)]
+struct OpenText {
+    /// The last piece, without its text.
+    last: Activity,
+    masking: Masking,
+}
+
+impl Redactor {
+    /// A redactor that masks nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Masks the usual shapes of credentials: issuers' tokens, private keys, passwords in URLs, and
+    /// what is assigned to a name such as `API_KEY`.
+    #[must_use]
+    pub fn with_credentials(mut self, credentials: bool) -> Self {
+        self.patterns.retain(|patterns| !matches!(patterns, Patterns::Credentials));
+        self.patterns.extend(credentials.then_some(Patterns::Credentials));
+        self
+    }
+
+    /// Masks this value too, without the white space around it. An empty one masks nothing.
+    #[must_use]
+    pub fn with_secret(mut self, secret: &str) -> Self {
+        let secret = secret.trim().to_owned();
+        match self.patterns.first_mut() {
+            _ if secret.is_empty() => {}
+            Some(Patterns::Values(values)) => {
+                values.insert(values.partition_point(|value| value.len() > secret.len()), secret);
+            }
+            _ => self.patterns.insert(0, Patterns::Values(vec![secret])),
+        }
+        self
+    }
+
+    /// Takes the next activity, and gives those that are ready.
+    pub fn push(&mut self, mut activity: Activity) -> impl Iterator<Item = Activity> + use<'_> {
+        if let Some(channel) = channel_of(&activity) {
+            self.push_piece(channel, activity);
+        } else {
+            self.finish_texts_before(&activity);
+            Fields(&self.patterns).activity(&mut activity.kind);
+            self.give(activity);
+        }
+        self.ready.drain(..)
+    }
+
+    /// Gives the text that is still held back, at the end of the stream.
+    pub fn finish(&mut self) -> impl Iterator<Item = Activity> + use<'_> {
+        while let Some((_, text)) = self.open.pop_first() {
+            self.finish_text(text);
+        }
+        self.ready.drain(..)
+    }
+
+    /// An outcome that comes by itself, as that of [`Update::Finished`](crate::Update::Finished) does.
+    pub fn outcome(&self, outcome: &Outcome) -> Outcome {
+        let mut outcome = outcome.clone();
+        Fields(&self.patterns).outcome(&mut outcome);
+        outcome
+    }
+
+    /// Any text that is whole.
+    pub fn text(&self, text: &str) -> String {
+        Fields(&self.patterns).masked(text)
+    }
+
+    fn push_piece(&mut self, channel: Channel, mut piece: Activity) {
+        let text = text_of(&mut piece.kind).map(std::mem::take).unwrap_or_default();
+        let message = message_of(&piece.kind);
+        if message.is_some() {
+            self.finish_replies(&piece, |open| message_of(&open.kind) != message);
+        }
+        // Plain output goes on from one run to the next.
+        let key = (piece.run.filter(|_| message.is_some()), channel);
+        let mut masking = self.open.remove(&key).map(|open| open.masking).unwrap_or_default();
+        let decided = masking.push(&self.patterns, &text);
+        self.open.insert(key, OpenText { last: piece.clone(), masking });
+        self.give_piece(piece, decided);
+    }
+
+    /// Ends the texts that cannot go on after `next`.
+    fn finish_texts_before(&mut self, next: &Activity) {
+        use ActivityKind::{Prompt, RunEnd, StepEnd, ToolStart};
+        match &next.kind {
+            Prompt { .. } | ToolStart { .. } => self.finish_replies(next, |_| true),
+            StepEnd { id, .. } => {
+                self.finish_at((next.run, Channel::Reasoning(Some(*id))), |_| true);
+                self.finish_at((next.run, Channel::Reply(Some(*id))), |_| true);
+            }
+            RunEnd(_) => {
+                self.finish_replies(next, |_| true);
+                for channel in [Channel::Stdout, Channel::Stderr] {
+                    self.finish_at((None, channel), |open| open.run == next.run);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn finish_replies(&mut self, next: &Activity, is_over: impl Fn(&Activity) -> bool) {
+        self.finish_at((next.run, Channel::Reasoning(next.step)), &is_over);
+        self.finish_at((next.run, Channel::Reply(next.step)), &is_over);
+    }
+
+    fn finish_at(&mut self, key: (Option<RunId>, Channel), is_over: impl Fn(&Activity) -> bool) {
+        if self.open.get(&key).is_some_and(|open| is_over(&open.last))
+            && let Some(text) = self.open.remove(&key)
+        {
+            self.finish_text(text);
+        }
+    }
+
+    fn finish_text(&mut self, OpenText { last, masking }: OpenText) {
+        self.give_piece(last, masking.finish(&self.patterns));
+    }
+
+    fn give_piece(&mut self, mut piece: Activity, text: String) {
+        if let Some(place) = text_of(&mut piece.kind).filter(|_| !text.is_empty()) {
+            *place = text;
+            self.give(piece);
+        }
+    }
+
+    fn give(&mut self, activity: Activity) {
+        self.ready.push_back(Activity { seq: self.given, ..activity });
+        self.given += 1;
+    }
+}
+
+/// It shows neither the secrets nor the text that is held back.
+impl fmt::Debug for Redactor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Redactor").finish_non_exhaustive()
+    }
+}
+
+fn channel_of(activity: &Activity) -> Option<Channel> {
+    match activity.kind {
+        ActivityKind::Text { .. } => Some(Channel::Reply(activity.step)),
+        ActivityKind::Reasoning { .. } => Some(Channel::Reasoning(activity.step)),
+        ActivityKind::Output { pipe: Pipe::Stdout, .. } => Some(Channel::Stdout),
+        ActivityKind::Output { pipe: Pipe::Stderr, .. } => Some(Channel::Stderr),
+        _ => None,
+    }
+}
+
+fn message_of(kind: &ActivityKind) -> Option<u64> {
+    match kind {
+        ActivityKind::Text { message, .. } | ActivityKind::Reasoning { message, .. } => Some(*message),
+        _ => None,
+    }
+}
+
+fn text_of(kind: &mut ActivityKind) -> Option<&mut String> {
+    use ActivityKind::{Output, Reasoning, Text};
+    match kind {
+        Text { text, .. } | Reasoning { text, .. } | Output { text, .. } => Some(text),
+        _ => None,
+    }
+}

@@ -1,0 +1,157 @@
+//! Activities in, entries out.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::entry::{Call, CallResult, Channel, Entry, EntryKind, Section};
+use super::notes::{note, note_of};
+use super::tools::{describe, first_line};
+use crate::model::{Activity, ActivityKind, Level, RunId, StepId, StepKind, StepStatus};
+use crate::recent::{Key, Recent};
+
+/// Past this, the result of the oldest open call gets a number of its own.
+const MAX_OPEN_CALLS: usize = 4096;
+
+/// Turns activities into entries. It does no I/O, and its memory does not grow with the stream.
+#[derive(Debug, Clone, Default)]
+pub struct Transcript {
+    runs: HashMap<Option<RunId>, OpenRun>,
+    steps: HashMap<StepId, OpenStep>,
+    calls: Recent<Call, MAX_OPEN_CALLS>,
+    /// Where the last entry that a reader sees has left off.
+    shown_run: Option<RunId>,
+    shown_section: Option<StepId>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct OpenRun {
+    title: String,
+    calls: u64,
+}
+
+#[derive(Debug, Clone)]
+struct OpenStep {
+    section: Section,
+    inside: Place,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Place {
+    section: Option<StepId>,
+    depth: usize,
+}
+
+/// Turns and model calls are no sections: what happens in them says enough.
+fn is_section(kind: StepKind) -> bool {
+    !matches!(kind, StepKind::Turn | StepKind::ModelCall)
+}
+
+impl Transcript {
+    /// A transcript at the start of a stream.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the next activity, and gives what there is to show for it.
+    pub fn push(&mut self, activity: Activity) -> impl Iterator<Item = Entry> + use<> {
+        let Activity { run, line, time, step, .. } = activity;
+        let place = step.and_then(|id| self.steps.get(&id)).map(|step| step.inside).unwrap_or_default();
+        let entry = move |depth, kind| Entry { kind, run, line, time, depth };
+        let mut entries = Vec::new();
+        for kind in self.read(activity, place).into_iter().flatten() {
+            if !matches!(kind, EntryKind::Usage(_) | EntryKind::ModelCall(_)) {
+                entries.extend(self.turn_to_run(run, &kind).map(|back| entry(0, back)));
+                let back = self.turn_to_section(place, &kind);
+                entries.extend(back.map(|back| entry(place.depth.saturating_sub(1), back)));
+            }
+            if let EntryKind::RunEnd(_) = kind {
+                self.runs.remove(&run);
+            }
+            entries.push(entry(place.depth, kind));
+        }
+        entries.into_iter()
+    }
+
+    fn read(&mut self, activity: Activity, place: Place) -> [Option<EntryKind>; 2] {
+        let Activity { kind, run, time, .. } = activity;
+        let entry = match kind {
+            ActivityKind::RunStart { id, name, model, .. } => {
+                let names: Vec<_> = [name, model, id].iter().flatten().map(|name| first_line(name)).collect();
+                let title = names.join(", ");
+                self.runs.insert(run, OpenRun { title: title.clone(), calls: 0 });
+                Some(EntryKind::RunStart(title))
+            }
+            ActivityKind::RunEnd(outcome) => Some(EntryKind::RunEnd(outcome)),
+            ActivityKind::StepStart { id, kind, name, .. } => {
+                self.start_step(Section { id, kind, name: first_line(&name), started: time }, place)
+            }
+            ActivityKind::StepEnd { id, status, .. } => return self.end_step(id, status),
+            ActivityKind::Prompt { text, .. } => Some(EntryKind::Prompt(text)),
+            ActivityKind::Text { message, text } => Some(EntryKind::Text(Channel::Reply(message), text)),
+            ActivityKind::Reasoning { message, text } => {
+                Some(EntryKind::Text(Channel::Reasoning(message), text))
+            }
+            ActivityKind::Output { text, .. } => Some(EntryKind::Text(Channel::Output, text)),
+            ActivityKind::ToolStart { id, name, args, .. } => {
+                let (title, action) = describe(&name, args.as_ref());
+                let call = Call { title, started: time, ..self.next_call(run, &name) };
+                self.calls.insert(Key::of((run, id)), call.clone());
+                Some(EntryKind::Call(call, action))
+            }
+            ActivityKind::ToolEnd { id, name, output, is_error, duration, .. } => {
+                let call = self.calls.remove(Key::of((run, id)));
+                let call = call.unwrap_or_else(|| self.next_call(run, name.as_deref().unwrap_or("tool")));
+                let measured = time.zip(call.started).and_then(|(end, start)| end.duration_since(start).ok());
+                let duration = duration.or(measured.filter(|length| *length > Duration::ZERO));
+                let output = output.unwrap_or_default();
+                Some(EntryKind::Result(CallResult { call, output, is_error, duration }))
+            }
+            ActivityKind::Usage { usage, .. } => Some(EntryKind::Usage(usage)),
+            other => note_of(other),
+        };
+        [entry, None]
+    }
+
+    fn next_call(&mut self, run: Option<RunId>, name: &str) -> Call {
+        let calls = &mut self.runs.entry(run).or_default().calls;
+        *calls += 1;
+        Call { number: *calls, name: first_line(name), title: String::new(), started: None }
+    }
+
+    fn start_step(&mut self, section: Section, place: Place) -> Option<EntryKind> {
+        let (id, is_section) = (section.id, is_section(section.kind));
+        let inside = if is_section { Place { section: Some(id), depth: place.depth + 1 } } else { place };
+        self.steps.insert(id, OpenStep { section: section.clone(), inside });
+        is_section.then_some(EntryKind::SectionStart(section))
+    }
+
+    fn end_step(&mut self, id: StepId, status: StepStatus) -> [Option<EntryKind>; 2] {
+        let Some(OpenStep { section, .. }) = self.steps.remove(&id) else { return [None, None] };
+        match section.kind {
+            StepKind::Turn => [None, None],
+            StepKind::ModelCall => {
+                let aborted = || note("⊘ aborted", Level::Warning, "the reply did not finish");
+                [Some(EntryKind::ModelCall(section)), (status == StepStatus::Unfinished).then(aborted)]
+            }
+            _ => [Some(EntryKind::SectionEnd(section, status)), None],
+        }
+    }
+
+    fn turn_to_run(&mut self, run: Option<RunId>, next: &EntryKind) -> Option<EntryKind> {
+        if run.is_none() || std::mem::replace(&mut self.shown_run, run) == run {
+            return None;
+        }
+        let open = self.runs.get(&run).filter(|_| !matches!(next, EntryKind::RunStart(_)))?;
+        Some(EntryKind::BackInRun(open.title.clone()))
+    }
+
+    fn turn_to_section(&mut self, place: Place, next: &EntryKind) -> Option<EntryKind> {
+        let after = if let EntryKind::SectionStart(section) = next { Some(section.id) } else { place.section };
+        let before = std::mem::replace(&mut self.shown_section, after);
+        if before == place.section || matches!(next, EntryKind::SectionEnd(..)) {
+            return None;
+        }
+        let section = &self.steps.get(&place.section?)?.section;
+        (section.kind == StepKind::Agent).then(|| EntryKind::BackInSection(section.clone()))
+    }
+}
