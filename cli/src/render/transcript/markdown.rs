@@ -1,0 +1,160 @@
+//! A transcript for a pull request comment or a CI job's summary.
+//!
+//! All of a guest's text stands in code, where no link, image, HTML or mention is live.
+
+use std::io::{self, Write};
+
+use guestwire_host::StepStatus;
+use guestwire_host::transcript::Channel;
+
+use super::document::{Block, Body, CallState, Document, Language, Limits, Run, ToolCall};
+use super::lines::{Gutter, Lines};
+use crate::output::inert;
+use crate::render::{PLAIN, Palette, counted, first_lines, last_lines, shorten, verdict};
+
+/// With the verdicts, this stays under the 65,536 characters of a comment on GitHub.
+pub const LIMITS: Limits = Limits { prose: 2000, output: 1200, total: 24_000, block: 60, runs: 6 };
+
+const DOUBTS: usize = 5;
+/// Code does not wrap by itself.
+const PROSE_WIDTH: usize = 100;
+
+pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
+    let totals = document.totals();
+    if let Some(totals) = &totals {
+        writeln!(out, "**{totals}**\n")?;
+    }
+    for (id, run) in &document.runs {
+        let name = if totals.is_some() { format!("Run {}", id.get()) } else { "Run".into() };
+        write_verdict(&name, run, out)?;
+        write_transcript(run, out)?;
+    }
+    Ok(())
+}
+
+fn write_verdict(name: &str, run: &Run, out: &mut impl Write) -> io::Result<()> {
+    let outcome = &run.outcome;
+    writeln!(out, "### {} {name} {}\n", verdict::mark(outcome.status).0, outcome.status)?;
+    if !outcome.is_success() {
+        prose(&first_lines(&outcome.reason, 4).join("\n"), out)?;
+    }
+    let (labels, facts): (Vec<_>, Vec<_>) = verdict::facts(outcome).into_iter().unzip();
+    if !facts.is_empty() {
+        let rule = "---|".repeat(facts.len());
+        writeln!(out, "| {} |\n|{rule}\n| {} |\n", labels.join(" | "), facts.join(" | "))?;
+    }
+    let mut doubts = verdict::doubts(outcome);
+    for (label, message) in doubts.by_ref().take(DOUBTS) {
+        writeln!(out, "- {label}: {}", code(message))?;
+    }
+    match doubts.count() {
+        0 => writeln!(out)?,
+        more => writeln!(out, "- and {more} more\n")?,
+    }
+    if let Some(answer) = run.answer.as_ref().filter(|_| outcome.is_success()) {
+        prose(&answer.to_string(), out)?;
+    }
+    Ok(())
+}
+
+fn write_transcript(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    if run.block_count == 0 {
+        return Ok(());
+    }
+    let open = if run.outcome.is_success() { "" } else { " open" };
+    writeln!(out, "<details{open}><summary>Transcript</summary>\n")?;
+    if !run.title.is_empty() {
+        writeln!(out, "{}\n", code(&run.title))?;
+    }
+    for (gap, block) in run.blocks_and_gaps() {
+        if gap > 0 {
+            writeln!(out, "*{} left out*\n", counted(gap, "part"))?;
+        }
+        block.map_or(Ok(()), |(_, block)| write_block(block, out))?;
+    }
+    writeln!(out, "</details>\n")
+}
+
+fn write_block(block: &Block, out: &mut impl Write) -> io::Result<()> {
+    let indent = "↳ ".repeat(block.depth.min(8));
+    match &block.body {
+        Body::Prompt(text) => {
+            writeln!(out, "{indent}**Prompt**\n")?;
+            prose(&text.to_string(), out)
+        }
+        Body::Text(Channel::Reply(_), text) => {
+            writeln!(out, "{indent}**Reply**\n")?;
+            prose(&text.to_string(), out)
+        }
+        Body::Text(Channel::Reasoning(_), text) => {
+            writeln!(out, "{indent}*reasoning* {}\n", code(&text.to_string()))
+        }
+        Body::Text(_, text) => fenced("text", &text.to_string(), out),
+        Body::Section(section, status) => {
+            let ending = match status {
+                Some(StepStatus::Succeeded) => String::new(),
+                Some(StepStatus::Failed(reason)) => format!(" failed: {}", code(reason)),
+                _ => " did not finish".into(),
+            };
+            writeln!(out, "{indent}▸ **{}** {}{ending}\n", section.label(), code(&section.name))
+        }
+        Body::BackInSection(section) => {
+            writeln!(out, "{indent}▸ back in {} {}\n", section.label(), code(&section.name))
+        }
+        Body::Call(call) => write_call(&indent, call, out),
+        Body::Note(label, _, text) => writeln!(out, "{indent}*{label}* {}\n", code(&text.to_string())),
+    }
+}
+
+/// Only an edit and a failure show more than a line.
+fn write_call(indent: &str, call: &ToolCall, out: &mut impl Write) -> io::Result<()> {
+    let (mark, ending) = match call.state {
+        CallState::Succeeded => ('✓', ""),
+        CallState::Failed => ('✗', " **failed**"),
+        CallState::Unfinished => ('!', " has no result"),
+    };
+    writeln!(out, "{indent}{mark} {} {}{ending}\n", code(&call.call.name), code(&call.call.title))?;
+    if let Some((Language::Diff, diff)) = &call.input {
+        fenced("diff", &diff.to_string(), out)?;
+    }
+    if call.state == CallState::Failed {
+        fenced("text", &last_lines(&call.output.to_string(), 12).join("\n"), out)?;
+    }
+    Ok(())
+}
+
+/// A run of backticks that `text` does not have.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|next| next != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+/// The start of `text`, as inline code.
+fn code(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().take(200).collect();
+    let text = shorten(&inert(&words.join(" ")), 200);
+    let ticks = backticks(&text, 1);
+    match text.contains('`') {
+        _ if text.is_empty() => text,
+        true => format!("{ticks} {text} {ticks}"),
+        false => format!("`{text}`"),
+    }
+}
+
+fn fenced(language: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
+    if text.trim().is_empty() {
+        return Ok(());
+    }
+    let fence = backticks(text, 3);
+    writeln!(out, "{fence}{language}\n{}\n{fence}\n", text.trim_end())
+}
+
+fn prose(text: &str, out: &mut impl Write) -> io::Result<()> {
+    let (mut lines, mut wrapped) = (Lines::new(Palette::NONE, Some(PROSE_WIDTH)), Vec::new());
+    for line in text.lines() {
+        lines.begin(&mut wrapped, &Gutter::default(), Gutter::default())?;
+        lines.push(&mut wrapped, PLAIN, line)?;
+    }
+    lines.end(&mut wrapped)?;
+    fenced("text", &String::from_utf8_lossy(&wrapped), out)
+}

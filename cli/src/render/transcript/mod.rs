@@ -1,0 +1,10 @@
+//! The library's transcript, printed three ways.
+
+mod document;
+pub mod html;
+mod lines;
+pub mod markdown;
+mod terminal;
+
+pub use document::Document;
+pub use terminal::{Terminal, TerminalArgs};
