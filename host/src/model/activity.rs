@@ -80,8 +80,10 @@ pub enum ActivityKind {
         kind: StepKind,
         /// A name to show, which need not be unique. For a model call, the model if it is known.
         name: String,
+        /// For a sub-agent, the tool call that started it, if the format says.
+        call: Option<String>,
     },
-    /// A part of the run ends.
+    /// A part of the run ends. Where only a later record shows that, it comes late, with its own time.
     #[non_exhaustive]
     StepEnd {
         /// Pairs it with its start.
@@ -92,6 +94,8 @@ pub enum ActivityKind {
         name: String,
         /// How it ended.
         status: StepStatus,
+        /// For a model call, why the model stopped, in the guest's own word, such as `toolUse`.
+        finish_reason: Option<String>,
     },
     /// What the agent was asked.
     #[non_exhaustive]
@@ -149,8 +153,16 @@ pub enum ActivityKind {
         output: Option<String>,
         /// Whether it failed.
         is_error: bool,
-        /// How long it ran, if the format says.
+        /// How long it ran, if the format says. It is truer than the times of its start and end.
         duration: Option<Duration>,
+    },
+    /// How long a tool call ran, where the format says so only after the call's end, in the same step.
+    #[non_exhaustive]
+    ToolDuration {
+        /// The call.
+        id: String,
+        /// How long it ran.
+        duration: Duration,
     },
     /// A record from the guest's logger.
     #[non_exhaustive]

@@ -1,6 +1,7 @@
 //! Building activities, as in a host's tests.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use guestwire_protocol::Json;
 
@@ -21,7 +22,7 @@ impl ActivityKind {
 
     /// A [`StepStart`](Self::StepStart).
     pub fn step_start(id: StepId, kind: StepKind, name: impl Into<String>) -> Self {
-        Self::StepStart { id, kind, name: name.into() }
+        Self::StepStart { id, kind, name: name.into(), call: None }
     }
 
     /// A [`StepEnd`](Self::StepEnd).
@@ -31,7 +32,7 @@ impl ActivityKind {
         name: impl Into<String>,
         status: StepStatus,
     ) -> Self {
-        Self::StepEnd { id, kind, name: name.into(), status }
+        Self::StepEnd { id, kind, name: name.into(), status, finish_reason: None }
     }
 
     /// A [`Prompt`](Self::Prompt).
@@ -62,6 +63,11 @@ impl ActivityKind {
     /// A [`ToolEnd`](Self::ToolEnd) with no name or duration.
     pub fn tool_end(id: impl Into<String>, output: Option<String>, is_error: bool) -> Self {
         Self::ToolEnd { id: id.into(), name: None, output, is_error, duration: None }
+    }
+
+    /// A [`ToolDuration`](Self::ToolDuration).
+    pub fn tool_duration(id: impl Into<String>, duration: Duration) -> Self {
+        Self::ToolDuration { id: id.into(), duration }
     }
 
     /// A [`Log`](Self::Log) with no payload.

@@ -13,6 +13,8 @@ pub enum Nesting {
     Encloses,
     /// It runs beside what follows.
     Parallel,
+    /// It runs beside what follows, and inside no other step.
+    Apart,
 }
 
 #[derive(Debug, Clone)]
@@ -37,6 +39,10 @@ impl OpenSteps {
 
     pub fn find(&self, kind: StepKind, key: Key) -> Option<StepId> {
         self.0.iter().rfind(|step| step.kind == kind && step.key == key).map(|step| step.id)
+    }
+
+    pub fn newest_of(&self, kind: StepKind) -> Option<Key> {
+        self.0.iter().rfind(|step| step.kind == kind).map(|step| step.key)
     }
 
     pub fn push(&mut self, step: OpenStep) {

@@ -35,6 +35,9 @@ fn describe(activity: &Activity) -> (u64, String) {
             run.warnings.len(),
         ),
         StepStart { kind, name, .. } => format!("( {kind:?} {}", short(name)),
+        StepEnd { kind, status, finish_reason: Some(reason), .. } => {
+            format!(") {kind:?} {} {reason}", short(&format!("{status:?}")))
+        }
         StepEnd { kind, status, .. } => format!(") {kind:?} {}", short(&format!("{status:?}"))),
         Prompt { text, .. } => format!("prompt {}", short(text)),
         Text { message, .. } => format!("text {message}"),

@@ -49,7 +49,7 @@ impl Run {
                     self.root.set("gen_ai.request.model", model);
                 }
             }
-            ActivityKind::StepStart { id, kind, name } => {
+            ActivityKind::StepStart { id, kind, name, .. } => {
                 let mut span = self.new_span(step, now);
                 describe_step(&mut span, *kind, name);
                 self.steps.insert(*id, span);

@@ -57,14 +57,17 @@ macro_rules! kinds {
 kinds! {
     "run_start" RunStart { id: id, name: name, model: model, traceparent: traceparent }
     "run_end" RunEnd { 0: outcome }
-    "step_start" StepStart { id: id, kind: kind, name: name }
-    "step_end" StepEnd { id: id, kind: kind, name: name, status: status }
+    "step_start" StepStart { id: id, kind: kind, name: name, call: call }
+    "step_end" StepEnd {
+        id: id, kind: kind, name: name, status: status, finish_reason: finish_reason
+    }
     "prompt" Prompt { text: text, id: id }
     "text" Text { message: message, text: text }
     "reasoning" Reasoning { message: message, text: text }
     "tool_start" ToolStart { id: id, name: name, args: args, parent: parent }
     "tool_progress" ToolProgress { id: id, output: output }
     "tool_end" ToolEnd { id: id, name: name, output: output, is_error: is_error, duration: duration_ms }
+    "tool_duration" ToolDuration { id: id, duration: duration_ms }
     "log" Log { level: level, message: message, payload: payload }
     "output" Output { pipe: pipe, text: text }
     "retry" Retry { attempt: attempt, max_attempts: max_attempts, delay: delay_ms, error: error }

@@ -66,7 +66,7 @@ impl Calls {
                 run.enter_step(StepKind::Agent, parent);
             }
             let name = name.or(call.and_then(|call| call.agent.as_deref()));
-            run.start_parallel_step(StepKind::Agent, key, name.unwrap_or("sub-agent"));
+            run.start_sub_agent(key, name.unwrap_or("sub-agent"), call_id);
         }
         run.enter_step(StepKind::Agent, key);
     }

@@ -3,17 +3,31 @@
 use guestwire_protocol::claude::{
     AssistantMessage, Block, Content, ErrorKind, OutputBlock, StopReason, ToolResultBlock,
 };
-use guestwire_protocol::{TextOr, WireForm, claude};
+use guestwire_protocol::{Nullable, TextOr, WireForm, claude};
 
 use crate::model::{ActivityKind, Cause, Usage};
 use crate::runs::Run;
 use crate::systems::shared::fields::checked_usage;
+use crate::systems::shared::model_calls::ModelCalls;
 
 /// How the note starts that Claude Code gives the model after an interrupt.
 pub const INTERRUPTED: &str = "[Request interrupted by user";
 
 pub fn blocks(message: &AssistantMessage) -> &[Block] {
     message.content.as_deref().unwrap_or_default()
+}
+
+pub fn finish_reason(reason: Option<&Nullable<StopReason>>) -> Option<&str> {
+    Some(reason?.as_ref()?.as_str())
+}
+
+/// Takes a record of whole blocks as a part of its model call, which starts with the first.
+pub fn note_blocks(message: &AssistantMessage, calls: &mut ModelCalls, run: &mut Run) {
+    if !calls.gives(message.id.as_deref()) {
+        calls.start(message.id.as_deref(), message.model.as_deref(), run);
+    }
+    calls.note_output(run);
+    calls.note_finish_reason(finish_reason(message.stop_reason.as_ref()));
 }
 
 pub fn tool_results(content: &Content) -> impl Iterator<Item = &ToolResultBlock> {

@@ -10,6 +10,7 @@ mod notices;
 mod reply;
 mod session;
 mod stdout;
+mod sub_agents;
 
 use guestwire_protocol::{claude, format};
 

@@ -5,15 +5,17 @@
 
 use guestwire_protocol::claude::{AssistantMessage, Block, Delta, Partial, StreamEvent};
 
-use super::content::{emit_block, usage_of};
+use super::content::{emit_block, finish_reason, usage_of};
 use super::ledger::{ByModel, Ledger};
-use crate::model::{StepKind, StepStatus, Usage, clip};
+use crate::model::{StepStatus, Usage, clip};
 use crate::recent::Key;
 use crate::runs::Run;
 use crate::systems::shared::message::{Channel, StreamedMessage};
+use crate::systems::shared::model_calls::ModelCalls;
 
 #[derive(Debug, Clone, Default)]
 pub struct MainAgent {
+    pub model_calls: ModelCalls,
     reply: Option<Reply>,
     /// The block whose deltas are coming.
     block: Option<StreamedMessage>,
@@ -54,31 +56,30 @@ impl MainAgent {
                     Delta::Thinking(delta) => (Channel::Reasoning, &delta.thinking),
                     _ => return,
                 };
-                run.enter_step(StepKind::ModelCall, ());
+                self.model_calls.enter(run);
                 self.block.get_or_insert_default().piece(channel, piece, run);
             }
             StreamEvent::MessageStart(start) => {
                 self.end_reply(ledger, run);
                 self.note(&start.message, Progress::Streaming, run);
-                let model = start.message.model.as_deref().unwrap_or("model");
-                run.start_parallel_step(StepKind::ModelCall, (), model);
             }
             StreamEvent::BlockStart(_) => self.end_block(run),
             StreamEvent::MessageDelta(end) => {
                 let Some(reply) = &mut self.reply else { return };
                 reply.usage += usage_of(end.usage.as_ref(), &**end, run).beyond(reply.usage);
                 // The made-up ending of an aborted call has no stop reason.
-                if end
-                    .delta
-                    .as_ref()
-                    .is_some_and(|delta| matches!(delta.stop_reason, Some(Some(_))))
-                {
+                let reason = end.delta.as_ref().and_then(|delta| delta.stop_reason.as_ref());
+                if let reason @ Some(_) = finish_reason(reason) {
                     reply.progress = Progress::Whole;
-                    run.enter_step(StepKind::ModelCall, ());
+                    self.model_calls.note_finish_reason(reason);
+                    self.model_calls.enter(run);
                     reply.count(ledger, run);
                 }
             }
-            StreamEvent::MessageStop(_) => self.end_stream(run),
+            StreamEvent::MessageStop(_) => {
+                self.model_calls.note_output(run);
+                self.end_stream(run);
+            }
             _ => {}
         }
     }
@@ -93,6 +94,8 @@ impl MainAgent {
             self.end_reply(ledger, run);
         }
         self.note(message, Progress::Shown, run);
+        self.model_calls.note_output(run);
+        self.model_calls.note_finish_reason(finish_reason(message.stop_reason.as_ref()));
     }
 
     /// Gives what a block of text or reasoning has beyond its deltas.
@@ -103,15 +106,14 @@ impl MainAgent {
             _ => return,
         };
         let answer = matches!(channel, Channel::Text).then_some(text);
-        run.enter_step(StepKind::ModelCall, ());
-        if let Some(mut streamed) = self.block.take() {
-            streamed.catch_up(channel, text, run);
-            streamed.end(answer, run);
-        } else if let Some(answer) = answer {
-            run.emit_text(answer);
-        } else {
-            emit_block(block, run);
-        }
+        self.model_calls.within(run, |run| match (self.block.take(), answer) {
+            (Some(mut streamed), _) => {
+                streamed.catch_up(channel, text, run);
+                streamed.end(answer, run);
+            }
+            (None, Some(answer)) => run.emit_text(answer),
+            (None, None) => emit_block(block, run),
+        });
     }
 
     pub fn on_tool_result(&mut self) {
@@ -131,6 +133,9 @@ impl MainAgent {
 
     fn note(&mut self, message: &AssistantMessage, progress: Progress, run: &mut Run) {
         run.set_model(message.model.as_deref());
+        if self.reply.is_none() {
+            self.model_calls.start(message.id.as_deref(), message.model.as_deref(), run);
+        }
         let reply = self.reply.get_or_insert_with(|| Reply {
             id: Key::of(&message.id),
             model: message.model.as_deref().map(clip),
@@ -157,15 +162,16 @@ impl MainAgent {
         } else {
             StepStatus::Succeeded
         };
-        run.end_step(StepKind::ModelCall, (), status);
+        self.model_calls.end(status, run);
     }
 
     fn end_reply(&mut self, ledger: &mut Ledger, run: &mut Run) {
+        if let Some(reply) = self.reply.as_mut().filter(|reply| reply.progress == Progress::Whole) {
+            self.model_calls.within(run, |run| reply.count(ledger, run));
+        }
         self.end_stream(run);
-        match self.reply.take() {
-            Some(mut reply) if reply.progress == Progress::Whole => reply.count(ledger, run),
-            Some(reply) => self.unsure.add(reply.model.as_deref(), reply.usage),
-            None => {}
+        if let Some(reply) = self.reply.take().filter(|reply| reply.progress != Progress::Whole) {
+            self.unsure.add(reply.model.as_deref(), reply.usage);
         }
     }
 }

@@ -9,7 +9,7 @@ use guestwire_protocol::{Text, Timestamp};
 
 use super::calls::{Calls, starts_agent};
 use super::content::{
-    INTERRUPTED, blocks, cause_of, emit_block, text_of, text_of_blocks, tool_results, usage_of,
+    INTERRUPTED, blocks, cause_of, emit_block, note_blocks, text_of, text_of_blocks, tool_results, usage_of,
 };
 use super::ledger::{Replies, ZERO};
 use super::lineage::{Lineage, Place};
@@ -17,6 +17,7 @@ use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus, U
 use crate::recent::Key;
 use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
 use crate::systems::shared::fields::warn_of_stop_reason;
+use crate::systems::shared::model_calls::ModelCalls;
 
 /// How the texts start that stand in a `user` entry without a mark, and are no prompt.
 const NO_PROMPTS: [&str; 4] =
@@ -29,6 +30,7 @@ const UNFINISHED_COUNT: &str =
 pub struct SavedSession {
     progress: Progress,
     replies: Replies,
+    model_calls: ModelCalls,
     calls: Calls,
     /// The latest model call, while it has only its opening count of one output token.
     unfinished_count: Option<Key>,
@@ -63,6 +65,7 @@ impl SavedSession {
     }
 
     fn read_user(&mut self, entry: &UserEntry, run: &mut Run) {
+        self.model_calls.note_input(run);
         if let Some(prompt) = prompt_of(entry) {
             self.progress = Progress::Working;
             return run.prompt_with_id(&prompt, entry.uuid.as_deref());
@@ -93,17 +96,18 @@ impl SavedSession {
             return;
         }
         run.set_model(message.model.as_deref());
+        note_blocks(message, &mut self.model_calls, run);
         self.count(entry, run);
         for block in blocks(message) {
             match block {
-                Block::Text(block) => run.emit_text(&block.text),
+                Block::Text(said) => self.model_calls.within(run, |run| run.emit_text(&said.text)),
                 Block::ToolUse(call) => {
                     self.calls.start(call, message.id.as_deref(), None, run);
                     if starts_agent(call.name.as_deref()) {
                         run.warn("a sub-agent's calls and tokens are in a file of its own");
                     }
                 }
-                other => emit_block(other, run),
+                other => self.model_calls.within(run, |run| emit_block(other, run)),
             }
         }
         self.advance(progress_after(entry, run));
@@ -113,7 +117,8 @@ impl SavedSession {
         let message = &entry.message;
         let usage = usage_of(message.usage.as_ref(), message, run);
         if let Some(growth) = self.replies.growth(message.id.as_deref(), usage) {
-            run.add_usage_with_id(growth, None, message.model.as_deref(), message.id.as_deref());
+            let (model, id) = (message.model.as_deref(), message.id.as_deref());
+            self.model_calls.within(run, |run| run.add_usage_with_id(growth, None, model, id));
         }
         let id = Key::of(&message.id);
         if self.unfinished_count.is_some_and(|earlier| earlier != id) {
@@ -204,13 +209,15 @@ impl Dialect for SavedSession {
         match entry {
             Entry::User(entry) => self.read_user(entry, run),
             Entry::Assistant(entry) => self.read_assistant(entry, run),
+            Entry::ApiRequest(_) => self.model_calls.note_input(run),
             Entry::System(entry) => report_system(entry, run),
             other if matches!(other.tag(), "user" | "assistant") => self.lose_message(run),
             _ => {}
         }
     }
 
-    fn conclude(self, _: &Lineage, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn conclude(mut self, _: &Lineage, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.model_calls.end(StepStatus::Succeeded, run);
         run.count_tools();
         if !run.has_usage() {
             run.add_usage(Usage { cost: None, ..ZERO }, None, None);

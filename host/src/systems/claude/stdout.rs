@@ -7,16 +7,15 @@ use guestwire_protocol::claude::{
 };
 use guestwire_protocol::{Text, Timestamp};
 
-use super::calls::{Calls, end_agent, has_agent};
+use super::calls::{Calls, has_agent};
 use super::content::{
-    INTERRUPTED, blocks, cause_of, emit_block, output_of, text_of, text_of_blocks, tool_results,
-    usage_of,
+    INTERRUPTED, blocks, cause_of, finish_reason, output_of, text_of, text_of_blocks, tool_results,
 };
 use super::ending::{Hints, judge};
-use super::ledger::Replies;
 use super::life_cycle::{Activity, Conversation, Conversations, Holding, Role, is_empty_result};
 use super::notices::{report, report_compaction, report_system};
 use super::reply::MainAgent;
+use super::sub_agents::SubAgents;
 use crate::model::{Measure, StepStatus, clip};
 use crate::runs::{
     Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict,
@@ -33,7 +32,7 @@ pub struct Stdout {
     later_runs: u64,
     background: Background,
     main_agent: MainAgent,
-    sub_agents: Replies,
+    sub_agents: SubAgents,
     calls: Calls,
     hints: Hints,
 }
@@ -73,6 +72,7 @@ impl Stdout {
     }
 
     fn start(&mut self, conversation: &mut Conversation, run: &mut Run) {
+        self.main_agent.model_calls.note_input(run);
         if self.holding == Holding::AwaitsInit {
             self.later_runs += 1;
             return;
@@ -125,11 +125,8 @@ impl Stdout {
         match parent {
             _ if message.is_synthetic() => {}
             None => self.main_agent.read_message(message, &mut conversation.ledger, run),
-            Some(_) => {
-                let usage = usage_of(message.usage.as_ref(), message, run);
-                if let Some(growth) = self.sub_agents.growth(message.id.as_deref(), usage) {
-                    conversation.ledger.count(growth, message.model.as_deref(), run);
-                }
+            Some(agent) => {
+                self.sub_agents.read_message(agent, message, &mut conversation.ledger, run);
             }
         }
         for block in blocks(message) {
@@ -137,7 +134,7 @@ impl Stdout {
                 (Block::ToolUse(call), _) => {
                     self.calls.start(call, message.id.as_deref(), parent, run)
                 }
-                (_, Some(_)) => emit_block(block, run),
+                (_, Some(agent)) => self.sub_agents.read_block(agent, block, run),
                 (_, None) => self.main_agent.read_block(block, run),
             }
         }
@@ -147,6 +144,9 @@ impl Stdout {
         let parent = user.parent_tool_use_id.as_ref().and_then(|id| id.as_deref());
         if let Some(parent) = parent {
             self.calls.enter_agent(parent, user.subagent_type.as_deref(), run);
+            self.sub_agents.note_input(parent, run);
+        } else {
+            self.main_agent.model_calls.note_input(run);
         }
         for result in tool_results(&user.message.content) {
             if has_agent(&result.tool_use_id, run) && !goes_on_in_background(user) {
@@ -154,7 +154,7 @@ impl Stdout {
                     Some(true) => StepStatus::Failed(clip(&output_of(result).unwrap_or_default())),
                     _ => StepStatus::Succeeded,
                 };
-                end_agent(&result.tool_use_id, status, run);
+                self.sub_agents.end(&result.tool_use_id, status, run);
             }
             self.calls.end(result, run);
             if parent.is_none() {
@@ -186,14 +186,18 @@ impl Stdout {
         }
         match notice {
             System::Status(status) if matches!(self.stage, Stage::Working) => {
+                if matches!(&status.status, Some(Some(now)) if now == "requesting") {
+                    self.main_agent.model_calls.note_input(run);
+                }
                 report_compaction(status, run)
             }
             System::TaskStarted(task) if task.task_type == Some(TaskKind::Agent) => {
                 if let Some(call) = task.tool_use_id.as_deref().filter(|_| run.has_begun()) {
                     self.calls.enter_agent(call, task.subagent_type.as_deref(), run);
+                    self.sub_agents.note_input(call, run);
                 }
             }
-            System::TaskNotification(task) => end_task(task, run),
+            System::TaskNotification(task) => end_task(task, &mut self.sub_agents, run),
             other => report_system(other, run),
         }
     }
@@ -209,6 +213,11 @@ impl Stdout {
         if is_alone && result.num_turns > Some(1) {
             run.warn("only the result is shown, so tool calls are not counted");
         }
+        // Whole blocks lack the reason. After an error, the result has that of a made-up message.
+        if result.is_error != Some(true) {
+            let reason = finish_reason(result.stop_reason.as_ref());
+            self.main_agent.model_calls.note_finish_reason(reason);
+        }
         let uncounted = self.main_agent.finish(run);
         if !conversation.ledger.settle(result, run) {
             uncounted.emit(run);
@@ -218,13 +227,13 @@ impl Stdout {
         {
             run.emit_text(answer);
         }
-        self.end(verdict, result.queued_turn_count, conversation);
+        self.end(verdict, result.queued_turn_count, conversation, run);
     }
 
     fn lose_result(&mut self, conversation: &mut Conversation, run: &mut Run) {
         run.begin();
         self.main_agent.finish(run).emit(run);
-        self.end(run.unreadable("`result`"), None, conversation);
+        self.end(run.unreadable("`result`"), None, conversation, run);
     }
 
     fn end(
@@ -232,6 +241,7 @@ impl Stdout {
         verdict: Verdict,
         queued_prompts: Option<u64>,
         conversation: &mut Conversation,
+        run: &mut Run,
     ) {
         conversation.end_run(queued_prompts);
         self.background = Background::of(conversation);
@@ -239,7 +249,7 @@ impl Stdout {
         self.stage = Stage::Ended(verdict);
         if self.background != Background::Agents {
             self.calls = Calls::default();
-            self.sub_agents = Replies::default();
+            self.sub_agents.finish(run);
         }
     }
 }
@@ -250,7 +260,7 @@ fn goes_on_in_background(user: &User) -> bool {
     status.is_some_and(|status| status == "async_launched")
 }
 
-fn end_task(task: &TaskNotification, run: &mut Run) {
+fn end_task(task: &TaskNotification, sub_agents: &mut SubAgents, run: &mut Run) {
     let status = match task.status {
         Some(TaskStatus::Completed) => StepStatus::Succeeded,
         Some(TaskStatus::Failed) => {
@@ -259,7 +269,7 @@ fn end_task(task: &TaskNotification, run: &mut Run) {
         _ => StepStatus::Unfinished,
     };
     if let Some(call) = &task.tool_use_id {
-        end_agent(call, status, run);
+        sub_agents.end(call, status, run);
     }
 }
 
@@ -352,6 +362,7 @@ impl Dialect for Stdout {
 
     fn conclude(mut self, _: &Conversations, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
+        self.sub_agents.finish(run);
         if let Stage::Ended(verdict) = self.stage {
             if self.background == Background::Agents {
                 run.warn_of_ending("a sub-agent was still at work, and its later calls and tokens are not in this run");

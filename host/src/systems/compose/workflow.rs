@@ -54,8 +54,8 @@ impl Workflow {
         begin(event.run_id(), meta, run);
         match event {
             WorkflowEvent::Phase(phase) => {
-                run.end_step(StepKind::Phase, (), StepStatus::Succeeded);
-                run.start_step(StepKind::Phase, (), &phase.title);
+                run.end_steps(StepKind::Phase, &StepStatus::Succeeded);
+                run.start_step(StepKind::Phase, phase.title.trim(), &phase.title);
             }
             WorkflowEvent::Log(log) => {
                 run.log(Level::Info, log_message(log.message.as_ref(), event))
@@ -78,7 +78,7 @@ impl Workflow {
         if verdict.status == Status::Failed {
             run.error(&verdict.reason);
         }
-        run.end_step(StepKind::Phase, (), verdict.step_status());
+        run.end_steps(StepKind::Phase, &verdict.step_status());
         // A second terminal event does not undo a failure.
         if self.terminal_event.as_ref().is_none_or(Verdict::is_success) {
             self.terminal_event = Some(verdict);
@@ -209,7 +209,14 @@ fn verdict(status: Status, message: Option<&Text>, run: &Run) -> Verdict {
     }
 }
 
+/// An agent can name a phase of its own, which no `phase` event announces.
 fn start_agent(agent: &AgentSummary, run: &mut Run) {
+    if let Some(phase) = agent.phase.as_deref().map(str::trim).filter(|phase| !phase.is_empty()) {
+        if !run.has_step(StepKind::Phase, phase) {
+            run.start_step_apart(StepKind::Phase, phase, phase);
+        }
+        run.enter_step(StepKind::Phase, phase);
+    }
     let name = text_or(agent.label.as_ref(), &agent.agent_id);
     run.start_parallel_step(StepKind::Agent, &agent.agent_id, name);
 }

@@ -1,5 +1,7 @@
 //! Tool calls, each of which comes as one record when it has ended.
 
+use std::time::SystemTime;
+
 use guestwire_protocol::opencode::{ToolStatus, ToolUse};
 use guestwire_protocol::{Json, Text, UnixMillis};
 
@@ -15,10 +17,10 @@ pub fn report(call: &ToolUse, run: &mut Run) {
     let (printed, is_error) = (run.time(), has_failed(call));
     let is_sub_agent = name == Some("task");
 
-    run.set_time(start.and_then(UnixMillis::instant));
+    run.set_time(started(call));
     run.start_tool(id, name, state.input.clone(), None);
     if is_sub_agent {
-        start_sub_agent(call, run);
+        start_sub_agent(call, id, run);
     }
 
     run.set_time(end.and_then(UnixMillis::instant).or(printed));
@@ -29,6 +31,10 @@ pub fn report(call: &ToolUse, run: &mut Run) {
     let output = state.error.as_ref().or(state.output.as_ref()).map(Text::to_string);
     let millis = start.zip(end).and_then(|(start, end)| end.get().checked_sub(start.get()));
     run.end_tool(id, ToolEnd { name, output, is_error, millis });
+}
+
+pub fn started(call: &ToolUse) -> Option<SystemTime> {
+    call.state.time.as_ref()?.start?.instant()
 }
 
 /// The call's error, if that says that a permission was refused.
@@ -54,9 +60,10 @@ fn note(call: &ToolUse, key: &str) -> Option<Json> {
 }
 
 /// A sub-agent prints nothing, so its step is empty.
-fn start_sub_agent(call: &ToolUse, run: &mut Run) {
+fn start_sub_agent(call: &ToolUse, id: &str, run: &mut Run) {
     let name = call.state.input.as_ref().and_then(|input| input.get("subagent_type")?.to_text());
-    run.start_step(StepKind::Agent, (), text_or(name.as_ref(), "task"));
+    run.start_sub_agent((), text_or(name.as_ref(), "task"), id);
+    run.enter_step(StepKind::Agent, ());
     let model = note(call, "model").and_then(|model| model.get("modelID")?.to_text());
     let on_model = model.map(|model| format!(" on {model}")).unwrap_or_default();
     run.warn(&format!("the totals leave out the tokens and calls of a sub-agent{on_model}"));

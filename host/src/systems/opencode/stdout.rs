@@ -1,5 +1,7 @@
 //! The steps of a run, and its verdict so far. No record is a final ending.
 
+use std::time::SystemTime;
+
 use guestwire_codecs::FaultKind;
 use guestwire_protocol::opencode::{Event, Retry, StepFinish, StepStart, TextPart};
 use guestwire_protocol::{Text, UnixMillis, WireForm};
@@ -23,6 +25,8 @@ pub struct Stdout {
 struct OpenStep {
     message: Option<Key>,
     retries: u64,
+    /// When the model last asked for a tool, or wrote after that. The step goes on while tools run.
+    last_output: Option<SystemTime>,
     /// A refused permission, which ends the run when the step finishes.
     refusal: Option<Verdict>,
 }
@@ -33,6 +37,7 @@ impl Stdout {
         if !run.has_begun() && is_work(event.tag()) {
             run.begin_as(&Identity::of(event.session_id().as_deref()));
         }
+        self.note_output(event, run);
         match event {
             Event::StepStart(start) => self.start_step(&start.part, run),
             Event::Text(text) => self.read_text(&text.part, run),
@@ -60,6 +65,16 @@ impl Stdout {
             }
             other => self.lose(other.tag(), run),
         }
+    }
+
+    fn note_output(&mut self, event: &Event, run: &Run) {
+        let Some(OpenStep { last_output, .. }) = &mut self.step else { return };
+        *last_output = match event {
+            Event::StepStart(_) => None,
+            Event::ToolUse(call) => calls::started(&call.part).max(*last_output),
+            Event::Text(_) | Event::Reasoning(_) => last_output.map(|last| run.time().unwrap_or(last)),
+            _ => *last_output,
+        };
     }
 
     fn start_step(&mut self, start: &StepStart, run: &mut Run) {
@@ -102,7 +117,9 @@ impl Stdout {
         let by_reason = verdicts::of_step(finish.reason.as_ref(), run);
         let status =
             |verdict: Option<&Verdict>| verdict.map_or(StepStatus::Succeeded, Verdict::step_status);
-        run.end_step(StepKind::ModelCall, (), status(by_reason.as_ref()));
+        let ended = self.step.as_ref().and_then(|step| step.last_output).or(run.time());
+        let reason = finish.reason.as_ref().map(|reason| reason.as_str());
+        run.at(ended, |run| run.end_model_call((), status(by_reason.as_ref()), reason));
         self.verdict = self.step.take().and_then(|step| step.refusal).or(by_reason);
         run.end_step(StepKind::Turn, (), status(self.verdict.as_ref()));
         self.answers_in_a_row = if self.has_succeeded() { self.answers_in_a_row + 1 } else { 0 };

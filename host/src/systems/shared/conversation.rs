@@ -11,8 +11,12 @@ use super::call_ids::CallIds;
 use super::fields::{is_ill_typed, text_or, warn_of_stop_reason};
 use super::message::{Channel, StreamedMessage};
 use super::pi_reports::{usage, usage_of};
-use crate::model::{Cause, Level, Status, StepKind, StepStatus, Usage, clip};
+use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus, Usage, clip};
+use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd, Verdict};
+
+/// How many ended calls of one turn can wait for their durations.
+const MAX_UNTIMED_CALLS: usize = 256;
 
 #[derive(Debug, Clone, Default)]
 pub struct Conversation {
@@ -25,6 +29,8 @@ pub struct Conversation {
     /// A `message_end` that could not be read, until a repeat shows what it was.
     lost: Option<Verdict>,
     calls: CallIds,
+    /// The calls whose ends had no duration, by id and tool, each with the suffix that its id got.
+    untimed_calls: Recent<String, MAX_UNTIMED_CALLS>,
     /// What this turn's tools spent, which their result messages will repeat.
     tool_usage: Usage,
 }
@@ -87,6 +93,7 @@ impl Conversation {
     /// No call outlives its turn.
     pub fn forget_calls(&mut self) {
         self.calls = CallIds::default();
+        self.untimed_calls = Recent::default();
         self.tool_usage = Usage::default();
     }
 
@@ -174,6 +181,7 @@ impl Conversation {
                 run.log(Level::Info, text.unwrap_or_default());
             }
             Message::ToolResult(result) => {
+                self.time_tool(result, run);
                 // It sums the call and the calls nested in it, whose own ends may have been counted.
                 let Some(total) = usage_of(result.usage.as_deref(), &**result, run) else { return };
                 let uncounted = total.beyond(self.tool_usage);
@@ -218,7 +226,8 @@ impl Conversation {
         }
 
         let verdict = judge(message, run);
-        run.end_step(StepKind::ModelCall, (), verdict.step_status());
+        let reason = message.stop_reason.as_ref().map(StopReason::as_str);
+        run.end_model_call((), verdict.step_status(), reason);
         let is_empty = !run.has_answer();
         self.last_reply = Some(Reply { verdict, traits: Traits::of(message), is_empty });
         self.current = CurrentReply::Counted;
@@ -241,7 +250,22 @@ impl Conversation {
     }
 
     pub fn end_tool(&mut self, id: &str, end: ToolEnd<'_>, run: &mut Run) {
-        run.end_tool(&self.calls.end(id, end.name), end);
+        let reported = self.calls.end(id, end.name);
+        if end.millis.is_none() {
+            self.untimed_calls.insert(Key::of((id, end.name)), reported[id.len()..].into());
+        }
+        run.end_tool(&reported, end);
+    }
+
+    /// alineo drops the duration from a call's end, and passes on the message that repeats it. That
+    /// comes only when the slowest call of the turn is done, too late for the end to wait for it.
+    fn time_tool(&mut self, result: &pi::ToolResultMessage, run: &mut Run) {
+        let id = result.tool_call_id.as_str();
+        let suffix = self.untimed_calls.remove(Key::of((id, result.tool_name.as_deref())));
+        if let Some((suffix, millis)) = suffix.zip(result.duration_ms) {
+            let duration = Duration::from_millis(millis);
+            run.emit(ActivityKind::tool_duration(format!("{id}{suffix}"), duration));
+        }
     }
 
     /// Counts what a tool spent, as when it runs a model of its own.

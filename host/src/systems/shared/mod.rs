@@ -7,4 +7,5 @@ pub mod fields;
 pub mod host_input;
 pub mod http_status;
 pub mod message;
+pub mod model_calls;
 pub mod pi_reports;

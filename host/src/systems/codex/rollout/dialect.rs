@@ -12,6 +12,7 @@ use guestwire_protocol::{Nullable, Text, Timestamp, WireForm};
 use super::calls::{Calls, Mode, join_text};
 use super::history::History;
 use super::life_cycle::{Reply, Turn};
+use super::responses::Responses;
 use super::tokens::{Counter, usage_of};
 use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
@@ -27,6 +28,7 @@ pub struct Rollout {
     turn: Turn,
     started: Option<SystemTime>,
     has_prompt: bool,
+    responses: Responses,
     calls: Calls,
     sub_agents: SubAgents,
 }
@@ -65,6 +67,9 @@ impl Rollout {
 
     fn read_entry(&mut self, entry: &Entry, file: &mut File, run: &mut Run) {
         let mode = if entry.ordinal().is_some() { Mode::Paginated } else { Mode::Legacy };
+        if !self.turn.has_ended() {
+            self.responses.read(entry, file.model.as_deref(), run);
+        }
         match entry {
             Entry::TurnContext(line) => {
                 file.model = line.payload.model.as_deref().map(clip);
@@ -234,12 +239,12 @@ impl Rollout {
             self.turn = Turn::Marked;
         }
         checked_usage(Some(&record.usage), record, "usage", run);
-        add_usage(&record.usage, record.model.as_deref(), file, run);
+        self.add_usage(&record.usage, record.model.as_deref(), file, run);
     }
 
     fn read_count(&mut self, count: &TokenInfo, file: &mut File, run: &mut Run) {
         let Some(tokens) = file.counter.read_count(count) else { return };
-        let has_tokens = add_usage(tokens, None, file, run);
+        let has_tokens = self.add_usage(tokens, None, file, run);
         let is_reply = matches!(self.turn, Turn::Unmarked(Reply::Written));
         if has_tokens && is_reply && self.calls.are_all_answered() {
             self.turn.set_reply(Reply::Whole(run.verdict(Status::Succeeded, "the model replied")));
@@ -250,8 +255,18 @@ impl Rollout {
         }
     }
 
+    /// Tells whether there were any. An overflow and a compaction each write zeros.
+    fn add_usage(&mut self, tokens: &Tokens, model: Option<&str>, file: &File, run: &mut Run) -> bool {
+        let (usage, model) = (usage_of(tokens), model.or(file.model.as_deref()));
+        if !usage.is_nothing() {
+            self.responses.count(run, |run| run.add_usage(usage, file.provider.as_deref(), model));
+        }
+        !usage.is_nothing()
+    }
+
     fn end(&mut self, event: &Event, verdict: Verdict, millis: Option<u64>, run: &mut Run) {
         run.begin();
+        self.responses.end(verdict.step_status(), run);
         if verdict.status == Status::Failed {
             run.error(&verdict.reason);
         }
@@ -265,15 +280,6 @@ impl Rollout {
             self.turn.set_reply(Reply::Awaited);
         }
     }
-}
-
-/// Tells whether there were any. An overflow and a compaction each write zeros.
-fn add_usage(tokens: &Tokens, model: Option<&str>, file: &File, run: &mut Run) -> bool {
-    let usage = usage_of(tokens);
-    if !usage.is_nothing() {
-        run.add_usage(usage, file.provider.as_deref(), model.or(file.model.as_deref()));
-    }
-    !usage.is_nothing()
 }
 
 fn emit_reasoning(text: String, run: &mut Run) {
@@ -348,7 +354,8 @@ impl Dialect for Rollout {
         }
     }
 
-    fn conclude(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn conclude(mut self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.responses.end(StepStatus::Unfinished, run);
         run.count_tools();
         if self.history.is_copying() {
             run.warn_of_ending("nothing marks the end of the parent's history, so all is left out");

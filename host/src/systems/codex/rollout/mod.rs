@@ -4,6 +4,7 @@ mod calls;
 mod dialect;
 mod history;
 mod life_cycle;
+mod responses;
 mod tokens;
 
 pub use dialect::Rollout;
