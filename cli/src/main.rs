@@ -6,21 +6,30 @@ mod input;
 mod logs;
 mod output;
 mod render;
+mod sizes;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use guestwire_protocol::Format;
 
 /// Reads and writes the event streams of sandboxed agents and tasks.
 #[derive(Debug, Parser)]
-#[command(
-    version,
-    after_help = "Exit codes: 0 fine; 1 errors found, a case failed or a run did not succeed; 2 usage or I/O."
-)]
+#[command(version, max_term_width = 100, after_help = epilogue())]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
+}
+
+fn epilogue() -> String {
+    let formats: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+    format!(
+        "Formats: {}\n\n\
+         Exit codes: 0 fine; 1 errors found, a case failed or a run did not succeed; 2 usage or I/O.\n\n\
+         Example: guestwire view run.jsonl",
+        formats.join(", ")
+    )
 }
 
 fn main() -> ExitCode {

@@ -31,6 +31,11 @@ impl Output {
         self.stdout.write_all(b"\n")
     }
 
+    /// Writes lines that are JSON, or SSE frames around it.
+    pub fn json_lines(&mut self, lines: &str) -> io::Result<()> {
+        lines.lines().try_for_each(|line| self.json_line(line))
+    }
+
     /// Writes whole lines of a guest's stream, which a terminal gets as inert text.
     pub fn wire(&mut self, lines: &[u8]) -> io::Result<()> {
         if self.is_terminal {

@@ -12,11 +12,11 @@ use crate::output::{self, Output};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The format to write
-    #[arg(short, long, value_parser = format_parser())]
+    #[arg(short, long, value_parser = format_parser(), hide_possible_values = true)]
     format: Format,
 
     /// The limit on one line of input
-    #[arg(long, value_name = "N", default_value_t = 256 << 20)]
+    #[arg(long, value_name = "N", default_value = "256M", value_parser = crate::sizes::parse_bytes::<u64>)]
     max_bytes: u64,
 
     /// Items as `decode` or `run --json` prints them [default: stdin]

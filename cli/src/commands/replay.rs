@@ -26,7 +26,7 @@ pub struct Args {
     delay: Option<Duration>,
 
     /// Write at most this many bytes at a time
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::sizes::parse_bytes::<NonZeroUsize>)]
     chunk: Option<NonZeroUsize>,
 
     /// Exit with this code

@@ -4,29 +4,40 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::pin::pin;
 use std::process::{Command, ExitCode};
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use guestwire_codecs::Item;
 use guestwire_host::internal::interrupt;
-use guestwire_host::{ActivityKind, Budget, Guest, Pipe, Supervisor, Update};
-use guestwire_protocol::Format;
+use guestwire_host::{
+    Activity, ActivityKind, Budget, Guest, Outcome, Pipe, Redactor, Supervisor, Update,
+};
+use guestwire_protocol::{AnyRecord, Format};
 use humantime::parse_duration;
 
 use crate::entries::Entries;
-use crate::input::{DecodeOptions, PhaseArg};
+use crate::input::{DecodeOptions, Observer, PhaseArg, RedactArgs, Redacted};
 use crate::output::Output;
-use crate::render::Transcript;
+use crate::render::transcript::{Terminal, TerminalArgs};
+use crate::sizes::parse_count;
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("format", |format| format.required(true).help("The format that the guest writes")))]
+#[command(mut_arg("format", |format| format.required(true).help("The format that the guest writes, of those in `guestwire --help`")))]
 pub struct Args {
     #[command(flatten)]
     options: DecodeOptions,
 
-    /// Print each item as `decode` does, with its `pipe`, and last the entry of `summary --json`
+    /// Print each item as `decode` does, with its `pipe`, and last the entry of `summary --json`. With secrets to mask, only the entries
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    terminal: TerminalArgs,
+
+    #[command(flatten)]
+    secrets: RedactArgs,
 
     /// Stop the guest after this long, such as 30s
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
@@ -65,7 +76,7 @@ pub struct Args {
     max_cost: Option<f64>,
 
     /// Stop the guest once it reports more tokens, cached ones included
-    #[arg(long, value_name = "N", help_heading = "Budget")]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Budget")]
     max_tokens: Option<u64>,
 
     /// Stop the guest once it begins more tool calls
@@ -105,6 +116,7 @@ fn parse_cost(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let format = args.options.format.context("pass --format")?;
     let (program, arguments) = args.command.split_first().context("name the guest after `--`")?;
+    let redactor = args.secrets.redactor()?;
     // The supervisor gets a thread of its own, so that its clocks run while stdout is blocked.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
@@ -119,7 +131,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         if let Some(mut stdin) = guest.take_stdin() {
             tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut stdin).await });
         }
-        let shown = show(&mut guest, args).await;
+        let shown = show(&mut guest, args, redactor).await;
         // If showing it failed, the guest is still there.
         guest.cancel();
         guest.outcome().await;
@@ -151,36 +163,82 @@ async fn next_update(guest: &mut Guest, out: &mut Output) -> Result<Option<Updat
     Ok(guest.next().await)
 }
 
-async fn show(guest: &mut Guest, args: &Args) -> Result<ExitCode> {
-    let (mut out, mut transcript, mut entries) =
-        (Output::new(), Transcript::new(), Entries::default());
-    let mut is_fine = true;
-    while let Some(update) = next_update(guest, &mut out).await? {
+async fn show(guest: &mut Guest, args: &Args, redactor: Option<Redactor>) -> Result<ExitCode> {
+    let layout = match (args.json, &redactor) {
+        (false, _) => Layout::Transcript(Box::new(Terminal::new(args.terminal))),
+        (true, None) => Layout::ItemsAndEntries,
+        // An item is the guest's own record, which nothing masks.
+        (true, Some(_)) => Layout::Entries,
+    };
+    let printer = Printer { layout, entries: Entries::default(), out: Output::new() };
+    let (mut shown, mut is_fine) = (Redacted { redactor, observer: printer }, true);
+    while let Some(update) = next_update(guest, &mut shown.observer.out).await? {
         match update {
-            Update::Item(pipe, item) if args.json => {
-                let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
-                out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item.to_json()[1..]))?;
-            }
+            Update::Item(pipe, item) => shown.item(pipe, &item)?,
             Update::Activity(activity) => {
                 if let ActivityKind::RunEnd(outcome) = &activity.kind {
                     is_fine &= outcome.is_success();
                 }
-                if args.json {
-                    entries.add(&activity);
-                } else {
-                    transcript.show(&activity, &mut out)?;
-                }
+                shown.activity(activity)?;
             }
             Update::Finished(outcome) => {
                 is_fine &= !args.strict || outcome.is_strict_success();
-                entries.finish(outcome);
+                shown.finished(outcome)?;
             }
             _ => {}
         }
-        while let Some((_, outcome)) = entries.next_due() {
-            out.json_line(&outcome.to_json())?;
-        }
     }
-    let code = out.finish(is_fine)?;
+    let code = shown.observer.out.finish(is_fine)?;
     guest.take_recording_error().map_or(Ok(code), |error| Err(error.into()))
+}
+
+enum Layout {
+    Transcript(Box<Terminal>),
+    ItemsAndEntries,
+    Entries,
+}
+
+struct Printer {
+    layout: Layout,
+    entries: Entries,
+    out: Output,
+}
+
+impl Printer {
+    fn write_due(&mut self) -> Result<()> {
+        while let Some((_, outcome)) = self.entries.next_due() {
+            self.out.json_line(&outcome.to_json())?;
+        }
+        Ok(())
+    }
+}
+
+impl Observer for Printer {
+    fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
+        if let Layout::ItemsAndEntries = self.layout {
+            let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
+            self.out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item.to_json()[1..]))?;
+        }
+        Ok(())
+    }
+
+    fn activity(&mut self, activity: Activity) -> Result<()> {
+        if let Layout::Transcript(terminal) = &mut self.layout {
+            return Ok(terminal.show(activity, &mut self.out)?);
+        }
+        self.entries.add(&activity);
+        self.write_due()
+    }
+
+    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
+        if let Layout::Transcript(terminal) = &mut self.layout {
+            return Ok(terminal.finish(&mut self.out)?);
+        }
+        self.entries.finish(outcome);
+        self.write_due()
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
 }

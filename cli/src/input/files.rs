@@ -45,6 +45,10 @@ impl Files {
         &self.stdout.name
     }
 
+    pub fn has_stderr(&self) -> bool {
+        self.stderr.is_some()
+    }
+
     /// A guest may stamp its own stderr, so that counts only if stdout is empty.
     pub fn unwrapper(&mut self, detector: WrapperDetector) -> Option<Unwrapper> {
         let head = match self.stdout.peek(detector.clone()) {

@@ -10,7 +10,7 @@ use guestwire_protocol::Format;
 
 pub enum Following {
     Log { follower: Box<LogFollower>, is_open: bool },
-    Pipes(Follower),
+    Pipes(Box<Follower>),
 }
 
 /// What comes next.
@@ -24,6 +24,10 @@ pub enum Step {
 impl Following {
     pub fn log(follower: LogFollower) -> Self {
         Self::Log { follower: Box::new(follower), is_open: true }
+    }
+
+    pub fn pipes(follower: Follower) -> Self {
+        Self::Pipes(Box::new(follower))
     }
 
     /// `None` until it is known how the input is to be read.

@@ -3,7 +3,10 @@
 mod compression;
 mod files;
 mod following;
+mod growing;
 mod hints;
+mod observer;
+mod redacted;
 mod runs;
 mod source;
 
@@ -17,9 +20,12 @@ use guestwire_codecs::{Decoder, Detector, Item, Reader};
 use guestwire_host::Follower;
 use guestwire_protocol::{AnyRecord, Format};
 
+use crate::sizes::parse_bytes;
 pub use hints::{Ambiguous, NotALog};
 use hints::{LineHint, Unwrapping, explain_undetected};
-pub use runs::{Observer, PhaseArg, Recorded, RunArgs};
+pub use observer::Observer;
+pub use redacted::{RedactArgs, Redacted};
+pub use runs::{PhaseArg, Recorded, RunArgs};
 use source::{Head, READ_SIZE, read_some};
 pub use source::{Source, stdin_is_quiet};
 
@@ -31,16 +37,16 @@ pub fn format_parser() -> impl TypedValueParser<Value = Format> {
 /// How to decode a stream.
 #[derive(Debug, Clone, clap::Args)]
 pub struct DecodeOptions {
-    /// The stream's format [default: detected from its content]
-    #[arg(short, long, value_parser = format_parser())]
+    /// The stream's format, of those in `guestwire --help` [default: detected from its content]
+    #[arg(short, long, value_parser = format_parser(), hide_possible_values = true)]
     pub format: Option<Format>,
 
     /// Remove the prefixes of `docker logs --timestamps` and `kubectl logs --prefix --timestamps`, also where other lines lack them
     #[arg(long)]
     pub container_log: bool,
 
-    /// The limit on one record [default: 64 MiB; thyme: 128 MiB]
-    #[arg(long, value_name = "N")]
+    /// The limit on one record [default: 64M; thyme: 128M]
+    #[arg(long, value_name = "N", value_parser = parse_bytes::<usize>)]
     max_bytes: Option<usize>,
 
     /// Take a record that starts in mid-line, whatever comes before it

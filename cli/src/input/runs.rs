@@ -1,46 +1,21 @@
 //! A recorded run: its stream, and what else is known of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use guestwire_codecs::Item;
 use guestwire_codecs::log::Wrapper;
 use guestwire_host::internal::ExitFile;
-use guestwire_host::{Activity, Exit, LogFollower, LogSource, Outcome, Pipe, ThymePhase, Update};
-use guestwire_protocol::{AnyRecord, Format};
+use guestwire_host::{Exit, LogFollower, Redactor, ThymePhase, Update};
+use guestwire_protocol::Format;
 use indicatif::ProgressBar;
 
 use super::files::Files;
 use super::following::{Following, Step};
 use super::hints::{LineHint, Unwrapping};
 use super::source::Source;
-use super::{DecodeOptions, InputArgs};
+use super::{DecodeOptions, InputArgs, Observer, RedactArgs, Redacted};
 use crate::output;
-
-/// Is shown a stream as it is read.
-pub trait Observer {
-    /// In a wrapped log, who wrote what follows.
-    fn turn_to(&mut self, _source: LogSource<'_>) -> Result<()> {
-        Ok(())
-    }
-
-    /// An item, ahead of its activities.
-    fn item(&mut self, _pipe: Pipe, _item: &Item<AnyRecord>) -> Result<()> {
-        Ok(())
-    }
-
-    fn activity(&mut self, activity: Activity) -> Result<()>;
-
-    /// The outcome of the run that began last, with all that followed its end.
-    fn finished(&mut self, _outcome: Arc<Outcome>) -> Result<()> {
-        Ok(())
-    }
-
-    /// Reading may now have to wait, so output must be flushed.
-    fn pause(&mut self) -> Result<()>;
-}
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
 pub enum PhaseArg {
@@ -79,19 +54,35 @@ pub struct RunArgs {
     /// The file that a Thyme task wrote its storage to
     #[arg(long, value_name = "FILE")]
     storage: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub secrets: RedactArgs,
 }
 
 impl RunArgs {
     pub fn open(&self, progress: Option<&ProgressBar>) -> Result<Recorded> {
-        let recorded = Recorded::open(
-            self.phase.into(),
-            &self.input.options,
-            self.input.file.as_deref(),
-            self.stderr.as_deref(),
-            progress,
-        )?;
+        self.read(|| Files::open(self.input.file.as_deref(), self.stderr.as_deref(), progress))
+    }
+
+    /// The same, but a file's end is only a pause. A pipe has its own end.
+    pub fn open_growing(&self) -> Result<Recorded> {
+        match self.input.file.as_deref().filter(|path| path.is_file()) {
+            Some(path) => self.read(|| Ok(Files::new(Source::open_growing(path)?, None))),
+            None => self.open(None),
+        }
+    }
+
+    fn read(&self, open: impl FnOnce() -> Result<Files>) -> Result<Recorded> {
+        let redactor = self.secrets.redactor()?;
+        let recorded = Recorded::of_files(open()?, self.phase.into(), &self.input.options)?;
         let ending = ExitFile { exit: self.exit_code.map(Exit::Code), ..ExitFile::default() };
-        Ok(Recorded { ending, storage: self.read_storage()?, names_passed_over: true, ..recorded })
+        Ok(Recorded {
+            ending,
+            storage: self.read_storage()?,
+            names_passed_over: true,
+            redactor,
+            ..recorded
+        })
     }
 
     pub fn describes_one_log(&self) -> bool {
@@ -124,6 +115,7 @@ pub struct Recorded {
     names_passed_over: bool,
     ending: ExitFile,
     storage: Option<String>,
+    redactor: Option<Redactor>,
 }
 
 impl Recorded {
@@ -131,14 +123,16 @@ impl Recorded {
     pub fn open(
         phase: ThymePhase,
         options: &DecodeOptions,
-        stdout: Option<&Path>,
+        stdout: &Path,
         stderr: Option<&Path>,
-        progress: Option<&ProgressBar>,
     ) -> Result<Self> {
-        let mut files = Files::open(stdout, stderr, progress)?;
+        Self::of_files(Files::open(Some(stdout), stderr, None)?, phase, options)
+    }
+
+    fn of_files(mut files: Files, phase: ThymePhase, options: &DecodeOptions) -> Result<Self> {
         let mut options = options.clone();
         let follower = |options: &DecodeOptions| options.follower().with_thyme_phase(phase);
-        let following = if stderr.is_none() {
+        let following = if !files.has_stderr() {
             Following::log(LogFollower::with_detector(
                 follower(&options),
                 options.wrapper_detector(),
@@ -152,7 +146,7 @@ impl Recorded {
                 // Times alone leave one stream, so its stderr need not be held.
                 unwrapper => {
                     options.container_log |= unwrapper.is_some();
-                    Following::Pipes(follower(&options).with_both_pipes(true))
+                    Following::pipes(follower(&options).with_both_pipes(true))
                 }
             }
         };
@@ -165,7 +159,7 @@ impl Recorded {
         stdout: Option<&Path>,
         stderr: Option<&Path>,
     ) -> Result<Self> {
-        let following = Following::Pipes(options.follower().with_both_pipes(stderr.is_some()));
+        let following = Following::pipes(options.follower().with_both_pipes(stderr.is_some()));
         Self::start(Files::open(stdout, stderr, None)?, following, options, Unwrapping::WhenAsked)
     }
 
@@ -192,6 +186,7 @@ impl Recorded {
             names_passed_over: false,
             ending: ExitFile::default(),
             storage: None,
+            redactor: None,
         })
     }
 
@@ -210,8 +205,13 @@ impl Recorded {
         self.format
     }
 
+    pub fn is_redacted(&self) -> bool {
+        self.redactor.is_some()
+    }
+
     /// Reads it to the end. After an error in reading, `observer` still gets all that was read.
     pub fn follow(mut self, observer: &mut impl Observer) -> Result<()> {
+        let mut observer = Redacted { redactor: self.redactor.take(), observer };
         let mut last_source = None;
         loop {
             let update = match self.follower.step() {

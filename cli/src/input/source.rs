@@ -1,7 +1,7 @@
 //! Opening a file or stdin.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -10,6 +10,7 @@ use guestwire_codecs::log::{Unwrapper, WrapperDetector};
 use indicatif::ProgressBar;
 
 use super::compression::unpack;
+use super::growing::GrowingFile;
 
 pub const READ_SIZE: usize = 64 * 1024;
 
@@ -26,6 +27,8 @@ enum Writer {
     Nobody,
     OfStdin,
     OfPipe(File),
+    /// It shares its position with the handle that is read.
+    OfGrowingFile(File),
 }
 
 /// What the first lines of an input show.
@@ -40,7 +43,21 @@ impl Source {
     pub fn open(path: Option<&Path>, progress: Option<&ProgressBar>) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
-        let (bytes, writer) = open_raw(path, progress)
+        Self::of_raw(name, open_raw(path, progress))
+    }
+
+    /// Opens a file that never ends.
+    pub fn open_growing(path: &Path) -> Result<Self> {
+        let open = || {
+            let file = File::open(path)?;
+            let writer = Writer::OfGrowingFile(file.try_clone()?);
+            Ok((Box::new(GrowingFile::new(path, file)?) as Box<dyn Read>, writer))
+        };
+        Self::of_raw(path.display().to_string(), open())
+    }
+
+    fn of_raw(name: String, opened: io::Result<(Box<dyn Read>, Writer)>) -> Result<Self> {
+        let (bytes, writer) = opened
             .and_then(|(raw, writer)| Ok((to_utf8(unpack(raw)?), writer)))
             .with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, bytes, writer })
@@ -52,6 +69,9 @@ impl Source {
             Writer::Nobody => false,
             Writer::OfStdin => stdin_is_quiet(),
             Writer::OfPipe(pipe) => is_quiet(pipe),
+            Writer::OfGrowingFile(file) => {
+                { file }.stream_position().ok() >= file.metadata().map(|it| it.len()).ok()
+            }
         }
     }
 

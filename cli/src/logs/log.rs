@@ -86,7 +86,7 @@ impl Log {
 
     fn open(&self, options: &DecodeOptions, phase: PhaseArg) -> Result<Recorded> {
         let open = |options: &DecodeOptions| {
-            Recorded::open(phase.into(), options, Some(&self.path), self.stderr.as_deref(), None)
+            Recorded::open(phase.into(), options, &self.path, self.stderr.as_deref())
         };
         open(options).or_else(|error| match error.downcast_ref().map(Ambiguous::candidates) {
             // Pi's two formats start with the same header. If that is all, both give the same status.

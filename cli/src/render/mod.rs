@@ -3,18 +3,23 @@
 mod outcome;
 mod stats;
 mod table;
-mod transcript;
+pub mod transcript;
+mod verdict;
 
 use std::fmt::{self, Display};
-use std::io;
+use std::{env, io};
 
-use anstream::{AutoStream, ColorChoice};
+use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+use console::Term;
 
 use crate::output::inert;
 pub use outcome::{write_outcome, write_run_line, write_totals};
 pub use stats::{StatsView, note_gaps};
-pub use transcript::Transcript;
+
+/// How many characters of a guest's line are shown where not all is.
+const MAX_LINE: usize = 160;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -32,8 +37,18 @@ pub struct Palette {
 }
 
 impl Palette {
+    const NONE: Self = Self { has_colour: false };
+
     pub fn for_stdout() -> Self {
-        Self { has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never }
+        Self { has_colour: AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never }
+    }
+
+    fn chosen(choice: ColorChoice) -> Self {
+        match choice {
+            ColorChoice::Auto => Self::for_stdout(),
+            ColorChoice::Always => Self { has_colour: true },
+            ColorChoice::Never => Self::NONE,
+        }
     }
 
     /// `text` on one line, in `style`.
@@ -61,12 +76,40 @@ fn shorten(line: &str, width: usize) -> String {
 /// The first `most` lines of `text` that are not blank, shortened, and then a count of the rest.
 fn first_lines(text: &str, most: usize) -> Vec<String> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let mut shown: Vec<_> = lines.by_ref().take(most).map(|line| shorten(line, 160)).collect();
+    let mut shown: Vec<_> = lines.by_ref().take(most).map(|line| shorten(line, MAX_LINE)).collect();
     match lines.count() {
         0 => {}
         more => shown.push(format!("… {}", counted(more as u64, "more line"))),
     }
     shown
+}
+
+/// A count of what is left out, and then the last `most` lines of `text` that are not blank.
+fn last_lines(text: &str, most: usize) -> Vec<String> {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let mut shown: Vec<_> = lines.by_ref().rev().take(most).map(both_ends).collect();
+    match lines.count() {
+        0 => {}
+        earlier => shown.push(format!("… {}", counted(earlier as u64, "earlier line"))),
+    }
+    shown.reverse();
+    shown
+}
+
+/// A line, without its middle if it is long.
+fn both_ends(line: &str) -> String {
+    let mut places = line.char_indices().map(|(place, _)| place);
+    match (places.nth(MAX_LINE), places.nth_back(MAX_LINE)) {
+        (Some(start), Some(end)) => format!("{}…{}", &line[..start], &line[end..]),
+        _ => line.to_owned(),
+    }
+}
+
+/// `None` if nothing is to wrap.
+fn stdout_width() -> Option<usize> {
+    let chosen = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let of_terminal = || Term::stdout().size_checked().map(|(_, columns)| columns.into());
+    chosen.filter(|columns| *columns > 0).or_else(of_terminal)
 }
 
 pub fn counted(count: u64, noun: &str) -> String {

@@ -4,47 +4,13 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use guestwire_host::stats::Group;
-use guestwire_host::{Cause, Note, Outcome, RunResult, Status, Usage};
+use guestwire_host::{Cause, Note, Outcome, RunResult, Usage};
 use guestwire_protocol::WireForm;
 
-use super::{DIM, GREEN, PLAIN, Palette, RED, YELLOW, counted, first_lines, shorten};
+use super::{DIM, PLAIN, Palette, RED, YELLOW, counted, first_lines, shorten, verdict};
 
 const OUTPUT_LINES: usize = 8;
 const NOTES: usize = 5;
-
-/// The verdict and the figures, on as few lines as they take.
-pub(super) fn write_verdict(
-    out: &mut impl Write,
-    palette: Palette,
-    title: &str,
-    outcome: &Outcome,
-) -> io::Result<()> {
-    let (symbol, style) = mark(outcome.status);
-    let place = outcome
-        .line
-        .filter(|_| !outcome.is_success())
-        .map(|line| format!(" at line {line}"))
-        .unwrap_or_default();
-    let mut reason = first_lines(&outcome.reason, 6).into_iter();
-    let heading = format!("{symbol} {title}{}{place}", outcome.status);
-    writeln!(
-        out,
-        "{}: {}",
-        palette.paint(style.bold(), &heading),
-        palette.paint(PLAIN, &reason.next().unwrap_or_default())
-    )?;
-    reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
-
-    write_figures(out, palette, outcome.tool_calls, outcome.tool_errors, &outcome.usage)
-}
-
-fn mark(status: Status) -> (char, Style) {
-    match status {
-        Status::Succeeded => ('✓', GREEN),
-        Status::Failed => ('✗', RED),
-        _ => ('!', YELLOW),
-    }
-}
 
 /// One run among those of many logs. Its first error or warning follows in brackets.
 pub fn write_run_line(
@@ -53,7 +19,7 @@ pub fn write_run_line(
     file: &str,
     outcome: &Outcome,
 ) -> io::Result<()> {
-    let (symbol, style) = mark(outcome.status);
+    let (symbol, style) = verdict::mark(outcome.status);
     let line = outcome.line.map(|line| format!(":{line}")).unwrap_or_default();
     let source = outcome.source.as_ref().map(|source| format!(" [{}]", shorten(source, 60)));
     let mut text = format!("{file}{line}{}", source.unwrap_or_default());
@@ -67,11 +33,10 @@ pub fn write_run_line(
         let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());
         text.extend(last_words.map(|line| format!(": {}", shorten(line.trim(), 160))));
     }
-    let notes = outcome.errors.iter().chain(&outcome.warnings);
-    let mut notes = notes.filter(|note| note.message != outcome.reason);
-    let doubt = notes.next().map(|note| match notes.count() {
-        0 => format!(" ({})", first_line(&note.message)),
-        more => format!(" ({}, and {more} more)", first_line(&note.message)),
+    let mut doubts = verdict::doubts(outcome);
+    let doubt = doubts.next().map(|(_, message)| match doubts.count() {
+        0 => format!(" ({})", first_line(message)),
+        more => format!(" ({}, and {more} more)", first_line(message)),
     });
     writeln!(
         out,
@@ -107,25 +72,8 @@ fn write_figures(
     tool_errors: Option<u64>,
     usage: &Usage,
 ) -> io::Result<()> {
-    let calls = tool_calls.filter(|&calls| calls > 0).map(|calls| match tool_errors {
-        Some(errors @ 1..) => format!("{}, {errors} failed", counted(calls, "call")),
-        _ => counted(calls, "call"),
-    });
-    write_field(out, palette, "tools", PLAIN, calls)?;
-    write_field(out, palette, "tokens", PLAIN, Some(tokens(usage)).filter(|it| !it.is_empty()))
-}
-
-/// In a transcript the notes have scrolled by, so a success says that it had some.
-pub(super) fn write_note_counts(
-    out: &mut impl Write,
-    palette: Palette,
-    outcome: &Outcome,
-) -> io::Result<()> {
-    let counts = [(&outcome.errors, "error"), (&outcome.warnings, "warning")].into_iter();
-    let counts = counts.filter(|(notes, _)| outcome.is_success() && !notes.is_empty());
-    let counts: Vec<_> = counts.map(|(notes, noun)| counted(notes.len() as u64, noun)).collect();
-    let line = (!counts.is_empty()).then(|| format!("{} above", counts.join(" and ")));
-    write_field(out, palette, "despite", YELLOW, line)
+    let mut figures = verdict::figures(tool_calls, tool_errors, usage);
+    figures.try_for_each(|(label, text)| write_field(out, palette, label, PLAIN, [text]))
 }
 
 /// The verdict, and all else that an operator wants to know of the run.
@@ -135,7 +83,14 @@ pub fn write_outcome(
     number: u64,
     outcome: &Outcome,
 ) -> io::Result<()> {
-    write_verdict(out, palette, &format!("run {number} "), outcome)?;
+    let (symbol, style) = verdict::mark(outcome.status);
+    let heading = format!("{symbol} run {number} {}", verdict::status_and_line(outcome));
+    let mut reason = first_lines(&outcome.reason, 6).into_iter();
+    let first = reason.next().unwrap_or_default();
+    writeln!(out, "{}: {}", palette.paint(style.bold(), &heading), palette.paint(PLAIN, &first))?;
+    reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
+    write_figures(out, palette, outcome.tool_calls, outcome.tool_errors, &outcome.usage)?;
+
     let names: Vec<_> = outcome.name.iter().chain(&outcome.id).map(|it| shorten(it, 80)).collect();
     write_field(out, palette, "run", PLAIN, (!names.is_empty()).then(|| names.join(", ")))?;
     write_field(
@@ -162,12 +117,7 @@ pub fn write_outcome(
     )?;
     write_field(out, palette, "warning", YELLOW, notes(outcome.warnings.iter()))?;
     if !outcome.is_success() {
-        let (label, excerpt) = if outcome.stderr.is_empty() {
-            ("output", &outcome.stdout)
-        } else {
-            ("stderr", &outcome.stderr)
-        };
-        let text = excerpt.to_string();
+        let (label, text) = verdict::plain_output(outcome);
         let lines: Vec<_> = text
             .lines()
             .filter(|line| !line.trim().is_empty())
@@ -192,19 +142,6 @@ fn notes<'a>(mut notes: impl Iterator<Item = &'a Note>) -> Vec<String> {
     let mut lines: Vec<_> = notes.by_ref().take(NOTES).map(spell).collect();
     lines.extend(notes.next().map(|_| "… and more".to_owned()));
     lines
-}
-
-fn tokens(usage: &Usage) -> String {
-    let counts = [(usage.input, "in"), (usage.output, "out")].into_iter();
-    let cached = [(usage.cache_read, "from cache"), (usage.cache_write, "to cache")]
-        .into_iter()
-        .filter(|(count, _)| *count != Some(0));
-    let counts =
-        counts.chain(cached).filter_map(|(count, label)| Some(format!("{} {label}", count?)));
-    counts
-        .chain(usage.cost.filter(|&cost| cost > 0.0).map(|cost| format!("cost {cost:.4}")))
-        .collect::<Vec<_>>()
-        .join(", ")
 }
 
 fn write_field(

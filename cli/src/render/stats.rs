@@ -1,15 +1,13 @@
 //! Totals for people.
 
-use std::env;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::Style;
-use console::Term;
 use guestwire_host::stats::{By, Group, Report};
 
 use super::table::{Column, Table};
-use super::{DIM, Palette, YELLOW, counted, shorten};
+use super::{DIM, Palette, YELLOW, counted, shorten, stdout_width};
 use crate::output::{self, inert};
 
 /// How many models without a cost are named. JSON and CSV name them all.
@@ -25,7 +23,7 @@ pub struct StatsView<'a> {
 
 impl StatsView<'_> {
     pub fn write(&self, out: &mut impl Write, palette: Palette) -> io::Result<()> {
-        let width = terminal_width();
+        let width = stdout_width().unwrap_or(usize::MAX);
         self.table().write(out, palette, width)?;
         writeln!(out)?;
         for (style, note) in self.notes() {
@@ -193,11 +191,4 @@ fn duration(time: Duration) -> String {
         millis @ ..1000 => format!("{millis}ms"),
         _ => format!("{:.1}s", time.as_secs_f64()),
     }
-}
-
-/// A file or a pipe has no width, and so gets every column, unless `COLUMNS` is set.
-fn terminal_width() -> usize {
-    let chosen = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let of_terminal = || Term::stdout().size_checked().map(|(_, columns)| columns.into());
-    chosen.filter(|columns| *columns > 0).or_else(of_terminal).unwrap_or(usize::MAX)
 }

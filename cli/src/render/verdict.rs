@@ -59,7 +59,8 @@ fn tokens(usage: &Usage) -> Option<String> {
     let cached = [(usage.cache_read, "from cache"), (usage.cache_write, "to cache")];
     let cached = cached.into_iter().filter(|(count, _)| *count != Some(0));
     let counts = [(usage.input, "in"), (usage.output, "out")].into_iter().chain(cached);
-    let counts: Vec<_> = counts.filter_map(|(count, label)| Some(format!("{} {label}", count?))).collect();
+    let counts: Vec<_> =
+        counts.filter_map(|(count, label)| Some(format!("{} {label}", count?))).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
 }
 

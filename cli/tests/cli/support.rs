@@ -14,13 +14,24 @@ pub struct Run {
 }
 
 pub fn spawn(args: &[&str]) -> Child {
+    spawn_with(&[], args)
+}
+
+/// It gets no other variable but `PATH`, so that no width, proxy or trace of the machine's counts.
+pub fn spawn_with(variables: &[(&str, &str)], args: &[&str]) -> Child {
     let mut command = Command::new(GUESTWIRE);
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command.envs(variables.iter().copied());
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
 pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
     feed(spawn(args), input.as_ref())
+}
+
+pub fn run_with(variables: &[(&str, &str)], args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    feed(spawn_with(variables, args), input.as_ref())
 }
 
 pub fn feed(mut child: Child, input: &[u8]) -> Run {

@@ -85,7 +85,8 @@ impl Service {
         command.args(&self.arguments);
         let cannot_start = |error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}"));
         let mut guest = self.supervisor.spawn(command).map_err(cannot_start)?;
-        let mut ag_ui = AgUi::new().with_thread_id(thread).with_run_id(run);
+        let mut ag_ui =
+            AgUi::new().with_thread_id(thread).with_run_id(run).with_user_messages(false);
         let (sender, frames) = watch::channel(Vec::new());
         tokio::spawn(async move {
             while let Some(update) = guest.next().await {

@@ -24,6 +24,6 @@ mod translate;
 #[cfg(feature = "ag-ui")]
 pub use ag_ui::{AgUi, AgUiFrame};
 #[cfg(feature = "otlp")]
-pub use otlp::{Otlp, OtlpRequest};
+pub use otlp::{Otlp, OtlpRejection, OtlpRequest};
 #[cfg(feature = "translate")]
 pub use translate::{PiToAgentctl, PiToAlineo, ToAgentctl};

@@ -85,7 +85,9 @@ impl Cursor<'_> {
 
     pub fn expect_in_any_case(&mut self, lowercase: &str) -> Result<(), Miss> {
         let mut letters = lowercase.chars();
-        letters.try_for_each(|wanted| self.expect(|next| next.to_ascii_lowercase() == wanted).map(drop))
+        letters.try_for_each(|wanted| {
+            self.expect(|next| next.to_ascii_lowercase() == wanted).map(drop)
+        })
     }
 
     /// Reads up to `most` characters that fit.

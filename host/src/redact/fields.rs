@@ -42,7 +42,9 @@ impl Fields<'_> {
     /// Masks each string and number, and keeps the spelling of all else.
     fn json(self, json: &Json) -> Json {
         let (mut rest, mut out, mut key) = (json.as_str(), String::new(), String::new());
-        while let Some(start) = rest.find(|next: char| next == '"' || next == '-' || next.is_ascii_digit()) {
+        while let Some(start) =
+            rest.find(|next: char| next == '"' || next == '-' || next.is_ascii_digit())
+        {
             let (marks, token) = rest.split_at(start);
             let (token, after) = token.split_at(token_length(token));
             let text = Json::from_json(token).ok().and_then(|string| string.to_text());
@@ -52,7 +54,11 @@ impl Fields<'_> {
             let labelled = self.masked(&format!("{label}{text}"));
             key = labelled.strip_prefix(&label).map_or_else(|| self.masked(text), Into::into);
             out.push_str(marks);
-            if key == text { out.push_str(token) } else { write_string(&key, &mut out) }
+            if key == text {
+                out.push_str(token)
+            } else {
+                write_string(&key, &mut out)
+            }
             rest = after;
         }
         Json::from_json(&(out + rest)).unwrap_or_else(|_| Text::from(MASK).into())
@@ -67,11 +73,13 @@ impl Fields<'_> {
     pub fn activity(self, kind: &mut ActivityKind) {
         use ActivityKind::*;
         match kind {
-            RunStart { id, name, model, traceparent } => self.optional([id, name, model, traceparent]),
+            RunStart { id, name, model, traceparent } => {
+                self.optional([id, name, model, traceparent])
+            }
             RunEnd(outcome) => self.outcome(Arc::make_mut(outcome)),
-            StepStart { id: _, kind: _, name } => self.texts([name]),
-            StepEnd { id: _, kind: _, name, status } => {
-                self.texts([name]);
+            StepStart { id: _, kind: _, name, call } => self.texts([name].into_iter().chain(call)),
+            StepEnd { id: _, kind: _, name, status, finish_reason } => {
+                self.texts([name].into_iter().chain(finish_reason));
                 if let StepStatus::Failed(reason) = status {
                     self.texts([reason]);
                 }
@@ -91,6 +99,7 @@ impl Fields<'_> {
             ToolEnd { id, name, output, is_error: _, duration: _ } => {
                 self.texts([id].into_iter().chain(name).chain(output));
             }
+            ToolDuration { id, duration: _ } => self.texts([id]),
             Log { level: _, message, payload } => {
                 self.texts([message]);
                 self.payload(payload);
@@ -149,7 +158,9 @@ impl Fields<'_> {
                 let result = result.as_ref().map(|result| self.json(&result.to_json()));
                 RunResult::task(
                     result.and_then(|json| TaskResult::from_json(json.as_str()).ok()),
-                    storage.as_ref().and_then(|kept| Storage::try_from(self.json(kept.as_json())).ok()),
+                    storage
+                        .as_ref()
+                        .and_then(|kept| Storage::try_from(self.json(kept.as_json())).ok()),
                 )
             }
         })
@@ -159,7 +170,9 @@ impl Fields<'_> {
 /// The length of the string or number that valid JSON starts with.
 fn token_length(json: &str) -> usize {
     let Some(inside) = json.strip_prefix('"') else {
-        return json.find(|next: char| !next.is_ascii_digit() && !"+-.eE".contains(next)).unwrap_or(json.len());
+        return json
+            .find(|next: char| !next.is_ascii_digit() && !"+-.eE".contains(next))
+            .unwrap_or(json.len());
     };
     let mut is_escaped = false;
     let end = inside.bytes().position(|byte| {

@@ -25,7 +25,9 @@ pub enum Alphabet {
 impl Alphabet {
     fn has(self, next: char) -> bool {
         match self {
-            Self::Value => !next.is_whitespace() && !next.is_control() && !"\"'`,;&()[]{}<>".contains(next),
+            Self::Value => {
+                !next.is_whitespace() && !next.is_control() && !"\"'`,;&()[]{}<>".contains(next)
+            }
             _ if next.is_ascii_alphanumeric() => true,
             Self::Alphanumeric => false,
             Self::Token => "_-".contains(next),
@@ -191,7 +193,9 @@ fn find_assigned(label: &str, mut cursor: Cursor<'_>) -> Result<Found, Miss> {
     // Source code assigns to such names too, but seldom anything that looks random.
     let is_random = value.count == 24 || (value.has_digit && value.has_letter);
     let is_secret = value.count >= 8 && (is_random || has_scheme || label.starts_with("passw"));
-    is_secret.then_some(Found { start, end: cursor.at, rest: Some(Alphabet::Value) }).ok_or(Miss::No)
+    is_secret
+        .then_some(Found { start, end: cursor.at, rest: Some(Alphabet::Value) })
+        .ok_or(Miss::No)
 }
 
 fn find_bearer(mut cursor: Cursor<'_>) -> Result<Found, Miss> {

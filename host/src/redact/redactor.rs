@@ -6,7 +6,7 @@ use std::fmt;
 use super::fields::Fields;
 use super::masking::Masking;
 use super::patterns::Patterns;
-use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId};
+use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKind};
 
 /// Replaces secrets with `[redacted]`, also where one is split between pieces of text or JSON-escaped.
 ///
@@ -31,11 +31,13 @@ pub struct Redactor {
     /// The exact values come first, so that a shape cannot take only a part of one.
     patterns: Vec<Patterns>,
     open: BTreeMap<(Option<RunId>, Channel), OpenText>,
+    /// The step around each open model call.
+    model_calls: BTreeMap<StepId, Option<StepId>>,
     ready: VecDeque<Activity>,
     given: u64,
 }
 
-/// Where pieces of text follow one another.
+/// Where pieces of text follow one another. A model call's go with the step around it, as its calls do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Channel {
     Stdout,
@@ -82,7 +84,7 @@ impl Redactor {
 
     /// Takes the next activity, and gives those that are ready.
     pub fn push(&mut self, mut activity: Activity) -> impl Iterator<Item = Activity> + use<'_> {
-        if let Some(channel) = channel_of(&activity) {
+        if let Some(channel) = channel_of(&activity, self.speaker(activity.step)) {
             self.push_piece(channel, activity);
         } else {
             self.finish_texts_before(&activity);
@@ -116,7 +118,7 @@ impl Redactor {
         let text = text_of(&mut piece.kind).map(std::mem::take).unwrap_or_default();
         let message = message_of(&piece.kind);
         if message.is_some() {
-            self.finish_replies(&piece, |open| message_of(&open.kind) != message);
+            self.finish_replies(piece.run, piece.step, |open| message_of(&open.kind) != message);
         }
         // Plain output goes on from one run to the next.
         let key = (piece.run.filter(|_| message.is_some()), channel);
@@ -128,15 +130,18 @@ impl Redactor {
 
     /// Ends the texts that cannot go on after `next`.
     fn finish_texts_before(&mut self, next: &Activity) {
-        use ActivityKind::{Prompt, RunEnd, StepEnd, ToolStart};
+        use ActivityKind::{Prompt, RunEnd, StepEnd, StepStart, ToolStart};
         match &next.kind {
-            Prompt { .. } | ToolStart { .. } => self.finish_replies(next, |_| true),
+            Prompt { .. } | ToolStart { .. } => self.finish_replies(next.run, next.step, |_| true),
+            StepStart { id, kind: StepKind::ModelCall, .. } => {
+                _ = self.model_calls.insert(*id, next.step)
+            }
             StepEnd { id, .. } => {
-                self.finish_at((next.run, Channel::Reasoning(Some(*id))), |_| true);
-                self.finish_at((next.run, Channel::Reply(Some(*id))), |_| true);
+                self.finish_replies(next.run, Some(*id), |open| open.step == Some(*id));
+                self.model_calls.remove(id);
             }
             RunEnd(_) => {
-                self.finish_replies(next, |_| true);
+                self.finish_replies(next.run, next.step, |_| true);
                 for channel in [Channel::Stdout, Channel::Stderr] {
                     self.finish_at((None, channel), |open| open.run == next.run);
                 }
@@ -145,9 +150,19 @@ impl Redactor {
         }
     }
 
-    fn finish_replies(&mut self, next: &Activity, is_over: impl Fn(&Activity) -> bool) {
-        self.finish_at((next.run, Channel::Reasoning(next.step)), &is_over);
-        self.finish_at((next.run, Channel::Reply(next.step)), &is_over);
+    fn speaker(&self, step: Option<StepId>) -> Option<StepId> {
+        step.and_then(|id| self.model_calls.get(&id).copied()).unwrap_or(step)
+    }
+
+    fn finish_replies(
+        &mut self,
+        run: Option<RunId>,
+        step: Option<StepId>,
+        is_over: impl Fn(&Activity) -> bool,
+    ) {
+        let speaker = self.speaker(step);
+        self.finish_at((run, Channel::Reasoning(speaker)), &is_over);
+        self.finish_at((run, Channel::Reply(speaker)), &is_over);
     }
 
     fn finish_at(&mut self, key: (Option<RunId>, Channel), is_over: impl Fn(&Activity) -> bool) {
@@ -182,10 +197,10 @@ impl fmt::Debug for Redactor {
     }
 }
 
-fn channel_of(activity: &Activity) -> Option<Channel> {
+fn channel_of(activity: &Activity, speaker: Option<StepId>) -> Option<Channel> {
     match activity.kind {
-        ActivityKind::Text { .. } => Some(Channel::Reply(activity.step)),
-        ActivityKind::Reasoning { .. } => Some(Channel::Reasoning(activity.step)),
+        ActivityKind::Text { .. } => Some(Channel::Reply(speaker)),
+        ActivityKind::Reasoning { .. } => Some(Channel::Reasoning(speaker)),
         ActivityKind::Output { pipe: Pipe::Stdout, .. } => Some(Channel::Stdout),
         ActivityKind::Output { pipe: Pipe::Stderr, .. } => Some(Channel::Stderr),
         _ => None,
@@ -194,7 +209,9 @@ fn channel_of(activity: &Activity) -> Option<Channel> {
 
 fn message_of(kind: &ActivityKind) -> Option<u64> {
     match kind {
-        ActivityKind::Text { message, .. } | ActivityKind::Reasoning { message, .. } => Some(*message),
+        ActivityKind::Text { message, .. } | ActivityKind::Reasoning { message, .. } => {
+            Some(*message)
+        }
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ use crate::recent::{Key, Recent};
 
 /// Past this, the result of the oldest open call gets a number of its own.
 const MAX_OPEN_CALLS: usize = 4096;
+const MAX_UNTIMED_CALLS: usize = 256;
 
 /// Turns activities into entries. It does no I/O, and its memory does not grow with the stream.
 #[derive(Debug, Clone, Default)]
@@ -18,6 +19,9 @@ pub struct Transcript {
     runs: HashMap<Option<RunId>, OpenRun>,
     steps: HashMap<StepId, OpenStep>,
     calls: Recent<Call, MAX_OPEN_CALLS>,
+    /// The numbers of the calls that ended without a duration.
+    untimed_calls: Recent<u64, MAX_UNTIMED_CALLS>,
+    source: Option<String>,
     /// Where the last entry that a reader sees has left off.
     shown_run: Option<RunId>,
     shown_section: Option<StepId>,
@@ -52,14 +56,20 @@ impl Transcript {
         Self::default()
     }
 
+    /// Names the pod, container or unit that the next activities are of, for the titles of its runs.
+    pub fn set_source(&mut self, name: Option<&str>) {
+        self.source = name.map(Into::into);
+    }
+
     /// Takes the next activity, and gives what there is to show for it.
     pub fn push(&mut self, activity: Activity) -> impl Iterator<Item = Entry> + use<> {
         let Activity { run, line, time, step, .. } = activity;
-        let place = step.and_then(|id| self.steps.get(&id)).map(|step| step.inside).unwrap_or_default();
+        let place =
+            step.and_then(|id| self.steps.get(&id)).map(|step| step.inside).unwrap_or_default();
         let entry = move |depth, kind| Entry { kind, run, line, time, depth };
         let mut entries = Vec::new();
         for kind in self.read(activity, place).into_iter().flatten() {
-            if !matches!(kind, EntryKind::Usage(_) | EntryKind::ModelCall(_)) {
+            if !kind.is_figure() {
                 entries.extend(self.turn_to_run(run, &kind).map(|back| entry(0, back)));
                 let back = self.turn_to_section(place, &kind);
                 entries.extend(back.map(|back| entry(place.depth.saturating_sub(1), back)));
@@ -73,21 +83,28 @@ impl Transcript {
     }
 
     fn read(&mut self, activity: Activity, place: Place) -> [Option<EntryKind>; 2] {
-        let Activity { kind, run, time, .. } = activity;
+        let Activity { kind, run, line, time, .. } = activity;
         let entry = match kind {
             ActivityKind::RunStart { id, name, model, .. } => {
-                let names: Vec<_> = [name, model, id].iter().flatten().map(|name| first_line(name)).collect();
+                let names: Vec<_> = [&self.source, &name, &model, &id]
+                    .into_iter()
+                    .flatten()
+                    .map(|name| first_line(name))
+                    .collect();
                 let title = names.join(", ");
                 self.runs.insert(run, OpenRun { title: title.clone(), calls: 0 });
                 Some(EntryKind::RunStart(title))
             }
             ActivityKind::RunEnd(outcome) => Some(EntryKind::RunEnd(outcome)),
-            ActivityKind::StepStart { id, kind, name, .. } => {
-                self.start_step(Section { id, kind, name: first_line(&name), started: time }, place)
-            }
+            ActivityKind::StepStart { id, kind, name, .. } => self.start_step(
+                Section { id, kind, name: first_line(&name), line, started: time },
+                place,
+            ),
             ActivityKind::StepEnd { id, status, .. } => return self.end_step(id, status),
             ActivityKind::Prompt { text, .. } => Some(EntryKind::Prompt(text)),
-            ActivityKind::Text { message, text } => Some(EntryKind::Text(Channel::Reply(message), text)),
+            ActivityKind::Text { message, text } => {
+                Some(EntryKind::Text(Channel::Reply(message), text))
+            }
             ActivityKind::Reasoning { message, text } => {
                 Some(EntryKind::Text(Channel::Reasoning(message), text))
             }
@@ -99,12 +116,22 @@ impl Transcript {
                 Some(EntryKind::Call(call, action))
             }
             ActivityKind::ToolEnd { id, name, output, is_error, duration, .. } => {
-                let call = self.calls.remove(Key::of((run, id)));
-                let call = call.unwrap_or_else(|| self.next_call(run, name.as_deref().unwrap_or("tool")));
-                let measured = time.zip(call.started).and_then(|(end, start)| end.duration_since(start).ok());
+                let key = Key::of((run, id));
+                let call = self.calls.remove(key);
+                let call =
+                    call.unwrap_or_else(|| self.next_call(run, name.as_deref().unwrap_or("tool")));
+                let measured =
+                    time.zip(call.started).and_then(|(end, start)| end.duration_since(start).ok());
                 let duration = duration.or(measured.filter(|length| *length > Duration::ZERO));
+                if duration.is_none() {
+                    self.untimed_calls.insert(key, call.number);
+                }
                 let output = output.unwrap_or_default();
                 Some(EntryKind::Result(CallResult { call, output, is_error, duration }))
+            }
+            ActivityKind::ToolDuration { id, duration } => {
+                let number = self.untimed_calls.remove(Key::of((run, id)));
+                number.map(|number| EntryKind::CallDuration(number, duration))
             }
             ActivityKind::Usage { usage, .. } => Some(EntryKind::Usage(usage)),
             other => note_of(other),
@@ -120,7 +147,8 @@ impl Transcript {
 
     fn start_step(&mut self, section: Section, place: Place) -> Option<EntryKind> {
         let (id, is_section) = (section.id, is_section(section.kind));
-        let inside = if is_section { Place { section: Some(id), depth: place.depth + 1 } } else { place };
+        let inside =
+            if is_section { Place { section: Some(id), depth: place.depth + 1 } } else { place };
         self.steps.insert(id, OpenStep { section: section.clone(), inside });
         is_section.then_some(EntryKind::SectionStart(section))
     }
@@ -131,7 +159,10 @@ impl Transcript {
             StepKind::Turn => [None, None],
             StepKind::ModelCall => {
                 let aborted = || note("⊘ aborted", Level::Warning, "the reply did not finish");
-                [Some(EntryKind::ModelCall(section)), (status == StepStatus::Unfinished).then(aborted)]
+                [
+                    Some(EntryKind::ModelCall(section)),
+                    (status == StepStatus::Unfinished).then(aborted),
+                ]
             }
             _ => [Some(EntryKind::SectionEnd(section, status)), None],
         }
@@ -146,7 +177,11 @@ impl Transcript {
     }
 
     fn turn_to_section(&mut self, place: Place, next: &EntryKind) -> Option<EntryKind> {
-        let after = if let EntryKind::SectionStart(section) = next { Some(section.id) } else { place.section };
+        let after = if let EntryKind::SectionStart(section) = next {
+            Some(section.id)
+        } else {
+            place.section
+        };
         let before = std::mem::replace(&mut self.shown_section, after);
         if before == place.section || matches!(next, EntryKind::SectionEnd(..)) {
             return None;

@@ -47,6 +47,8 @@ pub enum EntryKind {
     Call(Call, Action),
     /// A tool call ends.
     Result(CallResult),
+    /// How long the call with this number ran, where that is told after its result.
+    CallDuration(u64, Duration),
     /// Tokens were spent.
     Usage(Usage),
     /// Anything else: a log, a retry, a question, a warning, an aborted reply, a change of branch.
@@ -62,6 +64,11 @@ pub enum EntryKind {
 }
 
 impl EntryKind {
+    /// Whether it is only for timelines and totals, and has no place in the text.
+    pub fn is_figure(&self) -> bool {
+        matches!(self, Self::Usage(_) | Self::ModelCall(_) | Self::CallDuration(..))
+    }
+
     /// Whether it tells of something that went wrong.
     pub fn is_problem(&self) -> bool {
         match self {
@@ -96,6 +103,8 @@ pub struct Section {
     pub kind: StepKind,
     /// The guest's name for it.
     pub name: String,
+    /// The line on which it began.
+    pub line: u64,
     /// When it began, if the stream says.
     pub started: Option<SystemTime>,
 }

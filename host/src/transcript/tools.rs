@@ -53,7 +53,8 @@ fn elements(list: &Json) -> impl Iterator<Item = Json> {
 }
 
 fn command(name: &str, args: &Json) -> Option<(String, Action)> {
-    let command = args.get("command").or_else(|| args.get("cmd")).filter(|_| SHELLS.contains(&name))?;
+    let command =
+        args.get("command").or_else(|| args.get("cmd")).filter(|_| SHELLS.contains(&name))?;
     let line = command.to_text().map(String::from).unwrap_or_else(|| {
         let words = elements(&command).filter_map(|word| word.to_text()).map(|word| quoted(&word));
         words.collect::<Vec<_>>().join(" ")
@@ -112,7 +113,8 @@ fn patch(args: &Json) -> Option<(String, Action)> {
     let patch = args.members().find_map(|(_, value)| {
         Some(value.to_text()?.strip_prefix("*** Begin Patch\n")?.to_owned())
     })?;
-    let headings = patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(" File: "));
+    let headings =
+        patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(" File: "));
     let paths: Vec<_> = headings.map(|(_, path)| path).collect();
     let diff = patch.trim_end().trim_end_matches("*** End Patch");
     Some((paths.join(", "), Action::Diff(diff.into())))
@@ -120,14 +122,19 @@ fn patch(args: &Json) -> Option<(String, Action)> {
 
 /// On stdout, Codex names the files that it changed, but not how.
 fn changed_files(args: &Json) -> Option<(String, Action)> {
-    let describe = |change: Json| Some(format!("{} {}", string(&change, &["kind"])?, string(&change, &["path"])?));
+    let describe = |change: Json| {
+        Some(format!("{} {}", string(&change, &["kind"])?, string(&change, &["path"])?))
+    };
     let changes: Option<Vec<_>> = elements(&args.get("changes")?).map(describe).collect();
     Some((changes?.join(", "), Action::Arguments(args.to_string())))
 }
 
 fn other(args: &Json) -> (String, Action) {
     let json = args.to_string();
-    match (string(args, &PATH_KEYS).filter(|path| first_line(path) == **path), args.members().count()) {
+    match (
+        string(args, &PATH_KEYS).filter(|path| first_line(path) == **path),
+        args.members().count(),
+    ) {
         (Some(path), 1) => (path.into(), Action::Nothing),
         _ if json == "{}" => (String::new(), Action::Nothing),
         _ => (first_line(&json), Action::Arguments(json)),

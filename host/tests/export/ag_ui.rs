@@ -29,7 +29,8 @@ pub fn endings<'a>(name: &str, events: &'a [Value]) -> Vec<&'a Value> {
     let mut in_run = false;
     for (event, tag) in events.iter().zip(tags(events)) {
         assert_eq!(in_run, tag != "RUN_STARTED", "{name}: {event}");
-        let id = ["toolCallId", "messageId", "stepName", "runId"].map(|key| event[key].as_str());
+        let id = ["toolCallId", "messageId", "stepName", "runId", "subagentRunId"]
+            .map(|key| event[key].as_str());
         let (thing, verb) = tag.rsplit_once('_').unwrap_or_default();
         let key = (thing, id.into_iter().flatten().next());
         let is_fine = match (thing, verb) {
@@ -42,7 +43,7 @@ pub fn endings<'a>(name: &str, events: &'a [Value]) -> Vec<&'a Value> {
             (_, "START") => open.insert(key) && used.insert(key),
             (_, "STARTED") => open.insert(key),
             (_, "CONTENT" | "ARGS") => open.contains(&key) && event["delta"] != "",
-            (_, "END" | "FINISHED") => open.remove(&key),
+            (_, "END" | "FINISHED" | "ERROR") => open.remove(&key),
             (_, "RESULT") => used.contains(&key),
             _ => tag == "CUSTOM",
         };
@@ -67,7 +68,9 @@ fn every_run_is_well_formed_and_ends_as_its_outcome_says() {
             }
         }
         let spoken = activities.iter().filter_map(|it| match &it.kind {
-            ActivityKind::Text { text, .. } => Some(text.as_str()),
+            ActivityKind::Text { text, .. } | ActivityKind::Prompt { text, .. } => {
+                Some(text.as_str())
+            }
             _ => None,
         });
         let written = all(&events, "TEXT_MESSAGE_CONTENT", "delta").concat();
@@ -309,4 +312,60 @@ fn requests_with_different_run_ids_share_no_message_id() {
         all(&a, "TEXT_MESSAGE_START", "messageId"),
         all(&b, "TEXT_MESSAGE_START", "messageId")
     );
+}
+
+#[test]
+fn a_prompt_is_a_message_of_the_users_beside_its_custom_event() {
+    let message = json!({"role": "user", "content": "Count the bolts."});
+    let activities =
+        activities(Format::Pi, &lines([json!({"type": "message_end", "message": message})]));
+    let events = export_with(AgUi::new(), &activities);
+    assert_eq!(all(&events, "CUSTOM", "name")[0], "guestwire.prompt");
+    assert_eq!(all(&events, "TEXT_MESSAGE_START", "role"), ["user"]);
+    assert_eq!(all(&events, "TEXT_MESSAGE_CONTENT", "delta"), ["Count the bolts."]);
+    let for_a_client = export_with(AgUi::new().with_user_messages(false), &activities);
+    assert_eq!(for_a_client.len(), events.len() - 3);
+}
+
+#[test]
+fn a_sub_agent_is_announced_with_its_call_and_owns_what_it_does() {
+    let events = export(Format::Claude, &recorded("claude/subagent-2.1.358.jsonl"));
+    let [agent] = all(&events, "SUBAGENT_STARTED", "subagentRunId")[..] else {
+        panic!("{events:?}")
+    };
+    assert_eq!(all(&events, "SUBAGENT_FINISHED", "subagentRunId"), [agent]);
+    let calls: Vec<_> = events.iter().filter(|it| it["type"] == "TOOL_CALL_START").collect();
+    assert_eq!(all(&events, "SUBAGENT_STARTED", "parentToolCallId"), [&calls[0]["toolCallId"]]);
+    assert_eq!(
+        [&calls[0]["subagentRunId"], &calls[1]["subagentRunId"]],
+        [&Value::Null, &json!(agent)]
+    );
+
+    let events = export(Format::Compose, &recorded("compose/wf-parallel.stderr"));
+    assert_eq!(all(&events, "SUBAGENT_ERROR", "code"), ["failed"]);
+}
+
+#[test]
+fn no_frame_but_a_tools_result_passes_the_clients_limit() {
+    // Each of these bytes takes six in JSON.
+    let text = "\u{1}".repeat(2 << 20);
+    let json = Json::new(&[&text]).unwrap();
+    let mut outcome = Outcome::new(Status::Succeeded, "");
+    outcome.result = Some(guestwire_host::RunResult::Value(json.clone()));
+    let kinds = [
+        ActivityKind::prompt(&text),
+        ActivityKind::output(guestwire_host::Pipe::Stdout, &text),
+        ActivityKind::log(guestwire_host::Level::Info, &text),
+        ActivityKind::tool_start("c", &text, Some(json)),
+        ActivityKind::tool_progress("c", &text),
+        ActivityKind::error(&text),
+        ActivityKind::run_end(outcome),
+    ];
+    let mut exporter = AgUi::new();
+    _ = exporter.push(&Activity::new(ActivityKind::run_start()));
+    for kind in kinds {
+        let (tag, frames) = (kind.tag().to_owned(), exporter.push_frames(&Activity::new(kind)));
+        let longest = frames.iter().map(|frame| frame.data().len()).max();
+        assert!(longest.is_some_and(|length| length < 10 << 20), "{tag}");
+    }
 }

@@ -274,3 +274,79 @@ fn open_calls_with_one_id_get_their_own_results() {
         ])
     );
 }
+
+fn millis(span: &Value) -> u64 {
+    let [start, end] = times(span);
+    (end - start) / 1_000_000
+}
+
+fn is_model_call(span: &Value) -> bool {
+    attribute(span, "gen_ai.operation.name") == Some("chat")
+}
+
+#[test]
+fn a_model_call_has_the_conventions_words_for_its_provider_and_its_reason() {
+    let reply = |provider, reason| {
+        let message = json!({"role": "assistant", "provider": provider, "stopReason": reason, "usage": {"input": 1}});
+        ["message_start", "message_end"].map(|tag| json!({"type": tag, "message": message}))
+    };
+    let replies =
+        [reply("google", "toolUse"), reply("amazon-bedrock", "length"), reply("own", "sk-1")];
+    let spans = export(Format::Pi, &lines(replies.concat()));
+    let words = spans.iter().filter(|span| is_model_call(span)).map(|span| {
+        let reasons = span["attributes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["key"] == "gen_ai.response.finish_reasons");
+        let reason = reasons.unwrap()["value"]["arrayValue"]["values"][0]["stringValue"].as_str();
+        [attribute(span, "gen_ai.provider.name").unwrap(), reason.unwrap()]
+    });
+    let expected = [["gcp.gemini", "tool_call"], ["aws.bedrock", "length"], ["own", "unknown"]];
+    assert_eq!(words.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_model_calls_of_saved_sessions_have_lengths() {
+    for (format, file) in [
+        (Format::PiSession, "pi/json-tools-1.10.0.session.jsonl"),
+        (Format::ClaudeSession, "claude/tools-2.0.76.session.jsonl"),
+        (Format::CodexSession, "codex/commands-0.177.3.session.jsonl"),
+    ] {
+        let spans = export(format, &recorded(file));
+        let lengths: Vec<_> = spans.iter().filter(|span| is_model_call(span)).map(millis).collect();
+        assert!(lengths.len() > 1 && !lengths.contains(&0), "{file}: {lengths:?}");
+    }
+}
+
+#[test]
+fn a_tool_keeps_its_length_through_alineo() {
+    let result = json!({"role": "toolResult", "toolCallId": "c", "toolName": "bash", "durationMs": 786, "timestamp": 1_000_786});
+    let events = [
+        json!({"type": "message_end", "message": {"role": "user", "content": "Go.", "timestamp": 1_000_000}}),
+        json!({"type": "tool_start", "toolCallId": "c", "toolName": "bash", "args": {}}),
+        json!({"type": "tool_end", "toolCallId": "c", "toolName": "bash", "isError": false}),
+        json!({"type": "message_end", "message": result}),
+    ];
+    let spans = export(
+        Format::Alineo,
+        events.map(|event| format!("data: {event}\n\n")).concat().as_bytes(),
+    );
+    assert_eq!(spans.iter().filter(|span| is_call(span)).map(millis).collect::<Vec<_>>(), [786]);
+}
+
+#[test]
+fn a_request_is_split_to_fit_and_a_span_that_cannot_loses_its_largest_part() {
+    let start = |size: usize| json!({"type": "tool_execution_start", "toolCallId": size.to_string(), "toolName": "bash", "args": {"a": "x".repeat(size)}});
+    let activities = activities(Format::Pi, &lines([3000, 3001, 3002, 3003, 20_000].map(start)));
+    let whole = requests(Otlp::new(Format::Pi).with_content(true), &activities);
+    let parts: Vec<_> =
+        whole.iter().cloned().flat_map(|request| request.split_to_fit(10_000)).collect();
+    assert!(parts.iter().all(|part| part.to_json().len() <= 10_000));
+    let (before, after) = (spans_of(&whole), spans_of(&parts));
+    assert_eq!((&before[..4], &before[5..]), (&after[..4], &after[5..]));
+    assert_eq!(
+        (&after[4]["droppedAttributesCount"], attribute(&after[4], "gen_ai.tool.name")),
+        (&json!(1), Some("bash"))
+    );
+}

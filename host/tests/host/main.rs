@@ -12,6 +12,7 @@ mod gemini;
 mod opencode;
 mod outcome_table;
 mod recordings;
+mod redact;
 #[cfg(feature = "tokio")]
 mod remote;
 #[cfg(feature = "tokio")]

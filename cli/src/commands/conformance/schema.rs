@@ -11,7 +11,7 @@ use crate::output::Output;
 #[group(required = true, multiple = false)]
 pub struct Args {
     /// The format to describe
-    #[arg(short, long, value_parser = format_parser())]
+    #[arg(short, long, value_parser = format_parser(), hide_possible_values = true)]
     format: Option<Format>,
 
     /// The output of guestwire's own to describe

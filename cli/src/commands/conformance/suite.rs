@@ -16,7 +16,7 @@ use crate::output::{Output, inert};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Only the cases of this format; can be repeated
-    #[arg(short, long, value_parser = format_parser())]
+    #[arg(short, long, value_parser = format_parser(), hide_possible_values = true)]
     format: Vec<Format>,
 
     /// Only the cases with this in their name, where `*` is any text; can be repeated

@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 
 use super::args::Args;
 use crate::entries::Entries;
-use crate::input::Observer;
+use crate::input::{Observer, Redacted};
 use crate::logs::{self, Log};
 use crate::output::Output;
 use crate::render::{Palette, note_gaps, write_run_line, write_totals};
@@ -29,12 +29,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     );
     let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
     let (query, palette) = (Query::default(), Palette::for_stdout());
+    let redactor = args.run.secrets.redactor()?;
     let read = |log: &Log| {
         let file = log.name();
+        let file = redactor.as_ref().map(|redactor| redactor.text(&file)).unwrap_or(file);
         let tally = (!args.json).then(|| Tally::new(&query, &file));
         let lister =
             Lister { args, palette, file, tally, entries: Entries::default(), list: List::new() };
-        log.read(&args.run.input.options, args.run.phase, lister, Lister::finish)
+        let redacted = Redacted { redactor: redactor.clone(), observer: lister };
+        log.read(&args.run.input.options, args.run.phase, redacted, |it| it.observer.finish())
     };
 
     let mut out = Output::new();

@@ -68,7 +68,8 @@ impl Lines {
         }
         for next in inert(text).chars() {
             let next_width = next.width().unwrap_or(0);
-            if matches!(next, ' ' | '\t') || line.word_width + next_width > line.longest_word(width) {
+            if matches!(next, ' ' | '\t') || line.word_width + next_width > line.longest_word(width)
+            {
                 line.write_word(out, palette, width)?;
             }
             match next {
@@ -95,7 +96,12 @@ impl OpenLine {
         room_beside(&self.gutter, width)
     }
 
-    fn write_word(&mut self, out: &mut impl Write, palette: Palette, width: Option<usize>) -> io::Result<()> {
+    fn write_word(
+        &mut self,
+        out: &mut impl Write,
+        palette: Palette,
+        width: Option<usize>,
+    ) -> io::Result<()> {
         if self.word.is_empty() {
             return Ok(());
         }
@@ -121,8 +127,18 @@ fn room_beside(gutter: &Gutter, width: Option<usize>) -> usize {
 }
 
 /// Gives the room that is left.
-fn write_gutter(out: &mut impl Write, gutter: &Gutter, palette: Palette, width: Option<usize>) -> io::Result<usize> {
+fn write_gutter(
+    out: &mut impl Write,
+    gutter: &Gutter,
+    palette: Palette,
+    width: Option<usize>,
+) -> io::Result<usize> {
     let margin = if gutter.margin.trim().is_empty() { PLAIN } else { PLAIN.dimmed() };
-    write!(out, "{}{}", palette.paint(margin, &gutter.margin), palette.paint(gutter.style, gutter.mark))?;
+    write!(
+        out,
+        "{}{}",
+        palette.paint(margin, &gutter.margin),
+        palette.paint(gutter.style, gutter.mark)
+    )?;
     Ok(room_beside(gutter, width))
 }

@@ -102,7 +102,9 @@ fn write_block(block: &Block, out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "{indent}▸ back in {} {}\n", section.label(), code(&section.name))
         }
         Body::Call(call) => write_call(&indent, call, out),
-        Body::Note(label, _, text) => writeln!(out, "{indent}*{label}* {}\n", code(&text.to_string())),
+        Body::Note(label, _, text) => {
+            writeln!(out, "{indent}*{label}* {}\n", code(&text.to_string()))
+        }
     }
 }
 

@@ -6,5 +6,5 @@ mod lines;
 pub mod markdown;
 mod terminal;
 
-pub use document::Document;
+pub use document::{Document, Limits};
 pub use terminal::{Terminal, TerminalArgs};

@@ -41,7 +41,7 @@ pub struct TerminalArgs {
     #[arg(long)]
     times: bool,
 
-    /// Whether to use colour. Alone, it means always
+    /// When to use colour. After the file, `--color` alone means always
     #[arg(long, value_name = "WHEN", default_value_t, num_args = 0..=1, default_missing_value = "always")]
     color: ColorChoice,
 }
@@ -73,14 +73,22 @@ impl Terminal {
         }
     }
 
+    pub fn set_source(&mut self, name: Option<&str>) {
+        self.transcript.set_source(name);
+    }
+
     pub fn show(&mut self, activity: Activity, out: &mut impl Write) -> io::Result<()> {
         for entry in self.transcript.push(activity) {
             match entry.kind {
-                EntryKind::Usage(_) | EntryKind::ModelCall(_) => {}
+                _ if entry.kind.is_figure() => {}
                 _ if !self.args.errors => self.write(&entry, out)?,
-                EntryKind::RunStart(_) | EntryKind::BackInRun(_) => self.unshown_heading = Some(entry),
+                EntryKind::RunStart(_) | EntryKind::BackInRun(_) => {
+                    self.unshown_heading = Some(entry)
+                }
                 // That a run succeeded after all is worth a line.
-                EntryKind::RunEnd(_) if self.unshown_heading.is_none() => self.write(&entry, out)?,
+                EntryKind::RunEnd(_) if self.unshown_heading.is_none() => {
+                    self.write(&entry, out)?
+                }
                 _ if entry.kind.is_problem() => {
                     if let Some(heading) = self.unshown_heading.take() {
                         self.write(&heading, out)?;
@@ -123,13 +131,20 @@ impl Terminal {
                         let lines = self.start_of(&format!("{name}: {reason}"), 1);
                         self.labelled(out, RED, &format!("✗ {label}"), lines)
                     }
-                    _ => self.heading(out, YELLOW, &format!("! {label}"), &format!("{name} did not finish")),
+                    _ => self.heading(
+                        out,
+                        YELLOW,
+                        &format!("! {label}"),
+                        &format!("{name} did not finish"),
+                    ),
                 }
             }
-            EntryKind::Prompt(text) => self.start_of(text, PROMPT_LINES).iter().try_for_each(|line| {
-                self.begin(out, ["> "; 2], BOLD)?;
-                self.lines.push(out, PLAIN, line)
-            }),
+            EntryKind::Prompt(text) => {
+                self.start_of(text, PROMPT_LINES).iter().try_for_each(|line| {
+                    self.begin(out, ["> "; 2], BOLD)?;
+                    self.lines.push(out, PLAIN, line)
+                })
+            }
             EntryKind::Call(call, action) => {
                 self.last_call = Some((entry.run, call.number));
                 self.write_call(call, action, out)
@@ -162,15 +177,22 @@ impl Terminal {
     }
 
     fn start_of(&self, text: &str, lines: usize) -> Vec<String> {
-        if self.args.full { text.lines().map(Into::into).collect() } else { first_lines(text, lines) }
+        if self.args.full {
+            text.lines().map(Into::into).collect()
+        } else {
+            first_lines(text, lines)
+        }
     }
 
     fn write_call(&mut self, call: &Call, action: &Action, out: &mut impl Write) -> io::Result<()> {
         let label = format!("→ #{} {}", call.number, shorten(&call.name, 60));
         match action {
-            Action::Command(command) => {
-                self.labelled(out, CYAN, &label, self.start_of(&format!("$ {command}"), COMMAND_LINES))
-            }
+            Action::Command(command) => self.labelled(
+                out,
+                CYAN,
+                &label,
+                self.start_of(&format!("$ {command}"), COMMAND_LINES),
+            ),
             Action::Diff(diff) => {
                 self.heading(out, CYAN, &label, &call.title)?;
                 self.start_of(diff, DIFF_LINES).iter().try_for_each(|line| {
@@ -187,11 +209,20 @@ impl Terminal {
         }
     }
 
-    fn write_result(&mut self, result: &CallResult, follows_call: bool, out: &mut impl Write) -> io::Result<()> {
+    fn write_result(
+        &mut self,
+        result: &CallResult,
+        follows_call: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         let CallResult { call, output, is_error, duration, .. } = result;
         let (style, mark) = if *is_error { (RED, '✗') } else { (GREEN, '←') };
         let mut label = format!("{mark} #{} {}", call.number, shorten(&call.name, 60));
-        label.extend(duration.filter(|_| self.args.times).map(|time| format!(" ({})", verdict::duration(time))));
+        label.extend(
+            duration
+                .filter(|_| self.args.times)
+                .map(|time| format!(" ({})", verdict::duration(time))),
+        );
         // The cause of a failure is mostly at the end.
         let lines = match is_error {
             true if !self.args.full => last_lines(output, FAILURE_LINES),
@@ -224,7 +255,12 @@ impl Terminal {
         Ok(())
     }
 
-    fn write_piece(&mut self, channel: Channel, text: &str, out: &mut impl Write) -> io::Result<()> {
+    fn write_piece(
+        &mut self,
+        channel: Channel,
+        text: &str,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         if self.channel.replace(channel) != Some(channel) {
             self.lines.end(out)?;
         }
@@ -247,20 +283,38 @@ impl Terminal {
     }
 
     /// Begins a line with the first of `marks`. It wraps onto lines with the second.
-    fn begin(&mut self, out: &mut impl Write, marks: [&'static str; 2], style: Style) -> io::Result<()> {
+    fn begin(
+        &mut self,
+        out: &mut impl Write,
+        marks: [&'static str; 2],
+        style: Style,
+    ) -> io::Result<()> {
         let [first, rest] = &mut self.margins;
-        let first = Gutter { margin: std::mem::replace(first, rest.clone()), mark: marks[0], style };
+        let first =
+            Gutter { margin: std::mem::replace(first, rest.clone()), mark: marks[0], style };
         self.lines.begin(out, &first, Gutter { margin: rest.clone(), mark: marks[1], style })
     }
 
-    fn heading(&mut self, out: &mut impl Write, style: Style, label: &str, text: &str) -> io::Result<()> {
+    fn heading(
+        &mut self,
+        out: &mut impl Write,
+        style: Style,
+        label: &str,
+        text: &str,
+    ) -> io::Result<()> {
         self.begin(out, ["", "  │ "], DIM)?;
         self.lines.push(out, style, label)?;
         if text.is_empty() { Ok(()) } else { self.lines.push(out, PLAIN, &format!(" {text}")) }
     }
 
     /// A label with the first of `lines` beside it, and the others below.
-    fn labelled(&mut self, out: &mut impl Write, style: Style, label: &str, lines: Vec<String>) -> io::Result<()> {
+    fn labelled(
+        &mut self,
+        out: &mut impl Write,
+        style: Style,
+        label: &str,
+        lines: Vec<String>,
+    ) -> io::Result<()> {
         self.heading(out, style, label, lines.first().map_or("", String::as_str))?;
         lines.iter().skip(1).try_for_each(|line| self.detail(out, PLAIN, line))
     }

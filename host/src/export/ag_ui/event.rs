@@ -2,16 +2,18 @@
 
 use std::time::{Duration, SystemTime};
 
+use guestwire_protocol::internal::write_string;
 use guestwire_protocol::{Json, Text, UnixMillis};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::fit::{ROOM, fit, fit_json};
 use crate::export::common::all_input;
-use crate::model::{ActivityKind, Named, Usage};
+use crate::model::{ActivityKind, Named, Usage, clip};
 
 /// The schemas refuse a larger integer.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
-/// The official client refuses a frame of over 10 Mi characters, and escaping makes up to 6 of a byte.
+/// It fits a frame however it is escaped.
 const MAX_DELTA: usize = 1 << 20;
 
 /// A key and its value. The schemas refuse `null`, so a member without a value is left out.
@@ -51,18 +53,41 @@ impl Events {
     }
 
     pub fn add(&mut self, tag: &str, members: impl IntoIterator<Item = Member>) {
-        let head = [("type", string(tag)), ("timestamp", integer(self.timestamp))];
-        let json = object(head.into_iter().chain(members)).as_str().to_owned();
-        self.bytes += json.len() + size_of::<String>();
-        self.json.push(json);
+        self.push(self.event(tag, members));
     }
 
-    pub fn add_deltas(&mut self, tag: &str, (key, id): (&'static str, &str), mut text: &str) {
+    /// An event with one more member, whose text can be large and so is copied only once.
+    pub fn add_with_text(
+        &mut self,
+        tag: &str,
+        members: impl IntoIterator<Item = Member>,
+        (key, text): (&str, &str),
+    ) {
+        let mut json = self.event(tag, members);
+        json.pop();
+        json.reserve(key.len() + text.len() + 8);
+        json.extend([",\"", key, "\":"]);
+        write_string(text, &mut json);
+        self.push(json + "}");
+    }
+
+    /// `members` say what the text is of.
+    pub fn add_deltas(&mut self, tag: &str, members: &[Member], mut text: &str) {
         while !text.is_empty() {
             let (delta, rest) = text.split_at(text.floor_char_boundary(MAX_DELTA));
-            self.add(tag, [(key, string(id)), ("delta", string(delta))]);
+            self.add_with_text(tag, members.to_vec(), ("delta", delta));
             text = rest;
         }
+    }
+
+    fn event(&self, tag: &str, members: impl IntoIterator<Item = Member>) -> String {
+        let head = [("type", string(tag)), ("timestamp", integer(self.timestamp))];
+        object(head.into_iter().chain(members)).as_str().to_owned()
+    }
+
+    fn push(&mut self, json: String) {
+        self.bytes += json.len() + size_of::<String>();
+        self.json.push(json);
     }
 
     pub fn custom(&mut self, name: &str, value: impl IntoIterator<Item = Member>) {
@@ -72,19 +97,21 @@ impl Events {
 
     /// An activity that opens and closes nothing.
     pub fn aside(&mut self, kind: &ActivityKind) {
-        let optional = |text: &Option<String>| text.as_deref().and_then(string);
+        let label = |text: &Option<String>| name(text.as_deref()?);
+        let half = |text: &str| string(&fit(text, ROOM / 2));
         match kind {
-            ActivityKind::Prompt { text, .. } => self.custom("prompt", [("text", string(text))]),
+            ActivityKind::Prompt { text, .. } => self.custom("prompt", [("text", words(text))]),
+            // A payload is text, since a depth that a client's parser refuses would end its stream.
             ActivityKind::Log { level, message, payload } => self.custom(
                 "log",
                 [
                     ("level", string(level.name())),
-                    ("message", string(message)),
-                    ("payload", payload.as_ref().and_then(json_text)),
+                    ("message", half(message)),
+                    ("payload", payload.as_ref().and_then(|json| half(json.as_str()))),
                 ],
             ),
             ActivityKind::Output { pipe, text } => {
-                self.custom("output", [("pipe", string(pipe.name())), ("text", string(text))]);
+                self.custom("output", [("pipe", string(pipe.name())), ("text", words(text))]);
             }
             ActivityKind::Retry { attempt, max_attempts, delay, error } => self.custom(
                 "retry",
@@ -92,30 +119,31 @@ impl Events {
                     ("attempt", integer(*attempt)),
                     ("maxAttempts", integer(*max_attempts)),
                     ("delayMs", millis(*delay)),
-                    ("error", optional(error)),
+                    ("error", error.as_deref().and_then(words)),
                 ],
             ),
             ActivityKind::InputRequest { id, prompt, options, method, timeout } => self.custom(
                 "input_request",
                 [
-                    ("id", optional(id)),
-                    ("prompt", string(prompt)),
-                    ("options", Some(json!(options).into())),
-                    ("method", optional(method)),
+                    ("id", label(id)),
+                    ("prompt", half(prompt)),
+                    ("options", Json::new(options).ok().map(|list| fit_json(&list, ROOM / 2))),
+                    ("method", label(method)),
                     ("timeoutMs", millis(*timeout)),
                 ],
             ),
             ActivityKind::InputAnswer { id, answer } => {
-                self.custom("input_answer", [("id", string(id)), ("answer", answer.clone())]);
+                let answer = answer.as_ref().map(|answer| fit_json(answer, ROOM));
+                self.custom("input_answer", [("id", name(id)), ("answer", answer)]);
             }
             ActivityKind::UnknownRecord { marker, tag, value } => self.custom(
                 "unknown_record",
-                [("marker", optional(marker)), ("tag", optional(tag)), ("value", json_text(value))],
+                [("marker", label(marker)), ("tag", label(tag)), ("value", words(value.as_str()))],
             ),
             ActivityKind::Warning { message } => {
-                self.custom("warning", [("message", string(message))]);
+                self.custom("warning", [("message", words(message))])
             }
-            ActivityKind::Error { message } => self.custom("error", [("message", string(message))]),
+            ActivityKind::Error { message } => self.custom("error", [("message", words(message))]),
             _ => {}
         }
     }
@@ -125,9 +153,14 @@ pub fn string(text: &str) -> Option<Json> {
     Some(Text::from(text).into())
 }
 
-/// As text, since a depth that a client's parser refuses would end its stream.
-fn json_text(json: &Json) -> Option<Json> {
-    string(json.as_str())
+/// A guest's id or name.
+pub fn name(text: &str) -> Option<Json> {
+    string(&clip(text))
+}
+
+/// The one text of a frame that can be large.
+pub fn words(text: &str) -> Option<Json> {
+    string(&fit(text, ROOM))
 }
 
 fn millis(duration: Option<Duration>) -> Option<Json> {

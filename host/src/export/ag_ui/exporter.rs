@@ -2,7 +2,7 @@
 
 use super::event::Events;
 use super::frame::AgUiFrame;
-use super::names::Names;
+use super::names::{Names, Prompts};
 use super::prelude::{Entry, Prelude};
 use super::queue::Queue;
 use super::run::Run;
@@ -76,6 +76,15 @@ impl AgUi {
         // Two runs of a thread that do the same must not share their messages' ids.
         self.seed_ids(id.as_bytes());
         self.names.given_run = Some(id);
+        self
+    }
+
+    /// Whether a prompt is also sent as a message of the user's, which it is by default. Turn that
+    /// off when answering a client's request, since the client has the message already.
+    #[must_use]
+    pub fn with_user_messages(mut self, user_messages: bool) -> Self {
+        self.names.prompts =
+            if user_messages { Prompts::AreMessages } else { Prompts::ClientHasThem };
         self
     }
 

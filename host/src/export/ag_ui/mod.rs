@@ -2,6 +2,7 @@
 
 mod event;
 mod exporter;
+mod fit;
 mod frame;
 mod names;
 mod prelude;

@@ -8,11 +8,20 @@ use crate::model::clip;
 /// Past this many tool calls in a stream, every id gets a suffix.
 const MAX_CALL_IDS: usize = 65_536;
 
+/// Who adds a prompt to the conversation.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Prompts {
+    #[default]
+    AreMessages,
+    ClientHasThem,
+}
+
 #[derive(Debug, Default)]
 pub struct Names {
     pub ids: Ids,
     pub given_thread: Option<String>,
     pub given_run: Option<String>,
+    pub prompts: Prompts,
     own_thread: Option<String>,
     last_thread: Option<String>,
     runs: u64,
@@ -27,7 +36,8 @@ impl Names {
     /// The thread of a run that the guest calls `guest_id`.
     pub fn thread(&mut self, guest_id: Option<&str>) -> String {
         let own = self.fresh("thread");
-        let known = self.given_thread.as_deref().or(guest_id);
+        let guest_id = guest_id.map(clip);
+        let known = self.given_thread.as_deref().or(guest_id.as_deref());
         let thread = known.unwrap_or_else(|| self.own_thread.get_or_insert(own));
         self.last_thread.insert(thread.to_owned()).clone()
     }

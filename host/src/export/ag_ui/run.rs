@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use guestwire_protocol::Json;
 use serde_json::json;
 
-use super::event::{self, Events, Member, object, string};
-use super::names::Names;
+use super::event::{self, Events, Member, object, string, words};
+use super::fit::{ROOM, fit, fit_json};
+use super::names::{Names, Prompts};
 use crate::export::common::{Answered, OpenCalls};
 use crate::model::{
-    Activity, ActivityKind, Named, Outcome, RunResult, Status, StepId, StepStatus, Usage, clip,
+    Activity, ActivityKind, Named, Outcome, RunResult, Status, StepId, StepKind, StepStatus, Usage,
+    clip,
 };
 
 #[derive(Debug, Default)]
 pub struct Run {
     thread: String,
     id: String,
-    steps: BTreeMap<StepId, String>,
+    steps: BTreeMap<StepId, Step>,
+    /// The sub-agent whose text or call is at hand.
+    speaker: Option<String>,
     /// The activities' number for the message that is being spoken.
     message: u64,
     text: Option<String>,
@@ -27,6 +31,14 @@ pub struct Run {
     /// The tokens that no ending has reported.
     spent: Usage,
     was_cut: bool,
+}
+
+#[derive(Debug)]
+struct Step {
+    name: String,
+    kind: StepKind,
+    /// The `subagentRunId` of the sub-agent that it is, or is inside.
+    agent: Option<String>,
 }
 
 impl Run {
@@ -64,27 +76,46 @@ impl Run {
     pub fn push(&mut self, activity: &Activity, names: &mut Names, events: &mut Events) {
         match &activity.kind {
             ActivityKind::RunEnd(outcome) => self.end(outcome, events),
-            ActivityKind::StepStart { id, name, .. } => self.start_step(*id, name, events),
+            ActivityKind::StepStart { id, kind, name, call } => {
+                let mut agent = self.agent_of(activity.step).map(String::from);
+                self.end_speech(events);
+                self.caller = None;
+                if *kind == StepKind::Agent {
+                    agent = Some(self.start_agent(name, agent, call.as_deref(), names, events));
+                }
+                self.start_step(*id, Step { name: clip(name), kind: *kind, agent }, events);
+            }
             ActivityKind::StepEnd { id, status, .. } => self.end_step(*id, status, events),
+            ActivityKind::Prompt { text, .. } => {
+                events.aside(&activity.kind);
+                if names.prompts == Prompts::AreMessages {
+                    self.turn_to(activity.step, events);
+                    self.prompt(text, names, events);
+                }
+            }
             ActivityKind::Text { message, text } => {
+                self.turn_to(activity.step, events);
                 self.move_to(*message, events);
                 self.say(text, names, events);
             }
             ActivityKind::Reasoning { message, text } => {
+                self.turn_to(activity.step, events);
                 self.move_to(*message, events);
                 self.think(text, names, events);
             }
             ActivityKind::ToolStart { id, name, args, .. } => {
+                self.turn_to(activity.step, events);
                 let call = self.announce_call(id, name, args.as_ref(), names, events);
                 let bytes = call.len();
                 self.calls.begin(id, call, bytes);
                 while self.calls.shed().is_some() {}
             }
             ActivityKind::ToolProgress { id, output } => {
-                let call = string(self.calls.get(id).unwrap_or(id));
-                events.custom("tool_progress", [("toolCallId", call), ("output", string(output))]);
+                let call = event::name(self.calls.get(id).unwrap_or(id));
+                events.custom("tool_progress", [("toolCallId", call), ("output", words(output))]);
             }
             ActivityKind::ToolEnd { id, name, output, is_error, .. } => {
+                self.turn_to(activity.step, events);
                 self.end_speech(events);
                 let call = match self.calls.end(id) {
                     Answered::Open(call) => call,
@@ -95,16 +126,15 @@ impl Run {
                     }
                 };
                 self.caller = None;
-                events.add(
-                    "TOOL_CALL_RESULT",
-                    [
-                        ("messageId", string(&names.fresh("result"))),
-                        ("toolCallId", string(&call)),
-                        ("content", string(output.as_deref().unwrap_or_default())),
-                        ("role", string("tool")),
-                        ("metadata", is_error.then(|| json!({"isError": true}).into())),
-                    ],
-                );
+                let members = [
+                    ("messageId", string(&names.fresh("result"))),
+                    ("toolCallId", string(&call)),
+                    ("role", string("tool")),
+                    ("metadata", is_error.then(|| json!({"isError": true}).into())),
+                    self.attribution(),
+                ];
+                let content = ("content", output.as_deref().unwrap_or_default());
+                events.add_with_text("TOOL_CALL_RESULT", members, content);
             }
             ActivityKind::Usage { usage, .. } if activity.run.is_some() => self.spent += *usage,
             other => events.aside(other),
@@ -121,7 +151,8 @@ impl Run {
     /// Closes it with no verdict, as waiting for the answer to a question.
     pub fn interrupt(mut self, question: &str, prompt: &str, events: &mut Events) {
         self.close_all(events);
-        let interrupt = json!({"id": question, "message": prompt, "reason": "input_required"});
+        let interrupt =
+            json!({"id": clip(question), "message": fit(prompt, ROOM), "reason": "input_required"});
         let interrupts = ("interrupts", Some(json!([interrupt]).into()));
         let ending = object([("type", string("interrupt")), interrupts]);
         events.add("RUN_FINISHED", self.identity().into_iter().chain([("outcome", Some(ending))]));
@@ -149,27 +180,85 @@ impl Run {
         }
     }
 
-    fn start_step(&mut self, id: StepId, name: &str, events: &mut Events) {
-        self.end_speech(events);
-        self.caller = None;
-        // The name is all that pairs a step's start with its end.
-        let mut name = name.to_owned();
-        while self.steps.values().any(|open| *open == name) {
-            name = format!("{name} #{}", id.get());
+    fn agent_of(&self, step: Option<StepId>) -> Option<&str> {
+        self.steps.get(&step?)?.agent.as_deref()
+    }
+
+    /// A message and its calls have one owner, so another agent's words begin a new one.
+    fn turn_to(&mut self, step: Option<StepId>, events: &mut Events) {
+        if self.agent_of(step) != self.speaker.as_deref() {
+            self.end_speech(events);
+            self.caller = None;
+            self.speaker = self.agent_of(step).map(String::from);
         }
-        events.add("STEP_STARTED", [("stepName", string(&name))]);
-        self.steps.insert(id, name);
+    }
+
+    fn attribution(&self) -> Member {
+        ("subagentRunId", self.speaker.as_deref().and_then(string))
+    }
+
+    /// The members of every event of a message.
+    fn of_message(&self, id: &str) -> [Member; 2] {
+        [("messageId", string(id)), self.attribution()]
+    }
+
+    /// Gives the sub-agent's id.
+    fn start_agent(
+        &self,
+        name: &str,
+        parent: Option<String>,
+        call: Option<&str>,
+        names: &mut Names,
+        events: &mut Events,
+    ) -> String {
+        let id = names.fresh("subagent");
+        let members = [
+            ("subagentRunId", string(&id)),
+            ("name", event::name(if name.is_empty() { "sub-agent" } else { name })),
+            ("parentSubagentRunId", parent.as_deref().and_then(string)),
+            ("parentToolCallId", call.and_then(|call| string(self.calls.get(call)?))),
+        ];
+        events.add("SUBAGENT_STARTED", members);
+        id
+    }
+
+    fn start_step(&mut self, id: StepId, mut step: Step, events: &mut Events) {
+        // The name is all that pairs a step's start with its end.
+        while self.steps.values().any(|open| open.name == step.name) {
+            step.name = format!("{} #{}", step.name, id.get());
+        }
+        events.add("STEP_STARTED", [("stepName", string(&step.name))]);
+        self.steps.insert(id, step);
     }
 
     fn end_step(&mut self, id: StepId, status: &StepStatus, events: &mut Events) {
         self.end_speech(events);
-        let Some(name) = self.steps.remove(&id) else { return };
-        let metadata = match status {
-            StepStatus::Succeeded => None,
-            StepStatus::Failed(error) => Some(json!({"error": error, "status": "failed"}).into()),
-            StepStatus::Unfinished => Some(json!({"status": "unfinished"}).into()),
+        let Some(Step { name, kind, agent }) = self.steps.remove(&id) else { return };
+        let (metadata, failure) = match status {
+            StepStatus::Succeeded => (None, None),
+            StepStatus::Failed(error) => (
+                Some(json!({"error": clip(error), "status": "failed"})),
+                Some(("failed", &**error)),
+            ),
+            StepStatus::Unfinished => {
+                (Some(json!({"status": "unfinished"})), Some(("unfinished", "it did not finish")))
+            }
         };
-        events.add("STEP_FINISHED", [("stepName", string(&name)), ("metadata", metadata)]);
+        events.add(
+            "STEP_FINISHED",
+            [("stepName", string(&name)), ("metadata", metadata.map(Json::from))],
+        );
+        let Some(agent) = agent.filter(|_| kind == StepKind::Agent) else { return };
+        let agent = ("subagentRunId", string(&agent));
+        match failure {
+            None => events.add("SUBAGENT_FINISHED", [agent]),
+            Some((code, message)) => {
+                events.add(
+                    "SUBAGENT_ERROR",
+                    [agent, ("message", words(message)), ("code", string(code))],
+                );
+            }
+        }
     }
 
     /// `TOOL_CALL_END` ends the arguments, not the work, so it follows at once.
@@ -184,12 +273,13 @@ impl Run {
         self.end_speech(events);
         let id = names.call(id);
         let caller = ("parentMessageId", self.caller.as_deref().and_then(string));
-        let members = [("toolCallId", string(&id)), ("toolCallName", string(name)), caller];
-        events.add("TOOL_CALL_START", members);
+        let of_call = [("toolCallId", string(&id)), self.attribution()];
+        let members = [("toolCallName", event::name(name)), caller];
+        events.add("TOOL_CALL_START", of_call.clone().into_iter().chain(members));
         // A front end parses the arguments, and empty text is not JSON.
         let args = args.map_or_else(|| "{}".into(), Json::to_string);
-        events.add_deltas("TOOL_CALL_ARGS", ("toolCallId", &id), &args);
-        events.add("TOOL_CALL_END", [("toolCallId", string(&id))]);
+        events.add_deltas("TOOL_CALL_ARGS", &of_call, &args);
+        events.add("TOOL_CALL_END", of_call);
         id
     }
 
@@ -200,54 +290,67 @@ impl Run {
         }
     }
 
+    fn prompt(&mut self, text: &str, names: &mut Names, events: &mut Events) {
+        self.end_speech(events);
+        self.caller = None;
+        let message = self.of_message(&names.fresh("prompt"));
+        events.add("TEXT_MESSAGE_START", with_role(&message, "user"));
+        events.add_deltas("TEXT_MESSAGE_CONTENT", &message, text);
+        events.add("TEXT_MESSAGE_END", message);
+    }
+
     fn say(&mut self, text: &str, names: &mut Names, events: &mut Events) {
         self.end_reasoning(events);
-        let id = self.text.get_or_insert_with(|| {
+        let id = self.text.take().unwrap_or_else(|| {
             let id = names.fresh("message");
-            let members = [("messageId", string(&id)), ("role", string("assistant"))];
-            events.add("TEXT_MESSAGE_START", members);
+            events.add("TEXT_MESSAGE_START", with_role(&self.of_message(&id), "assistant"));
             self.caller.insert(id).clone()
         });
-        events.add_deltas("TEXT_MESSAGE_CONTENT", ("messageId", id), text);
+        events.add_deltas("TEXT_MESSAGE_CONTENT", &self.of_message(&id), text);
+        self.text = Some(id);
     }
 
     /// Open text stays open, so that a reply is one message however the two alternate.
     fn think(&mut self, text: &str, names: &mut Names, events: &mut Events) {
-        let id = self.reasoning.get_or_insert_with(|| {
+        let id = self.reasoning.take().unwrap_or_else(|| {
             let id = names.fresh("reasoning");
-            events.add("REASONING_START", [("messageId", string(&id))]);
-            let members = [("messageId", string(&id)), ("role", string("reasoning"))];
-            events.add("REASONING_MESSAGE_START", members);
+            events.add("REASONING_START", self.of_message(&id));
+            events.add("REASONING_MESSAGE_START", with_role(&self.of_message(&id), "reasoning"));
             id
         });
-        events.add_deltas("REASONING_MESSAGE_CONTENT", ("messageId", id), text);
+        events.add_deltas("REASONING_MESSAGE_CONTENT", &self.of_message(&id), text);
+        self.reasoning = Some(id);
     }
 
     fn end_reasoning(&mut self, events: &mut Events) {
         if let Some(id) = self.reasoning.take() {
-            events.add("REASONING_MESSAGE_END", [("messageId", string(&id))]);
-            events.add("REASONING_END", [("messageId", string(&id))]);
+            events.add("REASONING_MESSAGE_END", self.of_message(&id));
+            events.add("REASONING_END", self.of_message(&id));
         }
     }
 
     fn end_speech(&mut self, events: &mut Events) {
         self.end_reasoning(events);
         if let Some(id) = self.text.take() {
-            events.add("TEXT_MESSAGE_END", [("messageId", string(&id))]);
+            events.add("TEXT_MESSAGE_END", self.of_message(&id));
         }
     }
 }
 
+fn with_role(message: &[Member], role: &str) -> Vec<Member> {
+    [message, &[("role", string(role))]].concat()
+}
+
 fn fail(status: Status, reason: &str, usage: &Usage, events: &mut Events) {
-    let (message, code) = (("message", string(reason)), ("code", string(status.name())));
+    let (message, code) = (("message", words(reason)), ("code", string(status.name())));
     events.add("RUN_ERROR", [message, code, ("usage", event::usage(usage))]);
 }
 
 fn result_json(result: &RunResult) -> Option<Json> {
     let json = match result {
         // serde would limit its depth.
-        RunResult::Value(json) => json.clone(),
-        other => Json::new(other).ok()?,
+        RunResult::Value(json) => fit_json(json, ROOM),
+        other => fit_json(&Json::new(other).ok()?, ROOM),
     };
     (json.as_str() != "null").then_some(json)
 }

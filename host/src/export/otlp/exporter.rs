@@ -12,6 +12,8 @@ use super::settings::Settings;
 use crate::export::common::Ids;
 use crate::model::{Activity, ActivityKind, Outcome, RunId, Status};
 
+const SERVICE_NAME: &str = "service.name";
+
 /// The limit on what overlapping runs hold together.
 const MAX_BYTES: usize = 32 << 20;
 
@@ -51,15 +53,16 @@ pub struct Otlp {
 impl Otlp {
     /// An exporter at the start of a stream in `format`.
     pub fn new(format: Format) -> Self {
-        let service_name = format.name().into();
-        let settings = Settings { format, content: false, service_name, fallback_time: 0 };
+        let resource = BTreeMap::from([(SERVICE_NAME.into(), format.name().into())]);
+        let settings =
+            Settings { format, content: false, resource, traceparent: None, fallback_time: 0 };
         let mut ids = Ids::default();
         ids.add_bytes(format.name().as_bytes());
         Self { settings, ids, runs: BTreeMap::new(), bytes: 0, unnamed: Box::default() }
     }
 
-    /// Includes prompts, replies, reasoning, tool arguments and results, logs and output, each cut
-    /// to 64 KiB. They can hold secrets, so by default they are left out.
+    /// Includes prompts, replies, reasoning, tool arguments and results, errors, logs and output, each
+    /// cut to 64 KiB. They can hold secrets, so by default they are left out.
     #[must_use]
     pub fn with_content(mut self, content: bool) -> Self {
         self.settings.content = content;
@@ -68,8 +71,26 @@ impl Otlp {
 
     /// Sets the resource's `service.name`. By default it is the format's name.
     #[must_use]
-    pub fn with_service_name(mut self, name: impl Into<String>) -> Self {
-        self.settings.service_name = name.into();
+    pub fn with_service_name(self, name: impl Into<String>) -> Self {
+        self.with_resource_attribute(SERVICE_NAME, name)
+    }
+
+    /// Sets an attribute of the resource, such as `deployment.environment.name`.
+    #[must_use]
+    pub fn with_resource_attribute(
+        mut self,
+        key: impl Into<String>,
+        value: impl Into<String>,
+    ) -> Self {
+        self.settings.resource.insert(key.into(), value.into());
+        self
+    }
+
+    /// Puts each run under the span that this W3C `traceparent` names, unless the run names its own.
+    /// One that is not valid is ignored.
+    #[must_use]
+    pub fn with_traceparent(mut self, traceparent: impl Into<String>) -> Self {
+        self.settings.traceparent = Some(traceparent.into());
         self
     }
 

@@ -25,10 +25,11 @@ impl OpenTrace {
         while let Some(spans) = self.run.finished.take(batch) {
             // As late as can be, so that runs which only start alike get different ids.
             let (trace, fallback_time) = self.fixed.get_or_insert_with(|| {
-                (Trace::new(ids.fresh(), self.run.traceparent.as_deref()), settings.fallback_time)
+                let parents = self.run.traceparent.iter().chain(&settings.traceparent);
+                (Trace::new(ids.fresh(), parents), settings.fallback_time)
             });
             let timeline = self.run.clock.timeline(*fallback_time);
-            requests.push(trace.request(spans, timeline, &settings.service_name));
+            requests.push(trace.request(spans, timeline, &settings.resource));
         }
     }
 

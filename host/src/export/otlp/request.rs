@@ -1,6 +1,6 @@
 //! Finished spans, batched into requests and given their ids.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use guestwire_protocol::Json;
 use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
@@ -39,6 +39,62 @@ impl OtlpRequest {
     pub fn to_protobuf(&self) -> Vec<u8> {
         self.0.encode_to_vec()
     }
+
+    /// The same spans, in requests of at most `max_bytes` in either encoding.
+    ///
+    /// A span that is too large by itself loses its largest attributes and events, which it then counts
+    /// as dropped. One that has nothing left to lose is given as it is.
+    pub fn split_to_fit(self, max_bytes: usize) -> Vec<Self> {
+        let (mut fitting, mut pending) = (Vec::new(), vec![self]);
+        while let Some(mut request) = pending.pop() {
+            let fits = request.0.encoded_len() <= max_bytes && request.to_json().len() <= max_bytes;
+            match request.spans() {
+                Some(spans) if !fits && spans.len() > 1 => {
+                    let mut first_half = std::mem::take(spans);
+                    let halves = [first_half.split_off(first_half.len() / 2), first_half];
+                    pending.extend(halves.map(|half| request.with_spans(half)));
+                }
+                Some(spans) if !fits => {
+                    let has_shrunk = spans.iter_mut().any(drop_largest_part);
+                    if has_shrunk { pending.push(request) } else { fitting.push(request) }
+                }
+                _ => fitting.push(request),
+            }
+        }
+        fitting
+    }
+
+    /// It has one resource and one scope.
+    fn spans(&mut self) -> Option<&mut Vec<proto::Span>> {
+        Some(&mut self.0.resource_spans.first_mut()?.scope_spans.first_mut()?.spans)
+    }
+
+    fn with_spans(&self, spans: Vec<proto::Span>) -> Self {
+        let mut request = self.clone();
+        if let Some(place) = request.spans() {
+            *place = spans;
+        }
+        request
+    }
+}
+
+/// Gives whether the span had anything to drop.
+fn drop_largest_part(span: &mut proto::Span) -> bool {
+    fn largest(parts: &[impl Message]) -> Option<(usize, usize)> {
+        parts.iter().map(Message::encoded_len).zip(0..).max()
+    }
+    match (largest(&span.attributes), largest(&span.events)) {
+        (attribute @ Some((_, index)), event) if attribute > event => {
+            span.attributes.remove(index);
+            span.dropped_attributes_count += 1;
+        }
+        (_, Some((_, index))) => {
+            span.events.remove(index);
+            span.dropped_events_count = span.dropped_events_count.saturating_add(1);
+        }
+        _ => return false,
+    }
+    true
 }
 
 /// Which requests are worth sending.
@@ -96,21 +152,27 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(seed: u128, traceparent: Option<&str>) -> Self {
-        match traceparent.and_then(parse_traceparent) {
+    /// The first of `traceparents` that is valid counts.
+    pub fn new<'a>(seed: u128, mut traceparents: impl Iterator<Item = &'a String>) -> Self {
+        match traceparents.find_map(|header| parse_traceparent(header)) {
             Some((id, parent, flags)) => Self { seed, id, remote_parent: Some(parent), flags },
             None => Self { seed, id: seed.max(1), remote_parent: None, flags: SAMPLED },
         }
     }
 
-    pub fn request(&self, spans: Vec<Span>, timeline: Timeline, service: &str) -> OtlpRequest {
+    pub fn request(
+        &self,
+        spans: Vec<Span>,
+        timeline: Timeline,
+        resource: &BTreeMap<String, String>,
+    ) -> OtlpRequest {
         let scope = InstrumentationScope {
             name: "guestwire".into(),
             version: env!("CARGO_PKG_VERSION").into(),
             ..Default::default()
         };
         let spans = spans.into_iter().map(|span| self.complete(span, timeline)).collect();
-        let attributes = vec![string("service.name", service)];
+        let attributes = resource.iter().map(|(key, value)| string(key, value)).collect();
         OtlpRequest(ExportTraceServiceRequest {
             resource_spans: vec![ResourceSpans {
                 resource: Some(Resource { attributes, ..Default::default() }),

@@ -1,22 +1,26 @@
 //! The tree of spans of one run.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::Json;
 use guestwire_protocol::internal::Subject;
-use opentelemetry_proto::tonic::common::v1::KeyValue;
 use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
 use prost::Message;
 
 use super::clock::{Clock, Moment};
+use super::conventions;
+use super::events::event;
 use super::request::Finished;
 use super::settings::Settings;
-use super::span::{Content, Span, integer, string};
+use super::span::{Content, Span};
 use crate::export::common::{Answered, OpenCalls};
 use crate::model::{
-    Activity, ActivityKind, Named, Outcome, RunResult, StepId, StepKind, StepStatus, clip,
+    Activity, ActivityKind, Cause, Named, Outcome, RunResult, StepId, StepKind, StepStatus, clip,
 };
+
+/// How many calls can wait for a duration that comes after their end.
+const MAX_UNTIMED_CALLS: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Run {
@@ -27,6 +31,8 @@ pub struct Run {
     /// The engine bounds how many are open.
     steps: BTreeMap<StepId, Span>,
     calls: OpenCalls<Call>,
+    /// The calls that ended with no time or duration, by their ids, until a step starts or ends.
+    untimed_calls: VecDeque<(String, Call)>,
     spans: u64,
     has_spoken: bool,
 }
@@ -50,11 +56,18 @@ impl Run {
                 }
             }
             ActivityKind::StepStart { id, kind, name, .. } => {
+                self.finish_untimed_calls();
                 let mut span = self.new_span(step, now);
                 describe_step(&mut span, *kind, name);
                 self.steps.insert(*id, span);
             }
-            ActivityKind::StepEnd { id, status, .. } => self.end_step(*id, step, status, now),
+            ActivityKind::StepEnd { id, status, finish_reason, .. } => {
+                self.finish_untimed_calls();
+                if let Some(word) = finish_reason {
+                    self.set_finish_reason(*id, word, settings);
+                }
+                self.end_step(*id, step, status, now, settings);
+            }
             ActivityKind::ToolStart { id, name, args, parent } => {
                 let mut call = self.new_call(id, name, step, now);
                 if let Some(parent) = parent.as_ref().and_then(|id| self.calls.get(id)) {
@@ -75,9 +88,7 @@ impl Run {
                     // It has had its span.
                     Answered::Forgotten => return,
                     Answered::Unseen => {
-                        let began = activity.time.and_then(|time| time.checked_sub((*duration)?));
-                        let start = self.clock.read(began).unwrap_or(now);
-                        self.new_call(id, name.as_deref().unwrap_or("tool"), step, start)
+                        self.new_call(id, name.as_deref().unwrap_or("tool"), step, now)
                     }
                 };
                 if let Some(output) = output.as_ref().filter(|_| settings.content) {
@@ -86,8 +97,13 @@ impl Run {
                 if *is_error {
                     call.span.fail("tool_error", "the tool reported an error");
                 }
-                let end = time.or(duration.map(|took| call.span.start.plus(took))).unwrap_or(now);
-                self.finish(call.span, call.step, end);
+                self.end_call(id, call, activity.time, *duration);
+            }
+            ActivityKind::ToolDuration { id, duration } => {
+                let place = self.untimed_calls.iter().position(|(untimed, _)| *untimed == clip(id));
+                if let Some((_, call)) = place.and_then(|place| self.untimed_calls.remove(place)) {
+                    self.end_call(id, call, None, Some(*duration));
+                }
             }
             ActivityKind::Usage { usage, provider, model, .. } => {
                 // Backends add tokens up the tree, so only one span has them.
@@ -96,7 +112,7 @@ impl Run {
                 if let Some(model) = model.as_ref().filter(|_| span.is_model_call()) {
                     span.describe("chat", "gen_ai.request.model", Some(model));
                 }
-                if let Some(provider) = provider {
+                if let Some(provider) = provider.as_deref().map(conventions::provider) {
                     span.set("gen_ai.provider.name", provider);
                     self.root.set("gen_ai.provider.name", provider);
                 }
@@ -140,6 +156,42 @@ impl Run {
         Call { span, step }
     }
 
+    /// A duration is truer than the time of the call's start, which can be when the model asked for it.
+    fn end_call(
+        &mut self,
+        id: &str,
+        mut call: Call,
+        time: Option<SystemTime>,
+        duration: Option<Duration>,
+    ) {
+        let began = time.zip(duration).and_then(|(end, duration)| end.checked_sub(duration));
+        call.span.start = self.clock.read(began).unwrap_or(call.span.start);
+        if let Some(end) = self.clock.read(time).or(duration.map(|took| call.span.start.plus(took)))
+        {
+            return self.finish(call.span, call.step, end);
+        }
+        if self.untimed_calls.len() == MAX_UNTIMED_CALLS {
+            self.finish_untimed_calls();
+        }
+        call.span.end = self.clock.latest();
+        self.untimed_calls.push_back((clip(id), call));
+    }
+
+    fn finish_untimed_calls(&mut self) {
+        while let Some((_, Call { span, step })) = self.untimed_calls.pop_front() {
+            let end = span.end;
+            self.finish(span, step, end);
+        }
+    }
+
+    /// The run's answer is that of its last model call, so it gets the reason too.
+    fn set_finish_reason(&mut self, id: StepId, word: &str, settings: &Settings) {
+        let unknown = if settings.content { word } else { "unknown" };
+        let reason = conventions::finish_reason(word).unwrap_or(unknown);
+        self.root.finish_reason = Some(reason.into());
+        self.span(Some(id)).finish_reason = Some(reason.into());
+    }
+
     /// Ends a span, and widens the step that holds it, since a stream's times need not rise.
     fn finish(&mut self, mut span: Span, step: Option<StepId>, end: Moment) {
         span.end = span.end.max(end);
@@ -149,11 +201,21 @@ impl Run {
         self.finished.push(span);
     }
 
-    fn end_step(&mut self, id: StepId, parent: Option<StepId>, status: &StepStatus, end: Moment) {
+    fn end_step(
+        &mut self,
+        id: StepId,
+        parent: Option<StepId>,
+        status: &StepStatus,
+        end: Moment,
+        settings: &Settings,
+    ) {
         let Some(mut span) = self.steps.remove(&id) else { return };
         match status {
             StepStatus::Succeeded => {}
-            StepStatus::Failed(reason) => span.fail("failed", reason),
+            StepStatus::Failed(reason) => {
+                let cause = Cause::from_words(reason).unwrap_or(Cause::Other);
+                span.fail("failed", if settings.content { reason } else { cause.name() });
+            }
             StepStatus::Unfinished => span.fail("unfinished", "the step did not finish"),
         }
         self.finish(span, parent, end);
@@ -165,6 +227,7 @@ impl Run {
     }
 
     fn abandon_calls(&mut self) {
+        self.finish_untimed_calls();
         while let Some(call) = self.calls.forget_oldest() {
             self.abandon(call);
         }
@@ -174,7 +237,9 @@ impl Run {
     pub fn bytes(&self) -> usize {
         let gathered: usize =
             self.steps.values().chain([&self.root]).map(Span::gathered_bytes).sum();
-        self.finished.bytes() + self.calls.bytes() + gathered
+        let untimed: usize =
+            self.untimed_calls.iter().map(|(_, call)| call.span.proto.encoded_len()).sum();
+        self.finished.bytes() + self.calls.bytes() + untimed + gathered
     }
 
     /// Gives up on its open calls, and on the events and text of its open spans.
@@ -189,7 +254,7 @@ impl Run {
         self.abandon_calls();
         // The spans inside a step need it as their parent, even if its end never came.
         while let Some(&id) = self.steps.keys().next_back() {
-            self.end_step(id, None, &StepStatus::Unfinished, self.clock.latest());
+            self.end_step(id, None, &StepStatus::Unfinished, self.clock.latest(), settings);
         }
         let is_workflow = match settings.format.subject() {
             Subject::Workflow => true,
@@ -210,7 +275,14 @@ impl Run {
         root.set("guestwire.format", settings.format.name());
         root.set("guestwire.run.status", outcome.status.name());
         if !outcome.is_success() {
-            root.fail(outcome.status.name(), &outcome.reason);
+            let cause = outcome.cause.unwrap_or(Cause::Other).name();
+            root.set("guestwire.run.cause", cause);
+            root.fail(
+                outcome.status.name(),
+                if settings.content { &outcome.reason } else { cause },
+            );
+            // The last reply can have been fine, and the run not.
+            root.finish_reason.take_if(|reason| matches!(&**reason, "stop" | "tool_call"));
         }
         if settings.content {
             root.reply.push(outcome.text.as_deref().unwrap_or_default());
@@ -240,53 +312,4 @@ fn describe_step(span: &mut Span, kind: StepKind, name: &str) {
     };
     span.proto.name = if name.is_empty() { kind } else { name }.into();
     span.set("guestwire.step.kind", kind);
-}
-
-/// The name and attributes of the span event that `kind` is, if it is one.
-fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<KeyValue>)> {
-    let words = |key, text: &str| content.then(|| string(key, &Content::cut(text)));
-    let label = |key, text: &Option<String>| Some(string(key, &clip(text.as_ref()?)));
-    let millis = |duration: Duration| duration.as_millis().try_into().ok();
-    let (name, attributes) = match kind {
-        ActivityKind::Retry { attempt, max_attempts, delay, error } => (
-            "retry",
-            vec![
-                integer("attempt", *attempt),
-                integer("max_attempts", *max_attempts),
-                integer("delay_ms", delay.and_then(millis)),
-                error.as_ref().and_then(|error| words("message", error)),
-            ],
-        ),
-        ActivityKind::Warning { message } => ("warning", vec![words("message", message)]),
-        ActivityKind::Error { message } => ("error", vec![words("message", message)]),
-        ActivityKind::InputRequest { prompt, method, timeout, .. } => (
-            "input_request",
-            vec![
-                words("message", prompt),
-                label("method", method),
-                integer("timeout_ms", timeout.and_then(millis)),
-            ],
-        ),
-        ActivityKind::InputAnswer { answer, .. } => (
-            "input_answer",
-            vec![answer.as_ref().and_then(|answer| words("answer", answer.as_str()))],
-        ),
-        ActivityKind::UnknownRecord { marker, tag, value } => (
-            "unknown_record",
-            vec![label("marker", marker), label("tag", tag), words("value", value.as_str())],
-        ),
-        ActivityKind::Log { level, message, payload } if content => (
-            "log",
-            vec![
-                words("level", level.name()),
-                words("message", message),
-                payload.as_ref().and_then(|json| words("payload", json.as_str())),
-            ],
-        ),
-        ActivityKind::Output { pipe, text } if content => {
-            ("output", vec![words("pipe", pipe.name()), words("message", text)])
-        }
-        _ => return None,
-    };
-    Some((name, attributes.into_iter().flatten().collect()))
 }

@@ -1,6 +1,6 @@
 //! A span while it is open, and its attributes by the conventions.
 
-use opentelemetry_proto::tonic::common::v1::{AnyValue, KeyValue, any_value::Value};
+use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, KeyValue, any_value::Value};
 use opentelemetry_proto::tonic::trace::v1::{self as proto, span::SpanKind, status::StatusCode};
 use prost::Message;
 use serde_json::json;
@@ -34,6 +34,8 @@ pub struct Span {
     pub prompt: Content,
     pub reasoning: Content,
     pub reply: Content,
+    /// Why the model stopped, in the conventions' word.
+    pub finish_reason: Option<String>,
 }
 
 impl Span {
@@ -124,13 +126,18 @@ impl Span {
         let parts = [self.reasoning.take_part("reasoning"), self.reply.take_part("text")];
         let parts: Vec<_> = parts.into_iter().flatten().collect();
         if !parts.is_empty() {
-            // The conventions require a reason, and activities do not carry the model's own.
-            let reason = if self.proto.status.is_some() { "error" } else { "stop" };
+            // The conventions require a reason, also where the stream has none.
+            let by_status = if self.proto.status.is_some() { "error" } else { "stop" };
+            let reason = self.finish_reason.as_deref().unwrap_or(by_status);
             let messages = json!([{"role": "assistant", "parts": parts, "finish_reason": reason}]);
             self.set("gen_ai.output.messages", &messages.to_string());
         }
         if !self.is_model_call() {
             self.proto.set_kind(SpanKind::Internal);
+        } else if let Some(reason) = self.finish_reason.take() {
+            let values = vec![AnyValue { value: Some(Value::StringValue(reason)) }];
+            let reasons = Value::ArrayValue(ArrayValue { values });
+            self.proto.attributes.push(attribute("gen_ai.response.finish_reasons", reasons));
         }
         self.proto.status.get_or_insert_default();
     }

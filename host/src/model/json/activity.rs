@@ -45,9 +45,9 @@ macro_rules! kinds {
             }
 
             fn variants() -> Vec<(&'static str, Vec<Member>)> {
-                vec![$(($tag, [$(Field::members(stringify!($binding), |kind: &Self| {
+                vec![$(($tag, <[Vec<Member>]>::concat(&[$(Field::members(stringify!($binding), |kind: &Self| {
                     if let Self::$kind { $field: $binding, .. } = kind { Some($binding) } else { None }
-                })),*].concat())),*]
+                })),*]))),*]
             }
         }
     };

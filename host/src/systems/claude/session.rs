@@ -9,7 +9,8 @@ use guestwire_protocol::{Text, Timestamp};
 
 use super::calls::{Calls, starts_agent};
 use super::content::{
-    INTERRUPTED, blocks, cause_of, emit_block, note_blocks, text_of, text_of_blocks, tool_results, usage_of,
+    INTERRUPTED, blocks, cause_of, emit_block, note_blocks, text_of, text_of_blocks, tool_results,
+    usage_of,
 };
 use super::ledger::{Replies, ZERO};
 use super::lineage::{Lineage, Place};

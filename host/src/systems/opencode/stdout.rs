@@ -72,7 +72,9 @@ impl Stdout {
         *last_output = match event {
             Event::StepStart(_) => None,
             Event::ToolUse(call) => calls::started(&call.part).max(*last_output),
-            Event::Text(_) | Event::Reasoning(_) => last_output.map(|last| run.time().unwrap_or(last)),
+            Event::Text(_) | Event::Reasoning(_) => {
+                last_output.map(|last| run.time().unwrap_or(last))
+            }
             _ => *last_output,
         };
     }

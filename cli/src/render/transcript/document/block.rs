@@ -30,6 +30,7 @@ pub enum Opener {
 #[derive(Debug)]
 pub struct Block {
     pub depth: usize,
+    pub line: u64,
     pub time: Option<SystemTime>,
     pub ended: Option<SystemTime>,
     pub body: Body,
@@ -96,8 +97,12 @@ impl Body {
     pub fn new(kind: EntryKind, limits: &Limits) -> Option<Self> {
         Some(match kind {
             EntryKind::Prompt(text) => Self::Prompt(Clipped::new(&text, limits.prose)),
-            EntryKind::Text(Channel::Output, text) => Self::Text(Channel::Output, Clipped::new(&text, limits.output)),
-            EntryKind::Text(channel, text) => Self::Text(channel, Clipped::new(&text, limits.prose)),
+            EntryKind::Text(Channel::Output, text) => {
+                Self::Text(Channel::Output, Clipped::new(&text, limits.output))
+            }
+            EntryKind::Text(channel, text) => {
+                Self::Text(channel, Clipped::new(&text, limits.prose))
+            }
             EntryKind::SectionStart(section) => Self::Section(section, None),
             EntryKind::BackInSection(section) => Self::BackInSection(section),
             EntryKind::Call(call, action) => Self::Call(ToolCall::new(call, action, limits).into()),
@@ -106,7 +111,9 @@ impl Body {
                 call.end(&result);
                 Self::Call(call.into())
             }
-            EntryKind::Note { label, level, text, .. } => Self::Note(label, level, Clipped::new(&text, limits.output)),
+            EntryKind::Note { label, level, text, .. } => {
+                Self::Note(label, level, Clipped::new(&text, limits.output))
+            }
             _ => return None,
         })
     }
@@ -122,7 +129,9 @@ impl Body {
 
     pub fn opener(&self) -> Option<Opener> {
         match self {
-            Self::Call(call) if call.state == CallState::Unfinished => Some(Opener::Call(call.call.number)),
+            Self::Call(call) if call.state == CallState::Unfinished => {
+                Some(Opener::Call(call.call.number))
+            }
             Self::Section(section, None) => Some(Opener::Section(section.id)),
             _ => None,
         }
@@ -138,7 +147,13 @@ impl ToolCall {
             _ => None,
         };
         let input = input.map(|(language, text)| (language, Clipped::new(&text, limits.output)));
-        Self { call, input, state: CallState::Unfinished, output: Clipped::new("", limits.output), duration: None }
+        Self {
+            call,
+            input,
+            state: CallState::Unfinished,
+            output: Clipped::new("", limits.output),
+            duration: None,
+        }
     }
 
     fn end(&mut self, result: &CallResult) {

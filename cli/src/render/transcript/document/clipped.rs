@@ -16,7 +16,8 @@ pub struct Clipped {
 
 impl Clipped {
     pub fn new(text: &str, max_bytes: usize) -> Self {
-        let mut clipped = Self { half: max_bytes / 2, head: String::new(), tail: String::new(), dropped: 0 };
+        let mut clipped =
+            Self { half: max_bytes / 2, head: String::new(), tail: String::new(), dropped: 0 };
         clipped.push(text);
         clipped
     }

@@ -45,6 +45,10 @@ impl Document {
         }
     }
 
+    pub fn set_source(&mut self, name: Option<&str>) {
+        self.transcript.set_source(name);
+    }
+
     pub fn push(&mut self, activity: Activity) {
         for entry in self.transcript.push(activity) {
             self.add(entry);
@@ -94,9 +98,16 @@ impl Document {
             EntryKind::RunEnd(outcome) => run.set_outcome(&outcome, limits),
             EntryKind::Usage(usage) => run.add_usage(entry.time, usage),
             EntryKind::ModelCall(section) => run.add_model_call(section, entry.time),
+            EntryKind::CallDuration(number, duration) => run.set_duration(number, duration),
             kind => {
                 let Some(body) = Body::new(kind, limits) else { return };
-                let block = Block { depth: entry.depth, time: entry.time, ended: None, body };
+                let block = Block {
+                    depth: entry.depth,
+                    line: entry.line,
+                    time: entry.time,
+                    ended: None,
+                    body,
+                };
                 if self.weight > limits.total / 2 || !self.middle.is_empty() {
                     self.middle.push_back((id, run.block_count));
                 }
@@ -109,8 +120,12 @@ impl Document {
     fn trim(&mut self) {
         let limits = self.limits;
         while self.runs.len() > limits.runs {
-            let id = self.successes.pop_front().or_else(|| self.runs.keys().nth(limits.runs / 2).copied());
-            let blocks = id.and_then(|id| self.runs.remove(&id)).into_iter().flat_map(|run| run.blocks);
+            let id = self
+                .successes
+                .pop_front()
+                .or_else(|| self.runs.keys().nth(limits.runs / 2).copied());
+            let blocks =
+                id.and_then(|id| self.runs.remove(&id)).into_iter().flat_map(|run| run.blocks);
             self.weight -= blocks.map(|(_, block)| block.weight(&limits)).sum::<usize>();
         }
         // No block weighs less than `limits.block`, so the excess is of runs that were left out.

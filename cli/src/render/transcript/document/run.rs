@@ -1,7 +1,7 @@
 //! One run in a document.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use guestwire_host::transcript::{Entry, EntryKind, Section};
 use guestwire_host::{Outcome, RunResult, Status, Usage};
@@ -32,8 +32,7 @@ pub struct Run {
 pub struct ModelCall {
     pub model: String,
     pub span: (SystemTime, SystemTime),
-    /// Where what it wrote begins.
-    pub block: u64,
+    pub line: u64,
 }
 
 impl Run {
@@ -66,7 +65,8 @@ impl Run {
             RunResult::Task { result, .. } => Some(result?.to_json().to_string()),
             _ => None,
         });
-        self.answer = self.outcome.text.take().or(result).map(|text| Clipped::new(&text, limits.prose));
+        self.answer =
+            self.outcome.text.take().or(result).map(|text| Clipped::new(&text, limits.prose));
     }
 
     pub fn add_usage(&mut self, time: Option<SystemTime>, usage: Usage) {
@@ -77,10 +77,20 @@ impl Run {
     }
 
     pub fn add_model_call(&mut self, section: Section, ended: Option<SystemTime>) {
-        let wrote_text = self.blocks.last_key_value().is_some_and(|(_, last)| matches!(last.body, Body::Text(..)));
-        if let Some(span) = section.started.zip(ended).filter(|_| self.model_calls.len() < MAX_POINTS) {
-            let block = self.block_count - u64::from(wrote_text);
-            self.model_calls.push(ModelCall { model: section.name, span, block });
+        if let Some(span) =
+            section.started.zip(ended).filter(|_| self.model_calls.len() < MAX_POINTS)
+        {
+            self.model_calls.push(ModelCall { model: section.name, span, line: section.line });
+        }
+    }
+
+    pub fn set_duration(&mut self, number: u64, duration: Duration) {
+        let calls = self.blocks.values_mut().rev().filter_map(|block| match &mut block.body {
+            Body::Call(tool) => Some(tool),
+            _ => None,
+        });
+        if let Some(tool) = calls.take_while(|tool| tool.call.number >= number).last() {
+            tool.duration = tool.duration.or((tool.call.number == number).then_some(duration));
         }
     }
 
@@ -100,8 +110,12 @@ impl Run {
     pub fn earlier_block(&mut self, entry: &Entry) -> Option<&mut Block> {
         let number = match &entry.kind {
             EntryKind::Text(..) => self.block_count.checked_sub(1)?,
-            EntryKind::Result(result) => self.open_blocks.remove(&Opener::Call(result.call.number))?,
-            EntryKind::SectionEnd(section, _) => self.open_blocks.remove(&Opener::Section(section.id))?,
+            EntryKind::Result(result) => {
+                self.open_blocks.remove(&Opener::Call(result.call.number))?
+            }
+            EntryKind::SectionEnd(section, _) => {
+                self.open_blocks.remove(&Opener::Section(section.id))?
+            }
             _ => return None,
         };
         self.blocks.get_mut(&number).filter(|block| match (&block.body, &entry.kind) {

@@ -16,7 +16,8 @@ use crate::output::inert;
 use crate::render::{counted, verdict};
 use timeline::Timeline;
 
-pub const LIMITS: Limits = Limits { prose: 64 << 10, output: 16 << 10, total: 8 << 20, block: 2048, runs: 200 };
+pub const LIMITS: Limits =
+    Limits { prose: 64 << 10, output: 16 << 10, total: 8 << 20, block: 2048, runs: 200 };
 
 const STYLE: &str = include_str!("../../../../templates/page.css");
 const SCRIPT: &str = include_str!("../../../../templates/page.js");
@@ -38,7 +39,11 @@ struct RunSection<'a> {
 }
 
 pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
-    let sections = document.runs.iter().map(|(id, run)| RunSection { number: id.get(), run, timeline: Timeline::of(run) });
+    let sections = document.runs.iter().map(|(id, run)| RunSection {
+        number: id.get(),
+        run,
+        timeline: Timeline::of(run),
+    });
     let (totals, runs) = (document.totals(), sections.collect::<Vec<_>>());
     let of_only_run = || runs.first().map(|only| format!("Run {}", only.run.outcome.status));
     let title = totals.clone().or_else(of_only_run).unwrap_or_default();
@@ -48,7 +53,8 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
 impl Page<'_> {
     /// It lets only our own style and script run, and nothing be fetched.
     fn policy(&self) -> String {
-        let [style, script] = [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
+        let [style, script] =
+            [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
         format!(
             "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
              base-uri 'none'; form-action 'none'"

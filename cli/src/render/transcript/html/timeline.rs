@@ -67,10 +67,12 @@ impl Axis {
 impl Timeline {
     /// `None` if there is nothing to draw.
     pub fn of(run: &Run) -> Option<Self> {
-        let parts = [("Model", model_calls(run)), ("Tools", tool_calls(run)), ("Agents", agents(run))];
+        let parts =
+            [("Model", model_calls(run)), ("Tools", tool_calls(run)), ("Agents", agents(run))];
         let spans = || parts.iter().flat_map(|(_, parts)| parts).map(|part| part.span);
         let axis = spans().map(|span| span.0).min().zip(spans().map(|span| span.1).max());
-        let axis = axis.and_then(|(start, end)| Some(Axis { start, length: end.duration_since(start).ok()? }));
+        let axis = axis
+            .and_then(|(start, end)| Some(Axis { start, length: end.duration_since(start).ok()? }));
         let Some(axis) = axis.filter(|axis| !axis.length.is_zero()) else {
             let spending = Some(Spending::of(run, None)?);
             return Some(Self { lanes: Vec::new(), ticks: Vec::new(), spending });
@@ -85,9 +87,11 @@ impl Timeline {
 }
 
 fn model_calls(run: &Run) -> Vec<Part> {
+    let blocks: Vec<_> = run.blocks.iter().collect();
     let parts = run.model_calls.iter().filter_map(|call| {
-        let (block, _) = run.blocks.range(call.block..).next().or(run.blocks.last_key_value())?;
-        Some(Part { span: call.span, name: call.model.clone(), is_failure: false, block: *block })
+        let first_written = blocks.partition_point(|(_, block)| block.line < call.line);
+        let (block, _) = blocks.get(first_written).or(blocks.last())?;
+        Some(Part { span: call.span, name: call.model.clone(), is_failure: false, block: **block })
     });
     parts.collect()
 }
@@ -97,7 +101,12 @@ fn tool_calls(run: &Run) -> Vec<Part> {
         let Body::Call(call) = &block.body else { return None };
         let start = call.call.started.or_else(|| block.ended?.checked_sub(call.duration?))?;
         let end = call.duration.and_then(|duration| start.checked_add(duration)).unwrap_or(start);
-        Some(Part::new((start, end), format!("{} {}", call.call.name, call.call.title), *number, block))
+        Some(Part::new(
+            (start, end),
+            format!("{} {}", call.call.name, call.call.title),
+            *number,
+            block,
+        ))
     });
     parts.collect()
 }
@@ -106,7 +115,12 @@ fn agents(run: &Run) -> Vec<Part> {
     let parts = run.blocks.iter().filter_map(|(number, block)| match &block.body {
         Body::Section(section, _) if matches!(section.kind, StepKind::Agent | StepKind::Node) => {
             let start = section.started?;
-            Some(Part::new((start, block.ended.unwrap_or(start)), section.name.clone(), *number, block))
+            Some(Part::new(
+                (start, block.ended.unwrap_or(start)),
+                section.name.clone(),
+                *number,
+                block,
+            ))
         }
         _ => None,
     });
@@ -132,7 +146,14 @@ impl Lane {
             let width = (axis.place(end) - axis.place(start)).max(MIN_WIDTH);
             let length = verdict::duration(end.duration_since(start).unwrap_or_default());
             let label = format!("{}, {length}", inert(&name));
-            Bar { x: axis.place(start).min(100.0 - width), y: row * ROW_HEIGHT + 2, width, label, is_failure, block }
+            Bar {
+                x: axis.place(start).min(100.0 - width),
+                y: row * ROW_HEIGHT + 2,
+                width,
+                label,
+                is_failure,
+                block,
+            }
         });
         let bars = bars.collect();
         Self { name, height: row_ends.len() * ROW_HEIGHT, bars }
@@ -148,7 +169,8 @@ impl Spending {
         };
         let (_, last) = run.spending.last().filter(|_| run.spending.len() > 1)?;
         let cost = last.cost.filter(|cost| *cost > 0.0);
-        let amount = |usage: &Usage| if cost.is_some() { usage.cost.unwrap_or(0.0) } else { tokens(usage) };
+        let amount =
+            |usage: &Usage| if cost.is_some() { usage.cost.unwrap_or(0.0) } else { tokens(usage) };
         let total = Some(amount(last)).filter(|total| total.is_normal())?;
         let (mut points, mut x, mut y) = (String::from("0,100"), 0.0, 100.0);
         for (index, (time, usage)) in run.spending.iter().enumerate() {

@@ -256,7 +256,13 @@ impl Rollout {
     }
 
     /// Tells whether there were any. An overflow and a compaction each write zeros.
-    fn add_usage(&mut self, tokens: &Tokens, model: Option<&str>, file: &File, run: &mut Run) -> bool {
+    fn add_usage(
+        &mut self,
+        tokens: &Tokens,
+        model: Option<&str>,
+        file: &File,
+        run: &mut Run,
+    ) -> bool {
         let (usage, model) = (usage_of(tokens), model.or(file.model.as_deref()));
         if !usage.is_nothing() {
             self.responses.count(run, |run| run.add_usage(usage, file.provider.as_deref(), model));

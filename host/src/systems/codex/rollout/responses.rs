@@ -39,7 +39,9 @@ impl Responses {
                 }
             }
             Some(part) if run.has_begun() => {
-                if std::mem::replace(&mut self.progress, Progress::Responding) != Progress::Responding {
+                if std::mem::replace(&mut self.progress, Progress::Responding)
+                    != Progress::Responding
+                {
                     self.model_calls.start(None, model, run);
                 }
                 self.model_calls.note_output(run);
@@ -78,7 +80,9 @@ fn part_of(entry: &Entry) -> Option<Part> {
             item => item.tag().ends_with("_call").then_some(Part::Call),
         },
         Entry::Event(line) => match &line.payload {
-            Event::TaskStarted(_) | Event::TurnStarted(_) | Event::UserMessage(_) => Some(Part::Input),
+            Event::TaskStarted(_) | Event::TurnStarted(_) | Event::UserMessage(_) => {
+                Some(Part::Input)
+            }
             Event::AgentMessage(_) | Event::AgentReasoning(_) => Some(Part::Words),
             Event::ItemCompleted(completed) => match completed.item {
                 Item::UserMessage(_) => Some(Part::Input),

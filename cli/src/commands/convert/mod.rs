@@ -1,0 +1,94 @@
+//! A run in the format of another tool, or as a transcript to share.
+
+mod agentctl;
+mod document;
+mod endpoint;
+mod environment;
+mod otlp;
+mod streams;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use clap::ValueEnum;
+use guestwire_protocol::Format;
+use guestwire_protocol::internal::Subject;
+
+use crate::input::RunArgs;
+use crate::output::Output;
+use crate::render::transcript::{html, markdown};
+use otlp::Encoding;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What to write
+    #[arg(long, value_enum)]
+    to: Target,
+
+    #[command(flatten)]
+    run: RunArgs,
+
+    #[command(flatten, next_help_heading = "For otlp and otlp-proto")]
+    otlp: otlp::OtlpArgs,
+
+    #[command(flatten, next_help_heading = "For agentctl")]
+    agentctl: agentctl::AgentctlArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+enum Target {
+    /// One page that opens offline
+    Html,
+    /// For a pull request comment or a CI job's summary
+    Markdown,
+    /// AG-UI 1.0, as server-sent events
+    AgUi,
+    /// OpenTelemetry traces, one JSON request a line
+    Otlp,
+    /// OpenTelemetry traces, as one protobuf request
+    OtlpProto,
+    /// What alineo's bridge would send; from pi only
+    Alineo,
+    /// What an adapter of agentctl would write; from any agent's stream
+    Agentctl,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    args.check_options()?;
+    let (recorded, mut out) = (args.run.open(None)?, Output::new());
+    let (file, format) = (args.run.input.file.as_deref(), recorded.format());
+    let is_agents = matches!(format.subject(), Subject::Agent | Subject::Either);
+    match args.to {
+        Target::Html => document::write(recorded, html::LIMITS, html::write, &mut out),
+        Target::Markdown => document::write(recorded, markdown::LIMITS, markdown::write, &mut out),
+        Target::AgUi => streams::write_ag_ui(recorded, &mut out),
+        Target::Otlp => args.otlp.write(recorded, file, Encoding::Json, &mut out),
+        Target::OtlpProto => args.otlp.write(recorded, file, Encoding::Protobuf, &mut out),
+        Target::Alineo if format == Format::Pi => streams::write_alineo(recorded, &mut out),
+        Target::Agentctl if is_agents => args.agentctl.write(recorded, &mut out),
+        Target::Alineo | Target::Agentctl => bail!(
+            "there is no translation from {format} to {}; there are pi to alineo, pi to agentctl, \
+             any other agent's stream to agentctl, and any format to ag-ui, otlp or otlp-proto, \
+             html or markdown",
+            if args.to == Target::Alineo { "alineo" } else { "agentctl" }
+        ),
+    }?;
+    out.finish(true)
+}
+
+impl Args {
+    fn check_options(&self) -> Result<()> {
+        ensure!(
+            !self.otlp.is_given() || matches!(self.to, Target::Otlp | Target::OtlpProto),
+            "--content, --service-name, --fallback-time and --endpoint need --to otlp or otlp-proto"
+        );
+        ensure!(
+            !self.agentctl.is_given() || self.to == Target::Agentctl,
+            "--agent-name and --model need --to agentctl"
+        );
+        if self.to == Target::OtlpProto {
+            self.otlp.check_binary_output()?;
+        }
+        Ok(())
+    }
+}
