@@ -47,8 +47,8 @@ async function judge({ statuses, toolCalls }, events) {
   let open = 0;
   for (const event of events) {
     if (ending(event).length > 0) assert(open === 0, "left open");
-    else if (/_START$|^STEP_STARTED$/.test(event.type)) open += 1;
-    else if (/_END$|^STEP_FINISHED$/.test(event.type)) open -= 1;
+    else if (/_START$|^(STEP|SUBAGENT)_STARTED$/.test(event.type)) open += 1;
+    else if (/_END$|^(STEP|SUBAGENT)_(FINISHED|ERROR)$/.test(event.type)) open -= 1;
   }
   const calls = events.filter((it) => it.type === "TOOL_CALL_START").length;
   assert(calls === (toolCalls ?? calls), `calls: ${calls}`);

@@ -1,3 +1,8 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended];
+const globals = { document: "readonly", location: "readonly", matchMedia: "readonly" };
+
+export default [
+  js.configs.recommended,
+  { files: ["page.js", "script.js"], languageOptions: { globals } },
+];

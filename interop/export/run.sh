@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Holds `guestwire convert` to the official AG-UI and OpenTelemetry packages.
-# Needs node 22 or later, npm and python3. It installs everything else under target/interop/.
+# Holds `guestwire convert` to the official AG-UI and OpenTelemetry packages, and its page to a browser.
+# Needs node 22 or later, npm, python3 and chromium. It installs everything else under target/interop/.
 set -euo pipefail
 
 guestwire=$(realpath "${1:?usage: $0 GUESTWIRE_BINARY}")
@@ -13,6 +13,7 @@ export PATH=$work/venv/bin:$work/node_modules/.bin:$PATH PYTHONDONTWRITEBYTECODE
 mkdir -p "$work"
 cd "$work"
 cp "$here"/*.{js,json,py} "$root/ruff.toml" .
+cp "$root/cli/templates/page.js" script.js
 if ! cat "$here"/{package.json,requirements.txt} | cmp -s - installed; then
     npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
     python3 -m venv venv
@@ -35,8 +36,8 @@ lint() {
 }
 
 lint "$here/run.sh" "cd \$1" shellcheck
-lint ag-ui.js 'const unused = 1;' eslint
-lint ag-ui.js 'Math.abs("1");' tsc --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node
+lint ag-ui.js 'const unused = 1;' eslint page.js script.js
+lint ag-ui.js 'Math.abs("1");' tsc --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node page.js script.js
 lint otlp.py 'def untyped(x): ...' ruff check --quiet cases.py
 lint otlp.py 'x=1' ruff format --quiet --check cases.py
 lint otlp.py 'x: int = ""' mypy --strict --no-error-summary cases.py
@@ -45,3 +46,4 @@ rm -rf cases
 venv/bin/python cases.py "$guestwire" "$root/fixtures" cases
 node ag-ui.js cases
 venv/bin/python otlp.py cases
+node page.js "$guestwire" "$root/fixtures" screenshots

@@ -2,13 +2,21 @@
 
 use std::io::{self, Read};
 
+use super::source::read_some;
+
 /// niffler looks at this many bytes. It refuses a shorter input, and hides an error in reading them.
 const MAGIC: usize = 5;
 
 /// Unpacks gzip and zstd, and passes on what is not packed.
 pub fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
     let mut start = Vec::new();
-    raw.by_ref().take(MAGIC as u64).read_to_end(&mut start)?;
+    // A live guest can pause after a very short line.
+    while start.len() < MAGIC && !start.ends_with(b"\n") {
+        match read_some(&mut raw, &mut [0; MAGIC][start.len()..])? {
+            [] => break,
+            more => start.extend_from_slice(more),
+        }
+    }
     if let Some(packer) = other_packer(&start) {
         let message = format!("it is packed with {packer}; unpack it first, or use gzip or zstd");
         return Err(io::Error::new(io::ErrorKind::Unsupported, message));

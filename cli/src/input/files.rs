@@ -45,6 +45,10 @@ impl Files {
         &self.stdout.name
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.stdout.is_idle()
+    }
+
     pub fn has_stderr(&self) -> bool {
         self.stderr.is_some()
     }

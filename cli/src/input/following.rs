@@ -14,6 +14,7 @@ pub enum Following {
 }
 
 /// What comes next.
+#[expect(clippy::large_enum_variant, reason = "nearly every step is an update")]
 pub enum Step {
     Update(Update),
     Read(Pipe),
@@ -90,6 +91,13 @@ impl Following {
                 Ok(bytes) => follower.feed(pipe, bytes),
                 Err(error) => follower.fail(pipe, error),
             },
+        }
+    }
+
+    pub fn idle(&mut self) {
+        match self {
+            Self::Log { follower, .. } => follower.idle(),
+            Self::Pipes(follower) => follower.idle(),
         }
     }
 

@@ -1,59 +1,93 @@
 //! A file that is still being written, and may be rotated.
 
-use std::fs::File;
+use std::cell::RefCell;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
 const POLL: Duration = Duration::from_millis(100);
 
-/// It never ends: at the end of the file, a read waits for more.
-pub struct GrowingFile {
+/// It never ends: at the end of the file, a read waits for more. Clones share their place.
+#[derive(Clone)]
+pub struct GrowingFile(Rc<RefCell<Tail>>);
+
+struct Tail {
     path: PathBuf,
     open: Handle,
-    is_mid_line: bool,
+    line: Line,
+}
+
+/// The line that was read last.
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    Whole,
+    Open,
+    /// Its rest went with a truncation, so what comes next must not be joined to it.
+    Torn,
 }
 
 impl GrowingFile {
-    pub fn new(path: &Path, file: File) -> io::Result<Self> {
-        Ok(Self { path: path.into(), open: Handle::from_file(file)?, is_mid_line: false })
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let tail = Tail { path: path.into(), open: Handle::from_path(path)?, line: Line::Whole };
+        Ok(Self(Rc::new(RefCell::new(tail))))
     }
 
-    /// The file that has taken its name. The writer keeps the old one until it writes to that.
+    /// Whether nothing comes for this long. An error is left for the next read.
+    pub fn stays_quiet(&self, time: Duration) -> bool {
+        let start = Instant::now();
+        while matches!(self.0.borrow_mut().has_more(), Ok(false)) {
+            if start.elapsed() >= time {
+                return true;
+            }
+            thread::sleep(POLL);
+        }
+        false
+    }
+}
+
+impl Tail {
+    fn has_more(&mut self) -> io::Result<bool> {
+        // The writer keeps the old file until it writes to a new one, so this comes first.
+        let successor = self.successor();
+        let mut file = self.open.as_file();
+        let (length, position) = (file.metadata()?.len(), file.stream_position()?);
+        if length < position {
+            file.rewind()?;
+            self.line = if self.line == Line::Whole { Line::Whole } else { Line::Torn };
+            return Ok(length > 0);
+        }
+        if let Some(successor) = successor.filter(|_| length == position) {
+            self.open = successor;
+            return Ok(true);
+        }
+        Ok(length > position)
+    }
+
+    /// Another file that has taken its name, and is not empty.
     fn successor(&self) -> Option<Handle> {
-        let is_written = self.path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
-        is_written.then(|| Handle::from_path(&self.path).ok())?.filter(|next| *next != self.open)
+        self.path.metadata().ok().filter(|it| it.is_file() && it.len() > 0)?;
+        Handle::from_path(&self.path).ok().filter(|next| *next != self.open)
     }
 }
 
 impl Read for GrowingFile {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let mut successor = None;
-        while let [first, ..] = out {
-            let mut file = self.open.as_file();
-            if file.metadata()?.len() < file.stream_position()? {
-                file.rewind()?;
-                // The rest of a torn line went with the truncation.
-                if std::mem::take(&mut self.is_mid_line) {
-                    *first = b'\n';
-                    return Ok(1);
-                }
-            }
-            if let length @ 1.. = file.read(out)? {
-                self.is_mid_line = out[length - 1] != b'\n';
+        let mut tail = self.0.borrow_mut();
+        while !out.is_empty() {
+            let length = match (tail.has_more()?, tail.line) {
+                (false, _) => 0,
+                (true, Line::Torn) => b"\n".as_slice().read(out)?,
+                (true, _) => tail.open.as_file().read(out)?,
+            };
+            if let Some(last) = out[..length].last() {
+                tail.line = if *last == b'\n' { Line::Whole } else { Line::Open };
                 return Ok(length);
             }
-            // The old file is read once more after its successor is seen, so its last lines are kept.
-            match successor.take() {
-                Some(next) => self.open = next,
-                None => {
-                    thread::sleep(POLL);
-                    successor = self.successor();
-                }
-            }
+            thread::sleep(POLL);
         }
         Ok(0)
     }

@@ -212,13 +212,18 @@ impl Recorded {
     /// Reads it to the end. After an error in reading, `observer` still gets all that was read.
     pub fn follow(mut self, observer: &mut impl Observer) -> Result<()> {
         let mut observer = Redacted { redactor: self.redactor.take(), observer };
-        let mut last_source = None;
+        let (mut last_source, mut was_idle) = (None, false);
         loop {
             let update = match self.follower.step() {
                 Step::Update(update) => update,
                 Step::Read(pipe) => {
                     observer.pause()?;
-                    self.files.read(pipe, &mut self.follower)?;
+                    was_idle = !was_idle && self.files.is_idle();
+                    if was_idle {
+                        self.follower.idle();
+                    } else {
+                        self.files.read(pipe, &mut self.follower)?;
+                    }
                     continue;
                 }
                 Step::Finish => {

@@ -1,8 +1,9 @@
 //! Opening a file or stdin.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -13,6 +14,10 @@ use super::compression::unpack;
 use super::growing::GrowingFile;
 
 pub const READ_SIZE: usize = 64 * 1024;
+
+const QUIET: Duration = Duration::from_millis(100);
+/// Long enough for what a guest writes just after its ending.
+const IDLE: Duration = Duration::from_secs(1);
 
 /// Bytes to read, unpacked and in UTF-8.
 pub struct Source {
@@ -27,8 +32,7 @@ enum Writer {
     Nobody,
     OfStdin,
     OfPipe(File),
-    /// It shares its position with the handle that is read.
-    OfGrowingFile(File),
+    OfGrowingFile(GrowingFile),
 }
 
 /// What the first lines of an input show.
@@ -48,12 +52,9 @@ impl Source {
 
     /// Opens a file that never ends.
     pub fn open_growing(path: &Path) -> Result<Self> {
-        let open = || {
-            let file = File::open(path)?;
-            let writer = Writer::OfGrowingFile(file.try_clone()?);
-            Ok((Box::new(GrowingFile::new(path, file)?) as Box<dyn Read>, writer))
-        };
-        Self::of_raw(path.display().to_string(), open())
+        let opened = GrowingFile::open(path)
+            .map(|file| (Box::new(file.clone()) as _, Writer::OfGrowingFile(file)));
+        Self::of_raw(path.display().to_string(), opened)
     }
 
     fn of_raw(name: String, opened: io::Result<(Box<dyn Read>, Writer)>) -> Result<Self> {
@@ -69,10 +70,13 @@ impl Source {
             Writer::Nobody => false,
             Writer::OfStdin => stdin_is_quiet(),
             Writer::OfPipe(pipe) => is_quiet(pipe),
-            Writer::OfGrowingFile(file) => {
-                { file }.stream_position().ok() >= file.metadata().map(|it| it.len()).ok()
-            }
+            Writer::OfGrowingFile(file) => file.stays_quiet(QUIET),
         }
+    }
+
+    /// Whether it is a file that never ends, and has stopped growing for now.
+    pub fn is_idle(&self) -> bool {
+        matches!(&self.writer, Writer::OfGrowingFile(file) if file.stays_quiet(IDLE))
     }
 
     /// Reads ahead until `detector` has decided, and loses nothing.
@@ -151,7 +155,7 @@ pub fn stdin_is_quiet() -> bool {
 #[cfg(unix)]
 fn is_quiet(pipe: impl std::os::fd::AsFd) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let wait = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    let wait = Timespec { tv_sec: 0, tv_nsec: QUIET.subsec_nanos().into() };
     poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&wait)) == Ok(0)
 }
 

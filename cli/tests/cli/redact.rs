@@ -95,9 +95,9 @@ fn otlp_without_content_has_the_cause_and_not_the_guests_words() {
         run(&[&["convert", "--to=otlp", &case("pi-key-in-error.jsonl")], flags].concat(), "")
             .quiet_success()
     };
-    assert!(export(&["--content"]).contains("sk-"));
+    assert!(export(&["--content"]).contains("FAKE-KEY"));
     assert!(
-        !export(&[]).contains("sk-") && export(&[]).contains(r#""message":"auth""#),
+        !export(&[]).contains("FAKE-KEY") && export(&[]).contains(r#""message":"auth""#),
         "{}",
         export(&[])
     );

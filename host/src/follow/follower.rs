@@ -134,6 +134,14 @@ impl Follower {
         }
     }
 
+    /// Says that a live guest has gone quiet. A run that has had its ending then gets its outcome now,
+    /// rather than when another begins or the input ends. What still comes for it is a new run.
+    pub fn idle(&mut self) {
+        if let Reading::Following(pipeline) = &mut self.0 {
+            pipeline.engine.handle(HostEvent::Idle);
+        }
+    }
+
     /// Does to a recording what its host did to the guest. Call it when the format is known, ahead of any update.
     #[doc(hidden)]
     pub fn replay(&mut self, ending: ExitFile) {

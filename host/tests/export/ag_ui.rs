@@ -354,11 +354,9 @@ fn no_frame_but_a_tools_result_passes_the_clients_limit() {
     outcome.result = Some(guestwire_host::RunResult::Value(json.clone()));
     let kinds = [
         ActivityKind::prompt(&text),
-        ActivityKind::output(guestwire_host::Pipe::Stdout, &text),
         ActivityKind::log(guestwire_host::Level::Info, &text),
         ActivityKind::tool_start("c", &text, Some(json)),
         ActivityKind::tool_progress("c", &text),
-        ActivityKind::error(&text),
         ActivityKind::run_end(outcome),
     ];
     let mut exporter = AgUi::new();

@@ -98,7 +98,7 @@ fn a_workflow_holds_its_phases_and_their_agents() {
     assert_eq!(
         tree(Format::Compose, &recorded("compose/wf-parallel.stderr")),
         "invoke_workflow river [Read [invoke_agent Read agent 1!, invoke_agent Read agent 1, \
-         invoke_agent Read agent 1], Read [invoke_agent Tidy agent 1]]"
+         invoke_agent Read agent 1], Tidy [invoke_agent Tidy agent 1], Read]"
     );
 }
 

@@ -277,7 +277,14 @@ fn sub_agent(name: &str) -> (String, StepStatus, Vec<Activity>) {
         _ => None,
     });
     let [(step, name, status)] = ends.collect::<Vec<_>>().try_into().unwrap();
-    all.retain(|activity| activity.step == Some(step));
+    let mut inside = vec![Some(step)];
+    all.retain(|activity| {
+        let is_inside = inside.contains(&activity.step);
+        if let (ActivityKind::StepStart { id, .. }, true) = (&activity.kind, is_inside) {
+            inside.push(Some(*id));
+        }
+        is_inside
+    });
     (name, status, all)
 }
 

@@ -61,9 +61,12 @@ fn texts(log: &str) -> Vec<String> {
     pick(log, |kind| if let ActivityKind::Text { text, .. } = kind { Some(text) } else { None })
 }
 
+/// All but its model calls.
 fn steps(log: &str) -> Vec<(StepKind, StepStatus)> {
     pick(log, |kind| match kind {
-        ActivityKind::StepEnd { kind, status, .. } => Some((kind, status)),
+        ActivityKind::StepEnd { kind, status, .. } if kind != StepKind::ModelCall => {
+            Some((kind, status))
+        }
         _ => None,
     })
 }

@@ -209,3 +209,27 @@ fn tokens_after_the_last_run_of_any_source_are_in_the_last_outcome() {
     };
     assert_eq!(last.usage.input, Some(14));
 }
+
+#[test]
+fn going_idle_gives_each_source_the_outcome_of_a_run_that_has_ended() {
+    let line = |pod, kind| {
+        format!(
+            r#"[pod/{pod}/c] {{"type":"session.{kind}","sessionId":"s","data":{{"reason":"completed"}}}}"#
+        ) + "\n"
+    };
+    let log =
+        [("a", "started"), ("a", "ended"), ("b", "started"), ("b", "ended"), ("c", "started")];
+    let mut follower = LogFollower::new(Follower::new(Format::Agentctl));
+    follower.feed(log.map(|(pod, kind)| line(pod, kind)).concat().as_bytes()).unwrap();
+    follower.pause().unwrap();
+    let ended = |follower: &mut LogFollower| {
+        let updates = take_updates(follower);
+        outcomes(&updates)
+            .iter()
+            .filter_map(|outcome| outcome.source.clone())
+            .collect::<HashSet<_>>()
+    };
+    assert!(ended(&mut follower).is_empty());
+    follower.idle();
+    assert_eq!(ended(&mut follower), ["a/c", "b/c"].map(String::from).into());
+}

@@ -154,6 +154,7 @@ impl Otlp {
     /// Frees half, so that this is rare. What is finished goes first, since sending it loses nothing.
     fn make_room(&mut self, requests: &mut Vec<OtlpRequest>) {
         for trace in self.runs.values_mut() {
+            trace.run.finish_untimed_calls();
             trace.send(Batch::Any, &mut self.ids, &self.settings, requests);
             weigh(trace, &mut self.bytes);
         }

@@ -177,7 +177,7 @@ impl Run {
         self.untimed_calls.push_back((clip(id), call));
     }
 
-    fn finish_untimed_calls(&mut self) {
+    pub fn finish_untimed_calls(&mut self) {
         while let Some((_, Call { span, step })) = self.untimed_calls.pop_front() {
             let end = span.end;
             self.finish(span, step, end);

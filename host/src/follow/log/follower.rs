@@ -170,6 +170,14 @@ impl LogFollower {
         }
     }
 
+    /// As [`Follower::idle`], for every source.
+    pub fn idle(&mut self) {
+        match &mut self.state {
+            State::Wrapped(sources) => sources.idle(),
+            _ => self.follower.idle(),
+        }
+    }
+
     /// As [`Follower::replay`].
     #[doc(hidden)]
     pub fn replay(&mut self, ending: crate::model::ExitFile) {

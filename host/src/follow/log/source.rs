@@ -176,6 +176,15 @@ impl Source {
         }
     }
 
+    /// Gives an empty piece of its own, by which it is found again.
+    pub fn idle(&mut self) -> Option<Piece> {
+        let State::Following(follower) = &mut self.state else { return None };
+        follower.idle();
+        let mut piece = Piece::default();
+        (piece.source, piece.process) = (self.name.clone(), self.process);
+        Some(piece)
+    }
+
     /// Ends a pipe. Call once it has given every update.
     pub fn close(&mut self, pipe: Pipe, flow: &Flow) {
         let State::Following(follower) = &mut self.state else { return };

@@ -34,6 +34,8 @@ pub struct Sources {
     roster: Roster,
     /// The lines of a stderr that was stored apart which name no source, until one has a format.
     unclaimed_stderr: Vec<Piece>,
+    /// A piece of each source that may have updates from going idle.
+    idling: Vec<Piece>,
     leaving: VecDeque<Leaving>,
     passed_over: Vec<Arc<str>>,
     counts: Counts,
@@ -85,6 +87,7 @@ impl Sources {
             ending: Ending::default(),
             roster: Roster::default(),
             unclaimed_stderr: Vec::new(),
+            idling: Vec::new(),
             leaving: VecDeque::new(),
             passed_over: Vec::new(),
             counts: Counts::default(),
@@ -161,6 +164,11 @@ impl Sources {
         }
     }
 
+    pub fn idle(&mut self) {
+        self.idling.clear();
+        self.roster.for_each(|source| self.idling.extend(source.idle()));
+    }
+
     pub fn set_thyme_storage(&mut self, json: String) {
         self.ending.thyme_storage = Some(json);
     }
@@ -183,7 +191,9 @@ impl Sources {
             {
                 return Some(update);
             }
-            if self.deal_next().is_none() {
+            if let Some(piece) = self.idling.pop() {
+                self.deal(piece, |_, _, _| {});
+            } else if self.deal_next().is_none() {
                 match self.stage {
                     Stage::Reading => return None,
                     Stage::Exited => self.conclude(format),
