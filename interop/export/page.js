@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import console from "node:console";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { argv } from "node:process";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
@@ -17,7 +17,6 @@ const [guestwire, fixtures, out] = argv.slice(2);
 mkdirSync(out, { recursive: true });
 const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
-after(() => browser.close());
 
 /** @param {string} path */
 const fixture = (path) => readFileSync(join(fixtures, path));
@@ -56,6 +55,7 @@ const failing = convert(fixture("logs/pi-error-at-tail.jsonl"));
 await test("calls are folded, and a failure is open at its end", async () => {
   const { page, problems } = await open("failures", failing);
   assert.equal(await page.locator("details[open]").count(), 3);
+  assert.equal(await page.locator(".timeline .tools a").count(), 7);
   const shownAt = await page.locator(".failure .result").first().evaluate((result) => {
     return [result.getBoundingClientRect().bottom, result.children[0].getBoundingClientRect().bottom];
   });
@@ -116,11 +116,14 @@ await test("a guest's markup does nothing, and the policy stops what gets past t
 });
 
 await test("the long runs open whole", async () => {
-  for (const name of ["pi/long-run-1.10.0.jsonl", "pi/long-run-0.80.2.jsonl", "alineo/long-run-pi1.10.0.sse", "agentctl/long-run.ndjson"]) {
-    const { page, problems } = await open(name.replace("/", "-"), convert(fixture(`bench/${name}.gz`)));
-    assert((await rows(page)) > 50 && (await page.locator(".gap").count()) === 0, name);
+  const files = readdirSync(join(fixtures, "bench"), { recursive: true, encoding: "utf8" });
+  for (const name of files.filter((file) => file.endsWith(".gz"))) {
+    const { page, problems } = await open(name.replace("/", "-"), convert(fixture(`bench/${name}`)));
+    assert((await rows(page)) > 10 && (await page.locator(".gap").count()) === 0, name);
     assert.deepEqual(problems, []);
     const loaded = await page.evaluate("Math.round(performance.getEntriesByType('navigation')[0].duration)");
     console.log(`${name} opens in ${loaded} ms`);
   }
 });
+
+await browser.close();

@@ -37,17 +37,19 @@ pub fn figures(
 
 /// What a page has at its top.
 pub fn facts(outcome: &Outcome) -> Vec<(&'static str, String)> {
-    let started = outcome.started.and_then(|time| jiff::Timestamp::try_from(time).ok());
     let facts = [
         ("Cause", outcome.cause.map(|cause| cause.to_string())),
-        ("Started", started.map(|time| time.strftime("%F %T UTC").to_string())),
         ("Time", outcome.duration.map(duration)),
-        ("Tools", calls(outcome.tool_calls, outcome.tool_errors)),
-        ("Tokens", tokens(&outcome.usage)),
         ("Cost", outcome.usage.cost.map(cost)),
+        ("Tokens", tokens(&outcome.usage)),
+        ("Tools", calls(outcome.tool_calls, outcome.tool_errors)),
         ("Exit", outcome.exit.map(|exit| exit.to_string())),
     ];
     facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+pub fn started(outcome: &Outcome) -> Option<String> {
+    Some(jiff::Timestamp::try_from(outcome.started?).ok()?.strftime("%F %T UTC").to_string())
 }
 
 fn calls(calls: Option<u64>, errors: Option<u64>) -> Option<String> {

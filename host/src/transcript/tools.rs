@@ -137,6 +137,9 @@ fn other(args: &Json) -> (String, Action) {
     ) {
         (Some(path), 1) => (path.into(), Action::Nothing),
         _ if json == "{}" => (String::new(), Action::Nothing),
-        _ => (first_line(&json), Action::Arguments(json)),
+        _ => (
+            first_line(string(args, &["description"]).as_deref().unwrap_or(&json)),
+            Action::Arguments(json),
+        ),
     }
 }

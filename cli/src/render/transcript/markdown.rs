@@ -43,12 +43,14 @@ fn write_verdict(name: &str, run: &Run, out: &mut impl Write) -> io::Result<()> 
         let rule = "---|".repeat(facts.len());
         writeln!(out, "| {} |\n|{rule}\n| {} |\n", labels.join(" | "), facts.join(" | "))?;
     }
-    let mut doubts = verdict::doubts(outcome);
+    let mut doubts = verdict::doubts(outcome).peekable();
+    let has_doubts = doubts.peek().is_some();
     for (label, message) in doubts.by_ref().take(DOUBTS) {
         writeln!(out, "- {label}: {}", code(message))?;
     }
     match doubts.count() {
-        0 => writeln!(out)?,
+        0 if has_doubts => writeln!(out)?,
+        0 => {}
         more => writeln!(out, "- and {more} more\n")?,
     }
     if let Some(answer) = run.answer.as_ref().filter(|_| outcome.is_success()) {

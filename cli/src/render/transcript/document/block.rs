@@ -80,6 +80,14 @@ impl Block {
         }
     }
 
+    /// When a tool call ran. Its duration is truer than the time of its start.
+    pub fn span_of_call(&self) -> Option<(SystemTime, SystemTime)> {
+        let Body::Call(call) = &self.body else { return None };
+        let duration = call.duration.unwrap_or_default();
+        let start = self.ended.and_then(|end| end.checked_sub(duration)).or(self.time)?;
+        Some((start, start.checked_add(duration)?))
+    }
+
     pub fn weight(&self, limits: &Limits) -> usize {
         let text = match &self.body {
             Body::Prompt(text) | Body::Text(_, text) | Body::Note(_, _, text) => text.weight(),

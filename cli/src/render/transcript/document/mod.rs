@@ -87,11 +87,14 @@ impl Document {
             _ => {}
         }
         let (limits, Some(run)) = (&self.limits, self.runs.get_mut(&id)) else { return };
+        run.clock = run.clock.max(entry.time);
         if let Some(block) = run.earlier_block(&entry) {
             self.weight -= block.weight(limits);
             block.body.extend(entry.kind);
             block.ended = entry.time;
             self.weight += block.weight(limits);
+            let ended = block.span_of_call().map(|(_, end)| end);
+            run.clock = run.clock.max(ended);
             return;
         }
         match entry.kind {
@@ -104,7 +107,7 @@ impl Document {
                 let block = Block {
                     depth: entry.depth,
                     line: entry.line,
-                    time: entry.time,
+                    time: entry.time.or(run.clock),
                     ended: None,
                     body,
                 };

@@ -25,6 +25,8 @@ pub struct Run {
     pub model_calls: Vec<ModelCall>,
     /// The total so far, after each usage.
     pub spending: Vec<(Option<SystemTime>, Usage)>,
+    /// The latest time so far, which stands in where a record has none.
+    pub clock: Option<SystemTime>,
     open_blocks: HashMap<Opener, u64>,
 }
 
@@ -45,6 +47,7 @@ impl Run {
             block_count: 0,
             model_calls: Vec::new(),
             spending: Vec::new(),
+            clock: None,
             open_blocks: HashMap::new(),
         }
     }

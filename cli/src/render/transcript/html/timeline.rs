@@ -14,6 +14,8 @@ const MAX_ROWS: usize = 6;
 const ROW_HEIGHT: usize = 18;
 /// A bar is never thinner, so that it can be seen and hit.
 const MIN_WIDTH: f64 = 0.3;
+/// The last rise in spending stands no further right, so that it can be seen.
+const LAST_STEP: f64 = 99.0;
 
 pub struct Timeline {
     pub lanes: Vec<Lane>,
@@ -99,14 +101,8 @@ fn model_calls(run: &Run) -> Vec<Part> {
 fn tool_calls(run: &Run) -> Vec<Part> {
     let parts = run.blocks.iter().filter_map(|(number, block)| {
         let Body::Call(call) = &block.body else { return None };
-        let start = call.call.started.or_else(|| block.ended?.checked_sub(call.duration?))?;
-        let end = call.duration.and_then(|duration| start.checked_add(duration)).unwrap_or(start);
-        Some(Part::new(
-            (start, end),
-            format!("{} {}", call.call.name, call.call.title),
-            *number,
-            block,
-        ))
+        let name = format!("{} {}", call.call.name, call.call.title);
+        Some(Part::new(block.span_of_call()?, name, *number, block))
     });
     parts.collect()
 }
@@ -168,14 +164,16 @@ impl Spending {
             counts.into_iter().flatten().map(|count| count as f64).sum::<f64>()
         };
         let (_, last) = run.spending.last().filter(|_| run.spending.len() > 1)?;
-        let cost = last.cost.filter(|cost| *cost > 0.0);
+        // A cost that is told only at the end would draw nothing.
+        let first = run.spending.iter().map(|(_, usage)| usage).find(|usage| tokens(usage) > 0.0);
+        let cost = last.cost.filter(|cost| *cost > 0.0 && first.is_none_or(|it| it.cost.is_some()));
         let amount =
             |usage: &Usage| if cost.is_some() { usage.cost.unwrap_or(0.0) } else { tokens(usage) };
         let total = Some(amount(last)).filter(|total| total.is_normal())?;
         let (mut points, mut x, mut y) = (String::from("0,100"), 0.0, 100.0);
         for (index, (time, usage)) in run.spending.iter().enumerate() {
             x = match axis {
-                Some(axis) => time.map_or(x, |time| axis.place(time).max(x)),
+                Some(axis) => time.map_or(x, |time| axis.place(time).min(LAST_STEP).max(x)),
                 None => 100.0 * index as f64 / run.spending.len() as f64,
             };
             _ = write!(points, " {x:.2},{y:.1}");
