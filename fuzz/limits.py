@@ -15,7 +15,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from shapes import MIB, MILLIONS, SHAPES, STORED_LOGS, TOOL_CALLS, TURN_START, Shape
+from shapes import EXPORTED, MIB, MILLIONS, SHAPES, STORED_LOGS, TOOL_CALLS, TURN_START, Shape
 
 COMMANDS = ("decode", "check", "summary")
 LONG_RUN = Path(__file__).parent.parent / "fixtures/bench/pi/long-run-1.10.0.jsonl.gz"
@@ -81,8 +81,8 @@ def row(name: str, figures: list[float], bound: float) -> bool:
     return holds
 
 
-def heading(title: str) -> None:
-    print(f"\n{title:40}" + "".join(f"{name:>9}" for name in (*COMMANDS, "bound")))
+def heading(title: str, columns: tuple[str, ...] = COMMANDS) -> None:
+    print(f"\n{title:40}" + "".join(f"{name:>9}" for name in (*columns, "bound")))
 
 
 def large_input(binary: str, shape: Shape, count: int, bound: int, items: list[str]) -> bool:
@@ -125,6 +125,16 @@ def full_sizes(binary: str) -> Iterator[bool]:
         yield row(shape.name, peaks, FULL_SIZE_PEAK_MIB)
 
 
+def exports(binary: str) -> Iterator[bool]:
+    heading("Peak MiB of `convert` at that limit", ("ag-ui", "otlp", "html"))
+    for shape in EXPORTED:
+        chunks = list(shape.chunks(shape.count_for(FULL_SIZE)))
+        convert = [binary, "convert", "--format", shape.format, "--to"]
+        targets = (["ag-ui"], ["otlp", "--content"], ["html", "--redact"])
+        peaks = [peak_mib(convert + target, chunks) for target in targets]
+        yield row(shape.name, peaks, FULL_SIZE_PEAK_MIB)
+
+
 def growth(binary: str) -> Iterator[bool]:
     heading("Instructions at 10x the size, over 1x")
     start_up = [instructions(command, []) for command in commands(binary, TOOL_CALLS)]
@@ -142,7 +152,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     binary = sys.argv[1]
-    rows = [*large_inputs(binary), *full_sizes(binary), *growth(binary)]
+    rows = [*large_inputs(binary), *full_sizes(binary), *exports(binary), *growth(binary)]
     if not all(rows):
         sys.exit(f"{rows.count(False)} bounds are broken")
 

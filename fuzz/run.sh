@@ -8,12 +8,13 @@ targets=${1:?name a target, or all}
 shift
 [[ $targets != all ]] || targets=$(cargo fuzz list)
 corpus=${CORPUS:-corpus}
+profile=${PROFILE:-release}
 
 cargo run --quiet --example seed -- "$corpus"
 for target in $targets; do
     mkdir -p "$corpus/$target"
     # Sanitizers need nightly, and would find little: the libraries forbid unsafe code.
-    cargo fuzz run --sanitizer none --release --debug-assertions \
+    cargo fuzz run --sanitizer none "--$profile" --debug-assertions \
         "$target" "$corpus/$target" -- \
         -dict="$corpus/dictionary" -max_len=2048 -timeout=10 -print_final_stats=1 "$@"
 done

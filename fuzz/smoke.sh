@@ -9,4 +9,5 @@ cargo clippy --all-targets --locked -- -D warnings
 
 corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
-CORPUS=$corpus ./run.sh all -seed=1 -runs=10000 -verbosity=0
+# An optimised build takes far longer than these few runs.
+CORPUS=$corpus PROFILE=dev ./run.sh all -seed=1 -runs=2000 -verbosity=0

@@ -7,7 +7,10 @@ use arbitrary::{Result, Unstructured};
 use guestwire_codecs::{Control, Detector, Encoder, Item, ItemKind};
 use guestwire_conformance::check::Checker;
 use guestwire_fuzz::{Case, exports, generate};
-use guestwire_host::{Activity, ActivityKind, Exit, Follower, Pipe, RunId, Stop, Tracker, Update};
+use guestwire_host::transcript::{EntryKind, Transcript};
+use guestwire_host::{
+    Activity, ActivityKind, Exit, Follower, Pipe, Redactor, RunId, Stop, Tracker, Update,
+};
 use guestwire_protocol::{AnyRecord, Format};
 use serde::de::IgnoredAny;
 
@@ -30,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(check_order(&tracked), 1, "a tracker's runs never overlap");
     let followed = follow(&Case { stream, ..case });
     check_order(&followed);
+    check_sharing(&followed);
     for activities in [tracked, followed] {
         for activity in &activities {
             check_serde(activity);
@@ -153,6 +157,28 @@ fn check_order(activities: &[Activity]) -> usize {
     }
     assert!(open_steps.is_empty());
     most
+}
+
+/// Masking keeps the promised order and leaves no secret in a reply, and a transcript ends each run.
+fn check_sharing(activities: &[Activity]) {
+    const SECRET: &str = "ol";
+    let mut redactor = Redactor::new().with_credentials(true).with_secret(SECRET);
+    let mut masked = Vec::new();
+    for activity in activities {
+        masked.extend(redactor.push(activity.clone()));
+    }
+    masked.extend(redactor.finish());
+    check_order(&masked);
+    let (mut transcript, mut open_runs) = (Transcript::new(), 0);
+    for entry in masked.into_iter().flat_map(|activity| transcript.push(activity)) {
+        match entry.kind {
+            EntryKind::RunStart(_) => open_runs += 1,
+            EntryKind::RunEnd(_) => open_runs -= 1,
+            EntryKind::Text(_, text) | EntryKind::Prompt(text) => assert!(!text.contains(SECRET)),
+            _ => {}
+        }
+    }
+    assert_eq!(open_runs, 0);
 }
 
 fn check_serde(activity: &Activity) {

@@ -1,7 +1,7 @@
 //! The one bounded store for what is kept by a guest's ids.
 
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
 use std::sync::LazyLock;
 
 /// Stands for one of a guest's ids, which can be of any length. The guest cannot choose its value.
@@ -16,17 +16,31 @@ impl Key {
     }
 }
 
+/// A key is a hash already.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = u64::from_ne_bytes(bytes.try_into().unwrap_or_default());
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// The values of the `CAPACITY` keys that were inserted last.
 #[derive(Debug, Clone)]
 pub struct Recent<V, const CAPACITY: usize> {
-    values: HashMap<Key, (u64, V)>,
+    values: HashMap<Key, (u64, V), BuildHasherDefault<KeyHasher>>,
     keys_by_age: BTreeMap<u64, Key>,
     inserted: u64,
 }
 
 impl<V, const CAPACITY: usize> Default for Recent<V, CAPACITY> {
     fn default() -> Self {
-        Self { values: HashMap::new(), keys_by_age: BTreeMap::new(), inserted: 0 }
+        Self { values: HashMap::default(), keys_by_age: BTreeMap::new(), inserted: 0 }
     }
 }
 

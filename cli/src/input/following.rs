@@ -101,6 +101,13 @@ impl Following {
         }
     }
 
+    pub fn want_only_outcomes(&mut self) {
+        match self {
+            Self::Log { follower, .. } => follower.want_only_outcomes(),
+            Self::Pipes(follower) => follower.want_only_outcomes(),
+        }
+    }
+
     pub fn replay(&mut self, ending: ExitFile) {
         match self {
             Self::Log { follower, .. } => follower.replay(ending),

@@ -195,6 +195,12 @@ impl Recorded {
         Self { ending, ..self }
     }
 
+    /// Lets it leave out typed records and the pieces of replies, which saves time.
+    pub fn with_only_outcomes(mut self) -> Self {
+        self.follower.want_only_outcomes();
+        self
+    }
+
     /// What messages call it.
     pub fn name(&self) -> &str {
         self.files.name()

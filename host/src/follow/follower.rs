@@ -10,7 +10,7 @@ use super::detection::Detection;
 use super::pipe::Flow;
 use super::pipeline::Pipeline;
 use crate::model::{Exit, ExitFile, Pipe, Stop, Update};
-use crate::runs::{ExitContext, HostEvent, Source, ThymePhase};
+use crate::runs::{Detail, ExitContext, HostEvent, Source, ThymePhase};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
 ///
@@ -139,6 +139,14 @@ impl Follower {
     pub fn idle(&mut self) {
         if let Reading::Following(pipeline) = &mut self.0 {
             pipeline.engine.handle(HostEvent::Idle);
+        }
+    }
+
+    /// Lets it leave out typed records and the pieces of replies. Call it when the format is known.
+    #[doc(hidden)]
+    pub fn want_only_outcomes(&mut self) {
+        if let Reading::Following(pipeline) = &mut self.0 {
+            pipeline.set_detail(Detail::Outcomes);
         }
     }
 

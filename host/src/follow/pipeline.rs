@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use guestwire_codecs::Decoder;
-use guestwire_protocol::Format;
 use guestwire_protocol::internal::Stderr;
+use guestwire_protocol::{Format, WireForm};
 
 use super::engines::{engine_for, next_pipe};
 use super::intervention::Intervention;
 use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
 use crate::model::{Exit, Outcome, Pipe, Update};
-use crate::runs::{AnyEngine, HostEvent, Source};
+use crate::runs::{AnyEngine, Detail, HostEvent, Source};
 
 #[derive(Debug, Clone)]
 pub struct Pipeline {
@@ -18,6 +18,7 @@ pub struct Pipeline {
     pub engine: Box<dyn AnyEngine>,
     pub intervention: Intervention,
     source: Source,
+    detail: Detail,
     stage: Stage,
 }
 
@@ -41,12 +42,24 @@ impl Pipeline {
         pipes.stderr.decoder = Some(decoder.clone());
         pipes.stdout.decoder = Some(decoder);
         let intervention = Intervention::default();
-        Self { pipes, engine, intervention, source: Source::Log, stage: Stage::Running }
+        Self {
+            pipes,
+            engine,
+            intervention,
+            source: Source::Log,
+            detail: Detail::All,
+            stage: Stage::Running,
+        }
     }
 
     pub fn set_source(&mut self, source: Source) {
         self.source = source;
         self.engine.set_source(source);
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.detail = detail;
+        self.engine.set_detail(detail);
     }
 
     pub fn finish(&mut self, exit: Option<Exit>) {
@@ -85,6 +98,9 @@ impl Pipeline {
 
     #[inline]
     pub fn next_update(&mut self) -> Option<Update> {
+        if self.detail == Detail::Outcomes {
+            self.pass_records();
+        }
         if let Some(activity) = self.engine.activities().pop_front() {
             return Some(Update::Activity(activity));
         }
@@ -96,6 +112,22 @@ impl Pipeline {
             make_plain(&mut item);
         }
         Some(Update::Item(pipe, item))
+    }
+
+    /// Gives the engine typed records until it has something to say. No second pipe or stop may have a place among them.
+    fn pass_records(&mut self) {
+        let PerPipe { stdout, stderr } = &mut self.pipes;
+        if self.source == Source::Process || self.intervention.stop.is_some() || stderr.fed() > 0 {
+            return;
+        }
+        while self.engine.activities().is_empty()
+            && stdout.has_item()
+            && let Some(item) = &stdout.next
+            && item.record().is_some_and(|record| record.is_typed())
+        {
+            self.engine.push(Pipe::Stdout, item);
+            stdout.next = None;
+        }
     }
 
     /// Tells the engine how the input ended, if it has.

@@ -5,8 +5,18 @@ use std::time::SystemTime;
 
 use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
 
+/// How much the host wants to be told.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Detail {
+    #[default]
+    All,
+    /// Typed records, and the pieces of a streamed reply, can be left out.
+    Outcomes,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Emitter {
+    pub detail: Detail,
     /// What the host has not taken yet.
     pub activities: VecDeque<Activity>,
     /// The place of the item at hand.

@@ -8,6 +8,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Format};
 
 use super::dialect::{BetweenRuns, ExitContext, Source};
+use super::emitter::Detail;
 use crate::model::{Activity, ActivityKind, Budget, Exit, Measure, Outcome, Pipe, Stop};
 
 /// Whether a run stays open while another is heard of.
@@ -44,6 +45,7 @@ pub trait AnyEngine: Debug + Send + Sync {
     fn format(&self) -> Format;
     fn set_source(&mut self, source: Source);
     fn set_overlap(&mut self, overlap: Overlap);
+    fn set_detail(&mut self, detail: Detail);
     fn set_budget(&mut self, budget: Budget);
     fn context(&mut self) -> &mut ExitContext;
     fn measures(&self) -> &'static [Measure];

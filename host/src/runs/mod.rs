@@ -20,6 +20,7 @@ pub use accounting::Accounting;
 pub use dialect::{
     BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source, ThymePhase,
 };
+pub use emitter::Detail;
 pub use engine::Engine;
 pub use interface::{AnyEngine, HostEvent, Overlap};
 pub use recordless::recordless_outcome;

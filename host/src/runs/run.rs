@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::{Json, WireForm};
 
-use super::emitter::Emitter;
+use super::emitter::{Detail, Emitter};
 use super::steps::{Nesting, OpenStep, OpenSteps};
 use super::totals::Totals;
 use super::verdict::Verdict;
@@ -278,6 +278,10 @@ impl<'a> Run<'a> {
         }
         let finish_reason = reason.filter(|reason| !reason.is_empty()).map(clip);
         self.emit_in(parent, ActivityKind::StepEnd { id, kind, name, status, finish_reason });
+    }
+
+    pub fn wants_pieces(&self) -> bool {
+        self.emitter.detail == Detail::All
     }
 
     pub fn next_message(&mut self) -> u64 {

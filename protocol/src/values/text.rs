@@ -1,6 +1,8 @@
 use std::fmt::{self, Write};
 use std::ops::Deref;
 
+use compact_str::CompactString;
+
 use crate::json;
 use crate::wire::{Encode, Reader, Shape, Stop, Wire};
 
@@ -20,7 +22,8 @@ const REPLACEMENT_LEN: usize = char::REPLACEMENT_CHARACTER.len_utf8();
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Text {
-    lossy: String,
+    /// Most strings of a record are short, and so need no allocation.
+    lossy: CompactString,
     halves: Option<Box<Halves>>,
 }
 
@@ -157,15 +160,15 @@ impl AsRef<str> for Text {
 
 impl From<String> for Text {
     #[inline]
-    fn from(lossy: String) -> Self {
-        Self { lossy, halves: None }
+    fn from(text: String) -> Self {
+        Self { lossy: CompactString::from_string_buffer(text), halves: None }
     }
 }
 
 impl From<&str> for Text {
     #[inline]
     fn from(text: &str) -> Self {
-        text.to_owned().into()
+        Self { lossy: CompactString::new(text), halves: None }
     }
 }
 
@@ -183,7 +186,7 @@ impl From<&Text> for Text {
 
 impl From<Text> for String {
     fn from(text: Text) -> Self {
-        text.lossy
+        text.lossy.into_string()
     }
 }
 

@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         succeeded: 0,
     };
     // The runs that were read are reported even if the rest of the input could not be.
-    let read = recorded.follow(&mut summary);
+    let read = recorded.with_only_outcomes().follow(&mut summary);
     summary.progress.finish_and_clear();
     summary.release_successes()?;
     let Summary { mut out, runs, succeeded, .. } = summary;

@@ -178,6 +178,12 @@ impl LogFollower {
         }
     }
 
+    /// As [`Follower::want_only_outcomes`].
+    #[doc(hidden)]
+    pub fn want_only_outcomes(&mut self) {
+        self.follower.want_only_outcomes();
+    }
+
     /// As [`Follower::replay`].
     #[doc(hidden)]
     pub fn replay(&mut self, ending: crate::model::ExitFile) {

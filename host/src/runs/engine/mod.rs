@@ -12,7 +12,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Format};
 
 use super::dialect::{BetweenRuns, Dialect, ExitContext, HasDialect, Phase, Source};
-use super::emitter::Emitter;
+use super::emitter::{Detail, Emitter};
 use super::interface::{AnyEngine, HostEvent, Overlap};
 use super::open_run::{Interference, OpenRun};
 use crate::model::{Activity, Budget, Exit, Measure, Outcome, Pipe, RunId, Stop};
@@ -31,6 +31,7 @@ pub struct Engine<F: HasDialect> {
     stream: <F::Dialect as Dialect>::Stream,
     emitter: Emitter,
     bytes_read: u64,
+    last_name: reading::LastName,
     /// The run that was heard of last, or the place of the one to come.
     current: OpenRun<F::Dialect>,
     /// The other open runs, each with the number of runs that had begun when it was heard of.
@@ -57,6 +58,7 @@ impl<F: HasDialect> Default for Engine<F> {
             stream: Default::default(),
             emitter: Emitter::default(),
             bytes_read: 0,
+            last_name: Default::default(),
             current: OpenRun::new(F::Dialect::new(Source::Log), Interference::None),
             working: Recent::default(),
             trailing: Recent::default(),
@@ -83,6 +85,10 @@ impl<F: HasDialect> AnyEngine for Engine<F> {
 
     fn set_overlap(&mut self, overlap: Overlap) {
         self.overlap = overlap;
+    }
+
+    fn set_detail(&mut self, detail: Detail) {
+        self.emitter.detail = detail;
     }
 
     fn set_budget(&mut self, budget: Budget) {

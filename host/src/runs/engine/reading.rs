@@ -3,7 +3,7 @@
 use guestwire_codecs::internal::glued_record;
 use guestwire_codecs::{Control, Item, ItemKind};
 use guestwire_protocol::internal::{Stderr, leading_elements, validate};
-use guestwire_protocol::{AnyRecord, DriftKind, Record, WireForm};
+use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm};
 
 use super::Engine;
 use crate::model::{Pipe, Status};
@@ -12,6 +12,26 @@ use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Lost};
 use crate::runs::interface::AnyEngine;
 use crate::runs::open_run::Interference;
 use crate::runs::verdict::Verdict;
+
+const MAX_KEPT_NAME: usize = 256;
+
+/// The run that was named last. Most records name it again, and need no hashing.
+#[derive(Debug, Clone, Default)]
+pub struct LastName(Option<(Text, Key)>);
+
+impl LastName {
+    #[inline]
+    fn key_of(&mut self, name: Text) -> Key {
+        match &self.0 {
+            Some((last, key)) if last.as_str() == name.as_str() => *key,
+            _ => {
+                let key = Key::of(name.as_str());
+                self.0 = (name.len() <= MAX_KEPT_NAME).then_some((name, key));
+                key
+            }
+        }
+    }
+}
 
 impl<F: HasDialect> Engine<F> {
     #[inline]
@@ -48,7 +68,9 @@ impl<F: HasDialect> Engine<F> {
 
     #[inline]
     fn read(&mut self, input: Input<'_, F::Record>) {
-        let key = self.key_of(input);
+        let name = F::Dialect::key_in(&self.stream, input);
+        let key =
+            name.map(|name| self.last_name.key_of(name)).filter(|key| self.counts(*key, input));
         if let Some(named) = key.filter(|_| key != self.current.key) {
             if self.turn_to(named, input) == Late::Agrees {
                 return;
@@ -65,17 +87,17 @@ impl<F: HasDialect> Engine<F> {
 
     /// A record of an unknown type can belong to an open run, but is no sign of a new one.
     #[inline]
-    fn key_of(&self, input: Input<'_, F::Record>) -> Option<Key> {
-        let key = Key::of(F::Dialect::key_in(&self.stream, input)?.as_str());
+    fn counts(&self, key: Key, input: Input<'_, F::Record>) -> bool {
         let is_unknown = matches!(input, Input::Record(record) if !record.is_typed() && wrong_shape(record).is_none());
         let is_open = || self.working.get(key).or(self.trailing.get(key)).is_some();
-        (!is_unknown || is_open()).then_some(key)
+        !is_unknown || is_open()
     }
 
     pub(super) fn is_of_another_run(&self, item: &Item<AnyRecord>) -> bool {
         input_of::<F>(item).is_some_and(|input| {
-            let names_another =
-                self.key_of(input).zip(self.current.key).is_some_and(|(a, b)| a != b);
+            let key = F::Dialect::key_in(&self.stream, input).map(|name| Key::of(name.as_str()));
+            let key = key.filter(|key| self.counts(*key, input));
+            let names_another = key.zip(self.current.key).is_some_and(|(a, b)| a != b);
             names_another || self.begins_another(input)
         })
     }

@@ -39,10 +39,13 @@ impl Streamed {
 impl StreamedMessage {
     pub fn piece(&mut self, channel: Channel, piece: &Text, run: &mut Run) {
         let streamed = &mut self.channels[channel as usize];
+        if streamed.open_pair.is_none() && piece.is_well_formed() {
+            return self.emit(channel, piece, run);
+        }
         let mut text = streamed.open_pair.take().unwrap_or_default();
         text.push(piece);
         streamed.open_pair = text.split_off_open_pair();
-        self.emit(channel, text.into(), run);
+        self.emit(channel, &text, run);
     }
 
     /// Gives what `whole` has beyond the pieces so far.
@@ -51,7 +54,7 @@ impl StreamedMessage {
         let rest = whole.get(streamed.length..).filter(|_| whole.starts_with(&streamed.kept));
         if let Some(rest) = rest.filter(|rest| !rest.is_empty()) {
             streamed.open_pair = None;
-            self.emit(channel, rest.to_owned(), run);
+            self.emit(channel, rest, run);
         }
     }
 
@@ -63,7 +66,7 @@ impl StreamedMessage {
     pub fn end(&mut self, whole: Option<&str>, run: &mut Run) {
         for channel in [Channel::Reasoning, Channel::Text] {
             if let Some(half) = self.channels[channel as usize].open_pair.take() {
-                self.emit(channel, half.into(), run);
+                self.emit(channel, &half, run);
             }
         }
         let [text, _] = std::mem::take(self).channels;
@@ -77,16 +80,20 @@ impl StreamedMessage {
         }
     }
 
-    fn emit(&mut self, channel: Channel, text: String, run: &mut Run) {
+    fn emit(&mut self, channel: Channel, text: &str, run: &mut Run) {
         run.begin();
         if text.is_empty() {
             return;
         }
         let streamed = &mut self.channels[channel as usize];
         if streamed.length == 0 || streamed.length + text.len() <= MAX_KEPT {
-            streamed.kept.push_str(&text);
+            streamed.kept.push_str(text);
         }
         streamed.length += text.len();
+        if !run.wants_pieces() {
+            return;
+        }
+        let text = text.to_owned();
         let message = *self.message.get_or_insert_with(|| run.next_message());
         run.emit(match channel {
             Channel::Text => ActivityKind::Text { message, text },
