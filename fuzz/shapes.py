@@ -116,6 +116,24 @@ SHAPES = [
     TOOL_CALLS,
 ]
 
+EXPORTED = [
+    *SHAPES[:2],
+    Shape(
+        "one long result",
+        "pi",
+        "x",
+        '{"type":"tool_execution_end","toolCallId":"c","result":{"content":[{"type":"text","text":"',
+        end='"}]}}\n',
+    ),
+    Shape(
+        "long arguments",
+        "pi",
+        '\\"',
+        '{"type":"tool_execution_start","toolCallId":"c","args":{"a":"',
+        end='"}}\n',
+    ),
+]
+
 STAMP = "2026-12-25T10:00:00Z"
 ENTRY_END = f'","stream":"stdout","time":"{STAMP}"}}\n'
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::Decoder;
 use guestwire_protocol::internal::Stderr;
-use guestwire_protocol::{Format, WireForm};
+use guestwire_protocol::{Format, Record};
 
 use super::engines::{engine_for, next_pipe};
 use super::intervention::Intervention;
