@@ -1,7 +1,6 @@
 //! The `guestwire` command: arguments and printing. The logic lives in the libraries.
 
 mod commands;
-mod entries;
 mod input;
 mod logs;
 mod output;

@@ -13,4 +13,4 @@ pub mod suite;
 
 #[doc(inline)]
 pub use guestwire_check as check;
-pub use schema::{event_schema, item_schema, outcome_schema, schema};
+pub use schema::{event_schema, flat_schema, item_schema, outcome_schema, schema};

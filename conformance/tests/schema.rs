@@ -1,7 +1,7 @@
 //! The schemas, by an independent validator.
 
 use guestwire_codecs::{Decoder, Item};
-use guestwire_conformance::schema;
+use guestwire_conformance::{flat_schema, schema};
 use guestwire_fixtures::{cases, recordings};
 use guestwire_protocol::{AnyRecord, DriftKind, Format, Json, Record, WireForm, WireFormat};
 use jsonschema::Validator;
@@ -38,6 +38,7 @@ fn instance(record: &AnyRecord, value: Value) -> Value {
 fn every_schema_is_valid_2020_12() {
     for &format in Format::ALL {
         jsonschema::draft202012::meta::validate(&schema(format)).unwrap();
+        jsonschema::draft202012::meta::validate(&flat_schema(format)).unwrap();
     }
 }
 
@@ -95,6 +96,7 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
     let all = cases();
     for &format in Format::ALL {
         let (validator, mut refused) = (validator(format), 0);
+        let flat = jsonschema::draft202012::new(&flat_schema(format)).unwrap();
         let own = all.iter().filter(|it| it.name.starts_with(&format!("{format}/record-")));
         for record in own.flat_map(|case| records(format, &case.input)) {
             let (value, mut places) = (record.parse::<Value>().unwrap(), Vec::new());
@@ -106,11 +108,42 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
                 let read =
                     format.decode(record.marker(), Json::from(changed.clone()).as_str()).unwrap();
                 let is_typed = read.drift().iter().all(|it| it.kind == DriftKind::UnknownField);
-                let is_valid = validator.is_valid(&instance(&record, changed));
-                assert_eq!(is_valid, is_typed, "{format} at {place}: {value}");
+                let lacks_marker = format == Format::Compose && record.marker().is_none();
+                let changed = instance(&record, changed);
+                let is_valid = validator.is_valid(&changed);
+                let is_valid_flat =
+                    flat.is_valid(&if lacks_marker { json!({"value": changed}) } else { changed });
+                assert_eq!(
+                    [is_valid, is_valid_flat],
+                    [is_typed; 2],
+                    "{format} at {place}: {value}"
+                );
                 refused += usize::from(!is_valid);
             }
         }
         assert!(refused > 0, "{format}");
     }
+}
+
+#[test]
+fn a_flat_schema_gives_each_variant_a_plain_name_and_each_tag_a_discriminator() {
+    for &format in Format::ALL {
+        for (name, definition) in flat_schema(format)["$defs"].as_object().unwrap() {
+            assert!(
+                name.chars().all(|it| it.is_ascii_alphanumeric()) && definition["title"] == **name,
+                "{name}"
+            );
+            assert!(
+                definition["oneOf"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .all(|it| it["$ref"].is_string()),
+                "{name}"
+            );
+        }
+    }
+    let discriminator = &flat_schema(Format::Pi)["discriminator"];
+    assert_eq!(discriminator["propertyName"], "type");
+    assert_eq!(discriminator["mapping"]["tool_execution_end"], "#/$defs/ToolExecutionEnd");
 }

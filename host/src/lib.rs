@@ -49,7 +49,7 @@ pub use watch::StopSignal;
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::follow::run_key;
+    pub use crate::follow::{Entries, Following, Step, run_key};
     pub use crate::model::{ExitFile, activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]

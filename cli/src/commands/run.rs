@@ -10,14 +10,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use guestwire_codecs::Item;
-use guestwire_host::internal::interrupt;
+use guestwire_host::internal::{Entries, interrupt};
 use guestwire_host::{
     Activity, ActivityKind, Budget, Guest, Outcome, Pipe, Redactor, Supervisor, Update,
 };
 use guestwire_protocol::{AnyRecord, Format};
 use humantime::parse_duration;
 
-use crate::entries::Entries;
 use crate::input::{DecodeOptions, Observer, PhaseArg, RedactArgs, Redacted};
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};

@@ -7,10 +7,10 @@ use anyhow::Result;
 use guestwire_codecs::Undetected;
 use guestwire_codecs::log::{Unwrapper, WrapperDetector};
 use guestwire_host::Pipe;
+use guestwire_host::internal::{Following, Step};
 use guestwire_protocol::Format;
 use indicatif::ProgressBar;
 
-use super::following::{Following, Step};
 use super::hints::{HINT_SAMPLE, Unwrapping, explain_undetected};
 use super::source::{Head, READ_SIZE, Source, read_some};
 

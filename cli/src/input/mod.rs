@@ -2,7 +2,6 @@
 
 mod compression;
 mod files;
-mod following;
 mod growing;
 mod hints;
 mod observer;

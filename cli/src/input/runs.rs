@@ -5,13 +5,12 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use guestwire_codecs::log::Wrapper;
-use guestwire_host::internal::ExitFile;
+use guestwire_host::internal::{ExitFile, Following, Step};
 use guestwire_host::{Exit, LogFollower, Redactor, ThymePhase, Update};
 use guestwire_protocol::Format;
 use indicatif::ProgressBar;
 
 use super::files::Files;
-use super::following::{Following, Step};
 use super::hints::{LineHint, Unwrapping};
 use super::source::Source;
 use super::{DecodeOptions, InputArgs, Observer, RedactArgs, Redacted};

@@ -19,7 +19,8 @@ pub fn item_schema() -> Value {
     let formats: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One piece of a stream, with its place",
+        "title": "Item",
+        "description": "One piece of a stream, with its place.",
         "type": "object",
         "required": ["kind", "line", "offset", "length"],
         "properties": {

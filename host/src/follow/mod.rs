@@ -2,7 +2,9 @@
 
 mod detection;
 mod engines;
+mod entries;
 mod follower;
+mod following;
 mod intervention;
 mod log;
 mod pipe;
@@ -10,7 +12,9 @@ mod pipeline;
 mod tracker;
 
 pub use engines::{accounting_of, run_key};
+pub use entries::Entries;
 pub use follower::Follower;
+pub use following::{Following, Step};
 pub use log::{LogFollower, LogSource};
 pub use pipe::{Flow, PerPipe};
 pub use pipeline::Pipeline;

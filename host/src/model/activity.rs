@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use guestwire_derive::Docs;
 use guestwire_protocol::Json;
 
 use super::outcome::Outcome;
@@ -18,7 +19,7 @@ use super::usage::Usage;
 /// tells them apart. From a [`Tracker`](crate::Tracker) they never overlap.
 ///
 /// With serde, it is a line of `guestwire events`. See [`to_json`](Self::to_json).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Docs)]
 #[non_exhaustive]
 pub struct Activity {
     /// What happened.
@@ -54,7 +55,7 @@ impl Activity {
 ///
 /// Each variant has a constructor of the same name, which takes the fields that it needs. Set the
 /// others through a pattern.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Docs)]
 #[non_exhaustive]
 pub enum ActivityKind {
     /// A run begins, or the input begins inside one.

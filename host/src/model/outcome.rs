@@ -4,6 +4,7 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::{Duration, SystemTime};
 
+use guestwire_derive::Docs;
 use guestwire_protocol::thyme::{Storage, TaskResult};
 use guestwire_protocol::{Format, Json, compose};
 
@@ -12,7 +13,7 @@ use super::excerpt::Excerpt;
 use super::usage::Usage;
 
 /// How a run ended, and what it did. With serde, it is the entry that `guestwire summary --json` prints.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Docs)]
 #[non_exhaustive]
 pub struct Outcome {
     /// The verdict.
@@ -160,7 +161,7 @@ impl RunResult {
 }
 
 /// A warning or error, with its place.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Docs)]
 #[non_exhaustive]
 pub struct Note {
     /// The line that it comes from, if one does.

@@ -1,7 +1,8 @@
-//! The macro that declares a wire type. Internal to `guestwire-protocol`.
+//! The macro that declares a wire type. Internal to guestwire.
 //!
-//! It only lists a type's members. The logic lives in that crate's `wire` module.
+//! It only lists a type's members. The logic lives in the `wire` module of `guestwire-protocol`.
 
+mod docs;
 mod names;
 mod object;
 mod options;
@@ -57,6 +58,13 @@ pub fn wire(
     let options = syn::parse_macro_input!(args as Options);
     let item = syn::parse_macro_input!(item as Item);
     expand(&options, item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Gives a type `fn doc(path)`, for its schema: the first paragraph of its own rustdoc for `""`, or
+/// of a part's for `field`, `Variant` or `Variant.field`.
+#[proc_macro_derive(Docs)]
+pub fn docs(item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    docs::expand(&syn::parse_macro_input!(item as syn::DeriveInput)).into()
 }
 
 fn expand(options: &Options, item: Item) -> syn::Result<TokenStream> {

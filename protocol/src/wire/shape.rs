@@ -78,7 +78,7 @@ pub struct Variant {
 }
 
 /// How a [`Variant`] is recognised.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ChosenBy {
     /// The tag has this value.
     Tag(&'static str),

@@ -1,14 +1,14 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use guestwire_conformance::{event_schema, item_schema, outcome_schema, schema};
+use guestwire_conformance::{event_schema, flat_schema, item_schema, outcome_schema, schema};
 use guestwire_protocol::Format;
 
 use crate::input::format_parser;
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
-#[group(required = true, multiple = false)]
+#[command(group = clap::ArgGroup::new("subject").args(["format", "of"]).required(true))]
 pub struct Args {
     /// The format to describe
     #[arg(short, long, value_parser = format_parser(), hide_possible_values = true)]
@@ -17,6 +17,10 @@ pub struct Args {
     /// The output of guestwire's own to describe
     #[arg(long, value_name = "OUTPUT")]
     of: Option<OwnOutput>,
+
+    /// Give each variant a name and mark its tag, as code generators need. With --of, that is always so
+    #[arg(long)]
+    flat: bool,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -31,6 +35,7 @@ enum OwnOutput {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let schema = match (args.format, args.of) {
+        (Some(format), _) if args.flat => flat_schema(format),
         (Some(format), _) => schema(format),
         (_, Some(OwnOutput::Event)) => event_schema(),
         (_, Some(OwnOutput::Outcome)) => outcome_schema(),

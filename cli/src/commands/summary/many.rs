@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use guestwire_host::internal::Entries;
 use guestwire_host::stats::{Query, Stats, Tally};
 use guestwire_host::{Activity, Outcome};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::entries::Entries;
 use crate::input::{Observer, Redacted};
 use crate::logs::{self, Log};
 use crate::output::Output;

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
+use guestwire_host::internal::Entries;
 use guestwire_host::{Activity, Outcome, RunId};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::entries::Entries;
 use crate::input::{Observer, stdin_is_quiet};
 use crate::output::{self, Output};
 use crate::render::{Palette, write_outcome};

@@ -44,10 +44,15 @@ macro_rules! kinds {
                 }
             }
 
-            fn variants() -> Vec<(&'static str, Vec<Member>)> {
-                vec![$(($tag, <[Vec<Member>]>::concat(&[$(Field::members(stringify!($binding), |kind: &Self| {
-                    if let Self::$kind { $field: $binding, .. } = kind { Some($binding) } else { None }
-                })),*]))),*]
+            /// Each type, with its rustdoc and its own members.
+            fn variants() -> Vec<(&'static str, &'static str, Vec<Member>)> {
+                vec![$(($tag, Self::doc(stringify!($kind)), <[Vec<Member>]>::concat(&[$({
+                    let mut members = Field::members(stringify!($binding), |kind: &Self| {
+                        if let Self::$kind { $field: $binding, .. } = kind { Some($binding) } else { None }
+                    });
+                    members[0].doc = Self::doc(concat!(stringify!($kind), ".", stringify!($field)));
+                    members
+                }),*]))),*]
             }
         }
     };
@@ -184,6 +189,10 @@ impl Value for Activity {
 
 /// The shape of an event.
 pub fn activity_shape() -> Shape {
+    Shape::Named { module: "host", name: "Event", doc: Activity::doc(""), define: choice_of_events }
+}
+
+fn choice_of_events() -> Shape {
     let envelope = [
         member("seq", |activity: &Activity| Some(&activity.seq)),
         member("run", |activity: &Activity| Some(&activity.run)),
@@ -191,9 +200,10 @@ pub fn activity_shape() -> Shape {
         member("time", |activity: &Activity| Some(&activity.time)),
         member("step", |activity: &Activity| Some(&activity.step)),
     ];
-    let variants = ActivityKind::variants().into_iter().map(|(tag, own)| Variant {
+    let envelope = envelope.map(|member| Member { doc: Activity::doc(member.key), ..member });
+    let variants = ActivityKind::variants().into_iter().map(|(tag, doc, own)| Variant {
         chosen_by: ChosenBy::Tag(tag),
-        doc: "",
+        doc,
         shape: Shape::Object([&envelope[..], &own].concat()),
     });
     Shape::Choice { tag: Some("type"), variants: variants.collect() }

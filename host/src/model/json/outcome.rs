@@ -42,7 +42,10 @@ macro_rules! fields {
             }
 
             fn members() -> Vec<Member> {
-                vec![$(member(key!($field $($key)?), |owner: &Self| Some(&owner.$field))),*]
+                vec![$(Member {
+                    doc: Self::doc(stringify!($field)),
+                    ..member(key!($field $($key)?), |owner: &Self| Some(&owner.$field))
+                }),*]
             }
         }
     )*};
@@ -95,19 +98,23 @@ impl Value for Outcome {
     }
 
     fn shape() -> Shape {
-        let doc = "How a run ended, and what it did.";
-        Shape::Named { module: "host", name: "Outcome", doc, define: outcome_shape }
+        outcome_shape()
     }
 }
 
 /// The shape of a summary entry.
 pub fn outcome_shape() -> Shape {
+    let doc = "How a run ended, and what it did.";
+    Shape::Named { module: "host", name: "Outcome", doc, define: entry_shape }
+}
+
+fn entry_shape() -> Shape {
     let optional = |key, doc, shape| Member { key, doc, required: false, shape };
     let kinds = Shape::Names { values: &RESULT_KINDS, open: false };
     let mut members = Outcome::members();
     members.extend([
-        member("format", |outcome: &Outcome| Some(&outcome.format)),
-        member("cause", |outcome: &Outcome| Some(&outcome.cause)),
+        Member { doc: Outcome::doc("format"), ..member("format", |it: &Outcome| Some(&it.format)) },
+        Member { doc: Outcome::doc("cause"), ..member("cause", |it: &Outcome| Some(&it.cause)) },
         optional("result", "What the run returned.", Shape::Any),
         optional("result_kind", "What `result` is.", Shape::Either(vec![kinds, Shape::Null])),
         optional("storage", "A Thyme task's new storage.", Shape::Any),
@@ -194,7 +201,7 @@ macro_rules! plain_objects {
 
             fn shape() -> Shape {
                 let define = || Shape::Object(Self::members());
-                Shape::Named { module: "host", name: stringify!($type), doc: "", define }
+                Shape::Named { module: "host", name: stringify!($type), doc: Self::doc(""), define }
             }
         }
     )*};
@@ -219,7 +226,13 @@ impl Value for Exit {
     }
 
     fn shape() -> Shape {
-        let object = |key| Shape::Object(vec![member::<(), i32>(key, |()| None)]);
-        Shape::Either(vec![object("code"), object("signal")])
+        fn object(key: &'static str) -> Shape {
+            Shape::Object(vec![member::<(), i32>(key, |()| None)])
+        }
+        let named = |name, doc, define| Shape::Named { module: "host", name, doc, define };
+        Shape::Either(vec![
+            named("ExitCode", "The guest exited.", || object("code")),
+            named("ExitSignal", "A signal killed the guest.", || object("signal")),
+        ])
     }
 }

@@ -250,7 +250,8 @@ macro_rules! names {
             }
 
             fn shape() -> Shape {
-                Shape::Names { values: &[$($name),*], open: false }
+                let define = || Shape::Names { values: &[$($name),*], open: false };
+                Shape::Named { module: "host", name: stringify!($type), doc: "", define }
             }
         }
     )*};

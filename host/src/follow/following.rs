@@ -1,19 +1,23 @@
 //! The follower that suits a recording: a stored log, or a guest's own pipes.
 
-use std::io;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use guestwire_codecs::Undetected;
-use guestwire_host::internal::ExitFile;
-use guestwire_host::{Follower, LogFollower, LogSource, Pipe, Stop, Update};
 use guestwire_protocol::Format;
 
+use super::follower::Follower;
+use super::log::{LogFollower, LogSource};
+use crate::model::{ExitFile, Pipe, Stop, Update};
+
+#[derive(Debug)]
 pub enum Following {
     Log { follower: Box<LogFollower>, is_open: bool },
     Pipes(Box<Follower>),
 }
 
 /// What comes next.
+#[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every step is an update")]
 pub enum Step {
     Update(Update),
@@ -75,8 +79,20 @@ impl Following {
         }
     }
 
+    /// An update that can be had without the pipe that [`step`](Self::step) asks for, which is quiet.
+    pub fn next_update(&mut self) -> Option<Update> {
+        match self {
+            Self::Log { follower, .. } => follower.next_update(),
+            Self::Pipes(follower) => follower.next_update(),
+        }
+    }
+
     /// Takes the result of one read, which is empty at the end of a file.
-    pub fn take(&mut self, pipe: Pipe, read: Result<&[u8], &io::Error>) -> Result<(), Undetected> {
+    pub fn take(
+        &mut self,
+        pipe: Pipe,
+        read: Result<&[u8], &dyn Display>,
+    ) -> Result<(), Undetected> {
         match self {
             Self::Log { follower, is_open } => {
                 *is_open = matches!(read, Ok([_, ..]));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use guestwire_host::{Activity, ActivityKind, Outcome, RunId, RunResult};
+use crate::model::{Activity, ActivityKind, Outcome, RunId, RunResult};
 
 /// About how much can wait behind a run that is still open. Past it, entries go ahead of that run.
 const MAX_WAITING_BYTES: usize = 16 << 20;

@@ -1,0 +1,83 @@
+//! A caller's options, whose types the wrapper has checked.
+
+use guestwire_codecs::log::WrapperDetector;
+use guestwire_codecs::{Decoder, Detector};
+use guestwire_host::export::AgUi;
+use guestwire_host::internal::Following;
+use guestwire_host::{Follower, LogFollower, Redactor, ThymePhase};
+use guestwire_protocol::{Format, Json};
+use wasm_bindgen::JsError;
+
+#[derive(Clone)]
+pub struct Options(Json);
+
+/// What the bytes are.
+#[derive(Clone, Copy)]
+pub enum Input {
+    /// A log, whose wrapper is taken off.
+    Log,
+    /// One stream, whose items keep their bytes.
+    Stream,
+    BothPipes,
+}
+
+impl Options {
+    pub fn parse(json: &str) -> Result<Self, JsError> {
+        Ok(Self(Json::from_json(json)?))
+    }
+
+    fn text(&self, key: &str) -> Option<String> {
+        self.0.get(key)?.to_text().map(String::from)
+    }
+
+    fn value<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
+        self.0.get(key)?.as_str().parse().ok()
+    }
+
+    fn is_container_log(&self) -> bool {
+        self.value("containerLog").unwrap_or(false)
+    }
+
+    fn decoder(&self, format: Format) -> Decoder<Format> {
+        let decoder = Decoder::new(format).with_container_log(self.is_container_log());
+        // A limit beyond the address space is none.
+        let max_bytes = self.value("maxBytes").map(|it: u64| it.try_into().unwrap_or(usize::MAX));
+        let decoder = max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes);
+        self.value("recover").into_iter().fold(decoder, Decoder::with_recovery)
+    }
+
+    pub fn following(&self, input: Input) -> Result<Following, JsError> {
+        let follower = match self.text("format") {
+            Some(name) => Follower::new(self.decoder(name.parse()?)),
+            None => {
+                let (detector, options) = (Detector::new().with_container_log(self.is_container_log()), self.clone());
+                Follower::detecting_with(detector, move |format| options.decoder(format))
+            }
+        };
+        let is_callback = self.text("phase").is_some_and(|phase| phase == "callback");
+        let follower = follower.with_thyme_phase(if is_callback { ThymePhase::Callback } else { ThymePhase::Run });
+        Ok(match input {
+            Input::Log if self.is_container_log() => {
+                Following::log(LogFollower::with_detector(follower, WrapperDetector::expecting()))
+            }
+            Input::Log => Following::log(LogFollower::new(follower)),
+            Input::Stream => Following::pipes(follower),
+            Input::BothPipes => Following::pipes(follower.with_both_pipes(true)),
+        })
+    }
+
+    /// `None` if nothing is to be masked.
+    pub fn redactor(&self) -> Result<Option<Redactor>, JsError> {
+        let secrets: Vec<String> = self.0.get("secrets").map(|list| list.parse()).transpose()?.unwrap_or_default();
+        let credentials = self.value("redact").unwrap_or(false);
+        let redactor = Redactor::new().with_credentials(credentials);
+        let redactor = secrets.iter().fold(redactor, |redactor, secret| redactor.with_secret(secret));
+        Ok((credentials || !secrets.is_empty()).then_some(redactor))
+    }
+
+    pub fn ag_ui(&self) -> AgUi {
+        let exporter = AgUi::new().with_user_messages(self.value("userMessages").unwrap_or(true));
+        let exporter = self.text("threadId").into_iter().fold(exporter, AgUi::with_thread_id);
+        self.text("runId").into_iter().fold(exporter, AgUi::with_run_id)
+    }
+}

@@ -1,0 +1,59 @@
+//! A name for each definition of a flat schema: the one that it has in Rust, unless that is taken.
+
+use std::collections::{HashMap, HashSet};
+
+use guestwire_protocol::internal::ChosenBy;
+
+use super::writer::pascal_case;
+
+/// What tells one definition from another.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Id {
+    /// Its modules, of which the first is its system.
+    pub path: Vec<&'static str>,
+    /// The type that it is, or that it is a variant of.
+    pub owner: &'static str,
+    pub naming: Naming,
+    /// The tags and keys that lead to it, outermost first.
+    pub chosen_by: Vec<(&'static str, ChosenBy)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Naming {
+    ByType,
+    /// It has no type of its own, as when its payload is generic.
+    ByTag,
+}
+
+impl Id {
+    pub fn system(&self) -> &'static str {
+        self.path.first().copied().unwrap_or_default()
+    }
+
+    fn tag(&self) -> String {
+        let word = |(_, ChosenBy::Tag(word) | ChosenBy::Key(word)): &(_, _)| pascal_case(word);
+        self.chosen_by.last().map(word).unwrap_or_default()
+    }
+}
+
+/// Names that are unique in their system. An earlier definition has the first choice.
+pub fn assign(mut ids: Vec<Id>) -> HashMap<Id, String> {
+    ids.sort_by_key(|id| id.naming);
+    let (mut names, mut taken, mut types) = (HashMap::new(), HashSet::new(), HashSet::new());
+    for id in ids {
+        let (tag, owner) = (id.tag(), id.owner);
+        let module = pascal_case(id.path.get(1).unwrap_or(&""));
+        let choices = match (id.naming, types.insert((id.path.clone(), owner))) {
+            (Naming::ByType, true) => [owner.into(), format!("{module}{owner}")],
+            (Naming::ByType, false) if tag.is_empty() => [owner.into(), format!("Bare{owner}")],
+            (Naming::ByType, false) => [tag.clone(), format!("{tag}{owner}")],
+            (Naming::ByTag, _) => [tag.clone(), format!("{tag}{owner}")],
+        };
+        let numbered = (2..).map(|number| format!("{module}{tag}{owner}{number}"));
+        let mut choices =
+            choices.into_iter().chain([format!("{module}{tag}{owner}")]).chain(numbered);
+        let name = choices.find(|name| taken.insert((id.system(), name.clone())));
+        names.insert(id, name.unwrap_or_default());
+    }
+    names
+}
