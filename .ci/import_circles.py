@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent / "host" / "src"
-DEFINITION = re.compile(r"^(?:pub\S* )?(?:async )?(?:struct|enum|trait|fn|const|static|type) (\w+)", re.M)
+DEFINITION = re.compile(
+    r"^(?:pub\S* )?(?:async )?(?:struct|enum|trait|fn|const|static|type) (\w+)", re.M
+)
 IMPORT = re.compile(r"^\s*(?:pub\S* )?use ((?:crate|super)(?:::[a-z_]+)*)(?:::([^;]+))?;", re.M)
 
 

@@ -63,6 +63,12 @@ await test("calls are folded, and a failure is open at its end", async () => {
   assert.deepEqual(problems, []);
 });
 
+await test("a failed run has its cause at the top", async () => {
+  const html = convert(fixture("recordings/claude/structured-fail-2.1.358.jsonl"));
+  const { page } = await open("failed-run", html);
+  assert.match(await page.locator("header").innerText(), /Failed[^]*Cause[^]*Time[^]*Cost[^]*Tokens/);
+});
+
 await test("the filter and the theme work by keyboard", async () => {
   const { page } = await open("keyboard", failing);
   const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");

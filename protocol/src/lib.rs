@@ -90,9 +90,14 @@ pub mod internal {
         crate::json::Reader::new(json).elements()
     }
 
+    /// The whole members of an object that may be cut short, each with the JSON of its value.
+    pub fn leading_members(json: &str) -> impl Iterator<Item = (crate::Text, &str)> {
+        crate::json::Reader::new(json).members()
+    }
+
     /// The first string under `key` in an object that may be cut short.
     pub fn leading_string(json: &str, key: &str) -> Option<crate::Text> {
-        let (_, value) = crate::json::Reader::new(json).members().find(|(name, _)| name == key)?;
+        let (_, value) = leading_members(json).find(|(name, _)| name == key)?;
         crate::json::Reader::new(value).text().ok()
     }
 }

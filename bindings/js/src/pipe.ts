@@ -87,5 +87,10 @@ function chunksOf(source: Source): Chunks {
     const next = async () => (await reader.read()) as IteratorResult<unknown>;
     return { next, return: () => reader.cancel().then(next) };
   }
-  return Symbol.asyncIterator in source ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
+  if (!(Symbol.asyncIterator in source)) return source[Symbol.iterator]();
+  const chunks = source[Symbol.asyncIterator]();
+  if (!("destroy" in source) || typeof source.destroy !== "function") return chunks;
+  // The iterator of Node's streams would wait for the read that is under way.
+  const destroy = source.destroy.bind(source) as () => void;
+  return { next: () => chunks.next(), return: async () => (destroy(), { done: true, value: undefined }) };
 }

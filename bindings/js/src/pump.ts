@@ -12,7 +12,7 @@ const QUIET_MS = 100;
 
 /** The engine's output, in batches. Aborting `signal` ends it also while it waits for input. */
 export function pump(output: Output, source: Source, options: AgUiOptions, signal?: AbortSignal) {
-  const exit = Promise.resolve(options.exit);
+  const exit = Promise.resolve(options.exit ?? null);
   // It can be rejected long before it is awaited.
   exit.catch(() => {});
   return batches(output, source, { ...options, exit }, signal);

@@ -22,22 +22,37 @@ function comment(doc, indent) {
 
 /** One system's types. */
 class Module {
+  /** @type {Map<string, Module>} */
+  static all = new Map();
   /** @type {Map<string, string>} */
   declarations = new Map();
   /** @type {Set<string>} */
   imports = new Set();
 
-  /** Declares all of a schema's own types, and gives the name of its root. @param {Schema} root */
-  add(root) {
-    for (const definition of [root, ...Object.values(root.$defs)]) {
-      if (!definition["x-origin"]) this.declarations.set(definition.title, this.declare(definition, root));
-    }
-    return root.title;
+  /** @param {string} system */
+  constructor(system) {
+    this.system = system;
   }
 
-  /** @param {Schema} schema @param {Schema} root */
-  declare(schema, root) {
-    const { title, description, properties, oneOf } = schema;
+  /** @param {string} system */
+  static of(system) {
+    const module = Module.all.get(system) ?? new Module(system);
+    Module.all.set(system, module);
+    return module;
+  }
+
+  /** Declares each of a schema's types in the module of its own system. @param {Schema} root */
+  add(root) {
+    for (const definition of [root, ...Object.values(root.$defs)]) {
+      const { system, name } = definition["x-origin"] ?? { system: this.system, name: definition.title };
+      const module = system === this.system ? this : Module.of(system);
+      module.declarations.set(name, module.declare(name, definition, root));
+    }
+  }
+
+  /** @param {string} title @param {Schema} schema @param {Schema} root */
+  declare(title, schema, root) {
+    const { description, properties, oneOf } = schema;
     const heading = `${comment(description, "")}export`;
     if (oneOf) return `${heading} type ${title} =${oneOf.map((/** @type {Schema} */ it) => `\n  | ${this.type(it, root)}`).join("")};\n`;
     if (!properties) return `${heading} type ${title} = ${this.type(schema, root)};\n`;
@@ -48,9 +63,12 @@ class Module {
   members({ title, properties, required = [] }, root) {
     return Object.entries(properties).map(([key, member]) => {
       // Its schema also takes the entries of earlier releases, but this one writes every key.
-      const isRequired = required.includes(key) || (title === "Outcome" && root.title === "Event" && key !== "exact");
+      const isRequired = required.includes(key) || (this.system === "events" && title === "Outcome" && key !== "exact");
       const name = /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key);
-      return `${comment(member.description, "  ")}  ${name}${isRequired ? "" : "?"}: ${this.type(member, root)};\n`;
+      const type = this.type(member, root);
+      // An event leaves out a key that has nothing to say.
+      const written = this.system === "events" && properties.seq ? type.replace(/ \| null$/, "") : type;
+      return `${comment(member.description, "  ")}  ${name}${isRequired ? "" : "?"}: ${written};\n`;
     });
   }
 
@@ -81,46 +99,35 @@ class Module {
     /** @type {Origin | undefined} */
     const origin = definition["x-origin"];
     if (!origin) return definition.title;
+    if (origin.system === this.system) return origin.name;
     this.imports.add(origin.system);
     return `${origin.system}.${origin.name}`;
   }
 
-  /** @param {string} name */
-  write(name) {
+  write() {
     const imports = [...this.imports].sort().map((it) => `import type * as ${it} from "./${it}.js";\n`);
     const declarations = [...this.declarations.keys()].sort().map((it) => this.declarations.get(it));
-    writeFileSync(join(folder, `${name}.ts`), [HEADING + imports.join(""), ...declarations].join("\n"));
+    writeFileSync(join(folder, `${this.system}.ts`), [HEADING + imports.join(""), ...declarations].join("\n"));
   }
 }
 
 mkdirSync(folder, { recursive: true });
-const events = new Module();
+const events = new Module("events");
 events.add(schemaOf("--of", "event"));
-events.write("events");
+events.write();
 
 /** @type {string[]} */
 const formats = schemaOf("--of", "item").properties.format.examples;
-/** @type {Map<string, Module>} */
-const systems = new Map();
 const roots = formats.map((format) => {
-  const [system] = format.split("-");
-  const [module, schema] = [systems.get(system) ?? new Module(), schemaOf("--flat", "--format", format)];
-  systems.set(system, module);
-  return { format, system, name: module.add(schema), schema };
+  const [[system], schema] = [format.split("-"), schemaOf("--flat", "--format", format)];
+  Module.of(system).add(schema);
+  return { format, system, name: schema.title };
 });
-// A type can be declared by one system, and be used only in another's formats.
-for (const { schema } of roots) {
-  for (const definition of Object.values(schema.$defs)) {
-    const { system, name } = definition["x-origin"] ?? {};
-    const module = systems.get(system);
-    if (module && !module.declarations.has(name)) throw new Error(`no format of ${system} has ${name}`);
-  }
-}
-systems.forEach((module, system) => module.write(system));
+Module.all.forEach((module) => module.write());
 
 /** @param {string[]} names */
 const list = (names) => `[\n${names.map((name) => `  "${name}",\n`).join("")}] as const`;
-const names = [...systems.keys()];
+const names = [...Module.all.keys()].sort();
 writeFileSync(
   join(folder, "index.ts"),
   `${HEADING}${names.map((it) => `import type * as ${it} from "./${it}.js";\n`).join("")}

@@ -194,7 +194,7 @@ impl Recorded {
         Self { ending, ..self }
     }
 
-    /// Lets it leave out typed records and the pieces of replies, which saves time.
+    /// Lets it leave out what no outcome needs, which saves time.
     pub fn with_only_outcomes(mut self) -> Self {
         self.follower.want_only_outcomes();
         self

@@ -16,10 +16,6 @@ fn close(schema: &mut Value) {
         Value::Object(members) => {
             members.values_mut().for_each(close);
             if members.contains_key("properties") && !members.contains_key("allOf") {
-                // An event's `type` is declared beside its other keys, not among them.
-                if members["properties"].get("seq").is_some() {
-                    members["properties"]["type"] = true.into();
-                }
                 members.insert("additionalProperties".into(), false.into());
             }
         }

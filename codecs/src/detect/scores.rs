@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::{Framing, Subject, free_form_members};
+use guestwire_protocol::internal::{Framing, Subject, free_form_members, leading_members};
 use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
 
 use super::sieve::Piece;
 use super::signature::SIGNATURES;
 use crate::classify::line;
-use crate::{Decoder, ItemKind};
+use crate::{Decoder, Item, ItemKind};
 
 /// A format that alone leads with this score is the stream's.
 pub(super) const DECISIVE: i32 = 3;
@@ -52,24 +52,33 @@ impl Fit {
         }
     }
 
-    fn of_item(kind: &ItemKind<AnyRecord>) -> Option<Self> {
-        match kind {
+    fn of_item(item: &Item<AnyRecord>) -> Option<Self> {
+        match &item.kind {
             ItemKind::Record(record) if record.marker().is_some() => Some(Self::Telling),
-            ItemKind::Record(record) if record.is_typed() => Some(Self::of_typed(record)),
+            ItemKind::Record(record) if record.is_typed() => {
+                // Most records are bare JSON, which need not be written again.
+                let bare =
+                    simdutf8::basic::from_utf8(&item.bytes).ok().filter(|it| it.starts_with('{'));
+                Some(match bare {
+                    Some(json) => Self::of_typed(record, json),
+                    None => Self::of_typed(record, record.to_json().as_str()),
+                })
+            }
             ItemKind::Fault(fault) if fault.marker().is_some() => Some(Self::Partial),
             ItemKind::Record(_) | ItemKind::Fault(_) => Some(Self::Miss),
             ItemKind::Text(_) | ItemKind::Control(_) => None,
         }
     }
 
-    fn of_typed(record: &AnyRecord) -> Self {
+    fn of_typed(record: &AnyRecord, json: &str) -> Self {
         let mut members = 0;
         let mut has_rare_tag = false;
-        for (key, value) in record.to_json().members().take(MAX_MEMBERS) {
+        for (key, value) in leading_members(json).take(MAX_MEMBERS) {
             members += 1;
-            has_rare_tag |= value.to_text().is_some_and(|tag| {
+            let tag = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            has_rare_tag |= tag.is_some_and(|tag| {
                 !tag.bytes().all(|byte| byte.is_ascii_alphabetic())
-                    && SIGNATURES.is_tag(record.format(), &key, &tag)
+                    && SIGNATURES.is_tag(record.format(), &key, tag)
             });
         }
         let drift = record.drift();
@@ -113,9 +122,8 @@ impl Scores {
                 *score = Fit::Telling.added_to(*score);
             } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
-                let fits = Decoder::new(format)
-                    .decode_all(bytes)
-                    .filter_map(|item| Fit::of_item(&item.kind));
+                let fits =
+                    Decoder::new(format).decode_all(bytes).filter_map(|item| Fit::of_item(&item));
                 *score = fits.fold(*score, |score, fit| fit.added_to(score));
             } else if claims_piece {
                 *score = Fit::Miss.added_to(*score);

@@ -95,8 +95,9 @@ impl Signatures {
 
     /// Whether `key` chooses among the types of `format`'s records, and knows the value `tag`.
     pub fn is_tag(&self, format: Format, key: &str, tag: &str) -> bool {
-        let key = quoted(key);
-        let sign = self.signs.iter().find(|(finder, _)| finder.needle() == key.as_bytes());
+        let is_key =
+            |needle: &[u8]| matches!(needle, [b'"', inside @ .., b'"'] if inside == key.as_bytes());
+        let sign = self.signs.iter().find(|(finder, _)| is_key(finder.needle()));
         sign.and_then(|(_, sign)| sign.by_tag.get(tag.as_bytes()))
             .is_some_and(|formats| formats.contains(format))
     }

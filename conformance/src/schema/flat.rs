@@ -10,14 +10,21 @@ use super::names::{self, Id, Naming};
 use super::writer::{Declared, Writer, described, document, pascal_case, reference};
 
 pub fn of_format(format: Format) -> Value {
-    // A type has one name in all the formats that share it.
-    let mut survey = Flat::default();
+    // A type has one name in all the formats that share it. Its own system has the first choice.
+    let (mut own, mut foreign) = (Vec::new(), Vec::new());
     for format in Format::ALL {
+        let mut survey = Flat::default();
         survey.root(&format.shapes());
+        for id in survey.met {
+            if id.system() == system_of(*format) { own.push(id) } else { foreign.push(id) }
+        }
     }
-    let system = format.name().split('-').next().unwrap_or_default();
-    let root = format.shapes();
-    Flat { names: names::assign(survey.met), system, ..Flat::default() }.document(&root)
+    let names = names::assign([own, foreign].concat());
+    Flat { names, system: system_of(format), ..Flat::default() }.document(&format.shapes())
+}
+
+fn system_of(format: Format) -> &'static str {
+    format.name().split('-').next().unwrap_or_default()
 }
 
 /// For a type of the host's.

@@ -14,8 +14,7 @@ use serde_json::{Value, json};
 pub fn item_schema() -> Value {
     let string = |description: &str| json!({"type": "string", "description": description});
     let count = |minimum: u8, description: &str| json!({"type": "integer", "minimum": minimum, "description": description});
-    let kind =
-        |name: &str, key: &str| json!({"properties": {"kind": {"const": name}}, "required": [key]});
+    let kind = |title: &str, name: &str, key: &str| json!({"title": title, "properties": {"kind": {"const": name}}, "required": [key]});
     let formats: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -62,11 +61,11 @@ pub fn item_schema() -> Value {
             },
         },
         "anyOf": [
-            kind("record", "value"),
-            kind("record", "value_json"),
-            kind("text", "text"),
-            kind("control", "control"),
-            kind("fault", "fault"),
+            kind("RecordItem", "record", "value"),
+            kind("ExactRecordItem", "record", "value_json"),
+            kind("TextItem", "text", "text"),
+            kind("ControlItem", "control", "control"),
+            kind("FaultItem", "fault", "fault"),
         ],
     })
 }

@@ -30,9 +30,11 @@ impl Id {
         self.path.first().copied().unwrap_or_default()
     }
 
-    fn tag(&self) -> String {
-        let word = |(_, ChosenBy::Tag(word) | ChosenBy::Key(word)): &(_, _)| pascal_case(word);
-        self.chosen_by.last().map(word).unwrap_or_default()
+    /// The words that lead to it, outermost first.
+    fn tags(&self) -> impl Iterator<Item = String> {
+        self.chosen_by
+            .iter()
+            .map(|(_, ChosenBy::Tag(word) | ChosenBy::Key(word))| pascal_case(word))
     }
 }
 
@@ -41,12 +43,15 @@ pub fn assign(mut ids: Vec<Id>) -> HashMap<Id, String> {
     ids.sort_by_key(|id| id.naming);
     let (mut names, mut taken, mut types) = (HashMap::new(), HashSet::new(), HashSet::new());
     for id in ids {
-        let (tag, owner) = (id.tag(), id.owner);
+        if names.contains_key(&id) {
+            continue;
+        }
+        let (tag, owner) = (id.tags().last().unwrap_or_default(), id.owner);
         let module = pascal_case(id.path.get(1).unwrap_or(&""));
         let choices = match (id.naming, types.insert((id.path.clone(), owner))) {
             (Naming::ByType, true) => [owner.into(), format!("{module}{owner}")],
             (Naming::ByType, false) if tag.is_empty() => [owner.into(), format!("Bare{owner}")],
-            (Naming::ByType, false) => [tag.clone(), format!("{tag}{owner}")],
+            (Naming::ByType, false) => [id.tags().collect(), format!("{tag}{owner}")],
             (Naming::ByTag, _) => [tag.clone(), format!("{tag}{owner}")],
         };
         let numbered = (2..).map(|number| format!("{module}{tag}{owner}{number}"));

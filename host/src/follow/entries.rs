@@ -8,6 +8,7 @@ use crate::model::{Activity, ActivityKind, Outcome, RunId, RunResult};
 /// About how much can wait behind a run that is still open. Past it, entries go ahead of that run.
 const MAX_WAITING_BYTES: usize = 16 << 20;
 
+#[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct Entries {
     open: BTreeSet<RunId>,

@@ -142,7 +142,7 @@ impl Follower {
         }
     }
 
-    /// Lets it leave out typed records and the pieces of replies. Call it when the format is known.
+    /// Lets it leave out typed records, and all activities but runs' starts and ends. Call it when the format is known.
     #[doc(hidden)]
     pub fn want_only_outcomes(&mut self) {
         if let Reading::Following(pipeline) = &mut self.0 {

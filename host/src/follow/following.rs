@@ -10,6 +10,7 @@ use super::follower::Follower;
 use super::log::{LogFollower, LogSource};
 use crate::model::{ExitFile, Pipe, Stop, Update};
 
+#[doc(hidden)]
 #[derive(Debug)]
 pub enum Following {
     Log { follower: Box<LogFollower>, is_open: bool },
@@ -17,6 +18,7 @@ pub enum Following {
 }
 
 /// What comes next.
+#[doc(hidden)]
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every step is an update")]
 pub enum Step {

@@ -10,7 +10,7 @@ use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
 pub enum Detail {
     #[default]
     All,
-    /// Typed records, and the pieces of a streamed reply, can be left out.
+    /// Only the starts and ends of runs. Typed records can be left out too.
     Outcomes,
 }
 
@@ -38,6 +38,10 @@ impl Emitter {
     #[inline]
     pub fn emit(&mut self, run: Option<RunId>, step: Option<StepId>, kind: ActivityKind) {
         self.spent.add(&kind);
+        let bounds_run = matches!(kind, ActivityKind::RunStart { .. } | ActivityKind::RunEnd(_));
+        if self.detail == Detail::Outcomes && !bounds_run {
+            return;
+        }
         let (seq, line, time) = (self.emitted, self.line, self.time);
         self.activities.push_back(Activity { kind, line, time, step, seq, run });
         self.emitted += 1;

@@ -280,7 +280,8 @@ impl<'a> Run<'a> {
         self.emit_in(parent, ActivityKind::StepEnd { id, kind, name, status, finish_reason });
     }
 
-    pub fn wants_pieces(&self) -> bool {
+    /// Whether the text of an activity is worth copying.
+    pub fn wants_text(&self) -> bool {
         self.emitter.detail == Detail::All
     }
 

@@ -184,7 +184,8 @@ impl<'a> Reader<'a> {
             if !is_object || !self.has_next(std::mem::take(&mut first), b'}').ok()? {
                 return None;
             }
-            Some((Self::unescape(self.spelled_key().ok()?.0), self.raw().ok()?))
+            let (key, is_escaped) = self.spelled_key().ok()?;
+            Some((if is_escaped { Self::unescape(key) } else { key.into() }, self.raw().ok()?))
         })
         .fuse()
     }

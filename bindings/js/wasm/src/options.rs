@@ -50,12 +50,17 @@ impl Options {
         let follower = match self.text("format") {
             Some(name) => Follower::new(self.decoder(name.parse()?)),
             None => {
-                let (detector, options) = (Detector::new().with_container_log(self.is_container_log()), self.clone());
+                let (detector, options) =
+                    (Detector::new().with_container_log(self.is_container_log()), self.clone());
                 Follower::detecting_with(detector, move |format| options.decoder(format))
             }
         };
         let is_callback = self.text("phase").is_some_and(|phase| phase == "callback");
-        let follower = follower.with_thyme_phase(if is_callback { ThymePhase::Callback } else { ThymePhase::Run });
+        let follower = follower.with_thyme_phase(if is_callback {
+            ThymePhase::Callback
+        } else {
+            ThymePhase::Run
+        });
         Ok(match input {
             Input::Log if self.is_container_log() => {
                 Following::log(LogFollower::with_detector(follower, WrapperDetector::expecting()))
@@ -68,10 +73,12 @@ impl Options {
 
     /// `None` if nothing is to be masked.
     pub fn redactor(&self) -> Result<Option<Redactor>, JsError> {
-        let secrets: Vec<String> = self.0.get("secrets").map(|list| list.parse()).transpose()?.unwrap_or_default();
+        let secrets: Vec<String> =
+            self.0.get("secrets").map(|list| list.parse()).transpose()?.unwrap_or_default();
         let credentials = self.value("redact").unwrap_or(false);
         let redactor = Redactor::new().with_credentials(credentials);
-        let redactor = secrets.iter().fold(redactor, |redactor, secret| redactor.with_secret(secret));
+        let redactor =
+            secrets.iter().fold(redactor, |redactor, secret| redactor.with_secret(secret));
         Ok((credentials || !secrets.is_empty()).then_some(redactor))
     }
 

@@ -42,7 +42,9 @@ impl Output {
                 findings.into_iter().flatten().for_each(|finding| add(finding.to_json()));
             }
             (Self::AgUi(exporter), Update::Item(_, item)) => exporter.seed_ids(&item.bytes),
-            (Self::AgUi(exporter), Update::Activity(activity)) => out.push_str(&exporter.push(&activity)),
+            (Self::AgUi(exporter), Update::Activity(activity)) => {
+                out.push_str(&exporter.push(&activity))
+            }
             _ => {}
         }
     }

@@ -90,7 +90,7 @@ impl StreamedMessage {
             streamed.kept.push_str(text);
         }
         streamed.length += text.len();
-        if !run.wants_pieces() {
+        if !run.wants_text() {
             return;
         }
         let text = text.to_owned();

@@ -5,7 +5,8 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
-    let (wasm, folder) = args.next().zip(args.next()).context("usage: guestwire-glue WASM FOLDER")?;
+    let (wasm, folder) =
+        args.next().zip(args.next()).context("usage: guestwire-glue WASM FOLDER")?;
     Bindgen::new()
         .input_path(wasm)
         .out_name("glue")

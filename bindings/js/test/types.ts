@@ -1,0 +1,28 @@
+// This only has to compile. Each expected error fails the check if it goes away.
+
+import { type Event, decode, encode, outcomes, type pi } from "guestwire";
+
+export function describe(event: Event): string {
+  // @ts-expect-error Only some events have it.
+  void event.is_error;
+  if (event.type === "run_end") return event.outcome.reason + (event.outcome.usage.cost ?? 0).toFixed(2);
+  // @ts-expect-error There is no such type.
+  return event.type === "tool_ended" ? "" : event.type;
+}
+
+for await (const item of decode("", { format: "pi" })) {
+  if (item.kind === "record" && item.value.type === "tool_execution_end") {
+    const end: pi.ToolExecutionEnd = item.value;
+    // @ts-expect-error The key is misspelt.
+    void (end.toolCallId + end.toolCalId);
+  }
+}
+for await (const item of decode("", { format: "thyme" })) {
+  if (item.kind === "record" && item.marker === "__THYME_RESULT__") void (item.value.canExec satisfies boolean);
+}
+
+encode("agentctl", { type: "tool.call", data: { callId: "c", toolName: "bash" } });
+// @ts-expect-error The key is misspelt.
+encode("agentctl", { type: "tool.call", data: { callId: "c", toolname: "bash" } });
+// @ts-expect-error The option is misspelt.
+await outcomes("", { fromat: "pi" });
