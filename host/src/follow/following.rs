@@ -28,6 +28,7 @@ pub enum Step {
     Finish,
 }
 
+#[doc(hidden)]
 impl Following {
     pub fn log(follower: LogFollower) -> Self {
         Self::Log { follower: Box::new(follower), is_open: true }
