@@ -148,7 +148,11 @@ fn dies(process: Pid) -> bool {
 fn a_guest_and_its_children_do_not_outlive_a_host_that_is_killed() {
     for signal in [Signal::KILL, Signal::HUP] {
         let guest = "trap '' TERM HUP; sleep 600 & echo $!; echo $$; wait";
-        let mut host = spawn(&["run", "--json", "--format", "pi", "--", "sh", "-c", guest]);
+        // The tests themselves may be running under `nohup`.
+        let mut host = std::process::Command::new("env");
+        host.args(["--default-signal=HUP", GUESTWIRE, "run", "--json", "-f", "pi", "--"]);
+        host.args(["sh", "-c", guest]).stdin(std::process::Stdio::null());
+        let mut host = host.stdout(std::process::Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(host.stdout.take().unwrap()).lines();
         let process =
             |line: String| json_lines(&line)[0]["text"].as_str().unwrap().parse().unwrap();
