@@ -33,7 +33,8 @@ impl Hasher for KeyHasher {
 /// The values of the `CAPACITY` keys that were inserted last.
 #[derive(Debug, Clone)]
 pub struct Recent<V, const CAPACITY: usize> {
-    values: HashMap<Key, (u64, V), BuildHasherDefault<KeyHasher>>,
+    /// Boxed, since a table in which keys come and go has up to four times as many slots as values.
+    values: HashMap<Key, (u64, Box<V>), BuildHasherDefault<KeyHasher>>,
     keys_by_age: BTreeMap<u64, Key>,
     inserted: u64,
 }
@@ -48,7 +49,7 @@ impl<V, const CAPACITY: usize> Recent<V, CAPACITY> {
     /// Makes `value` the newest, in place of any that `key` had. Gives the oldest if it had to go.
     pub fn insert(&mut self, key: Key, value: V) -> Option<V> {
         self.inserted += 1;
-        if let Some((age, _)) = self.values.insert(key, (self.inserted, value)) {
+        if let Some((age, _)) = self.values.insert(key, (self.inserted, Box::new(value))) {
             self.keys_by_age.remove(&age);
         }
         self.keys_by_age.insert(self.inserted, key);
@@ -57,19 +58,19 @@ impl<V, const CAPACITY: usize> Recent<V, CAPACITY> {
 
     /// The value of `key`.
     pub fn get(&self, key: Key) -> Option<&V> {
-        self.values.get(&key).map(|(_, value)| value)
+        self.values.get(&key).map(|(_, value)| &**value)
     }
 
     /// The value of `key`, which grows no newer by this.
     pub fn get_mut(&mut self, key: Key) -> Option<&mut V> {
-        self.values.get_mut(&key).map(|(_, value)| value)
+        self.values.get_mut(&key).map(|(_, value)| &mut **value)
     }
 
     /// Takes out the value of `key`.
     pub fn remove(&mut self, key: Key) -> Option<V> {
         let (age, value) = self.values.remove(&key)?;
         self.keys_by_age.remove(&age);
-        Some(value)
+        Some(*value)
     }
 
     /// Takes out the oldest value, if it passes `test`.
