@@ -1,5 +1,7 @@
 //! What a secret looks like. Each pattern decides within a bounded look ahead.
 
+use std::sync::LazyLock;
+
 use super::cursor::{Cursor, MAX_ESCAPING, Miss};
 
 /// A secret's start, and enough of it to be sure.
@@ -136,7 +138,33 @@ fn find_value(value: &str, start: Cursor<'_>) -> Result<Found, Miss> {
     }))
 }
 
+/// For each byte, the bytes that follow it at the start of some pattern, both in lower case.
+static STARTS: LazyLock<[[bool; 256]; 256]> = LazyLock::new(|| {
+    let prefixes = PREFIXES.iter().map(|(prefix, ..)| prefix);
+    let mut starts = [[false; 256]; 256];
+    for start in prefixes.chain(LABELS).chain(&["://", "-----", "bearer"]) {
+        if let [first, second, ..] = *start.to_ascii_lowercase().as_bytes() {
+            starts[usize::from(first)][usize::from(second)] = true;
+        }
+    }
+    starts
+});
+
+/// Rules out nearly every place by two bytes. An escape could stand for anything.
+fn may_start_credential(bytes: &[u8]) -> bool {
+    let index = |byte: u8| usize::from(byte.to_ascii_lowercase());
+    match *bytes {
+        [first, second, ..] if first != b'\\' && second != b'\\' => {
+            STARTS[index(first)][index(second)]
+        }
+        _ => true,
+    }
+}
+
 fn find_credential(cursor: Cursor<'_>) -> Result<Found, Miss> {
+    if !may_start_credential(&cursor.text.as_bytes()[cursor.at..]) {
+        return Err(Miss::No);
+    }
     let initial = { cursor }.next()?;
     let prefixes = PREFIXES.iter().filter(|(prefix, ..)| prefix.starts_with(initial));
     let labels = LABELS.iter().filter(|label| label.starts_with(initial.to_ascii_lowercase()));
