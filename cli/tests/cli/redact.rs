@@ -16,7 +16,7 @@ const OUTPUTS: [&str; 11] = [
     "convert --to markdown",
     "convert --to ag-ui",
     "convert --to otlp --content",
-    "convert --to otlp-proto --content",
+    "convert --to otlp-proto --content --fallback-time 2026-01-01T00:00:00Z",
     "convert --to agentctl",
     #[cfg(unix)]
     "run --json -- cat",
@@ -34,11 +34,11 @@ fn redacted(output: &str, format: &str, stream: &str) -> String {
     shown.stdout
 }
 
-/// Ids and hashes can have one of these letters, or two, by chance.
+/// The policy's hashes can have any letter by chance, and so can the ids and times in protobuf.
 fn assert_no_trace(output: &str, shown: &str) {
-    let shown = shown.lines().filter(|line| !line.contains("Content-Security-Policy"));
-    let letters = shown.flat_map(str::chars).filter(|letter| *letter == 'Q').count();
-    assert!(letters == 0 || (output.contains("proto") && letters < 3), "{output}");
+    let traces: &[_] = if output.contains("proto") { &["ZQZ", "QZQ"] } else { &["Q"] };
+    let mut lines = shown.lines().filter(|line| !line.contains("Content-Security-Policy"));
+    assert!(!lines.any(|line| traces.iter().any(|trace| line.contains(trace))), "{output}");
 }
 
 /// A reply of Pi's that is cut off, so that nothing repeats it whole.
