@@ -10,9 +10,9 @@ use guestwire_host::{Activity, LogSource, Pipe};
 use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, Format};
 
-use super::count;
 use crate::input::{InputArgs, Observer, Streams};
 use crate::output::{Output, inert};
+use crate::render::counted;
 
 /// A new field in every delta must not bury the other findings.
 const MAX_WARNINGS_SHOWN: u64 = 20;
@@ -87,10 +87,10 @@ impl Check {
             self.printer.findings(&stream.checker.finish())?;
         }
         if !self.printer.json {
-            let counted =
-                |(format, records): &(Format, u64)| count(*records, &format!("{format} record"));
+            let of_format =
+                |(format, records): &(Format, u64)| counted(*records, &format!("{format} record"));
             self.printer
-                .totals(&self.records.iter().map(counted).collect::<Vec<_>>().join(", "))?;
+                .totals(&self.records.iter().map(of_format).collect::<Vec<_>>().join(", "))?;
         }
         let errors = self.printer.total(Severity::Error);
         self.printer.out.finish(errors == 0)
@@ -158,8 +158,8 @@ impl Printer {
                 writeln!(self.out, "{}: {hidden} more of `{rule}`; --json lists all", self.file)?;
             }
         }
-        let errors = count(self.total(Severity::Error), "error");
-        let warnings = count(self.total(Severity::Warning), "warning");
+        let errors = counted(self.total(Severity::Error), "error");
+        let warnings = counted(self.total(Severity::Warning), "warning");
         writeln!(self.out, "{}: {errors} and {warnings} in {records}", self.file)
     }
 

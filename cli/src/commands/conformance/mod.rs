@@ -28,8 +28,3 @@ impl Command {
         }
     }
 }
-
-/// As in `1 error` and `2 errors`.
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

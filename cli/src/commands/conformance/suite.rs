@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use guestwire_conformance::suite::{Command, Implementation, Reference, Suite, read_cases};
 use guestwire_protocol::Format;
 
-use super::count;
 use crate::input::format_parser;
 use crate::output::{Output, inert};
+use crate::render::counted;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     } else if let Some(folder) = &args.export {
         let written = suite.selected().try_for_each(|case| case.write(folder));
         written.with_context(|| format!("cannot write to {}", folder.display()))?;
-        print(&mut out, &format!("wrote {} to {}", count(selected, "case"), folder.display()))?;
+        print(&mut out, &format!("wrote {} to {}", counted(selected, "case"), folder.display()))?;
     } else {
         let is_success = test(&suite, args.implementation()?.as_mut(), &mut out)?;
         return out.finish(is_success);
