@@ -136,6 +136,7 @@ impl Follower {
 
     /// Says that a live guest has gone quiet. A run that has had its ending then gets its outcome now,
     /// rather than when another begins or the input ends. What still comes for it is a new run.
+    #[doc(hidden)]
     pub fn idle(&mut self) {
         if let Reading::Following(pipeline) = &mut self.0 {
             pipeline.engine.handle(HostEvent::Idle);

@@ -171,6 +171,7 @@ impl LogFollower {
     }
 
     /// As [`Follower::idle`], for every source.
+    #[doc(hidden)]
     pub fn idle(&mut self) {
         match &mut self.state {
             State::Wrapped(sources) => sources.idle(),
