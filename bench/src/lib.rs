@@ -8,7 +8,8 @@ use std::io::Read;
 use bytes::BytesMut;
 use guestwire_codecs::Reader;
 use guestwire_codecs::protocol::Format;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use simd_json::Tape;
 use tokio_util::codec::{Decoder, LinesCodec};
 
 /// A stream to measure.
@@ -49,7 +50,7 @@ pub fn inputs() -> Vec<Input> {
 pub type Contestant = fn(Format, &mut dyn Read) -> Option<usize>;
 
 /// The baseline comes first.
-pub const CONTESTANTS: [(&str, Contestant); 6] = [
+pub const CONTESTANTS: [(&str, Contestant); 8] = [
     ("baseline", |_, source| Some(lines_codec(source, parses::<serde_json::Value>))),
     ("guestwire", |format, source| {
         Some(
@@ -85,6 +86,18 @@ pub const CONTESTANTS: [(&str, Contestant); 6] = [
         Some(memchr_lines(source, |json| {
             simd_json::to_borrowed_value_with_buffers(json, &mut buffers).map(black_box).is_ok()
         }))
+    }),
+    ("simd-json-tape", |_, source| {
+        let (mut buffers, mut spare) = (simd_json::Buffers::default(), None::<Tape<'static>>);
+        Some(memchr_lines(source, |json| {
+            let mut tape = spare.take().unwrap_or_else(Tape::null).reset();
+            let is_json = simd_json::fill_tape(json, &mut buffers, &mut tape).is_ok();
+            spare = Some(black_box(tape).reset());
+            is_json
+        }))
+    }),
+    ("sonic-rs-validate", |_, source| {
+        Some(memchr_lines(source, |json| sonic_rs::from_slice::<IgnoredAny>(json).is_ok()))
     }),
 ];
 

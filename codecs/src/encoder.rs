@@ -103,7 +103,7 @@ impl<F: WireFormat> Encoder<F> {
                 write_json(record, &mut frame);
                 let name = named.then(|| leading_string(&frame[json..], "type")).flatten();
                 if let Some(name) = name.filter(|name| !name.contains(is_line_break)) {
-                    frame.insert_str(start, &format!("event: {name}\n"));
+                    frame.insert_str(start, &["event: ", &name, "\n"].concat());
                 }
             }
         }

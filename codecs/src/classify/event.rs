@@ -11,9 +11,9 @@ use crate::{Control, ItemKind};
 
 #[inline]
 pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame) -> ItemKind<F::Record> {
-    match frame.content().strip_prefix(b"data: ") {
-        Some(data) if frame.is_one_line() => classify_data(format, data.into(), false),
-        _ => classify_lines(format, frame.content(), frame.cut_short),
+    match frame.known_data() {
+        Some(data) => classify_data(format, data.into(), false),
+        None => classify_lines(format, frame.content(), frame.cut_short),
     }
 }
 

@@ -11,11 +11,7 @@ pub(crate) fn claim<'a>(rules: &Lines, line: &'a [u8]) -> Option<Claimed<'a>> {
     if let Some(marker) = rules.markers.at_start(line) {
         return Some(Claimed { marker: Some(marker), json: &line[marker.len()..] });
     }
-    rules
-        .openings
-        .iter()
-        .any(|opening| line.starts_with(opening.as_bytes()))
-        .then_some(Claimed { marker: None, json: line })
+    rules.opens_record(line).then_some(Claimed { marker: None, json: line })
 }
 
 /// What `line` is as a whole.

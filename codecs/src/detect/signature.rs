@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::{ChosenBy, Framing, Markers, Shape};
+use guestwire_protocol::internal::{ChosenBy, Framing, Shape};
 use memchr::memmem::Finder;
 
 pub(super) static SIGNATURES: LazyLock<Signatures> = LazyLock::new(Signatures::of_all_formats);
@@ -106,9 +106,9 @@ impl Signatures {
 /// The format's markers, or how they all start.
 fn markers(format: Format) -> Vec<&'static str> {
     let Framing::Lines(lines) = format.framing() else { return Vec::new() };
-    match lines.markers {
-        Markers::Listed(markers) => markers.iter().flatten().copied().collect(),
-        Markers::Namespace(prefix) => vec![prefix],
+    match lines.markers.namespace {
+        None => lines.markers.listed.iter().flatten().copied().collect(),
+        Some(prefix) => vec![prefix],
     }
 }
 

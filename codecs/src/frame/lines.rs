@@ -11,9 +11,10 @@ pub(super) fn scan(buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End>
             ending: 0,
             lines: 0,
             cut_short: true,
+            data_start: None,
         });
     };
     let at = *scanned + found + 1;
     let ending = if buffer[..at].ends_with(b"\r\n") { 2 } else { 1 };
-    Some(End { at, ending, lines: 1, cut_short: false })
+    Some(End { at, ending, lines: 1, cut_short: false, data_start: None })
 }

@@ -27,13 +27,14 @@ pub(crate) struct Frame {
     /// The length of a BOM at its start.
     pub bom: usize,
     ending: usize,
+    data_start: Option<usize>,
 }
 
 impl Frame {
-    /// Whether the content is known to hold no line ending.
+    /// The data of an event, if the scanner has seen that to be all of its last line.
     #[inline]
-    pub fn is_one_line(&self) -> bool {
-        self.bytes.ends_with(b"\n\n") && (self.lines, self.ending) == (2, 2)
+    pub fn known_data(&self) -> Option<&[u8]> {
+        self.content().get(self.data_start?..)
     }
 
     /// The bytes between a BOM and the final line endings.
@@ -52,6 +53,8 @@ struct End {
     ending: usize,
     lines: u64,
     cut_short: bool,
+    /// Where an event's data starts, if it is known to be one line.
+    data_start: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -115,7 +118,7 @@ impl Framer {
 
     #[inline]
     fn take(&mut self, buffer: &mut BytesMut, end: End, bom: usize, limit: usize) -> Frame {
-        let End { at, ending, lines, cut_short } = end;
+        let End { at, ending, lines, cut_short, data_start } = end;
         self.scanned = 0;
         self.bom = None;
         let (mut bytes, mut length) = (buffer.split_to(at).freeze(), at as u64);
@@ -132,6 +135,7 @@ impl Framer {
             cut_short,
             bom,
             ending: ending.min(at.saturating_sub(bom)),
+            data_start,
         }
     }
 

@@ -133,13 +133,10 @@ impl Scanner {
         room: usize,
         eof: bool,
     ) -> Option<End> {
-        // Nearly every event is one line of data that arrives whole.
-        if *scanned == 0 && buffer.starts_with(b"data:") {
-            *scanned = memchr::memchr2(b'\r', b'\n', buffer).unwrap_or(buffer.len());
-            if buffer[*scanned..].starts_with(b"\n\n") {
-                return Some(End { at: *scanned + 2, ending: 2, lines: 2, cut_short: false });
-            }
-            (self.opened_by, self.current) = (Some(Line::Field), Some(Line::Field));
+        if *scanned == 0
+            && let Some(end) = self.scan_usual_event(buffer, scanned)
+        {
+            return Some(end);
         }
         let end = self.scan_lines(buffer, scanned, eof);
         let end = match self.unknown {
@@ -154,6 +151,32 @@ impl Scanner {
         Some(end)
     }
 
+    /// Nearly every event arrives whole, and is one line of data with at most a name ahead of it.
+    /// Of any other, this scans as much as is the same.
+    #[inline]
+    fn scan_usual_event(&mut self, buffer: &[u8], scanned: &mut usize) -> Option<End> {
+        const DATA: &[u8] = b"data: ";
+        let line_end = |start: usize| {
+            memchr::memchr2(b'\r', b'\n', &buffer[start..]).map_or(buffer.len(), |end| start + end)
+        };
+        let data_line = match buffer.starts_with(b"event:") {
+            true => Some(line_end(0) + 1).filter(|&next| buffer.get(next - 1) == Some(&b'\n'))?,
+            false => 0,
+        };
+        if !buffer[data_line..].starts_with(DATA) {
+            return None;
+        }
+        let (data_start, lines) = (data_line + DATA.len(), u64::from(data_line > 0));
+        *scanned = line_end(data_start);
+        if buffer[*scanned..].starts_with(b"\n\n") {
+            let (at, data_start) = (*scanned + 2, Some(data_start));
+            return Some(End { at, ending: 2, lines: lines + 2, cut_short: false, data_start });
+        }
+        (self.opened_by, self.current, self.lines) = (Some(Line::Field), Some(Line::Field), lines);
+        None
+    }
+
+    #[inline(never)]
     fn scan_lines(&mut self, buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
         loop {
             let rest = &buffer[*scanned..];
@@ -210,6 +233,6 @@ impl Scanner {
     }
 
     fn end(&self, at: usize, cut_short: bool) -> End {
-        End { at, ending: self.ending, lines: self.lines, cut_short }
+        End { at, ending: self.ending, lines: self.lines, cut_short, data_start: None }
     }
 }

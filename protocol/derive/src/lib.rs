@@ -24,7 +24,7 @@ use options::Options;
 /// # A struct: one object
 ///
 /// Fields stand in emitted order, and a key is the field's name in camel case. A field is required
-/// unless it is an `Option`. The struct gets `new`, and a `with_*` setter for each `Option`.
+/// unless it is an `Option`, and there can be 64. The struct gets `new`, and a `with_*` setter for each `Option`.
 ///
 /// | On a field | Meaning |
 /// |---|---|
@@ -119,6 +119,7 @@ fn document_impls(name: &Ident, generics: &Generics) -> TokenStream {
             /// # Errors
             ///
             /// If `json` is not JSON, or is JSON that this type cannot hold.
+            #[inline]
             pub fn from_json(json: &str) -> Result<Self, crate::DecodeError> {
                 crate::wire::decode_document(json)
             }
@@ -131,7 +132,10 @@ fn document_impls(name: &Ident, generics: &Generics) -> TokenStream {
 /// Wraps a type's shape in its name, so that a schema defines it once.
 fn named_shape(name: &Ident, doc: &str, shape: &TokenStream) -> TokenStream {
     let name = name.to_string();
-    quote!(crate::wire::Shape::Named { module: module_path!(), name: #name, doc: #doc, define: || #shape })
+    quote! {
+        fn define() -> crate::wire::Shape { #shape }
+        crate::wire::Shape::Named { module: module_path!(), name: #name, doc: #doc, define }
+    }
 }
 
 /// The variant that every wire enum ends with.
@@ -146,9 +150,15 @@ fn fallback_variant(payload: &TokenStream, accessor: &str) -> syn::Variant {
     }
 }
 
-/// A key as it is spelled after another member.
-fn spelled_member(key: &str) -> String {
-    format!(",\"{key}\":")
+/// A key as it is spelled ahead of its value.
+fn spelled_key(key: &str) -> String {
+    format!("\"{key}\":")
+}
+
+/// Shows a tag to the `sink` of `visit_members`.
+fn visit_tag(key: &str, value: &str) -> TokenStream {
+    let member = format!("\"{key}\":\"{value}\"");
+    quote!(sink.tag(#key, #member);)
 }
 
 /// The `T` of `Wrapper<T>`.

@@ -22,6 +22,7 @@ pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream>
     let (name, open) = (&item.ident, options.open);
     let shape = quote!(Shape::Names { values: &[#(#values),*], open: #open });
     let shape = named_shape(name, &summary(&item.attrs), &shape);
+    let first = idents.first();
     let serde = serde_impls(name, &item.generics);
     Ok(quote! {
         #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -29,13 +30,14 @@ pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream>
         #item
         #[allow(deprecated)]
         const _: () = {
-            use crate::wire::{DriftReport, Encode, Reader, Shape, Stop, Wire};
+            use crate::wire::{Blank, DriftReport, Encode, Reader, Shape, Stop, Wire};
 
             impl #name {
                 /// The string on the wire, whether or not this release knows it.
                 pub fn as_str(&self) -> &str {
                     match self { #(Self::#idents => #values,)* Self::Unknown(it) => &it.0 }
                 }
+                #[inline]
                 fn known(value: &str) -> Option<Self> {
                     match value { #(#values => Some(Self::#idents),)* _ => None }
                 }
@@ -50,9 +52,15 @@ pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream>
                     f.pad(self.as_str())
                 }
             }
+            impl Blank for #name {
+                #[inline]
+                fn blank() -> Self {
+                    Self::#first
+                }
+            }
             impl Wire for #name {
-                fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-                    crate::wire::read_name(reader, Self::known, Self::Unknown)
+                fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+                    crate::wire::read_name(self, reader, Self::known, Self::Unknown)
                 }
                 fn shape() -> Shape {
                     #shape

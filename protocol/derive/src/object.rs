@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Fields, Generics, Ident, ItemStruct, Type};
 
 use crate::options::{Options, document, summary};
-use crate::{bounded, document_impls, inside, named_shape, spelled_member};
+use crate::{bounded, document_impls, inside, named_shape, spelled_key, visit_tag};
 
 struct Field {
     ident: Ident,
@@ -27,17 +27,21 @@ pub fn expand(options: &Options, mut item: ItemStruct) -> syn::Result<TokenStrea
         .iter_mut()
         .map(|field| Field::take(field, options))
         .collect::<syn::Result<Vec<_>>>()?;
+    if fields.len() > u64::BITS as usize {
+        return Err(syn::Error::new_spanned(&item.ident, "a struct can have 64 fields"));
+    }
     declared.named.push(syn::parse_quote!(extra: crate::wire::Extra));
 
     let constructors = constructors(&item, &fields);
     let debug = debug(&item, &fields);
+    let layout = layout(options, &item, &fields);
     let object = object_impl(options, &item, &fields);
     let document = document_impls(&item.ident, &bounded(&item.generics));
     Ok(quote! {
         #[derive(Clone, PartialEq)]
         #[non_exhaustive]
         #item
-        #constructors #debug #object #document
+        #constructors #debug #layout #object #document
     })
 }
 
@@ -62,10 +66,13 @@ impl Field {
         })
     }
 
-    /// The field as an `Option<&T>`.
-    fn borrowed(&self) -> TokenStream {
-        let ident = &self.ident;
-        if self.optional { quote!(self.#ident.as_ref()) } else { quote!(Some(&self.#ident)) }
+    /// The field as an `Option<&dyn Trait>`, by way of the function `optional` of `wire` if it is one.
+    fn erased(&self, optional: &str) -> TokenStream {
+        let (ident, optional) = (&self.ident, format_ident!("{optional}"));
+        match self.optional {
+            true => quote!(crate::wire::#optional(&self.#ident)),
+            false => quote!(Some(&self.#ident)),
+        }
     }
 
     /// The parameter that sets the field. Behind `impl Into`, a number literal would have no type,
@@ -102,6 +109,7 @@ fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {
         quote! {
             #[doc = #doc]
             #[must_use]
+            #[inline]
             pub fn #setter(mut self, #parameter) -> Self {
                 self.#ident = Some(#ident.into());
                 self
@@ -109,13 +117,14 @@ fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {
         }
     });
     let default = parameters.is_empty().then(
-        || quote!(impl #params Default for #name #args { fn default() -> Self { Self::new() } }),
+        || quote!(impl #params Default for #name #args { #[inline] fn default() -> Self { Self::new() } }),
     );
     quote! {
         impl #params #name #args {
             /// A value with the fields that a reader needs. The `with_*` methods set the others.
+            #[inline]
             pub fn new(#(#parameters),*) -> Self {
-                Self { #(#values,)* extra: crate::wire::Extra::default() }
+                Self { #(#values,)* extra: crate::wire::Extra::NONE }
             }
             #(#setters)*
         }
@@ -132,86 +141,118 @@ fn debug(item: &ItemStruct, fields: &[Field]) -> TokenStream {
     let (name, (params, args, _)) = (&item.ident, generics.split_for_impl());
     let label = name.to_string();
     let labels = fields.iter().map(|field| field.ident.unraw().to_string());
-    let values = fields.iter().map(Field::borrowed);
+    let values = fields.iter().map(|field| field.erased("shown"));
     quote! {
         impl #params std::fmt::Debug for #name #args {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                crate::wire::debug_object(f, #label, &[#((#labels, match #values { Some(it) => Some(it), None => None })),*], &self.extra)
+                crate::wire::debug_object(f, #label, &[#(#labels),*], &[#(#values),*], &self.extra)
             }
         }
     }
 }
 
+/// The table of the fields, and the ways to them that do not depend on their order.
+fn layout(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenStream {
+    let generics = bounded(&item.generics);
+    let (name, (params, args, _)) = (&item.ident, generics.split_for_impl());
+    let rows = fields.iter().map(|Field { key, ty, doc, options, .. }| {
+        let spelled = spelled_key(key);
+        let before = options.before.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
+        let shape = quote!(<#ty as crate::wire::Wire>::shape);
+        quote!(crate::wire::Field { key: #key, spelled: #spelled, before: #before, doc: #doc, shape: #shape })
+    });
+    let required = fields.iter().rfold(0, |bits, field| bits << 1 | u64::from(!field.optional));
+    let is_open = options.open;
+    let blanks = fields.iter().map(|Field { ident, optional, .. }| match optional {
+        true => quote!(#ident: None),
+        false => quote!(#ident: crate::wire::Blank::blank()),
+    });
+    let reads = fields.iter().enumerate().map(|(index, Field { ident, optional, .. })| {
+        let read = if *optional { quote!(read_optional) } else { quote!(replace_required) };
+        quote!(#index => object.#read(index, &mut self.#ident))
+    });
+    quote! {
+        impl #params #name #args {
+            const LAYOUT: &'static crate::wire::Layout =
+                &crate::wire::Layout { fields: &[#(#rows),*], required: #required, is_open: #is_open };
+        }
+        impl #params crate::wire::Blank for #name #args {
+            #[inline]
+            fn blank() -> Self {
+                Self { #(#blanks,)* extra: crate::wire::Extra::NONE }
+            }
+        }
+        impl #params crate::wire::Fields for #name #args {
+            #[allow(unused_variables)]
+            fn read_field(&mut self, index: usize, object: &mut crate::wire::Members<'_, '_>) -> bool {
+                match index { #(#reads,)* _ => false }
+            }
+            fn extra(&mut self) -> &mut crate::wire::Extra {
+                &mut self.extra
+            }
+        }
+    }
+}
+
+/// One attempt for each field in emitted order, and for each tag that stands among them.
+fn reads_in_order(options: &Options, fields: &[Field]) -> Vec<TokenStream> {
+    let (mut reads, mut tag_ahead) = (Vec::new(), options.tag.as_ref());
+    for (index, Field { ident, key, optional, options, .. }) in fields.iter().enumerate() {
+        let before = options.before.as_ref();
+        if let Some(tag) = tag_ahead.filter(|tag| before != Some(tag)) {
+            let spelled = spelled_key(tag);
+            reads.push(quote!(object.try_tag(#tag, #spelled)));
+        }
+        tag_ahead = before;
+        let read = if *optional { quote!(try_optional) } else { quote!(try_required) };
+        let spelled = spelled_key(key);
+        reads.push(quote!(object.#read(#index, #spelled, &mut self.#ident)));
+    }
+    reads
+}
+
+fn stamp(fields: &[Field]) -> Option<TokenStream> {
+    let times = fields.iter().filter(|field| field.options.now);
+    let stamps: Vec<_> = times
+        .map(|Field { ident, key, .. }| {
+            quote!(if self.#ident.is_none() && self.extra.ill_typed(#key).is_none() { self.#ident = Some(now.into()); })
+        })
+        .collect();
+    (!stamps.is_empty())
+        .then(|| quote!(fn stamp_members(&mut self, now: std::time::SystemTime) { #(#stamps)* }))
+}
+
 fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenStream {
     let generics = bounded(&item.generics);
     let (name, (params, args, _)) = (&item.ident, generics.split_for_impl());
-    let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
-    let keys: Vec<_> = fields.iter().map(|field| &field.key).collect();
-    let mut tag_ahead = options.tag.as_ref();
-    let reads_in_order = fields.iter().map(|Field { ident, key, options, .. }| {
-        let passed = std::mem::replace(&mut tag_ahead, options.before.as_ref())
-            .filter(|tag| options.before.as_ref() != Some(tag));
-        let skip = passed
-            .map(|tag| (tag, spelled_member(tag)))
-            .map(|(tag, member)| quote!(object.skip_tag(#tag, #member)?;));
-        let member = spelled_member(key);
-        quote!(#skip let mut #ident = object.read_if_next(#key, #member)?;)
-    });
-    let values = fields.iter().map(|Field { ident, key, optional, .. }| match optional {
-        true => quote!(#ident),
-        false => quote!(#ident: #ident.ok_or(crate::wire::Stop::Needs(&#key))?),
-    });
-    let visits = fields.iter().map(|field| {
-        let (key, value) = (&field.key, field.borrowed());
-        let before = field.options.before.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
-        quote!(sink.field(#key, #before, match #value { Some(it) => Some(it), None => self.extra.ill_typed(#key) });)
-    });
-    let stamps = fields.iter().filter(|field| field.options.now).map(|Field { ident, key, .. }| {
-        quote!(if self.#ident.is_none() && self.extra.ill_typed(#key).is_none() { self.#ident = Some(now.into()); })
-    });
-    let members = fields.iter().map(|Field { key, ty, optional, doc, .. }| {
-        quote!(crate::wire::Member { key: #key, doc: #doc, required: !#optional, shape: <#ty as crate::wire::Wire>::shape() })
-    });
+    let reads = reads_in_order(options, fields);
+    let values = fields.iter().map(|field| field.erased("written"));
+    let stamp = stamp(fields);
 
-    let rest = if options.open { quote!(free_form_rest) } else { quote!(rest) };
-
-    let mut shape = quote!(crate::wire::Shape::Object(vec![#(#members),*]));
-    let (mut read_tag, mut write_tag) = (quote!(), quote!());
-    if let (Some(tag), Some(value)) = (&options.tag, &options.name) {
-        read_tag = quote!(object.expect_tag(#tag, #value););
-        write_tag = quote!(sink.tag(#tag, #value););
-        shape = quote!(crate::wire::Shape::Choice {
-            tag: Some(#tag),
-            variants: vec![crate::wire::Variant { chosen_by: crate::wire::ChosenBy::Tag(#value), doc: "", shape: #shape }],
-        });
-    }
+    let fixed_tag = options.tag.as_ref().zip(options.name.as_ref());
+    let tag_count = usize::from(fixed_tag.is_some());
+    let expect_tag = fixed_tag.map(|(tag, value)| quote!(object.expect_tag(#tag, #value);));
+    let visit_tag = fixed_tag.map(|(tag, value)| visit_tag(tag, value));
+    let mut shape = match fixed_tag {
+        Some((tag, value)) => quote!(<#name #args>::LAYOUT.shape_with_tag(#tag, #value)),
+        None => quote!(<#name #args>::LAYOUT.shape()),
+    };
     if item.generics.params.is_empty() {
         shape = named_shape(name, &summary(&item.attrs), &shape);
     }
-    let tag_count = usize::from(options.tag.is_some());
     quote! {
         impl #params crate::wire::Object for #name #args {
             const TAG_COUNT: usize = #tag_count;
-            fn read_members(object: &mut crate::wire::Members<'_, '_>) -> Result<Self, crate::wire::Stop> {
-                #read_tag
-                #(#reads_in_order)*
-                while let Some(next_key) = object.next_key(&[#(#keys),*])? {
-                    match next_key {
-                        #(#keys => object.read(#keys, &mut #idents)?,)*
-                        _ => object.keep(next_key)?,
-                    }
-                }
-                Ok(Self { extra: object.finish()?, #(#values),* })
+            fn read_members(&mut self, object: &mut crate::wire::Members<'_, '_>) -> Result<(), crate::wire::Stop> {
+                #expect_tag
+                _ = object.is_at_key() #(&& #reads)*;
+                object.finish(Self::LAYOUT, self)
             }
             fn visit_members(&self, sink: &mut dyn crate::wire::Sink) {
-                #write_tag
-                #(#visits)*
-                sink.#rest(&self.extra);
+                #visit_tag
+                sink.fields(Self::LAYOUT, &[#(#values),*], &self.extra);
             }
-            #[allow(unused_variables)]
-            fn stamp_members(&mut self, now: std::time::SystemTime) {
-                #(#stamps)*
-            }
+            #stamp
             fn object_shape() -> crate::wire::Shape {
                 #shape
             }

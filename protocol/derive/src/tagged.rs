@@ -5,7 +5,7 @@ use quote::quote;
 use syn::{Ident, ItemEnum, Type};
 
 use crate::options::{Options, document, summary};
-use crate::{document_impls, fallback_variant, inside, named_shape};
+use crate::{document_impls, fallback_variant, inside, named_shape, spelled_key, visit_tag};
 
 struct Variant {
     ident: Ident,
@@ -45,11 +45,6 @@ impl Variant {
             doc,
         })
     }
-
-    fn read_arm(&self) -> TokenStream {
-        let Self { ident, word, .. } = self;
-        quote!(#word => Some(crate::wire::Object::read_members(object).map(Self::#ident)),)
-    }
 }
 
 pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream> {
@@ -64,7 +59,7 @@ pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream>
     let name = &item.ident;
     let conversions = variants.iter().map(|Variant { ident, payload, .. }| {
         let unboxed = inside("Box", payload).unwrap_or(payload);
-        quote!(impl From<#unboxed> for #name { fn from(it: #unboxed) -> Self { Self::#ident(it.into()) } })
+        quote!(impl From<#unboxed> for #name { #[inline] fn from(it: #unboxed) -> Self { Self::#ident(it.into()) } })
     });
     let accessors = accessors(options, &variants);
     let traits = trait_impls(options, &item, &variants);
@@ -115,61 +110,81 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
     quote!(#tag #(#shared)*)
 }
 
+/// The method `name` of `Choice`, unless no variant is chosen that way.
+fn choose<'a>(name: &str, variants: impl Iterator<Item = &'a Variant>) -> Option<TokenStream> {
+    let name = quote::format_ident!("{name}");
+    let arms: Vec<_> = variants
+        .map(|Variant { ident, word, .. }| quote!(#word => set_variant(self, Self::#ident(Blank::blank()))))
+        .collect();
+    (!arms.is_empty()).then(|| {
+        quote! {
+            fn #name(&mut self, word: &str) -> bool {
+                match word { #(#arms,)* _ => return false }
+                true
+            }
+        }
+    })
+}
+
 fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> TokenStream {
     let name = &item.ident;
-    let tag = options.tag.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
-    let tag_member = crate::spelled_member(options.tag.as_deref().unwrap_or_default());
-    let (by_tag, by_key): (Vec<_>, Vec<_>) = variants.iter().partition(|variant| variant.by_tag);
-    let (tag_values, keys) = (by_tag.iter().map(|it| &it.word), by_key.iter().map(|it| &it.word));
-    let (tag_arms, key_arms) =
-        (by_tag.iter().map(|it| it.read_arm()), by_key.iter().map(|it| it.read_arm()));
-    let tags = variants.iter().map(|Variant { word, by_tag, .. }| {
-        options.tag.as_ref().filter(|_| *by_tag).map(|tag| quote!(sink.tag(#tag, #word);))
-    });
-    let shapes = variants.iter().map(|Variant { payload, word, by_tag, doc, .. }| {
+    let tag = options.tag.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
+    let spelled_tag = spelled_key(options.tag.as_deref().unwrap_or_default());
+    let cases = variants.iter().map(|Variant { payload, word, by_tag, doc, .. }| {
         let chosen_by = if *by_tag { quote!(Tag) } else { quote!(Key) };
-        quote!(Variant { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape() })
+        quote!(Case { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape })
+    });
+    let choose_by_tag = choose("choose_by_tag", variants.iter().filter(|variant| variant.by_tag));
+    let choose_by_key = choose("choose_by_key", variants.iter().filter(|variant| !variant.by_tag));
+    let tags = variants.iter().map(|Variant { word, by_tag, .. }| {
+        options.tag.as_ref().filter(|_| *by_tag).map(|tag| visit_tag(tag, word))
     });
     let tag_counts = variants.iter().map(|Variant { payload, by_tag, .. }| {
         let own = by_tag.then(|| quote!(+ 1));
         quote!(<#payload>::TAG_COUNT #own)
     });
-    let shape = quote!(Shape::Choice { tag: #tag, variants: vec![#(#shapes),*] });
-    let shape = named_shape(name, &summary(&item.attrs), &shape);
+    let shape = named_shape(name, &summary(&item.attrs), &quote!(CASES.shape()));
     quote! {
-        use crate::wire::{Choice, ChosenBy, Members, Object, Shape, Sink, Stop, Variant};
+        use crate::wire::{Blank, Case, Cases, Choice, ChosenBy, Members, Object, Shape, Sink, Stop, set_variant};
 
-        #[allow(unused_variables)]
-        impl Choice for #name {
-            const TAG: Option<&'static str> = #tag;
-            const TAG_MEMBER: &'static str = #tag_member;
-            const TAG_VALUES: &'static [&'static str] = &[#(#tag_values),*];
-            const KEYS: &'static [&'static str] = &[#(#keys),*];
-            #[inline(always)]
-            fn read_by_tag(value: &str, object: &mut Members<'_, '_>) -> Option<Result<Self, Stop>> {
-                match value { #(#tag_arms)* _ => None }
-            }
-            fn read_by_key(key: &str, object: &mut Members<'_, '_>) -> Option<Result<Self, Stop>> {
-                match key { #(#key_arms)* _ => None }
-            }
-        }
+        const CASES: &Cases = &Cases { tag: #tag, spelled_tag: #spelled_tag, cases: &[#(#cases),*] };
         // An associated constant is evaluated only where it is used.
         const _: usize = #name::TAG_COUNT;
+
+        impl Blank for #name {
+            #[inline]
+            fn blank() -> Self {
+                Self::Unknown(Blank::blank())
+            }
+        }
+        impl Choice for #name {
+            #choose_by_tag
+            #choose_by_key
+            #[inline]
+            fn read_variant(&mut self, object: &mut Members<'_, '_>) -> Result<(), Stop> {
+                match self { #(Self::#idents(it) => it.read_members(object),)* Self::Unknown(_) => Err(Stop::Shape) }
+            }
+            fn fall_back(&mut self, unknown: crate::Unknown) {
+                *self = Self::Unknown(unknown);
+            }
+        }
         impl Object for #name {
             const TAG_COUNT: usize = crate::wire::most_tags(&[#(#tag_counts),*]);
             const FALLBACK: Option<fn(crate::Unknown) -> Self> = Some(Self::Unknown);
-            fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop> {
-                crate::wire::read_choice(object)
+            fn read_members(&mut self, object: &mut Members<'_, '_>) -> Result<(), Stop> {
+                crate::wire::read_choice(self, CASES, object)
             }
             fn visit_members(&self, sink: &mut dyn Sink) {
-                match self { #(Self::#idents(it) => { #tags it.visit_members(sink) })* Self::Unknown(_) => {} }
+                match self { #(Self::#idents(it) => { #tags it.visit_members(sink) })* Self::Unknown(it) => sink.unknown(it) }
             }
+            #[inline]
             fn stamp_members(&mut self, now: std::time::SystemTime) {
                 match self { #(Self::#idents(it) => it.stamp_members(now),)* Self::Unknown(_) => {} }
             }
-            fn fallback(&self) -> Option<&crate::Unknown> {
-                match self { #(Self::#idents(it) => it.fallback(),)* Self::Unknown(it) => Some(it) }
+            #[inline]
+            fn is_fallback(&self) -> bool {
+                match self { #(Self::#idents(it) => it.is_fallback(),)* Self::Unknown(_) => true }
             }
             fn object_shape() -> Shape {
                 #shape

@@ -21,7 +21,7 @@ use crate::wire::{marked_records, wire};
 use crate::{Json, Text, Timestamp};
 
 pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
-    markers: Markers::Listed(Record::MARKERS),
+    markers: Markers { listed: Record::MARKERS, namespace: None },
     openings: &[r#"{"type":"agent-compose.runtime.log""#],
     any_key_order: true,
     array_openings: &[],

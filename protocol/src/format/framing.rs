@@ -35,13 +35,19 @@ pub struct Lines {
 impl Lines {
     /// Every line that starts with a brace is a record.
     pub(crate) const JSON: Self = Self {
-        markers: Markers::Listed(&[]),
+        markers: Markers { listed: &[], namespace: None },
         openings: &["{"],
         any_key_order: false,
         array_openings: &[],
         recovery: Recovery::AfterEscapesOrTornRecord,
         max_bytes: DEFAULT_MAX_BYTES,
     };
+
+    /// Whether `line` starts as a record without a marker does.
+    #[inline]
+    pub fn opens_record(&self, line: &[u8]) -> bool {
+        self.openings.iter().any(|opening| starts_with(line, opening))
+    }
 }
 
 impl Framing {
@@ -54,11 +60,12 @@ impl Framing {
 
 /// The markers of a format.
 #[derive(Debug, Clone, Copy)]
-pub enum Markers {
-    /// Just these. `None` stands for records without a marker.
-    Listed(&'static [Option<&'static str>]),
-    /// This prefix, a name of capitals, digits and single underscores, and two underscores.
-    Namespace(&'static str),
+pub struct Markers {
+    /// Those that have a type. `None` stands for records without a marker.
+    pub listed: &'static [Option<&'static str>],
+    /// A prefix that makes a marker of any name that follows it: capitals, digits and single
+    /// underscores, and then two underscores.
+    pub namespace: Option<&'static str>,
 }
 
 impl Markers {
@@ -68,31 +75,38 @@ impl Markers {
     /// The marker that `line` starts with.
     #[inline]
     pub fn at_start<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
-        match *self {
-            Self::Listed(markers) => {
-                markers.iter().flatten().copied().find(|it| line.starts_with(it.as_bytes()))
-            }
-            Self::Namespace(prefix) => {
-                let rest = line.strip_prefix(prefix.as_bytes())?;
-                let name =
-                    rest.windows(2).take(Self::MAX_NAME + 1).position(|pair| pair == b"__")?;
-                let allowed = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_');
-                let marker = (name > 0 && rest[..name].iter().all(allowed))
-                    .then_some(&line[..prefix.len() + name + 2]);
-                str::from_utf8(marker?).ok()
-            }
-        }
+        let listed = self.listed.iter().flatten().find(|marker| starts_with(line, marker));
+        listed.copied().or_else(|| Self::in_namespace(self.namespace?, line))
+    }
+
+    fn in_namespace<'a>(prefix: &str, line: &'a [u8]) -> Option<&'a str> {
+        let rest = line.strip_prefix(prefix.as_bytes())?;
+        let name = rest.windows(2).take(Self::MAX_NAME + 1).position(|pair| pair == b"__")?;
+        let allowed = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_');
+        let marker = (name > 0 && rest[..name].iter().all(allowed))
+            .then_some(&line[..prefix.len() + name + 2]);
+        str::from_utf8(marker?).ok()
     }
 
     /// The marker that `text` ends with.
     pub fn at_end<'a>(&self, text: &'a [u8]) -> Option<&'a str> {
-        let longest = match *self {
-            Self::Listed(markers) => markers.iter().flatten().map(|it| it.len()).max()?,
-            Self::Namespace(prefix) => prefix.len() + Self::MAX_NAME + 2,
+        let longest = match self.namespace {
+            None => self.listed.iter().flatten().map(|marker| marker.len()).max()?,
+            Some(prefix) => prefix.len() + Self::MAX_NAME + 2,
         };
         (1..=longest.min(text.len()))
             .find_map(|len| self.at_start(&text[text.len() - len..]).filter(|it| it.len() == len))
     }
+}
+
+/// Most lines differ from `start` at one of its ends, which saves the call that compares the rest.
+#[inline]
+fn starts_with(line: &[u8], start: &str) -> bool {
+    let start = start.as_bytes();
+    line.get(..start.len()).is_some_and(|head| {
+        head.first() == start.first()
+            && (start.len() == 1 || (head.last() == start.last() && head == start))
+    })
 }
 
 /// When a record that starts in mid-line is taken.

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
-use crate::wire::{DriftReport, Encode, Shape};
+use crate::wire::{Blank, DriftReport, Encode, Shape};
 use crate::{
     DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode,
     pi, thyme,
@@ -87,8 +87,13 @@ macro_rules! formats {
                 *self
             }
 
-            fn decode(&self, marker: Option<&str>, json: &str) -> Result<AnyRecord, DecodeError> {
-                match self { $(Self::$format => $format.decode(marker, json).map(AnyRecord::$format),)* }
+            #[inline]
+            fn blank_record(&self) -> AnyRecord {
+                match self { $(Self::$format => AnyRecord::$format(Blank::blank()),)* }
+            }
+
+            fn decode_into(&self, blank: &mut AnyRecord, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
+                match blank { $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json),)* }
             }
 
             fn holds(&self, record: &AnyRecord) -> bool {
@@ -109,9 +114,23 @@ macro_rules! formats {
             fn inner(&self) -> &dyn Encode {
                 match self { $(Self::$format(record) => record,)* }
             }
+        }
 
-            fn inner_mut(&mut self) -> &mut dyn Encode {
-                match self { $(Self::$format(record) => record,)* }
+        impl Encode for AnyRecord {
+            fn write(&self, out: &mut String) {
+                self.inner().write(out);
+            }
+
+            fn report_drift(&self, report: &mut DriftReport) {
+                self.inner().report_drift(report);
+            }
+
+            fn stamp(&mut self, now: SystemTime) {
+                match self { $(Self::$format(record) => record.stamp(now),)* }
+            }
+
+            fn has_type(&self) -> bool {
+                match self { $(Self::$format(record) => record.has_type(),)* }
             }
         }
 
@@ -135,11 +154,17 @@ macro_rules! formats {
                     Format::$format
                 }
 
-                fn decode(&self, marker: Option<&str>, json: &str) -> Result<$record, DecodeError> {
+                #[inline]
+                fn blank_record(&self) -> $record {
+                    Blank::blank()
+                }
+
+                #[inline(never)]
+                fn decode_into(&self, blank: &mut $record, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
                     if !Format::$format.framing().allows(marker) {
                         return Err(DecodeError::wrong_marker());
                     }
-                    ReadRecord::read_record(marker, json)
+                    blank.read_record(marker, json)
                 }
 
                 #[inline]
@@ -205,21 +230,3 @@ formats! {$
 impl sealed::Sealed for Format {}
 
 impl WireForm for AnyRecord {}
-
-impl Encode for AnyRecord {
-    fn write(&self, out: &mut String) {
-        self.inner().write(out);
-    }
-
-    fn report_drift(&self, report: &mut DriftReport) {
-        self.inner().report_drift(report);
-    }
-
-    fn stamp(&mut self, now: SystemTime) {
-        self.inner_mut().stamp(now);
-    }
-
-    fn has_type(&self) -> bool {
-        self.inner().has_type()
-    }
-}

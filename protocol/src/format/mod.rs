@@ -11,7 +11,7 @@ pub(crate) mod subject;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::wire::{self, Envelope, Shape, Wire};
+use crate::wire::{self, Blank, Envelope, Shape, Wire};
 use crate::{DecodeError, WireForm};
 use framing::Framing;
 pub use list::*;
@@ -49,7 +49,24 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
     /// # Errors
     ///
     /// If `json` is not one JSON value, or the format has no such marker.
-    fn decode(&self, marker: Option<&str>, json: &str) -> Result<Self::Record, DecodeError>;
+    #[inline]
+    fn decode(&self, marker: Option<&str>, json: &str) -> Result<Self::Record, DecodeError> {
+        let mut record = self.blank_record();
+        self.decode_into(&mut record, marker, json).map(|()| record)
+    }
+
+    /// A record that means nothing, for [`decode_into`](Self::decode_into).
+    #[doc(hidden)]
+    fn blank_record(&self) -> Self::Record;
+
+    /// As [`decode`](Self::decode), but in place. After an error, `blank` still means nothing.
+    #[doc(hidden)]
+    fn decode_into(
+        &self,
+        blank: &mut Self::Record,
+        marker: Option<&str>,
+        json: &str,
+    ) -> Result<(), DecodeError>;
 
     /// Whether `record` belongs to this format. Only an [`AnyRecord`] can belong to another.
     #[doc(hidden)]
@@ -67,10 +84,11 @@ mod sealed {
 }
 
 /// How a record type is read.
-pub(crate) trait ReadRecord: Sized {
+pub(crate) trait ReadRecord: Blank {
     const MARKERS: &'static [Option<&'static str>];
 
-    fn read_record(marker: Option<&str>, json: &str) -> Result<Self, DecodeError>;
+    /// `self` is blank.
+    fn read_record(&mut self, marker: Option<&str>, json: &str) -> Result<(), DecodeError>;
 
     /// One for each of [`Self::MARKERS`].
     fn shapes() -> Vec<Shape>;
@@ -80,8 +98,8 @@ impl<T: Wire> ReadRecord for T {
     const MARKERS: &'static [Option<&'static str>] = &[None];
 
     #[inline]
-    fn read_record(_: Option<&str>, json: &str) -> Result<Self, DecodeError> {
-        wire::decode(json)
+    fn read_record(&mut self, _: Option<&str>, json: &str) -> Result<(), DecodeError> {
+        wire::decode_into(self, json)
     }
 
     fn shapes() -> Vec<Shape> {
@@ -90,13 +108,14 @@ impl<T: Wire> ReadRecord for T {
 }
 
 impl Framing {
-    #[inline]
+    #[inline(always)]
     fn allows(&self, marker: Option<&str>) -> bool {
         match (self, marker) {
             (Self::Sse { .. }, marker) => marker.is_none(),
             (Self::Lines(lines), None) => !lines.openings.is_empty(),
             (Self::Lines(lines), Some(marker)) => {
-                lines.markers.at_start(marker.as_bytes()) == Some(marker)
+                lines.markers.listed.contains(&Some(marker))
+                    || lines.markers.at_start(marker.as_bytes()) == Some(marker)
             }
         }
     }

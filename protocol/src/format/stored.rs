@@ -21,7 +21,8 @@ impl<R: Record + ReadRecord> StoredRecord for R {
     }
 
     fn restore(_: Option<Format>, marker: Option<&str>, json: &str) -> Result<Self, String> {
-        Self::read_record(marker, json).map_err(|error| error.to_string())
+        let mut record = Self::blank();
+        record.read_record(marker, json).map(|()| record).map_err(|error| error.to_string())
     }
 }
 

@@ -27,9 +27,27 @@ pub struct Reader<'a> {
     elements_left: u32,
 }
 
+/// A place that a [`Reader`] can go back to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Mark {
+    at: usize,
+    elements_left: u32,
+}
+
 impl<'a> Reader<'a> {
+    #[inline]
     pub(crate) fn new(text: &'a str) -> Self {
         Self { text, at: 0, elements_left: MAX_ELEMENTS }
+    }
+
+    #[inline]
+    pub(crate) fn mark(&self) -> Mark {
+        Mark { at: self.at, elements_left: self.elements_left }
+    }
+
+    #[inline]
+    pub(crate) fn rewind(&mut self, mark: Mark) {
+        (self.at, self.elements_left) = (mark.at, mark.elements_left);
     }
 
     /// Counts an element that is about to be typed. Past the limit, its list is of the wrong shape.
@@ -71,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Steps over `text` if it comes next, with no white space ahead of it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn eat_exactly(&mut self, text: &str) -> bool {
         let found =
             self.text.as_bytes().get(self.at..self.at + text.len()) == Some(text.as_bytes());
@@ -125,6 +143,18 @@ impl<'a> Reader<'a> {
         Ok(self.take(end))
     }
 
+    /// Steps over the next value, and checks it to be JSON.
+    #[inline]
+    pub(crate) fn skip(&mut self) -> Result<(), Stop> {
+        let bytes = self.text.as_bytes();
+        if bytes.get(self.at) == Some(&b'"') {
+            self.at = scan::string(bytes, self.at + 1).map_err(|_| Stop::Syntax)?;
+        } else if self.small_integer().is_none() {
+            self.raw()?;
+        }
+        Ok(())
+    }
+
     /// The text of a number.
     #[inline]
     pub(crate) fn number(&mut self) -> Result<&'a str, Stop> {
@@ -157,23 +187,35 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads a string into `text`, which is empty.
     #[inline]
-    pub(crate) fn text(&mut self) -> Result<Text, Stop> {
+    pub(crate) fn read_text(&mut self, text: &mut Text) -> Result<(), Stop> {
         self.open(b'"')?;
         let end = scan::plain_run(self.text.as_bytes(), self.at);
-        let text = if self.text.as_bytes().get(end) == Some(&b'"') {
-            self.take(end).into()
+        if self.text.as_bytes().get(end) == Some(&b'"') {
+            *text = self.take(end).into();
         } else {
-            let (text, length) = unescape(&self.text[self.at..]).ok_or(Stop::Syntax)?;
-            self.at += length;
-            text
-        };
-        if self.eat_exactly("\"") { Ok(text) } else { Err(Stop::Syntax) }
+            self.at += unescape(&self.text[self.at..], text).ok_or(Stop::Syntax)?;
+        }
+        if self.eat_exactly("\"") { Ok(()) } else { Err(Stop::Syntax) }
+    }
+
+    pub(crate) fn text(&mut self) -> Result<Text, Stop> {
+        let mut text = Text::default();
+        self.read_text(&mut text).map(|()| text)
+    }
+
+    /// A key and its colon.
+    #[inline]
+    pub(crate) fn key(&mut self) -> Result<Text, Stop> {
+        let (spelled, is_escaped) = self.spelled_key()?;
+        Ok(if is_escaped { Self::unescape(spelled) } else { spelled.into() })
     }
 
     /// The string that `spelled`, the inside of a valid JSON string, stands for.
     pub(crate) fn unescape(spelled: &str) -> Text {
-        unescape(spelled).map(|(text, _)| text).unwrap_or_default()
+        let mut text = Text::default();
+        unescape(spelled, &mut text).map(|_| text).unwrap_or_default()
     }
 
     /// The members of the object that starts here, for as long as they are whole.
@@ -184,8 +226,7 @@ impl<'a> Reader<'a> {
             if !is_object || !self.has_next(std::mem::take(&mut first), b'}').ok()? {
                 return None;
             }
-            let (key, is_escaped) = self.spelled_key().ok()?;
-            Some((if is_escaped { Self::unescape(key) } else { key.into() }, self.raw().ok()?))
+            Some((self.key().ok()?, self.raw().ok()?))
         })
         .fuse()
     }

@@ -4,6 +4,7 @@
 
 use wide::u8x16;
 
+use super::nesting::Nesting;
 use crate::DecodeError;
 
 /// The offset just past what was scanned.
@@ -46,7 +47,7 @@ pub(super) fn whitespace(bytes: &[u8], mut at: usize) -> usize {
 }
 
 pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
-    let mut closers = Vec::new();
+    let mut nesting = Nesting::new();
     loop {
         at = whitespace(bytes, at);
         at = match bytes.get(at) {
@@ -55,7 +56,7 @@ pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
                 let closer = if opener == b'{' { b'}' } else { b']' };
                 at = whitespace(bytes, at + 1);
                 if bytes.get(at) != Some(&closer) {
-                    closers.push(closer);
+                    nesting.push(closer);
                     at = if closer == b'}' { key(bytes, at)? } else { at };
                     continue;
                 }
@@ -68,7 +69,7 @@ pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
             _ => return Err(Unexpected(at, "a value")),
         };
         loop {
-            let Some(&closer) = closers.last() else { return Ok(at) };
+            let Some(closer) = nesting.closer() else { return Ok(at) };
             at = whitespace(bytes, at);
             match bytes.get(at) {
                 Some(b',') => {
@@ -76,7 +77,7 @@ pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
                     break;
                 }
                 Some(&byte) if byte == closer => {
-                    closers.pop();
+                    nesting.pop();
                     at += 1;
                 }
                 _ => {
@@ -91,6 +92,7 @@ pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
 }
 
 /// A key and its colon.
+#[inline]
 fn key(bytes: &[u8], at: usize) -> End {
     let at = whitespace(bytes, at);
     if bytes.get(at) != Some(&b'"') {
@@ -100,13 +102,13 @@ fn key(bytes: &[u8], at: usize) -> End {
     if bytes.get(at) == Some(&b':') { Ok(at + 1) } else { Err(Unexpected(at, "`:`")) }
 }
 
+#[inline]
 fn literal(bytes: &[u8], at: usize, word: &[u8]) -> End {
-    let matched = bytes[at..].iter().zip(word).take_while(|(a, b)| a == b).count();
-    if matched == word.len() {
-        Ok(at + matched)
-    } else {
-        Err(Unexpected(at + matched, "`true`, `false` or `null`"))
+    if bytes[at..].starts_with(word) {
+        return Ok(at + word.len());
     }
+    let matched = bytes[at..].iter().zip(word).take_while(|(a, b)| a == b).count();
+    Err(Unexpected(at + matched, "`true`, `false` or `null`"))
 }
 
 #[inline]
@@ -133,12 +135,18 @@ fn digits(bytes: &[u8], start: usize) -> End {
 }
 
 /// The rest of a string, from inside it to past its closing quote.
-pub(super) fn string(bytes: &[u8], mut at: usize) -> End {
+#[inline(always)]
+pub(super) fn string(bytes: &[u8], at: usize) -> End {
+    let at = plain_run(bytes, at);
+    if bytes.get(at) == Some(&b'"') { Ok(at + 1) } else { string_with_escapes(bytes, at) }
+}
+
+fn string_with_escapes(bytes: &[u8], mut at: usize) -> End {
     loop {
-        at = plain_run(bytes, at);
+        at = plain_run(bytes, skip_strides(bytes, at));
         match (bytes.get(at), bytes.get(at + 1)) {
             (Some(b'"'), _) => return Ok(at + 1),
-            (Some(b'\\'), Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't')) => at += 2,
+            (Some(b'\\'), Some(&letter)) if unescaped(letter).is_some() => at += 2,
             (Some(b'\\'), Some(b'u')) => {
                 let hex =
                     bytes[at + 2..].iter().take(4).take_while(|it| it.is_ascii_hexdigit()).count();
@@ -151,6 +159,40 @@ pub(super) fn string(bytes: &[u8], mut at: usize) -> End {
             _ => return Err(Unexpected(at, "an escape in place of a control character")),
         }
     }
+}
+
+/// Passes plain text and escapes of one letter, for as long as a whole stride of input is left.
+#[inline]
+fn skip_strides(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<{ STRIDE + 1 }>) {
+        let (mut stops, mut past) = (stride_ends(window), STRIDE);
+        while stops != 0 {
+            let stop = stops.trailing_zeros() as usize;
+            if window[stop] != b'\\' || unescaped(window[stop + 1]).is_none() {
+                return at + stop;
+            }
+            stops &= !(0b11 << stop);
+            past = past.max(stop + 2);
+        }
+        at += past;
+    }
+    at
+}
+
+/// What `letter` stands for after a backslash, unless it is `u` or makes no escape.
+#[inline(always)]
+pub(super) fn unescaped(letter: u8) -> Option<u8> {
+    // A table, since which letter comes next is hard to predict.
+    const ESCAPES: [u8; 256] = {
+        let (letters, meanings) = (b"\"\\/bfnrt", b"\"\\/\x08\x0C\n\r\t");
+        let (mut table, mut index) = ([0; 256], 0);
+        while index < letters.len() {
+            table[letters[index] as usize] = meanings[index];
+            index += 1;
+        }
+        table
+    };
+    Some(ESCAPES[usize::from(letter)]).filter(|&meaning| meaning != 0)
 }
 
 /// The offset of the next quote, backslash or control character, or else the end of `bytes`.
@@ -179,12 +221,23 @@ pub(super) fn plain_run(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The width of the vectors that every x86-64 and ARM64 processor has.
-pub(super) const BLOCK: usize = 16;
+const BLOCK: usize = 16;
+
+/// How many bytes are searched at once in a string that has escapes.
+pub(super) const STRIDE: usize = u64::BITS as usize;
 
 /// One bit for each quote, backslash or control character in `block`, the first byte's lowest.
 #[inline(always)]
-pub(super) fn run_ends(block: &[u8; BLOCK]) -> u32 {
-    let bytes = u8x16::from_array(*block);
-    let controls = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
-    (controls | bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
+fn run_ends(block: &[u8; BLOCK]) -> u32 {
+    let bytes = u8x16::new(*block);
+    let controls = bytes.min(u8x16::splat(0x1F)).cmp_eq(bytes);
+    let ends = controls | bytes.cmp_eq(u8x16::splat(b'"')) | bytes.cmp_eq(u8x16::splat(b'\\'));
+    ends.move_mask().cast_unsigned()
+}
+
+/// The same for the first [`STRIDE`] bytes of `window`.
+#[inline(always)]
+pub(super) fn stride_ends(window: &[u8]) -> u64 {
+    let blocks = window[..STRIDE].as_chunks().0.iter();
+    blocks.rfold(0, |ends, block| ends << BLOCK | u64::from(run_ends(block)))
 }

@@ -1,21 +1,18 @@
 //! Reading a string that has escapes. Tool output has one in every line, so this is a hot loop.
 
-use super::scan::{BLOCK, run_ends};
+use super::scan::{STRIDE, stride_ends, unescaped};
 use crate::Text;
-
-/// How many bytes are searched for escapes at once.
-const STRIDE: usize = u64::BITS as usize;
 
 /// Copying a whole stride and writing over the excess is cheaper than a copy of unknown length.
 /// So input is looked at through a window with room for one, and output is gathered on the stack.
 const WINDOW: usize = 2 * STRIDE + 1;
 const GATHERED: usize = 1024;
 
-/// Reads the inside of a string up to its closing quote, or to the end of `spelled`.
-/// Gives the text and its spelled length, or `None` if it is not valid.
-pub(super) fn unescape(spelled: &str) -> Option<(Text, usize)> {
+/// Appends the inside of a string to `text`, up to its closing quote or the end of `spelled`.
+/// Gives its spelled length, or `None` if it is not valid.
+pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
     let bytes = spelled.as_bytes();
-    let (mut text, mut at, mut out) = (Text::default(), 0, [0; GATHERED + WINDOW]);
+    let (mut at, mut out) = (0, [0; GATHERED + WINDOW]);
     loop {
         let (read, written) = gather(&bytes[at..], &mut out);
         // A stride can end inside a character.
@@ -23,7 +20,7 @@ pub(super) fn unescape(spelled: &str) -> Option<(Text, usize)> {
         text.push_str(simdutf8::basic::from_utf8(&out[..written - excess]).ok()?);
         at += read - excess;
         match bytes[at..] {
-            [] | [b'"', ..] => return Some((text, at)),
+            [] | [b'"', ..] => return Some(at),
             [b'\\', b'u', ..] => {
                 let digits = bytes.get(at + 2..at + 6)?;
                 let unit = digits.iter().try_fold(0, |unit, &digit| {
@@ -54,8 +51,7 @@ fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
                 &padded
             }
         };
-        let blocks = window[..STRIDE].as_chunks().0.iter();
-        let mut stops = blocks.rfold(0, |stops, block| stops << BLOCK | u64::from(run_ends(block)));
+        let mut stops = stride_ends(window);
         let mut from = 0;
         loop {
             out[written..written + STRIDE].copy_from_slice(&window[from..from + STRIDE]);
@@ -64,11 +60,10 @@ fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
             }
             let stop = stops.trailing_zeros() as usize;
             written += stop - from;
-            let escaped = ESCAPES[usize::from(window[stop + 1])];
-            if window[stop] != b'\\' || escaped == 0 {
+            let (b'\\', Some(meaning)) = (window[stop], unescaped(window[stop + 1])) else {
                 return (read + stop, written);
-            }
-            out[written] = escaped;
+            };
+            out[written] = meaning;
             (written, from) = (written + 1, stop + 2);
             stops &= !(0b11 << stop);
         }
@@ -77,14 +72,3 @@ fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
     }
     (read, written)
 }
-
-/// What each letter after a backslash stands for. A table, since which comes next is hard to predict.
-const ESCAPES: [u8; 256] = {
-    let (letters, meanings) = (b"\"\\/bfnrt", b"\"\\/\x08\x0C\n\r\t");
-    let (mut table, mut index) = ([0; 256], 0);
-    while index < letters.len() {
-        table[letters[index] as usize] = meanings[index];
-        index += 1;
-    }
-    table
-};

@@ -66,8 +66,18 @@ pub(crate) fn write_f64(number: f64, out: &mut String) {
 
 /// Copies valid JSON without its white space, which may hold line breaks.
 pub(crate) fn write_compact(json: &str, out: &mut String) {
-    out.reserve(json.len());
-    Tokens::new(json).for_each(|token| token.write(out));
+    let bytes = json.as_bytes();
+    let (mut written, mut at) = (0, 0);
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        if byte == b'"' {
+            at = scan::string(bytes, at).unwrap_or(bytes.len());
+        } else if byte.is_ascii_whitespace() {
+            write_without_separators(&json[written..at - 1], out);
+            written = at;
+        }
+    }
+    write_without_separators(&json[written..], out);
 }
 
 /// Valid JSON with its floats spelled as in JavaScript: `1.0` as `1`, `1e21` as `1e+21`.

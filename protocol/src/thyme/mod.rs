@@ -15,12 +15,13 @@ pub use result::*;
 pub use storage::*;
 pub use trigger::*;
 
+use crate::format::ReadRecord;
 use crate::format::framing::{Framing, Lines, Markers, Recovery};
 use crate::wire::{marked_records, transparent, wire};
 use crate::{Text, UnixMillis};
 
 pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
-    markers: Markers::Namespace("__THYME_"),
+    markers: Markers { listed: Record::MARKERS, namespace: Some("__THYME_") },
     openings: &[],
     any_key_order: false,
     array_openings: &[],

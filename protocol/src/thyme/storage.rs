@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use crate::json::{Token, Tokens};
-use crate::wire::{self, Encode, Reader, Shape, Stop, Wire};
+use crate::wire::{self, Blank, Encode, Reader, Shape, Stop, Wire};
 use crate::{DecodeError, Json};
 
 /// Keys that could reach JavaScript's prototypes.
@@ -136,9 +136,15 @@ impl TryFrom<Json> for Storage {
     }
 }
 
+impl Blank for Storage {
+    fn blank() -> Self {
+        Self(Json::blank())
+    }
+}
+
 impl Wire for Storage {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        if reader.peek() == Some(b'{') { Json::read(reader).map(Self) } else { Err(Stop::Shape) }
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        if reader.peek() == Some(b'{') { self.0.read_into(reader) } else { Err(Stop::Shape) }
     }
 
     fn shape() -> Shape {

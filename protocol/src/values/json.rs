@@ -4,7 +4,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 use crate::json::{self, Token, Tokens};
-use crate::wire::{self, Encode, Reader, Shape, Stop, Wire};
+use crate::wire::{self, Blank, Encode, Reader, Shape, Stop, Wire};
 use crate::{DecodeError, Text};
 
 /// A free-form payload, kept as JSON text until you ask for a type.
@@ -109,9 +109,17 @@ impl Json {
     }
 }
 
+impl Blank for Json {
+    #[inline]
+    fn blank() -> Self {
+        Self(Box::default())
+    }
+}
+
 impl Wire for Json {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        reader.raw().map(Self::trusted)
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        *self = Self::trusted(reader.raw()?);
+        Ok(())
     }
 
     fn shape() -> Shape {

@@ -32,6 +32,25 @@ impl<V> Map<V> {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    fn merge_repeated_keys(&mut self) {
+        // Most maps have a key or two, which are quicker to compare than to hash.
+        const FEW: usize = 8;
+        let repeats = |index: usize| self.0[..index].iter().any(|(key, _)| *key == self.0[index].0);
+        if self.len() <= FEW && !(1..self.len()).any(repeats) {
+            return;
+        }
+        let mut places = HashMap::<Text, usize>::new();
+        for (key, value) in std::mem::take(&mut self.0) {
+            match places.entry(key) {
+                Entry::Occupied(place) => self.0[*place.get()].1 = value,
+                Entry::Vacant(place) => {
+                    self.0.push((place.key().clone(), value));
+                    place.insert(self.0.len() - 1);
+                }
+            }
+        }
+    }
 }
 
 impl<V> Default for Map<V> {
@@ -42,17 +61,9 @@ impl<V> Default for Map<V> {
 
 impl<K: Into<Text>, V> FromIterator<(K, V)> for Map<V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let (mut members, mut places) = (Vec::<(Text, V)>::new(), HashMap::<Text, usize>::new());
-        for (key, value) in pairs {
-            match places.entry(key.into()) {
-                Entry::Occupied(place) => members[*place.get()].1 = value,
-                Entry::Vacant(place) => {
-                    members.push((place.key().clone(), value));
-                    place.insert(members.len() - 1);
-                }
-            }
-        }
-        Self(members)
+        let mut map = Self(pairs.into_iter().map(|(key, value)| (key.into(), value)).collect());
+        map.merge_repeated_keys();
+        map
     }
 }
 
@@ -74,18 +85,17 @@ impl<V: fmt::Debug> fmt::Debug for Map<V> {
     }
 }
 
+wire::blank_by_default!(Map<V>);
+
 impl<V: Wire> Wire for Map<V> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
         reader.open(b'{')?;
-        let mut first = true;
-        let mut next = || match reader.has_next(std::mem::take(&mut first), b'}')? {
-            true => {
-                reader.count_element()?;
-                Ok(Some((Reader::unescape(reader.spelled_key()?.0), V::read(reader)?)))
-            }
-            false => Ok(None),
-        };
-        std::iter::from_fn(|| next().transpose()).collect()
+        while reader.has_next(self.is_empty(), b'}')? {
+            reader.count_element()?;
+            self.0.push((reader.key()?, wire::read(reader)?));
+        }
+        self.merge_repeated_keys();
+        Ok(())
     }
 
     fn shape() -> Shape {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use compact_str::CompactString;
 
 use crate::json;
-use crate::wire::{Encode, Reader, Shape, Stop, Wire};
+use crate::wire::{self, Encode, Reader, Shape, Stop, Wire};
 
 const REPLACEMENT_LEN: usize = char::REPLACEMENT_CHARACTER.len_utf8();
 
@@ -104,10 +104,12 @@ impl Text {
     }
 }
 
+wire::blank_by_default!(Text);
+
 impl Wire for Text {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        reader.text()
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        reader.read_text(self)
     }
 
     fn shape() -> Shape {
@@ -139,7 +141,7 @@ impl serde::Serialize for Text {
 
 impl<'de> serde::Deserialize<'de> for Text {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::wire::deserialize(deserializer)
+        wire::deserialize(deserializer)
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::Text;
-use crate::wire::{self, DriftReport, Encode, Reader, Shape, Stop, Wire};
+use crate::wire::{self, Blank, DriftReport, Encode, Reader, Shape, Stop, Wire};
 
 /// A field that some producers write as a string and others as an array or object.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,12 +40,21 @@ impl<T> From<Vec<T>> for TextOr<Vec<T>> {
     }
 }
 
+impl<T> Blank for TextOr<T> {
+    #[inline]
+    fn blank() -> Self {
+        Self::Text(Text::default())
+    }
+}
+
 impl<T: Wire> Wire for TextOr<T> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        if reader.peek() == Some(b'"') {
-            reader.text().map(Self::Text)
-        } else {
-            T::read(reader).map(Self::Structured)
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        if reader.peek() != Some(b'"') {
+            *self = Self::Structured(T::blank());
+        }
+        match self {
+            Self::Text(text) => reader.read_text(text),
+            Self::Structured(value) => value.read_into(reader),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Encode, Extra};
+use super::{Encode, Extra, Layout, Sink, Unknown};
 
 /// A pointer can be far longer than what it points at, so the list has an end.
 const MAX_REPORTED: usize = 10_000;
@@ -85,12 +85,6 @@ impl DriftReport {
         report.free_form.unwrap_or(0)
     }
 
-    pub(crate) fn note_free_form(&mut self, extra: &Extra) {
-        if self.free_form.is_some() && self.path.is_empty() {
-            self.free_form = Some(extra.count_unknown());
-        }
-    }
-
     pub(crate) fn add(&mut self, kind: DriftKind) {
         if !self.is_full() {
             self.found
@@ -122,5 +116,24 @@ impl DriftReport {
 
     pub(crate) fn finish(self) -> Vec<Drift> {
         self.found
+    }
+}
+
+impl Sink for DriftReport {
+    fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra) {
+        for (field, value) in layout.fields.iter().zip(values) {
+            if let Some(value) = value.or_else(|| extra.ill_typed(field.key)) {
+                self.at_field(field.key, |report| value.report_drift(report));
+            }
+        }
+        if !layout.is_open {
+            extra.report_unknown(self);
+        } else if self.free_form.is_some() && self.path.is_empty() {
+            self.free_form = Some(extra.count_unknown());
+        }
+    }
+
+    fn unknown(&mut self, unknown: &Unknown) {
+        unknown.report_drift(self);
     }
 }

@@ -32,40 +32,34 @@ impl Encode for IllTyped {
 }
 
 impl Extra {
+    pub(crate) const NONE: Self = Self(None);
+
     /// Reads a value into `field`, or keeps it here. Either way it replaces an earlier one of that key.
-    #[inline(never)]
     pub(crate) fn read_field<T: Wire>(
         &mut self,
         reader: &mut Reader<'_>,
         key: &'static str,
         field: &mut Option<T>,
     ) -> Result<(), Stop> {
-        let start = *reader;
+        let start = reader.mark();
         *field = None;
         self.forget_ill_typed(key);
-        T::read(reader)
-            .map(|value| *field = Some(value))
-            .or_else(|stop| self.keep_ill_typed(reader, start, key, stop))
-    }
-
-    /// Keeps the value at `start`, on which a typed read gave up.
-    #[cold]
-    pub(super) fn keep_ill_typed<'a>(
-        &mut self,
-        reader: &mut Reader<'a>,
-        start: Reader<'a>,
-        key: &'static str,
-        stop: Stop,
-    ) -> Result<(), Stop> {
-        if stop == Stop::Syntax {
-            return Err(stop);
+        match super::read(reader) {
+            Ok(value) => *field = Some(value),
+            Err(Stop::Syntax) => return Err(Stop::Syntax),
+            Err(Stop::Shape | Stop::Needs(_)) => {
+                reader.rewind(start);
+                self.keep_ill_typed(key, reader.raw()?);
+            }
         }
-        *reader = start;
-        self.0.get_or_insert_default().ill_typed.insert(key, IllTyped(Json::read(reader)?));
         Ok(())
     }
 
-    fn forget_ill_typed(&mut self, key: &str) {
+    pub(super) fn keep_ill_typed(&mut self, key: &'static str, value: &str) {
+        self.0.get_or_insert_default().ill_typed.insert(key, IllTyped(Json::trusted(value)));
+    }
+
+    pub(super) fn forget_ill_typed(&mut self, key: &str) {
         self.0.take_if(|kept| {
             kept.ill_typed.remove(key);
             kept.ill_typed.is_empty() && kept.unknown.is_empty()
@@ -75,9 +69,12 @@ impl Extra {
     pub(crate) fn keep_unknown(&mut self, spelled_key: &str, value: &str) {
         let unknown = &mut self.0.get_or_insert_default().unknown;
         let comma = if unknown.is_empty() { "" } else { "," };
-        unknown.extend([comma, "\"", spelled_key, "\":", value]);
+        let parts = [comma, "\"", spelled_key, "\":", value];
+        unknown.reserve(parts.iter().map(|part| part.len()).sum());
+        unknown.extend(parts);
     }
 
+    #[inline]
     pub(crate) fn ill_typed(&self, key: &str) -> Option<&dyn Encode> {
         Some(self.0.as_ref()?.ill_typed.get(key)?)
     }
@@ -87,6 +84,7 @@ impl Extra {
     }
 
     /// Appends the unknown members to an object that is open.
+    #[inline]
     pub(crate) fn write_unknown(&self, out: &mut String) {
         if !self.unknown().is_empty() {
             out.push_str(if out.ends_with('{') { "" } else { "," });

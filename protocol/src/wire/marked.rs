@@ -3,9 +3,9 @@
 use serde::de::Error;
 use serde::ser::SerializeMap;
 
-use super::{DriftKind, Encode, Reader, Stop, Unknown, Wire, explain};
+use super::{Blank, DriftKind, Encode, Reader, Stop, Unknown, explain};
 use crate::json::serde_bridge;
-use crate::{DecodeError, Json, Record, Text};
+use crate::{DecodeError, DecodeErrorKind, Json, Record, Text};
 
 /// A record with a new marker, or with JSON that its marker's type cannot hold.
 /// Read it through [`Record`] and [`WireForm`](crate::WireForm).
@@ -16,7 +16,20 @@ pub struct UnknownRecord {
 }
 
 impl UnknownRecord {
-    fn new(marker: Option<&str>, json: &str, why: DriftKind) -> Result<Self, DecodeError> {
+    /// Keeps `json`, unless it is none. `error` is why its marker's type did not take it, if it has one.
+    #[cold]
+    pub(crate) fn new(
+        marker: Option<&str>,
+        json: &str,
+        error: Option<DecodeError>,
+    ) -> Result<Self, DecodeError> {
+        let why = match error {
+            None => DriftKind::UnknownType,
+            Some(error) => match error.kind() {
+                DecodeErrorKind::WrongShape { needs } => DriftKind::WrongShape { needs },
+                _ => return Err(error),
+            },
+        };
         let mut reader = Reader::new(json);
         match reader.raw() {
             Ok(json) if reader.peek().is_none() => Ok(Self {
@@ -26,22 +39,12 @@ impl UnknownRecord {
             _ => Err(explain(json, Some(Stop::Syntax))),
         }
     }
+}
 
-    pub(crate) fn of_new_marker(marker: Option<&str>, json: &str) -> Result<Self, DecodeError> {
-        Self::new(marker, json, DriftKind::UnknownType)
-    }
-
-    /// Reads the payload of a known marker; JSON of the wrong shape is kept.
-    pub(crate) fn or_typed<T: Wire>(
-        marker: Option<&str>,
-        json: &str,
-    ) -> Result<Result<T, Self>, DecodeError> {
-        super::decode(json).map(Ok).or_else(|error| match error.kind() {
-            crate::DecodeErrorKind::WrongShape { needs } => {
-                Self::new(marker, json, DriftKind::WrongShape { needs }).map(Err)
-            }
-            _ => Err(error),
-        })
+impl Blank for UnknownRecord {
+    #[inline]
+    fn blank() -> Self {
+        Self { marker: None, value: Unknown::blank() }
     }
 }
 
@@ -98,7 +101,7 @@ macro_rules! marked_records {
 
         #[allow(deprecated)]
         const _: () = {
-            use $crate::wire::{DriftReport, Encode, Envelope, Shape, Wire};
+            use $crate::wire::{Blank, DriftReport, Encode, Envelope, Shape, Wire, decode_into, set_variant};
             use $crate::{DecodeError, UnknownRecord};
 
             impl $name {
@@ -115,7 +118,7 @@ macro_rules! marked_records {
                     self.payload().report_drift(report);
                 }
                 fn has_type(&self) -> bool {
-                    self.payload().has_type()
+                    match self { $(Self::$variant(it) => it.has_type(),)* Self::Unknown(_) => false }
                 }
                 fn stamp(&mut self, now: std::time::SystemTime) {
                     match self { $(Self::$variant(it) => it.stamp(now),)* Self::Unknown(_) => {} }
@@ -123,6 +126,13 @@ macro_rules! marked_records {
             }
 
             impl $crate::WireForm for $name {}
+
+            impl Blank for $name {
+                #[inline]
+                fn blank() -> Self {
+                    Self::Unknown(Blank::blank())
+                }
+            }
 
             $(impl From<$payload> for $name {
                 fn from(payload: $payload) -> Self {
@@ -139,11 +149,19 @@ macro_rules! marked_records {
             impl $crate::format::ReadRecord for $name {
                 const MARKERS: &'static [Option<&'static str>] = &[$($marker),*];
 
-                fn read_record(marker: Option<&str>, json: &str) -> Result<Self, DecodeError> {
+                fn read_record(&mut self, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
                     $(if marker == $marker {
-                        return Ok(UnknownRecord::or_typed(marker, json)?.map_or_else(Self::Unknown, Self::$variant));
-                    })*
-                    UnknownRecord::of_new_marker(marker, json).map(Self::Unknown)
+                        set_variant(self, Self::$variant(Blank::blank()));
+                    })else*
+                    let error = match self {
+                        $(Self::$variant(payload) => match decode_into(payload, json) {
+                            Ok(()) => return Ok(()),
+                            Err(error) => Some(error),
+                        },)*
+                        Self::Unknown(_) => None,
+                    };
+                    *self = Self::Unknown(UnknownRecord::new(marker, json, error)?);
+                    Ok(())
                 }
 
                 fn shapes() -> Vec<Shape> {

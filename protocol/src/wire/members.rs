@@ -1,7 +1,11 @@
 //! Reading the members of one object.
+//!
+//! Producers write keys in a fixed order, so trying each field in turn reads most objects without
+//! scanning a key. [`Members::finish`] takes whatever is left.
 
 use super::object::MAX_TAGS;
-use super::{Extra, Reader, Stop, Wire};
+use super::{Extra, Layout, Reader, Stop, Wire};
+use crate::json::Mark;
 
 /// A tag that chose the type being read.
 #[derive(Debug, Clone, Copy)]
@@ -12,27 +16,69 @@ pub(super) struct Tag<'a> {
     pub holds: bool,
 }
 
+/// Where the reader stands in an object.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Place {
+    Key,
+    /// At a value that did not fit the field with this index.
+    IllTyped(usize),
+    /// Past the closing brace.
+    End,
+    /// At something that is not JSON.
+    Broken,
+}
+
+/// The fields of a declared struct, for members that come out of order.
+pub trait Fields {
+    /// Reads the next value into the field at `index` of the struct's [`Layout`], whatever that holds.
+    fn read_field(&mut self, index: usize, object: &mut Members<'_, '_>) -> bool;
+
+    /// Where the rest is kept.
+    fn extra(&mut self) -> &mut Extra;
+}
+
 /// An object that is being read.
+///
+/// The methods that read a member give whether a key comes next. A field's `index` is its place in
+/// the struct's [`Layout`], and `spelled` is a key with its quotes and colon.
 #[derive(Debug)]
 pub struct Members<'r, 'a> {
     pub(super) reader: &'r mut Reader<'a>,
     /// At the opening brace.
-    pub(super) start: Reader<'a>,
-    pub(super) first: bool,
+    pub(super) start: Mark,
+    place: Place,
     /// Outermost first.
     pub(super) tags: [Option<Tag<'a>>; MAX_TAGS],
-    pub(super) extra: Extra,
+    /// One bit for each required field that has its value.
+    filled: u64,
 }
 
 impl<'r, 'a> Members<'r, 'a> {
     #[inline]
     pub(crate) fn open(reader: &'r mut Reader<'a>) -> Result<Self, Stop> {
-        let start = *reader;
+        let start = reader.mark();
         reader.open(b'{')?;
-        Ok(Self { reader, start, first: true, tags: [None; 2], extra: Extra::default() })
+        let place =
+            if reader.peek() == Some(b'}') && reader.eat(b'}') { Place::End } else { Place::Key };
+        Ok(Self { reader, start, place, tags: [None; MAX_TAGS], filled: 0 })
+    }
+
+    /// Goes back to the first member, and keeps only the first `tag_count` tags.
+    pub(super) fn restart(&mut self, tag_count: usize) -> Result<(), Stop> {
+        self.reader.rewind(self.start);
+        self.place = Members::open(self.reader)?.place;
+        self.tags[tag_count..].fill(None);
+        self.filled = 0;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn is_at_key(&self) -> bool {
+        self.place == Place::Key
     }
 
     /// Makes the object fit only if `key` has this value.
+    #[inline]
     pub(crate) fn expect_tag(&mut self, key: &'static str, value: &'a str) {
         self.push_tag(Tag { key, value, holds: false });
     }
@@ -42,102 +88,167 @@ impl<'r, 'a> Members<'r, 'a> {
         self.tags[usize::from(self.tags[0].is_some())] = Some(tag);
     }
 
-    /// Reads the next member if it has `key`, spelled as `member` is: `,"key":`.
-    ///
-    /// Producers write keys in a fixed order, so trying each field in turn reads most objects
-    /// without scanning a key. [`Self::next_key`] takes whatever is left.
-    #[inline(always)]
-    pub(crate) fn read_if_next<T: Wire>(
-        &mut self,
-        key: &'static str,
-        member: &str,
-    ) -> Result<Option<T>, Stop> {
-        if !self.eat_key(member) {
-            return Ok(None);
+    /// Steps over what follows a value.
+    #[inline]
+    pub(super) fn end_member(&mut self) -> bool {
+        if self.reader.eat_exactly(",") {
+            return true;
         }
-        let start = *self.reader;
-        match T::read(self.reader) {
-            Ok(value) => Ok(Some(value)),
-            Err(stop) => self.extra.keep_ill_typed(self.reader, start, key, stop).map(|()| None),
+        if self.reader.eat_exactly("}") {
+            self.place = Place::End;
+            return false;
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn eat_key(&mut self, member: &str) -> bool {
-        let found = if self.first {
-            self.reader.eat_exactly(&member[1..])
-        } else {
-            self.reader.eat_exactly(member)
-        };
-        self.first &= !found;
-        found
-    }
-
-    /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
-    #[inline(always)]
-    pub(crate) fn skip_tag(&mut self, key: &str, member: &str) -> Result<(), Stop> {
-        let is_tag = |tag: &Option<Tag<'_>>| tag.is_some_and(|tag| tag.key == key);
-        let Some(index) = self.tags.iter().position(is_tag).filter(|_| self.eat_key(member)) else {
-            return Ok(());
-        };
-        let mut past = *self.reader;
-        match &mut self.tags[index] {
-            Some(tag) if ["\"", tag.value, "\""].iter().all(|part| past.eat_exactly(part)) => {
-                (tag.holds, *self.reader) = (true, past);
-                Ok(())
-            }
-            _ => self.keep(key),
-        }
-    }
-
-    /// The next key. One of `known`, or a tag, comes unescaped; any other comes as it is spelled.
-    #[inline(always)]
-    pub(crate) fn next_key(&mut self, known: &[&'static str]) -> Result<Option<&'a str>, Stop> {
-        if self.reader.eat_exactly("}") { Ok(None) } else { self.scan_key(known) }
-    }
-
-    #[inline(never)]
-    fn scan_key(&mut self, known: &[&'static str]) -> Result<Option<&'a str>, Stop> {
-        if !self.reader.has_next(std::mem::take(&mut self.first), b'}')? {
-            return Ok(None);
-        }
-        let (spelled, escaped) = self.reader.spelled_key()?;
-        Ok(Some(if escaped { self.resolve(spelled, known) } else { spelled }))
+        self.end_member_after_space()
     }
 
     #[cold]
-    fn resolve(&self, spelled: &'a str, known: &[&'static str]) -> &'a str {
-        let key = Reader::unescape(spelled);
-        let tags = self.tags.iter().flatten().map(|tag| &tag.key);
-        known.iter().chain(tags).find(|known| key == **known).map_or(spelled, |known| known)
+    fn end_member_after_space(&mut self) -> bool {
+        self.place = match self.reader.has_next(false, b'}') {
+            Ok(true) => Place::Key,
+            Ok(false) => Place::End,
+            Err(_) => Place::Broken,
+        };
+        self.is_at_key()
     }
 
-    /// Reads the current value into its field, or keeps it aside if it does not fit.
-    pub(crate) fn read<T: Wire>(
-        &mut self,
-        key: &'static str,
-        field: &mut Option<T>,
-    ) -> Result<(), Stop> {
-        self.extra.read_field(self.reader, key, field)
+    /// Steps back to the value at `start`, on which a typed read gave up.
+    #[cold]
+    fn give_up(&mut self, index: usize, start: Mark, stop: Stop) -> bool {
+        self.reader.rewind(start);
+        self.place = if stop == Stop::Syntax { Place::Broken } else { Place::IllTyped(index) };
+        false
     }
 
-    /// Keeps the current value, whose key no field has.
-    pub(crate) fn keep(&mut self, key: &str) -> Result<(), Stop> {
-        let value = self.reader.raw()?;
-        match self.tags.iter_mut().flatten().find(|tag| tag.key == key) {
-            Some(tag) => tag.holds = spells(value, tag.value),
-            None => self.extra.keep_unknown(key, value),
-        }
-        Ok(())
-    }
-
-    /// Ends the object, after [`Self::next_key`] gave `None`.
+    /// Reads the next member into a blank `field`, if it has this key.
     #[inline]
-    pub(crate) fn finish(&mut self) -> Result<Extra, Stop> {
-        if self.tags.iter().flatten().all(|tag| tag.holds) {
-            Ok(std::mem::take(&mut self.extra))
-        } else {
-            Err(Stop::Shape)
+    pub(crate) fn try_required<T: Wire>(
+        &mut self,
+        index: usize,
+        spelled: &str,
+        field: &mut T,
+    ) -> bool {
+        !self.reader.eat_exactly(spelled) || self.read_required(index, field)
+    }
+
+    /// Reads the next member into `field`, if it has this key.
+    #[inline]
+    pub(crate) fn try_optional<T: Wire>(
+        &mut self,
+        index: usize,
+        spelled: &str,
+        field: &mut Option<T>,
+    ) -> bool {
+        !self.reader.eat_exactly(spelled) || self.read_optional(index, field)
+    }
+
+    /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
+    #[inline]
+    pub(crate) fn try_tag(&mut self, key: &str, spelled: &str) -> bool {
+        match self.tag_index(key) {
+            Some(index) if self.reader.eat_exactly(spelled) => self.read_tag(index),
+            _ => true,
+        }
+    }
+
+    /// Reads a value into `field`, in place of any that it had.
+    pub(crate) fn replace_required<T: Wire>(&mut self, index: usize, field: &mut T) -> bool {
+        *field = T::blank();
+        self.filled &= !(1 << index);
+        self.read_required(index, field)
+    }
+
+    // These two are not inlined, so that they are compiled once for each type and not for each field.
+    #[inline(never)]
+    fn read_required<T: Wire>(&mut self, index: usize, field: &mut T) -> bool {
+        let start = self.reader.mark();
+        if let Err(stop) = field.read_into(self.reader) {
+            return self.give_up(index, start, stop);
+        }
+        self.filled |= 1 << index;
+        self.end_member()
+    }
+
+    /// Reads a value into `field`, in place of any that it had.
+    #[inline(never)]
+    pub(crate) fn read_optional<T: Wire>(&mut self, index: usize, field: &mut Option<T>) -> bool {
+        let start = self.reader.mark();
+        if let Err(stop) = field.insert(T::blank()).read_into(self.reader) {
+            *field = None;
+            return self.give_up(index, start, stop);
+        }
+        self.end_member()
+    }
+
+    #[inline]
+    fn tag_index(&self, key: &str) -> Option<usize> {
+        self.tags.iter().position(|tag| tag.is_some_and(|tag| tag.key == key))
+    }
+
+    /// Notes whether the next value is the one that the tag at `index` was taken to have.
+    fn read_tag(&mut self, index: usize) -> bool {
+        let Some(tag) = &mut self.tags[index] else { return false };
+        let start = self.reader.mark();
+        tag.holds = ["\"", tag.value, "\""].iter().all(|part| self.reader.eat_exactly(part));
+        if !tag.holds {
+            self.reader.rewind(start);
+            let Ok(json) = self.reader.raw() else {
+                self.place = Place::Broken;
+                return false;
+            };
+            tag.holds = spells(json, tag.value);
+        }
+        self.end_member()
+    }
+
+    /// Reads the members that are left, and the closing brace.
+    #[inline(never)]
+    pub(crate) fn finish(
+        &mut self,
+        layout: &'static Layout,
+        fields: &mut dyn Fields,
+    ) -> Result<(), Stop> {
+        if self.place != Place::End {
+            self.read_rest(layout, fields)?;
+        }
+        if self.tags.iter().flatten().any(|tag| !tag.holds) {
+            return Err(Stop::Shape);
+        }
+        match layout.required & !self.filled {
+            0 => Ok(()),
+            missing => Err(Stop::Needs(&layout.fields[missing.trailing_zeros() as usize].key)),
+        }
+    }
+
+    #[inline(never)]
+    fn read_rest(&mut self, layout: &Layout, fields: &mut dyn Fields) -> Result<(), Stop> {
+        let (mut likely, mut has_ill_typed) = (0, false);
+        loop {
+            match self.place {
+                Place::End => return Ok(()),
+                Place::Broken => return Err(Stop::Syntax),
+                Place::IllTyped(index) => {
+                    fields.extra().keep_ill_typed(layout.fields[index].key, self.reader.raw()?);
+                    (self.place, has_ill_typed) = (Place::Key, true);
+                    self.end_member();
+                }
+                Place::Key => {
+                    let (spelled, is_escaped) = self.reader.spelled_key()?;
+                    let unescaped = is_escaped.then(|| Reader::unescape(spelled));
+                    let key = unescaped.as_deref().unwrap_or(spelled);
+                    if let Some(index) = layout.find(key, likely) {
+                        if has_ill_typed {
+                            fields.extra().forget_ill_typed(key);
+                        }
+                        fields.read_field(index, self);
+                        likely = index + 1;
+                    } else if let Some(index) = self.tag_index(key) {
+                        self.read_tag(index);
+                    } else {
+                        fields.extra().keep_unknown(spelled, self.reader.raw()?);
+                        self.end_member();
+                    }
+                }
+            }
         }
     }
 }

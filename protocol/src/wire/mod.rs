@@ -3,15 +3,21 @@
 //! A value is read in one pass. Where a member does not fit its field, the reader steps back to the
 //! start of that member and keeps it as text. No declared type contains itself, so each byte is
 //! read a bounded number of times.
+//!
+//! A value is read in place, into a [`Blank`] one. Returning it through each level that holds it
+//! would take longer than reading it.
 
 mod choice;
 mod drift;
 mod extra;
+mod layout;
 mod marked;
 mod members;
 mod object;
 mod primitives;
 mod shape;
+mod unknown;
+mod writer;
 
 use std::time::SystemTime;
 
@@ -21,16 +27,17 @@ pub(crate) use crate::json::{Reader, Stop};
 use crate::json::{scan, serde_bridge};
 use crate::{DecodeError, Json};
 pub(crate) use choice::{Choice, read_choice, read_name};
-pub use choice::{Unknown, UnknownName};
 pub(crate) use drift::DriftReport;
 pub use drift::{Drift, DriftKind};
 pub(crate) use extra::Extra;
 pub(crate) use guestwire_derive::wire;
+pub(crate) use layout::{Case, Cases, Field, Layout};
 pub use marked::UnknownRecord;
 pub(crate) use marked::{Envelope, marked_records};
-pub(crate) use members::Members;
-pub(crate) use object::{Object, Sink, debug_object, most_tags};
+pub(crate) use members::{Fields, Members};
+pub(crate) use object::{Object, Sink, debug_object, most_tags, shown, written};
 pub use shape::{ChosenBy, Member, Shape, Variant};
+pub use unknown::{Unknown, UnknownName};
 
 /// A value that can be written.
 pub trait Encode {
@@ -41,21 +48,46 @@ pub trait Encode {
     fn report_drift(&self, _report: &mut DriftReport) {}
 
     /// Fills in the times that are unset.
-    fn stamp(&mut self, _now: SystemTime) {}
+    fn stamp(&mut self, _now: SystemTime)
+    where
+        Self: Sized,
+    {
+    }
 
     /// Whether the value as a whole has a type.
-    fn has_type(&self) -> bool {
+    fn has_type(&self) -> bool
+    where
+        Self: Sized,
+    {
         true
     }
 }
 
+/// A type that has a value to read into.
+pub trait Blank {
+    /// The value need mean nothing, and no user ever sees it.
+    fn blank() -> Self;
+}
+
+/// Gives a blank enum its variant. A blank one owns nothing, and dropping it would cost a call.
+#[inline]
+pub(crate) fn set_variant<T>(blank: &mut T, variant: T) {
+    std::mem::forget(std::mem::replace(blank, variant));
+}
+
 /// A value that can be read, too.
-pub trait Wire: Encode + Sized {
-    /// After an error, `reader` may stand anywhere in the value.
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop>;
+pub trait Wire: Encode + Blank + Sized {
+    /// `self` is blank. After an error it means nothing, and `reader` may stand anywhere in the value.
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop>;
 
     /// The type as data.
     fn shape() -> Shape;
+}
+
+/// Reads a value that has no place yet.
+pub(crate) fn read<T: Wire>(reader: &mut Reader<'_>) -> Result<T, Stop> {
+    let mut value = T::blank();
+    value.read_into(reader).map(|()| value)
 }
 
 /// A typed value seen as the JSON it stands for.
@@ -102,11 +134,17 @@ pub trait WireForm: Encode {
 }
 
 /// Reads `json`, which must be one whole value.
-#[inline(always)]
 pub(crate) fn decode<T: Wire>(json: &str) -> Result<T, DecodeError> {
+    let mut value = T::blank();
+    decode_into(&mut value, json).map(|()| value)
+}
+
+/// The same, in place.
+#[inline]
+pub(crate) fn decode_into<T: Wire>(blank: &mut T, json: &str) -> Result<(), DecodeError> {
     let mut reader = Reader::new(json);
-    match T::read(&mut reader) {
-        Ok(value) if reader.peek().is_none() => Ok(value),
+    match blank.read_into(&mut reader) {
+        Ok(()) if reader.peek().is_none() => Ok(()),
         other => Err(explain(json, other.err())),
     }
 }
@@ -162,6 +200,19 @@ macro_rules! serde_by_wire_form {
 }
 pub(crate) use serde_by_wire_form;
 
+/// [`Blank`] for types whose default will do.
+macro_rules! blank_by_default {
+    ($($name:ident $(<$param:ident>)?),*) => {
+        $(impl $(<$param>)? $crate::wire::Blank for $name $(<$param>)? {
+            #[inline]
+            fn blank() -> Self {
+                Self::default()
+            }
+        })*
+    };
+}
+pub(crate) use blank_by_default;
+
 /// [`Wire`] and serde for a struct that is its one field on the wire.
 macro_rules! transparent {
     ($name:ident { $field:tt: $inner:ty }) => {
@@ -173,10 +224,19 @@ macro_rules! transparent {
                 self.$field.report_drift(report);
             }
         }
+        impl $crate::wire::Blank for $name {
+            #[inline]
+            fn blank() -> Self {
+                Self { $field: $crate::wire::Blank::blank() }
+            }
+        }
         impl $crate::wire::Wire for $name {
             #[inline]
-            fn read(reader: &mut $crate::wire::Reader<'_>) -> Result<Self, $crate::wire::Stop> {
-                Ok(Self { $field: $crate::wire::Wire::read(reader)? })
+            fn read_into(
+                &mut self,
+                reader: &mut $crate::wire::Reader<'_>,
+            ) -> Result<(), $crate::wire::Stop> {
+                self.$field.read_into(reader)
             }
             fn shape() -> $crate::wire::Shape {
                 <$inner as $crate::wire::Wire>::shape()

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use super::{DriftReport, Encode, Extra, Members, Reader, Shape, Stop, Unknown, Wire};
+use super::writer::write_object;
+use super::{
+    Blank, DriftReport, Encode, Extra, Layout, Members, Reader, Shape, Stop, Unknown, Wire,
+};
 
 /// How many tags one object can have: a type and a subtype.
 pub(super) const MAX_TAGS: usize = 2;
@@ -22,53 +25,66 @@ pub(crate) const fn most_tags(mut counts: &[usize]) -> usize {
 }
 
 /// A declared struct, or a choice between them.
-pub trait Object: Sized {
+pub trait Object: Blank + Sized {
     /// The most tags that a value of this type has.
     const TAG_COUNT: usize;
 
     /// Wraps what fits no variant. A struct has no such place.
     const FALLBACK: Option<fn(Unknown) -> Self> = None;
 
-    /// Reads the members that are left, and the closing brace.
-    fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop>;
+    /// Reads the members that are left, and the closing brace, into a blank value.
+    fn read_members(&mut self, object: &mut Members<'_, '_>) -> Result<(), Stop>;
 
-    /// Shows `sink` the tags, then each field in emitted order, then the rest.
+    /// Shows `sink` the tags, and then the fields.
     fn visit_members(&self, sink: &mut dyn Sink);
 
     /// See [`Encode::stamp`].
-    fn stamp_members(&mut self, now: SystemTime);
+    fn stamp_members(&mut self, _now: SystemTime) {}
 
-    /// What [`Self::FALLBACK`] wrapped, here or in a subtype.
-    fn fallback(&self) -> Option<&Unknown> {
-        None
+    /// Whether it is what [`Self::FALLBACK`] wrapped, here or in a subtype.
+    #[inline]
+    fn is_fallback(&self) -> bool {
+        false
     }
 
     /// See [`Wire::shape`].
     fn object_shape() -> Shape;
 }
 
-/// Receives the members of an object.
+/// Receives the members of an object: its tags, and then one call of either other method.
 pub trait Sink {
     /// A tag, which goes ahead of every field that is not marked as coming `before` it.
-    fn tag(&mut self, key: &'static str, value: &'static str);
-    /// A field; `None` if it is absent.
-    fn field(&mut self, key: &'static str, before: Option<&str>, value: Option<&dyn Encode>);
-    /// The members that have no field. Always the last call.
-    fn rest(&mut self, extra: &Extra);
-    /// Stands in for [`rest`](Self::rest) in an open struct, which expects such members.
-    fn free_form_rest(&mut self, extra: &Extra) {
-        self.rest(extra);
-    }
+    /// `member` is all of it as JSON: `"type":"log"`.
+    fn tag(&mut self, _key: &'static str, _member: &'static str) {}
+
+    /// The value of each field, which is `None` if it is absent, and the members that have no field.
+    fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra);
+
+    /// An object that fits no variant. It holds its tags itself.
+    fn unknown(&mut self, unknown: &Unknown);
+}
+
+/// An optional field, as [`Sink::fields`] takes it.
+#[inline]
+pub(crate) fn written<T: Encode>(field: &Option<T>) -> Option<&dyn Encode> {
+    Some(field.as_ref()?)
+}
+
+/// An optional field, as [`debug_object`] takes it.
+#[inline]
+pub(crate) fn shown<T: fmt::Debug>(field: &Option<T>) -> Option<&dyn fmt::Debug> {
+    Some(field.as_ref()?)
 }
 
 impl<T: Object> Wire for T {
-    #[inline(always)]
-    fn read(reader: &mut Reader<'_>) -> Result<T, Stop> {
-        match (Members::open(reader), T::FALLBACK) {
-            (Ok(mut object), _) => T::read_members(&mut object),
-            (Err(_), Some(wrap)) => reader.raw().map(|json| wrap(Unknown::misshapen(json, None))),
-            (Err(stop), None) => Err(stop),
+    #[inline]
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        if let Ok(mut object) = Members::open(reader) {
+            return self.read_members(&mut object);
         }
+        let Some(wrap) = T::FALLBACK else { return Err(Stop::Shape) };
+        *self = wrap(Unknown::misshapen(reader.raw()?));
+        Ok(())
     }
 
     fn shape() -> Shape {
@@ -78,25 +94,27 @@ impl<T: Object> Wire for T {
 
 impl<T: Object> Encode for T {
     fn write(&self, out: &mut String) {
-        match self.fallback() {
-            Some(unknown) => unknown.write(out),
-            None => self.visit_members(&mut ObjectWriter { out, separator: '{', tags: [None; 2] }),
-        }
+        write_object(self, out);
     }
 
     fn report_drift(&self, report: &mut DriftReport) {
-        match self.fallback() {
-            Some(unknown) => unknown.report_drift(report),
-            None => self.visit_members(report),
-        }
+        self.visit_members(report);
     }
 
     fn stamp(&mut self, now: SystemTime) {
         self.stamp_members(now);
     }
 
+    #[inline]
     fn has_type(&self) -> bool {
-        self.fallback().is_none()
+        !self.is_fallback()
+    }
+}
+
+impl<T: Object> Blank for Box<T> {
+    #[inline]
+    fn blank() -> Self {
+        Self::new(T::blank())
     }
 }
 
@@ -104,8 +122,8 @@ impl<T: Object> Object for Box<T> {
     const TAG_COUNT: usize = T::TAG_COUNT;
 
     #[inline]
-    fn read_members(object: &mut Members<'_, '_>) -> Result<Self, Stop> {
-        T::read_members(object).map(Box::new)
+    fn read_members(&mut self, object: &mut Members<'_, '_>) -> Result<(), Stop> {
+        T::read_members(self, object)
     }
 
     fn visit_members(&self, sink: &mut dyn Sink) {
@@ -116,8 +134,9 @@ impl<T: Object> Object for Box<T> {
         T::stamp_members(self, now);
     }
 
-    fn fallback(&self) -> Option<&Unknown> {
-        T::fallback(self)
+    #[inline]
+    fn is_fallback(&self) -> bool {
+        T::is_fallback(self)
     }
 
     fn object_shape() -> Shape {
@@ -125,81 +144,18 @@ impl<T: Object> Object for Box<T> {
     }
 }
 
-struct ObjectWriter<'o> {
-    out: &'o mut String,
-    separator: char,
-    /// Tags that are still to be written, outermost first.
-    tags: [Option<(&'static str, &'static str)>; MAX_TAGS],
-}
-
-impl ObjectWriter<'_> {
-    /// Declared keys and tag values need no escaping.
-    fn key(&mut self, key: &str) {
-        self.out.push(std::mem::replace(&mut self.separator, ','));
-        self.out.push('"');
-        self.out.push_str(key);
-        self.out.push_str("\":");
-    }
-
-    fn write_tags(&mut self, up_to: Option<&str>) {
-        while let Some((key, value)) = self.tags[0].filter(|(key, _)| Some(*key) != up_to) {
-            self.tags = [self.tags[1], None];
-            self.key(key);
-            self.out.extend(["\"", value, "\""]);
-        }
-    }
-}
-
-impl Sink for ObjectWriter<'_> {
-    fn tag(&mut self, key: &'static str, value: &'static str) {
-        self.tags[usize::from(self.tags[0].is_some())] = Some((key, value));
-    }
-
-    fn field(&mut self, key: &'static str, before: Option<&str>, value: Option<&dyn Encode>) {
-        if let Some(value) = value {
-            self.write_tags(before);
-            self.key(key);
-            value.write(self.out);
-        }
-    }
-
-    fn rest(&mut self, extra: &Extra) {
-        self.write_tags(None);
-        if self.separator == '{' {
-            self.out.push('{');
-        }
-        extra.write_unknown(self.out);
-        self.out.push('}');
-    }
-}
-
-impl Sink for DriftReport {
-    fn tag(&mut self, _: &'static str, _: &'static str) {}
-
-    fn field(&mut self, key: &'static str, _: Option<&str>, value: Option<&dyn Encode>) {
-        if let Some(value) = value {
-            self.at_field(key, |report| value.report_drift(report));
-        }
-    }
-
-    fn rest(&mut self, extra: &Extra) {
-        extra.report_unknown(self);
-    }
-
-    fn free_form_rest(&mut self, extra: &Extra) {
-        self.note_free_form(extra);
-    }
-}
-
 pub(crate) fn debug_object(
     f: &mut fmt::Formatter<'_>,
     name: &str,
-    fields: &[(&str, Option<&dyn fmt::Debug>)],
+    fields: &[&str],
+    values: &[Option<&dyn fmt::Debug>],
     extra: &Extra,
 ) -> fmt::Result {
     let mut object = f.debug_struct(name);
-    for (name, value) in fields.iter().filter_map(|(name, value)| Some((name, (*value)?))) {
-        object.field(name, value);
+    for (field, value) in fields.iter().zip(values) {
+        if let Some(value) = value {
+            object.field(field, value);
+        }
     }
     if !extra.is_empty() {
         object.field("untyped", extra);

@@ -5,11 +5,13 @@ use std::str::FromStr;
 use super::{DriftReport, Encode, Reader, Shape, Stop, Wire};
 use crate::json;
 
+super::blank_by_default!(bool, f64, u64, i64, Option<T>, Vec<T>);
+
 impl Wire for bool {
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        let value = reader.eat_word("true");
-        if value || reader.eat_word("false") { Ok(value) } else { Err(Stop::Shape) }
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        *self = reader.eat_word("true");
+        if *self || reader.eat_word("false") { Ok(()) } else { Err(Stop::Shape) }
     }
 
     fn shape() -> Shape {
@@ -24,15 +26,20 @@ impl Encode for bool {
 }
 
 /// Refuses -0 and overflow, which `JSON.stringify` could not write back, so they are kept as text.
-fn double(spelled: &str) -> Result<f64, Stop> {
+#[inline(never)]
+fn double(reader: &mut Reader<'_>) -> Result<f64, Stop> {
     let writable = |number: &f64| number.is_finite() && number.to_bits() != (-0.0_f64).to_bits();
-    spelled.parse().ok().filter(writable).ok_or(Stop::Shape)
+    reader.number()?.parse().ok().filter(writable).ok_or(Stop::Shape)
 }
 
 impl Wire for f64 {
-    #[inline(always)]
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        reader.small_integer().map_or_else(|| double(reader.number()?), |number| Ok(number as f64))
+    #[inline]
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        *self = match reader.small_integer() {
+            Some(number) => number as Self,
+            None => double(reader)?,
+        };
+        Ok(())
     }
 
     fn shape() -> Shape {
@@ -50,8 +57,8 @@ impl Encode for f64 {
 #[cold]
 fn any_integer<T: FromStr + TryFrom<i64>>(reader: &mut Reader<'_>) -> Result<T, Stop> {
     const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-    let spelled = reader.number()?;
-    let number = double(spelled)?;
+    let spelled = reader.clone().number()?;
+    let number = double(reader)?;
     let is_exact = number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER;
     spelled
         .parse()
@@ -64,10 +71,12 @@ macro_rules! integer {
     ($type:ty, signed: $signed:literal) => {
         impl Wire for $type {
             #[inline]
-            fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-                reader
-                    .small_integer()
-                    .map_or_else(|| any_integer(reader), |number| Ok(number as Self))
+            fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+                *self = match reader.small_integer() {
+                    Some(number) => number as Self,
+                    None => any_integer(reader)?,
+                };
+                Ok(())
             }
 
             fn shape() -> Shape {
@@ -87,8 +96,9 @@ integer!(i64, signed: true);
 
 /// A value that can be `null`. A field that can be absent as well is an `Option` of this.
 impl<T: Wire> Wire for Option<T> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
-        if reader.eat_word("null") { Ok(None) } else { T::read(reader).map(Some) }
+    #[inline]
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
+        if reader.eat_word("null") { Ok(()) } else { self.insert(T::blank()).read_into(reader) }
     }
 
     fn shape() -> Shape {
@@ -112,14 +122,15 @@ impl<T: Encode> Encode for Option<T> {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
         reader.open(b'[')?;
-        let mut list = Vec::new();
-        while reader.has_next(list.is_empty(), b']')? {
+        while reader.has_next(self.is_empty(), b']')? {
             reader.count_element()?;
-            list.push(T::read(reader)?);
+            let index = self.len();
+            self.push(T::blank());
+            self[index].read_into(reader)?;
         }
-        Ok(list)
+        Ok(())
     }
 
     fn shape() -> Shape {

@@ -10,7 +10,7 @@ mod tree;
 
 use std::fmt;
 
-use crate::wire::{self, Encode, Reader, Shape, Stop, Wire, wire};
+use crate::wire::{self, Blank, Encode, Reader, Shape, Stop, Wire, wire};
 use crate::{Json, Text};
 pub use commands::*;
 pub use data::*;
@@ -85,10 +85,16 @@ impl fmt::Debug for RequestId {
     }
 }
 
+impl Blank for RequestId {
+    fn blank() -> Self {
+        Self(Json::blank())
+    }
+}
+
 impl Wire for RequestId {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
         match reader.peek() {
-            Some(b'"' | b'-' | b'0'..=b'9') => Json::read(reader).map(Self),
+            Some(b'"' | b'-' | b'0'..=b'9') => self.0.read_into(reader),
             _ => Err(Stop::Shape),
         }
     }

@@ -192,8 +192,10 @@ impl OpenNode {
     }
 }
 
+wire::blank_by_default!(Tree);
+
 impl Wire for Tree {
-    fn read(reader: &mut Reader<'_>) -> Result<Self, Stop> {
+    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
         reader.open(b'[')?;
         let (mut nodes, mut ancestors, mut list) = (Vec::new(), Vec::<OpenNode>::new(), Vec::new());
         loop {
@@ -205,7 +207,8 @@ impl Wire for Tree {
             } else if let Some(parent) = ancestors.pop() {
                 OpenNode { children: Some(std::mem::take(&mut list)), ..parent }
             } else {
-                return Ok(Self { nodes, roots: list });
+                *self = Self { nodes, roots: list };
+                return Ok(());
             };
             if node.read_until_children(reader, is_new)? {
                 ancestors.push(node);
