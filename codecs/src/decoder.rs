@@ -4,7 +4,7 @@ use bytes::BytesMut;
 use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Recovery};
 use guestwire_protocol::{Format, WireFormat};
 
-use crate::classify::{Claimed, event, line, recovery, too_long};
+use crate::classify::{Claimed, event, line, recovery, too_long, unclassified};
 use crate::frame::{Frame, Framer, sse};
 use crate::glued::GluedLine;
 use crate::log::SingleStream;
@@ -156,7 +156,8 @@ impl<F: WireFormat> Stream<F> {
         self.line += frame.lines;
         self.offset += frame.length;
 
-        let kind = self.classify(&frame);
+        let mut kind = unclassified();
+        self.classify(&frame, &mut kind);
         if let (Framing::Lines(rules), ItemKind::Text(_) | ItemKind::Fault(_), false) =
             (self.framing, &kind, frame.too_long)
             && let Some(cuts) = recovery::cuts(self.format, rules, self.recovery, frame.content())
@@ -176,16 +177,22 @@ impl<F: WireFormat> Stream<F> {
     }
 
     #[inline]
-    fn classify(&self, frame: &Frame) -> ItemKind<F::Record> {
-        let content = frame.content();
-        match (self.framing, frame.too_long) {
-            (Framing::Lines(rules), false) => {
-                line::classify(self.format, rules, content, frame.cut_short)
+    fn classify(&self, frame: &Frame, kind: &mut ItemKind<F::Record>) {
+        match self.framing {
+            _ if frame.too_long => *kind = self.too_long(frame.content()),
+            Framing::Lines(rules) => {
+                line::classify(self.format, rules, frame.content(), frame.cut_short, kind);
             }
-            (Framing::Sse { .. }, false) => event::classify(self.format, frame),
-            (Framing::Lines(rules), true) => too_long(line::claim(rules, content), self.max_bytes),
-            (Framing::Sse { .. }, true) => too_long(
-                sse::data(content).as_deref().map(|json| Claimed { marker: None, json }),
+            Framing::Sse { .. } => event::classify(self.format, frame, kind),
+        }
+    }
+
+    #[cold]
+    fn too_long(&self, head: &[u8]) -> ItemKind<F::Record> {
+        match self.framing {
+            Framing::Lines(rules) => too_long(line::claim(rules, head), self.max_bytes),
+            Framing::Sse { .. } => too_long(
+                sse::data(head).as_deref().map(|json| Claimed { marker: None, json }),
                 self.max_bytes,
             ),
         }

@@ -5,6 +5,7 @@ use guestwire_protocol::{AnyRecord, Format, WireFormat};
 
 use crate::classify::line::classify;
 use crate::classify::recovery::cuts;
+use crate::classify::unclassified;
 use crate::frame::{Frame, bom};
 use crate::{Item, ItemKind};
 
@@ -13,10 +14,9 @@ pub fn glued_record(format: Format, text: &str) -> Option<AnyRecord> {
     let Framing::Lines(rules) = format.framing() else { return None };
     let start = *cuts(format, rules, Recovery::Always, text.as_bytes())?.last()?;
     let last = text.get(start..)?.trim_start_matches('\u{FEFF}');
-    match classify(format, rules, last.as_bytes(), false) {
-        ItemKind::Record(record) => Some(record),
-        _ => None,
-    }
+    let mut kind = unclassified();
+    classify(format, rules, last.as_bytes(), false, &mut kind);
+    if let ItemKind::Record(record) = kind { Some(record) } else { None }
 }
 
 #[derive(Debug, Clone)]
@@ -53,8 +53,10 @@ impl GluedLine {
         let bytes =
             frame.bytes.slice(first_byte..cut.map_or(frame.bytes.len(), |cut| frame.bom + cut));
         let content = &frame.content()[std::mem::replace(&mut self.start, end)..end];
+        let mut kind = unclassified();
+        classify(format, self.rules, bom::skip(content), false, &mut kind);
         Item {
-            kind: classify(format, self.rules, bom::skip(content), false),
+            kind,
             line: self.line,
             offset: self.offset + first_byte as u64,
             length: bytes.len() as u64,

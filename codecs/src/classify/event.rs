@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use guestwire_protocol::WireFormat;
+use guestwire_protocol::{DecodeError, WireFormat};
 
 use super::{Cause, Claimed, text};
 use crate::frame::Frame;
@@ -10,54 +10,47 @@ use crate::frame::sse::{DONE, Line, data};
 use crate::{Control, ItemKind};
 
 #[inline]
-pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame) -> ItemKind<F::Record> {
-    match frame.known_data() {
-        Some(data) => classify_data(format, data.into(), false),
-        None => classify_lines(format, frame.content(), frame.cut_short),
+pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame, kind: &mut ItemKind<F::Record>) {
+    let joined;
+    let data = match frame.known_data() {
+        Some(data) => data,
+        None => match find_data(frame.content(), frame.cut_short) {
+            Ok(data) => {
+                joined = data;
+                &joined
+            }
+            Err(without_data) => {
+                *kind = without_data;
+                return;
+            }
+        },
+    };
+    let claimed = Claimed { marker: None, json: data };
+    if data.trim_ascii() == DONE.as_bytes() {
+        *kind = ItemKind::Control(Control::Done);
+    } else if let Err(error) = claimed.decode(format, kind) {
+        *kind = claimed.fault(cause(error, data, frame.cut_short));
     }
 }
 
-fn classify_lines<F: WireFormat>(
-    format: F,
-    frame: &[u8],
-    input_ended: bool,
-) -> ItemKind<F::Record> {
+/// The frame's data, or else what it is without any.
+fn find_data<R>(frame: &[u8], input_ended: bool) -> Result<Cow<'_, [u8]>, ItemKind<R>> {
     match Line::of(frame, true) {
         Some(Line::Field) => {}
-        Some(Line::Comment) => return ItemKind::Control(Control::Comment),
-        Some(Line::Blank) => return ItemKind::Control(Control::Blank),
-        Some(Line::Text) | None => return text(frame),
+        Some(Line::Comment) => return Err(ItemKind::Control(Control::Comment)),
+        Some(Line::Blank) => return Err(ItemKind::Control(Control::Blank)),
+        Some(Line::Text) | None => return Err(text(frame)),
     }
-    let Some(data) = data(frame) else {
-        let nothing = Claimed { marker: None, json: &[] };
-        let awaits_data = input_ended && frame.starts_with(b"event");
-        return if awaits_data {
-            nothing.fault(Cause::Truncated)
-        } else {
-            ItemKind::Control(Control::Comment)
-        };
-    };
-    classify_data(format, data, input_ended)
+    data(frame).ok_or_else(|| match input_ended && frame.starts_with(b"event") {
+        true => Claimed { marker: None, json: &[] }.fault(Cause::Truncated),
+        false => ItemKind::Control(Control::Comment),
+    })
 }
 
-#[inline]
-fn classify_data<F: WireFormat>(
-    format: F,
-    data: Cow<'_, [u8]>,
-    input_ended: bool,
-) -> ItemKind<F::Record> {
-    if data.trim_ascii() == DONE.as_bytes() {
-        return ItemKind::Control(Control::Done);
-    }
-    let claimed = Claimed { marker: None, json: &data };
-    match claimed.decode(format) {
-        Ok(record) => ItemKind::Record(record),
-        Err(_) if input_ended && DONE.as_bytes().starts_with(&data) => {
-            claimed.fault(Cause::Truncated)
-        }
-        Err(error) => claimed.fault(match (Cause::of(error, input_ended), &data) {
-            (Cause::NotJson(error), Cow::Owned(_)) => Cause::JoinedNotJson(error),
-            (cause, _) => cause,
-        }),
+fn cause(error: DecodeError, data: &[u8], input_ended: bool) -> Cause {
+    match Cause::of(error, input_ended) {
+        _ if input_ended && DONE.as_bytes().starts_with(data) => Cause::Truncated,
+        Cause::NotJson(error) if data.contains(&b'\n') => Cause::JoinedNotJson(error),
+        cause => cause,
     }
 }

@@ -3,10 +3,10 @@
 use guestwire_protocol::internal::Lines;
 use guestwire_protocol::{Record, WireFormat};
 
-use super::{Cause, Claimed, text};
+use super::{Cause, Claimed, text, unclassified};
 use crate::{Control, ItemKind};
 
-#[inline]
+#[inline(always)]
 pub(crate) fn claim<'a>(rules: &Lines, line: &'a [u8]) -> Option<Claimed<'a>> {
     if let Some(marker) = rules.markers.at_start(line) {
         return Some(Claimed { marker: Some(marker), json: &line[marker.len()..] });
@@ -21,26 +21,37 @@ pub(crate) fn classify<F: WireFormat>(
     rules: &Lines,
     line: &[u8],
     input_ended: bool,
-) -> ItemKind<F::Record> {
-    match claim(rules, line) {
-        Some(claimed) => match claimed.decode(format) {
-            Ok(record) => ItemKind::Record(record),
-            Err(error) => claimed.fault(Cause::of(error, input_ended)),
-        },
-        None if line.is_empty() => ItemKind::Control(Control::Blank),
-        None => known_record(format, rules, line).map_or_else(|| text(line), ItemKind::Record),
+    kind: &mut ItemKind<F::Record>,
+) {
+    if line.is_empty() {
+        *kind = ItemKind::Control(Control::Blank);
+    } else if let Some(claimed) = claim(rules, line) {
+        if let Err(error) = claimed.decode(format, kind) {
+            *kind = claimed.fault(Cause::of(error, input_ended));
+        }
+    } else if !reordered(rules, line).is_some_and(|claimed| is_known(format, claimed, kind)) {
+        *kind = text(line);
     }
 }
 
-/// The record of a known type that is all of `bytes`.
-pub(super) fn known_record<F: WireFormat>(
+/// Whether all of `bytes` is a record of a known type.
+pub(super) fn is_known_record(format: impl WireFormat, rules: &Lines, bytes: &[u8]) -> bool {
+    let claimed = claim(rules, bytes).or_else(|| reordered(rules, bytes));
+    claimed.is_some_and(|claimed| is_known(format, claimed, &mut unclassified()))
+}
+
+/// An object that lacks the format's opening, where its keys may come in any order.
+#[inline]
+fn reordered<'a>(rules: &Lines, bytes: &'a [u8]) -> Option<Claimed<'a>> {
+    (rules.any_key_order && bytes.starts_with(b"{"))
+        .then_some(Claimed { marker: None, json: bytes })
+}
+
+fn is_known<F: WireFormat>(
     format: F,
-    rules: &Lines,
-    bytes: &[u8],
-) -> Option<F::Record> {
-    let reordered = || {
-        (rules.any_key_order && bytes.starts_with(b"{"))
-            .then_some(Claimed { marker: None, json: bytes })
-    };
-    claim(rules, bytes).or_else(reordered)?.decode(format).ok().filter(Record::is_typed)
+    claimed: Claimed<'_>,
+    kind: &mut ItemKind<F::Record>,
+) -> bool {
+    claimed.decode(format, kind).is_ok()
+        && matches!(kind, ItemKind::Record(record) if record.is_typed())
 }

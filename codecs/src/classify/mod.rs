@@ -1,4 +1,7 @@
 //! Telling what a frame is: a record, text, a control line or a fault.
+//!
+//! The answer is written to a `kind` of the caller's. A short record takes about as long to move
+//! through these functions as to read.
 
 pub(crate) mod event;
 pub(crate) mod line;
@@ -8,7 +11,13 @@ mod tag;
 use guestwire_protocol::internal::validate;
 use guestwire_protocol::{DecodeError, DecodeErrorKind, WireFormat};
 
-use crate::{Fault, FaultKind, ItemKind};
+use crate::{Control, Fault, FaultKind, ItemKind};
+
+/// What a `kind` holds until its frame is classified.
+#[inline]
+pub(crate) const fn unclassified<R>() -> ItemKind<R> {
+    ItemKind::Control(Control::Blank)
+}
 
 /// JSON that a frame presents as a record.
 #[derive(Debug, Clone, Copy)]
@@ -18,14 +27,22 @@ pub(crate) struct Claimed<'a> {
 }
 
 impl Claimed<'_> {
+    /// Makes `kind` the record. After an error, the caller must replace it.
     #[inline]
-    pub fn decode<F: WireFormat>(&self, format: F) -> Result<F::Record, DecodeError> {
+    pub fn decode<F: WireFormat>(
+        &self,
+        format: F,
+        kind: &mut ItemKind<F::Record>,
+    ) -> Result<(), DecodeError> {
+        *kind = ItemKind::Record(format.blank_record());
+        let ItemKind::Record(record) = kind else { unreachable!("it was just set") };
         // Validation is much faster than the lossy conversion, even when that finds nothing to replace.
         match simdutf8::basic::from_utf8(self.json) {
-            Ok(json) => format.decode(self.marker, json),
+            Ok(json) => format.decode_into(record, self.marker, json),
             // The error's offset must count the original bytes.
-            Err(_) => validate(self.json)
-                .and_then(|()| format.decode(self.marker, &String::from_utf8_lossy(self.json))),
+            Err(_) => validate(self.json).and_then(|()| {
+                format.decode_into(record, self.marker, &String::from_utf8_lossy(self.json))
+            }),
         }
     }
 

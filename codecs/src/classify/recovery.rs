@@ -6,23 +6,32 @@
 use guestwire_protocol::internal::{Lines, Recovery, value_end};
 use guestwire_protocol::{DecodeErrorKind, WireFormat};
 
-use super::line::{claim, known_record};
+use super::line::{claim, is_known_record};
 use crate::escapes;
 use crate::frame::bom::{self, BOM};
 
 /// Where to cut a line that is no record as a whole. A record starts at each cut.
 ///
 /// The records are not kept, since a line can hold millions.
+#[inline]
 pub(crate) fn cuts<F: WireFormat>(
     format: F,
     rules: &Lines,
     recovery: Recovery,
     line: &[u8],
 ) -> Option<Vec<usize>> {
-    if recovery == Recovery::Never {
-        return None;
-    }
-    let json_start = last_value_start(line)?;
+    let may_end_in_json = matches!(line.trim_ascii_end().last(), Some(b'}' | b']'));
+    (may_end_in_json && recovery != Recovery::Never)
+        .then(|| search(format, rules, recovery, line))?
+}
+
+fn search<F: WireFormat>(
+    format: F,
+    rules: &Lines,
+    recovery: Recovery,
+    line: &[u8],
+) -> Option<Vec<usize>> {
+    let json_start = last_value_start(line.trim_ascii_end())?;
     let ahead = line[..json_start].trim_ascii_end();
     let marker = rules.markers.at_end(ahead);
     let start = marker.map_or(json_start, |marker| ahead.len() - marker.len());
@@ -31,17 +40,16 @@ pub(crate) fn cuts<F: WireFormat>(
     if before.is_empty() || (recovery != Recovery::Always && !is_escapes_or_torn(rules, before)) {
         return None;
     }
-    known_record(format, rules, &line[start..])?;
-    if marker.is_none() && is_inside_torn_record(rules, line, start) {
+    if !is_known_record(format, rules, &line[start..])
+        || (marker.is_none() && is_inside_torn_record(rules, line, start))
+    {
         return None;
     }
     Some(record_ends(format, rules, before).unwrap_or_else(|| vec![before.len()]))
 }
 
-/// Where the object or array that ends `line` would start, if it is JSON.
+/// Where the object or array would start, if it is JSON, whose closing bracket ends `line`.
 fn last_value_start(line: &[u8]) -> Option<usize> {
-    let line =
-        Some(line.trim_ascii_end()).filter(|line| matches!(line.last(), Some(b'}' | b']')))?;
     let is_escaped =
         |at: usize| line[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
     let (mut depth, mut in_string) = (0_usize, false);
@@ -91,7 +99,7 @@ fn record_ends<F: WireFormat>(format: F, rules: &Lines, bytes: &[u8]) -> Option<
         start += bom::length(&bytes[start..]);
         let json = claim(rules, &bytes[start..])?.json;
         let end = bytes.len() - json.len() + value_end(json).ok()?;
-        known_record(format, rules, &bytes[start..end])?;
+        is_known_record(format, rules, &bytes[start..end]).then_some(())?;
         ends.push(end);
         start = end;
     }

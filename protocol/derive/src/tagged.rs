@@ -114,7 +114,7 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
 fn choose<'a>(name: &str, variants: impl Iterator<Item = &'a Variant>) -> Option<TokenStream> {
     let name = quote::format_ident!("{name}");
     let arms: Vec<_> = variants
-        .map(|Variant { ident, word, .. }| quote!(#word => set_variant(self, Self::#ident(Blank::blank()))))
+        .map(|Variant { ident, word, .. }| quote!(#word => overwrite_blank(self, Self::#ident(Blank::blank()))))
         .collect();
     (!arms.is_empty()).then(|| {
         quote! {
@@ -146,7 +146,7 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
     });
     let shape = named_shape(name, &summary(&item.attrs), &quote!(CASES.shape()));
     quote! {
-        use crate::wire::{Blank, Case, Cases, Choice, ChosenBy, Members, Object, Shape, Sink, Stop, set_variant};
+        use crate::wire::{Blank, Case, Cases, Choice, ChosenBy, Members, Object, Shape, Sink, Stop, overwrite_blank};
 
         const CASES: &Cases = &Cases { tag: #tag, spelled_tag: #spelled_tag, cases: &[#(#cases),*] };
         // An associated constant is evaluated only where it is used.

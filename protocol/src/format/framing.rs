@@ -73,10 +73,14 @@ impl Markers {
     const MAX_NAME: usize = 64;
 
     /// The marker that `line` starts with.
-    #[inline]
+    #[inline(always)]
     pub fn at_start<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
-        let listed = self.listed.iter().flatten().find(|marker| starts_with(line, marker));
-        listed.copied().or_else(|| Self::in_namespace(self.namespace?, line))
+        for marker in self.listed.iter().flatten() {
+            if starts_with(line, marker) {
+                return Some(marker);
+            }
+        }
+        Self::in_namespace(self.namespace?, line)
     }
 
     fn in_namespace<'a>(prefix: &str, line: &'a [u8]) -> Option<&'a str> {

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
-use crate::wire::{Blank, DriftReport, Encode, Shape};
+use crate::wire::{Blank, DriftReport, Encode, Shape, overwrite_blank};
 use crate::{
     DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode,
     pi, thyme,
@@ -89,10 +89,11 @@ macro_rules! formats {
 
             #[inline]
             fn blank_record(&self) -> AnyRecord {
-                match self { $(Self::$format => AnyRecord::$format(Blank::blank()),)* }
+                AnyRecord::Pi(Blank::blank())
             }
 
             fn decode_into(&self, blank: &mut AnyRecord, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
+                match self { $(Self::$format => overwrite_blank(blank, AnyRecord::$format(Blank::blank())),)* }
                 match blank { $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json),)* }
             }
 

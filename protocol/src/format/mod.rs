@@ -59,7 +59,7 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
     #[doc(hidden)]
     fn blank_record(&self) -> Self::Record;
 
-    /// As [`decode`](Self::decode), but in place. After an error, `blank` still means nothing.
+    /// As [`decode`](Self::decode), but in place. After an error, `blank` can only be dropped.
     #[doc(hidden)]
     fn decode_into(
         &self,

@@ -60,15 +60,6 @@ impl<'a> Reader<'a> {
     /// The next byte that is not white space.
     #[inline(always)]
     pub(crate) fn peek(&mut self) -> Option<u8> {
-        let bytes = self.text.as_bytes();
-        match bytes.get(self.at) {
-            Some(&byte) if byte > b' ' => Some(byte),
-            _ => self.peek_past_whitespace(),
-        }
-    }
-
-    #[cold]
-    fn peek_past_whitespace(&mut self) -> Option<u8> {
         self.at = scan::whitespace(self.text.as_bytes(), self.at);
         self.text.as_bytes().get(self.at).copied()
     }
@@ -139,18 +130,19 @@ impl<'a> Reader<'a> {
     /// The text of the next value, checked to be JSON.
     pub(crate) fn raw(&mut self) -> Result<&'a str, Stop> {
         self.peek();
-        let end = scan::value(self.text.as_bytes(), self.at).map_err(|_| Stop::Syntax)?;
-        Ok(self.take(end))
+        let start = self.at;
+        self.skip()?;
+        Ok(&self.text[start..self.at])
     }
 
     /// Steps over the next value, and checks it to be JSON.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn skip(&mut self) -> Result<(), Stop> {
         let bytes = self.text.as_bytes();
         if bytes.get(self.at) == Some(&b'"') {
             self.at = scan::string(bytes, self.at + 1).map_err(|_| Stop::Syntax)?;
         } else if self.small_integer().is_none() {
-            self.raw()?;
+            self.at = scan::value(bytes, self.at).map_err(|_| Stop::Syntax)?;
         }
         Ok(())
     }
@@ -171,7 +163,7 @@ impl<'a> Reader<'a> {
         let mut end = scan::plain_run(bytes, self.at);
         let escaped = bytes.get(end) != Some(&b'"');
         if escaped {
-            end = scan::string(bytes, end).map_err(|_| Stop::Syntax)? - 1;
+            end = scan::string_with_escapes(bytes, end).map_err(|_| Stop::Syntax)? - 1;
         }
         let spelled = self.take(end);
         self.at += 1;
@@ -179,7 +171,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A key as [`Self::spelled_string`] gives it, and its colon.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spelled_key(&mut self) -> Result<(&'a str, bool), Stop> {
         match self.spelled_string() {
             Ok(key) if self.eat(b':') => Ok(key),
@@ -192,11 +184,17 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_text(&mut self, text: &mut Text) -> Result<(), Stop> {
         self.open(b'"')?;
         let end = scan::plain_run(self.text.as_bytes(), self.at);
-        if self.text.as_bytes().get(end) == Some(&b'"') {
-            *text = self.take(end).into();
-        } else {
-            self.at += unescape(&self.text[self.at..], text).ok_or(Stop::Syntax)?;
+        if self.text.as_bytes().get(end) != Some(&b'"') {
+            return self.read_escaped_text(text);
         }
+        let start = std::mem::replace(&mut self.at, end + 1);
+        text.fill(&self.text[start..end]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_escaped_text(&mut self, text: &mut Text) -> Result<(), Stop> {
+        self.at += unescape(&self.text[self.at..], text).ok_or(Stop::Syntax)?;
         if self.eat_exactly("\"") { Ok(()) } else { Err(Stop::Syntax) }
     }
 

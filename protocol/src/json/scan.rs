@@ -38,8 +38,14 @@ pub fn validate(bytes: &[u8]) -> Result<(), DecodeError> {
     }
 }
 
-#[inline]
-pub(super) fn whitespace(bytes: &[u8], mut at: usize) -> usize {
+#[inline(always)]
+pub(super) fn whitespace(bytes: &[u8], at: usize) -> usize {
+    if bytes.get(at).is_some_and(|&byte| byte <= b' ') { some_whitespace(bytes, at) } else { at }
+}
+
+#[cold]
+#[inline(never)]
+fn some_whitespace(bytes: &[u8], mut at: usize) -> usize {
     while matches!(bytes.get(at), Some(b' ' | b'\t' | b'\n' | b'\r')) {
         at += 1;
     }
@@ -92,7 +98,7 @@ pub(super) fn value(bytes: &[u8], mut at: usize) -> End {
 }
 
 /// A key and its colon.
-#[inline]
+#[inline(always)]
 fn key(bytes: &[u8], at: usize) -> End {
     let at = whitespace(bytes, at);
     if bytes.get(at) != Some(&b'"') {
@@ -141,7 +147,8 @@ pub(super) fn string(bytes: &[u8], at: usize) -> End {
     if bytes.get(at) == Some(&b'"') { Ok(at + 1) } else { string_with_escapes(bytes, at) }
 }
 
-fn string_with_escapes(bytes: &[u8], mut at: usize) -> End {
+#[inline(never)]
+pub(super) fn string_with_escapes(bytes: &[u8], mut at: usize) -> End {
     loop {
         at = plain_run(bytes, skip_strides(bytes, at));
         match (bytes.get(at), bytes.get(at + 1)) {
@@ -198,24 +205,26 @@ pub(super) fn unescaped(letter: u8) -> Option<u8> {
 /// The offset of the next quote, backslash or control character, or else the end of `bytes`.
 #[inline(always)]
 pub(super) fn plain_run(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+    for block in bytes[at..].as_chunks().0 {
         match run_ends(block) {
             0 => at += BLOCK,
             ends => return at + ends.trailing_zeros() as usize,
         }
     }
-    let left = bytes.len().saturating_sub(at);
+    at + plain_tail(bytes, bytes.len() - at)
+}
+
+/// How many of the last `length` bytes are plain, which are fewer than a block.
+#[inline(never)]
+fn plain_tail(bytes: &[u8], length: usize) -> usize {
     match bytes.last_chunk() {
         // The last block overlaps what was already seen. The extra bit stands for the end.
         Some(block) => {
-            at + ((run_ends(block) | 1 << BLOCK) >> (BLOCK - left)).trailing_zeros() as usize
+            ((run_ends(block) | 1 << BLOCK) >> (BLOCK - length)).trailing_zeros() as usize
         }
         None => {
-            at + bytes
-                .iter()
-                .skip(at)
-                .take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\'))
-                .count()
+            let tail = bytes[bytes.len() - length..].iter();
+            tail.take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\')).count()
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::Text;
 const WINDOW: usize = 2 * STRIDE + 1;
 const GATHERED: usize = 1024;
 
-/// Appends the inside of a string to `text`, up to its closing quote or the end of `spelled`.
+/// Reads the inside of a string into an empty `text`, up to its closing quote or the end of `spelled`.
 /// Gives its spelled length, or `None` if it is not valid.
 pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
     let bytes = spelled.as_bytes();
@@ -17,7 +17,12 @@ pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
         let (read, written) = gather(&bytes[at..], &mut out);
         // A stride can end inside a character.
         let excess = at + read - spelled.floor_char_boundary(at + read);
-        text.push_str(simdutf8::basic::from_utf8(&out[..written - excess]).ok()?);
+        let gathered = simdutf8::basic::from_utf8(&out[..written - excess]).ok()?;
+        if at == 0 {
+            text.fill(gathered)
+        } else {
+            text.push_str(gathered)
+        }
         at += read - excess;
         match bytes[at..] {
             [] | [b'"', ..] => return Some(at),

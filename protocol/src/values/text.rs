@@ -66,6 +66,12 @@ impl Text {
         Some(half)
     }
 
+    /// Gives an empty text its content.
+    #[inline]
+    pub(crate) fn fill(&mut self, text: &str) {
+        wire::overwrite_blank(&mut self.lossy, CompactString::new(text));
+    }
+
     /// Appends one UTF-16 code unit.
     #[inline]
     pub(crate) fn push_unit(&mut self, unit: u16) {

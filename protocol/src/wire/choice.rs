@@ -62,14 +62,12 @@ fn read_next_tag<'a>(key: &'static str, object: &mut Members<'_, 'a>) -> Option<
 
 #[inline(never)]
 fn look_ahead<'a>(key: &'static str, object: &mut Members<'_, 'a>) -> Option<&'a str> {
-    let reader = &mut *object.reader;
-    let start = reader.mark();
+    let mut reader = *object.reader;
     while reader.spelled_key().ok()?.0 != key {
         reader.skip().ok()?;
         reader.eat(b',').then_some(())?;
     }
     let (value, _) = reader.spelled_string().ok()?;
-    reader.rewind(start);
     object.expect_tag(key, value);
     Some(value)
 }

@@ -101,7 +101,7 @@ macro_rules! marked_records {
 
         #[allow(deprecated)]
         const _: () = {
-            use $crate::wire::{Blank, DriftReport, Encode, Envelope, Shape, Wire, decode_into, set_variant};
+            use $crate::wire::{Blank, DriftReport, Encode, Envelope, Shape, Wire, decode_into, overwrite_blank};
             use $crate::{DecodeError, UnknownRecord};
 
             impl $name {
@@ -151,7 +151,7 @@ macro_rules! marked_records {
 
                 fn read_record(&mut self, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
                     $(if marker == $marker {
-                        set_variant(self, Self::$variant(Blank::blank()));
+                        overwrite_blank(self, Self::$variant(Blank::blank()));
                     })else*
                     let error = match self {
                         $(Self::$variant(payload) => match decode_into(payload, json) {

@@ -58,8 +58,8 @@ impl<'r, 'a> Members<'r, 'a> {
     pub(crate) fn open(reader: &'r mut Reader<'a>) -> Result<Self, Stop> {
         let start = reader.mark();
         reader.open(b'{')?;
-        let place =
-            if reader.peek() == Some(b'}') && reader.eat(b'}') { Place::End } else { Place::Key };
+        let is_empty = reader.peek() == Some(b'}') && reader.eat_exactly("}");
+        let place = if is_empty { Place::End } else { Place::Key };
         Ok(Self { reader, start, place, tags: [None; MAX_TAGS], filled: 0 })
     }
 
@@ -188,7 +188,9 @@ impl<'r, 'a> Members<'r, 'a> {
     fn read_tag(&mut self, index: usize) -> bool {
         let Some(tag) = &mut self.tags[index] else { return false };
         let start = self.reader.mark();
-        tag.holds = ["\"", tag.value, "\""].iter().all(|part| self.reader.eat_exactly(part));
+        let reader = &mut *self.reader;
+        tag.holds =
+            reader.eat_exactly("\"") && reader.eat_exactly(tag.value) && reader.eat_exactly("\"");
         if !tag.holds {
             self.reader.rewind(start);
             let Ok(json) = self.reader.raw() else {
@@ -219,6 +221,15 @@ impl<'r, 'a> Members<'r, 'a> {
         }
     }
 
+    /// The key of the field or tag that `spelled` stands for. Any other stays as it is spelled.
+    #[cold]
+    fn known_key(&self, spelled: &'a str, layout: &Layout) -> &'a str {
+        let key = Reader::unescape(spelled);
+        let tags = self.tags.iter().flatten().map(|tag| tag.key);
+        let mut known = layout.fields.iter().map(|field| field.key).chain(tags);
+        known.find(|known| key == *known).unwrap_or(spelled)
+    }
+
     #[inline(never)]
     fn read_rest(&mut self, layout: &Layout, fields: &mut dyn Fields) -> Result<(), Stop> {
         let (mut likely, mut has_ill_typed) = (0, false);
@@ -233,8 +244,7 @@ impl<'r, 'a> Members<'r, 'a> {
                 }
                 Place::Key => {
                     let (spelled, is_escaped) = self.reader.spelled_key()?;
-                    let unescaped = is_escaped.then(|| Reader::unescape(spelled));
-                    let key = unescaped.as_deref().unwrap_or(spelled);
+                    let key = if is_escaped { self.known_key(spelled, layout) } else { spelled };
                     if let Some(index) = layout.find(key, likely) {
                         if has_ill_typed {
                             fields.extra().forget_ill_typed(key);

@@ -69,10 +69,10 @@ pub trait Blank {
     fn blank() -> Self;
 }
 
-/// Gives a blank enum its variant. A blank one owns nothing, and dropping it would cost a call.
+/// Assigns to a blank enum or string. Such a one owns nothing, and dropping it would cost a call.
 #[inline]
-pub(crate) fn set_variant<T>(blank: &mut T, variant: T) {
-    std::mem::forget(std::mem::replace(blank, variant));
+pub(crate) fn overwrite_blank<T>(blank: &mut T, value: T) {
+    std::mem::forget(std::mem::replace(blank, value));
 }
 
 /// A value that can be read, too.
