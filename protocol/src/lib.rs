@@ -80,6 +80,17 @@ pub mod internal {
         crate::wire::DriftReport::count_free_form(value)
     }
 
+    /// Whether `value` as a whole has a type, so that it has no drift with an empty pointer.
+    #[inline]
+    pub fn has_type(value: &impl crate::WireForm) -> bool {
+        value.has_type()
+    }
+
+    /// Whether any field within `value` holds what it could not take. It is quicker than `drift`.
+    pub fn has_ill_typed_part(value: &impl crate::WireForm) -> bool {
+        crate::wire::DriftReport::finds_ill_typed(value)
+    }
+
     /// Appends `text` as a JSON string.
     pub fn write_string(text: &str, out: &mut String) {
         crate::json::write_string(text, out);

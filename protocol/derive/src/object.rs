@@ -111,7 +111,7 @@ fn constructors(item: &ItemStruct, fields: &[Field]) -> TokenStream {
             #[must_use]
             #[inline]
             pub fn #setter(mut self, #parameter) -> Self {
-                self.#ident = Some(#ident.into());
+                crate::wire::set(&mut self.#ident, #ident);
                 self
             }
         }
@@ -168,7 +168,7 @@ fn layout(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenStream
         false => quote!(#ident: crate::wire::Blank::blank()),
     });
     let reads = fields.iter().enumerate().map(|(index, Field { ident, optional, .. })| {
-        let read = if *optional { quote!(read_optional) } else { quote!(replace_required) };
+        let read = if *optional { quote!(read_optional) } else { quote!(read_required) };
         quote!(#index => object.#read(index, &mut self.#ident))
     });
     quote! {
@@ -245,8 +245,12 @@ fn object_impl(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenS
             const TAG_COUNT: usize = #tag_count;
             fn read_members(&mut self, object: &mut crate::wire::Members<'_, '_>) -> Result<(), crate::wire::Stop> {
                 #expect_tag
-                _ = object.is_at_key() #(&& #reads)*;
-                object.finish(Self::LAYOUT, self)
+                loop {
+                    _ = object.is_at_key() #(&& #reads)*;
+                    if let Some(result) = object.go_on(Self::LAYOUT, self) {
+                        return result;
+                    }
+                }
             }
             fn visit_members(&self, sink: &mut dyn crate::wire::Sink) {
                 #visit_tag

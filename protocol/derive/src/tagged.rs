@@ -129,10 +129,16 @@ fn choose<'a>(name: &str, variants: impl Iterator<Item = &'a Variant>) -> Option
 fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> TokenStream {
     let name = &item.ident;
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
+    // Going past a box saves compiling each method for it.
+    let payloads: Vec<_> = variants
+        .iter()
+        .map(|variant| inside("Box", &variant.payload).map_or(quote!(it), |_| quote!((**it))))
+        .collect();
     let tag = options.tag.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
     let spelled_tag = spelled_key(options.tag.as_deref().unwrap_or_default());
     let cases = variants.iter().map(|Variant { payload, word, by_tag, doc, .. }| {
         let chosen_by = if *by_tag { quote!(Tag) } else { quote!(Key) };
+        let payload = inside("Box", payload).unwrap_or(payload);
         quote!(Case { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape })
     });
     let choose_by_tag = choose("choose_by_tag", variants.iter().filter(|variant| variant.by_tag));
@@ -163,7 +169,7 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
             #choose_by_key
             #[inline]
             fn read_variant(&mut self, object: &mut Members<'_, '_>) -> Result<(), Stop> {
-                match self { #(Self::#idents(it) => it.read_members(object),)* Self::Unknown(_) => Err(Stop::Shape) }
+                match self { #(Self::#idents(it) => #payloads.read_members(object),)* Self::Unknown(_) => Err(Stop::Shape) }
             }
             fn fall_back(&mut self, unknown: crate::Unknown) {
                 *self = Self::Unknown(unknown);
@@ -176,15 +182,15 @@ fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> Toke
                 crate::wire::read_choice(self, CASES, object)
             }
             fn visit_members(&self, sink: &mut dyn Sink) {
-                match self { #(Self::#idents(it) => { #tags it.visit_members(sink) })* Self::Unknown(it) => sink.unknown(it) }
+                match self { #(Self::#idents(it) => { #tags #payloads.visit_members(sink) })* Self::Unknown(it) => sink.unknown(it) }
             }
             #[inline]
             fn stamp_members(&mut self, now: std::time::SystemTime) {
-                match self { #(Self::#idents(it) => it.stamp_members(now),)* Self::Unknown(_) => {} }
+                match self { #(Self::#idents(it) => #payloads.stamp_members(now),)* Self::Unknown(_) => {} }
             }
             #[inline]
             fn is_fallback(&self) -> bool {
-                match self { #(Self::#idents(it) => it.is_fallback(),)* Self::Unknown(_) => true }
+                match self { #(Self::#idents(it) => #payloads.is_fallback(),)* Self::Unknown(_) => true }
             }
             fn object_shape() -> Shape {
                 #shape

@@ -64,9 +64,15 @@ impl<'a> Reader<'a> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    /// Whether `byte` comes next, with no white space ahead of it.
+    #[inline]
+    pub(crate) fn is_at(&self, byte: u8) -> bool {
+        self.text.as_bytes().get(self.at) == Some(&byte)
+    }
+
     #[inline(always)]
     pub(crate) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.text.as_bytes().get(self.at) == Some(&byte) || self.peek() == Some(byte);
+        let found = self.is_at(byte) || self.peek() == Some(byte);
         if found {
             self.at += 1;
         }
@@ -139,7 +145,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub(crate) fn skip(&mut self) -> Result<(), Stop> {
         let bytes = self.text.as_bytes();
-        if bytes.get(self.at) == Some(&b'"') {
+        if self.is_at(b'"') {
             self.at = scan::string(bytes, self.at + 1).map_err(|_| Stop::Syntax)?;
         } else if self.small_integer().is_none() {
             self.at = scan::value(bytes, self.at).map_err(|_| Stop::Syntax)?;
@@ -180,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a string into `text`, which is empty.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read_text(&mut self, text: &mut Text) -> Result<(), Stop> {
         self.open(b'"')?;
         let end = scan::plain_run(self.text.as_bytes(), self.at);

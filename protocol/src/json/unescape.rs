@@ -8,6 +8,9 @@ use crate::Text;
 const WINDOW: usize = 2 * STRIDE + 1;
 const GATHERED: usize = 1024;
 
+/// A longer string is taken to fill the rest of its record, up to this many bytes.
+const MAX_GUESS: usize = 32 << 10;
+
 /// Reads the inside of a string into an empty `text`, up to its closing quote or the end of `spelled`.
 /// Gives its spelled length, or `None` if it is not valid.
 pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
@@ -18,14 +21,17 @@ pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
         // A stride can end inside a character.
         let excess = at + read - spelled.floor_char_boundary(at + read);
         let gathered = simdutf8::basic::from_utf8(&out[..written - excess]).ok()?;
-        if at == 0 {
-            text.fill(gathered)
-        } else {
-            text.push_str(gathered)
+        match (at, written) {
+            (0, ..GATHERED) => text.fill(gathered),
+            (0, _) => text.fill_with_room(gathered, bytes.len().min(MAX_GUESS)),
+            _ => text.push_str(gathered),
         }
         at += read - excess;
         match bytes[at..] {
-            [] | [b'"', ..] => return Some(at),
+            [] | [b'"', ..] => {
+                text.trim_capacity();
+                return Some(at);
+            }
             [b'\\', b'u', ..] => {
                 let digits = bytes.get(at + 2..at + 6)?;
                 let unit = digits.iter().try_fold(0, |unit, &digit| {

@@ -72,6 +72,20 @@ impl Text {
         wire::overwrite_blank(&mut self.lossy, CompactString::new(text));
     }
 
+    /// The same, for a text that is likely to grow to `capacity`.
+    pub(crate) fn fill_with_room(&mut self, text: &str, capacity: usize) {
+        self.lossy = CompactString::with_capacity(capacity);
+        self.lossy.push_str(text);
+    }
+
+    /// Gives back its spare room, if that is more than growing would have left.
+    #[inline]
+    pub(crate) fn trim_capacity(&mut self) {
+        if self.lossy.is_heap_allocated() && self.lossy.capacity() > 2 * self.lossy.len() {
+            self.lossy.shrink_to_fit();
+        }
+    }
+
     /// Appends one UTF-16 code unit.
     #[inline]
     pub(crate) fn push_unit(&mut self, unit: u16) {

@@ -58,8 +58,18 @@ impl fmt::Display for DriftKind {
 pub struct DriftReport {
     path: Vec<Step>,
     found: Vec<Drift>,
-    /// How many free-form members the outermost object has, if that is asked for.
-    free_form: Option<usize>,
+    question: Question,
+}
+
+/// What a walk is for.
+#[derive(Debug, Default, PartialEq)]
+enum Question {
+    #[default]
+    AllDrift,
+    /// How many free-form members the outermost object has.
+    FreeForm(usize),
+    /// Whether anything is ill-typed. Nothing else is reported, and pointers are not kept whole.
+    IllTyped,
 }
 
 #[derive(Debug)]
@@ -80,13 +90,19 @@ impl fmt::Display for Step {
 impl DriftReport {
     /// How many top-level members of `value` are free-form, and so are neither typed nor drift.
     pub(crate) fn count_free_form(value: &dyn Encode) -> usize {
-        let mut report = Self { free_form: Some(0), ..Self::default() };
+        let mut report = Self { question: Question::FreeForm(0), ..Self::default() };
         value.report_drift(&mut report);
-        report.free_form.unwrap_or(0)
+        if let Question::FreeForm(count) = report.question { count } else { 0 }
+    }
+
+    pub(crate) fn finds_ill_typed(value: &dyn Encode) -> bool {
+        let mut report = Self { question: Question::IllTyped, ..Self::default() };
+        value.report_drift(&mut report);
+        !report.found.is_empty()
     }
 
     pub(crate) fn add(&mut self, kind: DriftKind) {
-        if !self.is_full() {
+        if !self.is_full() && (self.question != Question::IllTyped || kind == DriftKind::IllTyped) {
             self.found
                 .push(Drift { pointer: self.path.iter().map(Step::to_string).collect(), kind });
         }
@@ -122,14 +138,18 @@ impl DriftReport {
 impl Sink for DriftReport {
     fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra) {
         for (field, value) in layout.fields.iter().zip(values) {
-            if let Some(value) = value.or_else(|| extra.ill_typed(field.key)) {
-                self.at_field(field.key, |report| value.report_drift(report));
+            match (value.or_else(|| extra.ill_typed(field.key)), &self.question) {
+                (None, _) | (_, Question::FreeForm(_)) => {}
+                (Some(value), Question::IllTyped) => value.report_drift(self),
+                (Some(value), Question::AllDrift) => {
+                    self.at_field(field.key, |report| value.report_drift(report));
+                }
             }
         }
-        if !layout.is_open {
-            extra.report_unknown(self);
-        } else if self.free_form.is_some() && self.path.is_empty() {
-            self.free_form = Some(extra.count_unknown());
+        match &mut self.question {
+            Question::AllDrift if !layout.is_open => extra.report_unknown(self),
+            Question::FreeForm(count) if layout.is_open => *count = extra.count_unknown(),
+            _ => {}
         }
     }
 

@@ -26,18 +26,15 @@ pub struct Field {
 }
 
 impl Layout {
-    /// The field of `key`. The search starts at `likely`.
+    /// The index of the field of `key`.
     #[inline]
-    pub(super) fn find(&self, key: &str, likely: usize) -> Option<usize> {
+    pub(super) fn find(&self, key: &str) -> Option<usize> {
         // Comparing the first bytes saves most calls to compare the rest.
-        let is_it = |field: &Field| {
+        self.fields.iter().position(|field| {
             field.key.len() == key.len()
                 && field.key.as_bytes().first() == key.as_bytes().first()
                 && field.key == key
-        };
-        let (earlier, later) = self.fields.split_at(likely);
-        let found = later.iter().position(is_it).map(|offset| likely + offset);
-        found.or_else(|| earlier.iter().position(is_it))
+        })
     }
 
     pub(crate) fn shape(&self) -> Shape {

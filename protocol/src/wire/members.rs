@@ -1,7 +1,8 @@
 //! Reading the members of one object.
 //!
 //! Producers write keys in a fixed order, so trying each field in turn reads most objects without
-//! scanning a key. [`Members::finish`] takes whatever is left.
+//! scanning a key. [`Members::go_on`] takes a member that stands elsewhere, and the fields are then
+//! tried again.
 
 use super::object::MAX_TAGS;
 use super::{Extra, Layout, Reader, Stop, Wire};
@@ -51,6 +52,8 @@ pub struct Members<'r, 'a> {
     pub(super) tags: [Option<Tag<'a>>; MAX_TAGS],
     /// One bit for each required field that has its value.
     filled: u64,
+    /// One bit for each required field that is no longer blank.
+    touched: u64,
 }
 
 impl<'r, 'a> Members<'r, 'a> {
@@ -60,7 +63,7 @@ impl<'r, 'a> Members<'r, 'a> {
         reader.open(b'{')?;
         let is_empty = reader.peek() == Some(b'}') && reader.eat_exactly("}");
         let place = if is_empty { Place::End } else { Place::Key };
-        Ok(Self { reader, start, place, tags: [None; MAX_TAGS], filled: 0 })
+        Ok(Self { reader, start, place, tags: [None; MAX_TAGS], filled: 0, touched: 0 })
     }
 
     /// Goes back to the first member, and keeps only the first `tag_count` tags.
@@ -68,7 +71,7 @@ impl<'r, 'a> Members<'r, 'a> {
         self.reader.rewind(self.start);
         self.place = Members::open(self.reader)?.place;
         self.tags[tag_count..].fill(None);
-        self.filled = 0;
+        (self.filled, self.touched) = (0, 0);
         Ok(())
     }
 
@@ -119,7 +122,7 @@ impl<'r, 'a> Members<'r, 'a> {
         false
     }
 
-    /// Reads the next member into a blank `field`, if it has this key.
+    /// Reads the next member into `field`, if it has this key.
     #[inline]
     pub(crate) fn try_required<T: Wire>(
         &mut self,
@@ -151,24 +154,24 @@ impl<'r, 'a> Members<'r, 'a> {
     }
 
     /// Reads a value into `field`, in place of any that it had.
-    pub(crate) fn replace_required<T: Wire>(&mut self, index: usize, field: &mut T) -> bool {
-        *field = T::blank();
-        self.filled &= !(1 << index);
-        self.read_required(index, field)
-    }
-
-    // These two are not inlined, so that they are compiled once for each type and not for each field.
+    // Not inlined, so that it is compiled once for each type and not for each field.
     #[inline(never)]
-    fn read_required<T: Wire>(&mut self, index: usize, field: &mut T) -> bool {
+    pub(crate) fn read_required<T: Wire>(&mut self, index: usize, field: &mut T) -> bool {
+        let bit = 1 << index;
+        if self.touched & bit != 0 {
+            *field = T::blank();
+            self.filled &= !bit;
+        }
+        self.touched |= bit;
         let start = self.reader.mark();
         if let Err(stop) = field.read_into(self.reader) {
             return self.give_up(index, start, stop);
         }
-        self.filled |= 1 << index;
+        self.filled |= bit;
         self.end_member()
     }
 
-    /// Reads a value into `field`, in place of any that it had.
+    /// The same, for an optional field.
     #[inline(never)]
     pub(crate) fn read_optional<T: Wire>(&mut self, index: usize, field: &mut Option<T>) -> bool {
         let start = self.reader.mark();
@@ -202,16 +205,22 @@ impl<'r, 'a> Members<'r, 'a> {
         self.end_member()
     }
 
-    /// Reads the members that are left, and the closing brace.
+    /// Reads on where the fields that were tried have left off. `None` asks to try them again.
     #[inline(never)]
-    pub(crate) fn finish(
+    pub(crate) fn go_on(
         &mut self,
         layout: &'static Layout,
         fields: &mut dyn Fields,
-    ) -> Result<(), Stop> {
-        if self.place != Place::End {
-            self.read_rest(layout, fields)?;
+    ) -> Option<Result<(), Stop>> {
+        if self.place != Place::End && self.read_out_of_order(layout, fields).is_err() {
+            return Some(Err(Stop::Syntax));
         }
+        (self.place == Place::End).then(|| self.check(layout))
+    }
+
+    /// Whether an object that has ended fits its type.
+    #[inline]
+    fn check(&self, layout: &'static Layout) -> Result<(), Stop> {
         if self.tags.iter().flatten().any(|tag| !tag.holds) {
             return Err(Stop::Shape);
         }
@@ -230,9 +239,10 @@ impl<'r, 'a> Members<'r, 'a> {
         known.find(|known| key == *known).unwrap_or(spelled)
     }
 
+    /// Reads to the object's end, or past a known member that others may follow in order.
     #[inline(never)]
-    fn read_rest(&mut self, layout: &Layout, fields: &mut dyn Fields) -> Result<(), Stop> {
-        let (mut likely, mut has_ill_typed) = (0, false);
+    fn read_out_of_order(&mut self, layout: &Layout, fields: &mut dyn Fields) -> Result<(), Stop> {
+        let mut has_ill_typed = false;
         loop {
             match self.place {
                 Place::End => return Ok(()),
@@ -245,17 +255,21 @@ impl<'r, 'a> Members<'r, 'a> {
                 Place::Key => {
                     let (spelled, is_escaped) = self.reader.spelled_key()?;
                     let key = if is_escaped { self.known_key(spelled, layout) } else { spelled };
-                    if let Some(index) = layout.find(key, likely) {
+                    if let Some(index) = layout.find(key) {
                         if has_ill_typed {
                             fields.extra().forget_ill_typed(key);
                         }
                         fields.read_field(index, self);
-                        likely = index + 1;
                     } else if let Some(index) = self.tag_index(key) {
                         self.read_tag(index);
                     } else {
                         fields.extra().keep_unknown(spelled, self.reader.raw()?);
                         self.end_member();
+                        continue;
+                    }
+                    // Only this loop lets a repeated key replace an ill-typed value.
+                    if self.is_at_key() && !has_ill_typed && self.reader.is_at(b'"') {
+                        return Ok(());
                     }
                 }
             }

@@ -35,7 +35,7 @@ pub(crate) use layout::{Case, Cases, Field, Layout};
 pub use marked::UnknownRecord;
 pub(crate) use marked::{Envelope, marked_records};
 pub(crate) use members::{Fields, Members};
-pub(crate) use object::{Object, Sink, debug_object, most_tags, shown, written};
+pub(crate) use object::{Object, Sink, debug_object, most_tags, set, shown, written};
 pub use shape::{ChosenBy, Member, Shape, Variant};
 pub use unknown::{Unknown, UnknownName};
 

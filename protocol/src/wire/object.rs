@@ -64,6 +64,12 @@ pub trait Sink {
     fn unknown(&mut self, unknown: &Unknown);
 }
 
+/// The body of every setter.
+#[inline]
+pub(crate) fn set<T>(field: &mut Option<T>, value: impl Into<T>) {
+    *field = Some(value.into());
+}
+
 /// An optional field, as [`Sink::fields`] takes it.
 #[inline]
 pub(crate) fn written<T: Encode>(field: &Option<T>) -> Option<&dyn Encode> {
