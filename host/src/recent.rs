@@ -1,6 +1,6 @@
 //! The one bounded store for what is kept by a guest's ids.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
 use std::sync::LazyLock;
 
@@ -16,9 +16,15 @@ impl Key {
     }
 }
 
+/// A map that does not hash its keys again.
+pub type KeyMap<V> = HashMap<Key, V, BuildHasherDefault<KeyHasher>>;
+
+/// A set that does not hash its keys again.
+pub type KeySet = HashSet<Key, BuildHasherDefault<KeyHasher>>;
+
 /// A key is a hash already.
-#[derive(Default)]
-struct KeyHasher(u64);
+#[derive(Debug, Default)]
+pub struct KeyHasher(u64);
 
 impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {
@@ -34,7 +40,7 @@ impl Hasher for KeyHasher {
 #[derive(Debug, Clone)]
 pub struct Recent<V, const CAPACITY: usize> {
     /// Boxed, since a table in which keys come and go has up to four times as many slots as values.
-    values: HashMap<Key, (u64, Box<V>), BuildHasherDefault<KeyHasher>>,
+    values: KeyMap<(u64, Box<V>)>,
     keys_by_age: BTreeMap<u64, Key>,
     inserted: u64,
 }

@@ -14,9 +14,6 @@ use indicatif::ProgressBar;
 use super::hints::{HINT_SAMPLE, Unwrapping, explain_undetected};
 use super::source::{Head, READ_SIZE, Source, read_some};
 
-/// To clear a whole buffer for each of many small files would cost more than to read them.
-const FIRST_READ_SIZE: usize = 8 << 10;
-
 pub struct Files {
     stdout: Source,
     stderr: Option<Source>,
@@ -29,7 +26,8 @@ pub struct Files {
 
 impl Files {
     pub fn new(stdout: Source, stderr: Option<Source>) -> Self {
-        Self { stdout, stderr, chunk: vec![0; FIRST_READ_SIZE], head: Vec::new(), error: None }
+        let chunk = vec![0; stdout.first_read_size()];
+        Self { stdout, stderr, chunk, head: Vec::new(), error: None }
     }
 
     pub fn open(
@@ -103,14 +101,14 @@ impl Files {
         };
         match read_some(&mut source.bytes, &mut self.chunk) {
             Ok(bytes) => {
+                let result = follower.take(pipe, Ok(bytes));
                 if follower.format().is_none()
                     && pipe == Pipe::Stdout
                     && self.head.len() < HINT_SAMPLE
                 {
                     self.head.extend_from_slice(bytes);
                 }
-                let result = follower.take(pipe, Ok(bytes));
-                if bytes.len() == FIRST_READ_SIZE {
+                if bytes.len() == self.chunk.len() {
                     self.chunk.resize(READ_SIZE, 0);
                 }
                 result

@@ -29,7 +29,8 @@ pub struct Source {
 
 /// Who may still be writing an input.
 enum Writer {
-    Nobody,
+    /// It is a plain file of this length.
+    Nobody(u64),
     OfStdin,
     OfPipe(File),
     OfGrowingFile(GrowingFile),
@@ -46,7 +47,7 @@ impl Source {
     /// Opens `path`, or stdin if it is absent or `-`. `progress` follows the reading of a file.
     pub fn open(path: Option<&Path>, progress: Option<&ProgressBar>) -> Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
-        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+        let name = path.map_or("<stdin>".into(), |path| path.to_string_lossy().into_owned());
         Self::of_raw(name, open_raw(path, progress))
     }
 
@@ -64,10 +65,19 @@ impl Source {
         Ok(Self { name, bytes, writer })
     }
 
+    /// How much to read at first. To clear a whole buffer for each of many small files would cost
+    /// more than to read them.
+    pub fn first_read_size(&self) -> usize {
+        match self.writer {
+            Writer::Nobody(length) if length < READ_SIZE as u64 => length as usize + 1,
+            _ => READ_SIZE,
+        }
+    }
+
     /// Whether its writer has paused, rather than merely fallen behind.
     pub fn is_quiet(&self) -> bool {
         match &self.writer {
-            Writer::Nobody => false,
+            Writer::Nobody(_) => false,
             Writer::OfStdin => stdin_is_quiet(),
             Writer::OfPipe(pipe) => is_quiet(pipe),
             Writer::OfGrowingFile(file) => file.stays_quiet(QUIET),
@@ -135,8 +145,11 @@ fn open_raw(
     let Some(path) = path else { return Ok((Box::new(io::stdin()), Writer::OfStdin)) };
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    let writer =
-        if metadata.is_file() { Writer::Nobody } else { Writer::OfPipe(file.try_clone()?) };
+    let writer = if metadata.is_file() {
+        Writer::Nobody(metadata.len())
+    } else {
+        Writer::OfPipe(file.try_clone()?)
+    };
     let Some(progress) = progress else { return Ok((Box::new(file), writer)) };
     progress.set_length(metadata.len());
     Ok((Box::new(progress.wrap_read(file)), writer))

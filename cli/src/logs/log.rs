@@ -45,7 +45,7 @@ impl Log {
     }
 
     pub fn name(&self) -> String {
-        self.path.display().to_string()
+        self.path.to_string_lossy().into_owned()
     }
 
     /// Shows the log to `observer`, and gives what `finish` makes of that.

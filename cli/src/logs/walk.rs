@@ -1,5 +1,6 @@
 //! Finding the logs under some paths, in the order of their names.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -105,7 +106,7 @@ fn pair(files: Vec<PathBuf>) -> Vec<Log> {
             let name = unpacked(path);
             let rank = LOG_EXTENSIONS.iter().position(|known| has_extension(&name, known));
             let claim = (rank.unwrap_or(LOG_EXTENSIONS.len()), index);
-            for stem in [name.with_extension(""), name] {
+            for stem in [name.with_extension(""), name.into_owned()] {
                 if let Some(owner) = owners.get_mut(&stem) {
                     *owner = Some(owner.map_or(claim, |held| held.min(claim)));
                 }
@@ -117,7 +118,7 @@ fn pair(files: Vec<PathBuf>) -> Vec<Log> {
         let Some(log) = logs[index].as_ref().filter(|log| is_companion(&log.path)) else {
             continue;
         };
-        let name = unpacked(&log.path);
+        let name = unpacked(&log.path).into_owned();
         if let Some(&Some((_, owner))) = owners.get(&name.with_extension(""))
             && let Some(companion) = logs[index].take()
             && let Some(owner) = &mut logs[owner]
@@ -135,11 +136,13 @@ fn is_companion(path: &Path) -> bool {
 }
 
 /// The name that a file had before it was compressed.
-fn unpacked(path: &Path) -> PathBuf {
+fn unpacked(path: &Path) -> Cow<'_, Path> {
     let is_packed = PACKED_EXTENSIONS.iter().any(|packed| has_extension(path, packed));
-    if is_packed { path.with_extension("") } else { path.into() }
+    if is_packed { path.with_extension("").into() } else { path.into() }
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension() == Some(OsStr::new(extension))
+    // Parsing each path for each extension would take as long as the walk.
+    path.as_os_str().as_encoded_bytes().ends_with(extension.as_bytes())
+        && path.extension() == Some(OsStr::new(extension))
 }

@@ -113,8 +113,8 @@ fn actions(head: &[u8]) -> Parsed<'_> {
     if let Some((time, rest)) = runner_stamp(head) {
         return Some((timed(time), rest));
     }
-    let mut columns = head.splitn(3, |&byte| byte == b'\t');
-    let (job, _step) = (columns.next()?, columns.next()?);
-    let (time, rest) = runner_stamp(columns.next()?)?;
-    Some((Prefix { source: Some(str::from_utf8(job).ok()?), ..timed(time) }, rest))
+    let mut tabs = memchr::memchr_iter(b'\t', head);
+    let (job_end, step_end) = (tabs.next()?, tabs.next()?);
+    let (time, rest) = runner_stamp(&head[step_end + 1..])?;
+    Some((Prefix { source: Some(str::from_utf8(&head[..job_end]).ok()?), ..timed(time) }, rest))
 }

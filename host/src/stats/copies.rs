@@ -1,12 +1,11 @@
 //! Choosing one among the copies that saved sessions hold of a run or a call.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::fact::Fact;
-use crate::recent::Key;
+use crate::recent::{Key, KeyMap};
 
 /// A fact of a saved session, which counts unless a better copy is found.
 #[derive(Debug, Clone)]
@@ -34,7 +33,7 @@ pub struct Holder {
 pub struct Copies {
     held: Vec<Held>,
     /// Where in `held` each identity is.
-    places: HashMap<Key, usize>,
+    places: KeyMap<usize>,
 }
 
 #[derive(Debug, Clone)]

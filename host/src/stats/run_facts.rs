@@ -1,12 +1,11 @@
 //! A run's calls, held until its outcome says which groups they belong to.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::fact::ToolCall;
 use crate::model::{Activity, ActivityKind, StepKind, Usage, clip};
-use crate::recent::Key;
+use crate::recent::{Key, KeyMap};
 
 #[derive(Debug, Default)]
 pub struct RunFacts {
@@ -18,8 +17,8 @@ pub struct RunFacts {
     pub model_calls: Vec<ModelCall>,
     pub tools: Vec<Tool>,
     /// Where in `model_calls` those are that more tokens can come of.
-    calls_by_id: HashMap<Key, usize>,
-    open_tools: HashMap<Key, OpenTool>,
+    calls_by_id: KeyMap<usize>,
+    open_tools: KeyMap<OpenTool>,
     latest_time: Option<SystemTime>,
     latest_model: Option<Arc<str>>,
     latest_call: Option<Key>,

@@ -1,6 +1,6 @@
 //! One log's activities, as facts in groups.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
 use guestwire_protocol::Format;
@@ -14,7 +14,7 @@ use super::run_facts::{ModelCall, RunFacts};
 use super::totals::Stats;
 use crate::follow::accounting_of;
 use crate::model::{Activity, ActivityKind, Cause, Outcome, RunId, Usage};
-use crate::recent::Key;
+use crate::recent::{Key, KeyMap};
 use crate::runs::Accounting;
 
 /// Counts one log. It holds the calls of each run until that run ends.
@@ -29,8 +29,8 @@ pub struct Tally<'a> {
     ended: Option<SystemTime>,
     candidates: Vec<Candidate>,
     /// How many runs of a saved session have begun at each moment.
-    starts: HashMap<Key, u64>,
-    thread_totals: HashMap<Key, Usage>,
+    starts: KeyMap<u64>,
+    thread_totals: KeyMap<Usage>,
 }
 
 #[derive(Debug, Default)]
@@ -68,8 +68,8 @@ impl<'a> Tally<'a> {
             origin: None,
             ended: None,
             candidates: Vec::new(),
-            starts: HashMap::new(),
-            thread_totals: HashMap::new(),
+            starts: KeyMap::default(),
+            thread_totals: KeyMap::default(),
         }
     }
 

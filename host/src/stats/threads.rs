@@ -1,16 +1,14 @@
 //! Taking a thread's earlier runs out of the totals that its later runs report in other logs.
 
-use std::collections::HashSet;
-
 use super::fact::{Fact, FactKind};
 use crate::model::Usage;
-use crate::recent::Key;
+use crate::recent::{Key, KeySet};
 
 #[derive(Debug, Clone, Default)]
 pub struct Threads {
     readings: Vec<Reading>,
     /// The threads whose count started again, so that a greater total need not include a lesser.
-    restarted: HashSet<Key>,
+    restarted: KeySet,
 }
 
 #[derive(Debug, Clone)]

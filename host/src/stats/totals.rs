@@ -1,6 +1,6 @@
 //! The totals of any number of logs, with copied history once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::copies::Copies;
@@ -9,7 +9,7 @@ use super::query::Timing;
 use super::report::Report;
 use super::sums::Sums;
 use super::threads::Threads;
-use crate::recent::Key;
+use crate::recent::KeySet;
 
 /// The totals of some logs under one query. Each comes from a [`Tally`](crate::stats::Tally).
 ///
@@ -23,8 +23,8 @@ pub struct Stats {
     undated_runs: u64,
     pub(super) copies: Copies,
     pub(super) threads: Threads,
-    pub(super) saved_sessions: HashSet<Key>,
-    pub(super) streamed_sessions: HashSet<Key>,
+    pub(super) saved_sessions: KeySet,
+    pub(super) streamed_sessions: KeySet,
 }
 
 impl Stats {

@@ -1,6 +1,6 @@
 //! Which conversation an entry of a saved session belongs to.
 //!
-//! Its `sessionId` tells, except in a fork that old made. There the copied prompts keep their
+//! Its `sessionId` tells, except in a fork that Claude Code 2.0 made. There the copied prompts keep their
 //! parent's id, while the replies to them get the fork's.
 
 use guestwire_protocol::Text;
@@ -63,9 +63,12 @@ impl Lineage {
         if let Some(agent) = place.agent {
             return format!("{}/{agent}", place.session).into();
         }
-        let of_prompt = place.parent_uuid.and_then(|uuid| self.prompts.get(Key::of(uuid)));
-        let inherited = of_prompt.or_else(|| self.forks.get(Key::of(place.session)));
-        inherited.filter(|_| place.is_old).unwrap_or(place.session).clone()
+        if !place.is_old {
+            return place.session.clone();
+        }
+        let of_prompt = place.parent_uuid.and_then(|uuid| self.prompts.get(Key::of(uuid.as_str())));
+        let inherited = of_prompt.or_else(|| self.forks.get(Key::of(place.session.as_str())));
+        inherited.unwrap_or(place.session).clone()
     }
 
     /// Takes a prompt, and tells whether another has followed the same entry, as after a rewind.
@@ -78,15 +81,18 @@ impl Lineage {
     }
 
     pub fn note(&mut self, place: Place<'_>, is_prompt: bool) {
+        if !place.is_old || place.agent.is_some() {
+            return;
+        }
         let conversation = self.conversation(place);
-        if !place.is_old || place.agent.is_some() || conversation.len() > MAX_ID {
+        if conversation.len() > MAX_ID {
             return;
         }
         if conversation != *place.session {
-            self.forks.insert(Key::of(place.session), conversation.clone());
+            self.forks.insert(Key::of(place.session.as_str()), conversation.clone());
         }
         if let Some(uuid) = place.uuid.filter(|_| is_prompt) {
-            self.prompts.insert(Key::of(uuid), conversation);
+            self.prompts.insert(Key::of(uuid.as_str()), conversation);
         }
     }
 }

@@ -3,7 +3,7 @@
 use guestwire_protocol::codex::{self, AgentStatus, CollabToolCall, Item, ItemStatus, McpToolCall};
 use guestwire_protocol::{DriftKind, Json, Text, WireForm};
 
-use super::fields::text_or;
+use super::fields::{is_untyped, text_or};
 use super::message::{Channel, StreamedMessage};
 use crate::model::{Level, StepKind, StepStatus, Usage, clip};
 use crate::recent::{Key, Recent};
@@ -217,11 +217,12 @@ pub fn has_failed(status: Option<&ItemStatus>) -> bool {
 
 /// Passes on an item or a payload that has no type, inside a record that has one.
 pub fn report_untyped(inner: &impl WireForm, run: &mut Run) {
-    let Some(whole) = inner.drift().into_iter().find(|part| part.pointer.is_empty()) else {
+    if !is_untyped(inner) {
         return;
-    };
+    }
     run.unknown_record(None, inner);
-    if whole.kind != DriftKind::UnknownType {
+    if let Some(whole) = inner.drift().first().filter(|whole| whole.kind != DriftKind::UnknownType)
+    {
         run.warn(&format!("a record of a known type could not be read: {}", whole.kind));
     }
 }

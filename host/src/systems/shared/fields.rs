@@ -1,6 +1,7 @@
 //! Reading fields that can be absent, empty or of the wrong type.
 
-use guestwire_protocol::{DriftKind, Text, WireForm};
+use guestwire_protocol::internal::{has_ill_typed_part, has_type};
+use guestwire_protocol::{Text, WireForm};
 
 use crate::runs::Run;
 
@@ -32,9 +33,7 @@ pub fn checked_usage<'a, U: WireForm>(
     key: &str,
     run: &mut Run,
 ) -> Option<&'a U> {
-    let has_bad_count =
-        |usage: &U| usage.drift().iter().any(|part| part.kind == DriftKind::IllTyped);
-    if usage.is_some_and(has_bad_count) || is_ill_typed(usage, record, key) {
+    if usage.is_some_and(has_ill_typed_part) || is_ill_typed(usage, record, key) {
         run.warn("a count of tokens or a cost could not be read, so the totals leave it out");
     }
     usage
@@ -42,7 +41,7 @@ pub fn checked_usage<'a, U: WireForm>(
 
 /// Whether `event`, which a record holds, is of an unknown type or the wrong shape.
 pub fn is_untyped(event: &impl WireForm) -> bool {
-    event.drift().iter().any(|part| part.pointer.is_empty())
+    !has_type(event)
 }
 
 pub fn warn_of_stop_reason(reason: &str, run: &mut Run) {
