@@ -126,10 +126,9 @@ fn print_table(results: &Path, task: &str, inputs: &[Input], contestants: &[&str
             cells(&|name| speedup(input, name))
         );
     }
-    let long_runs: Vec<_> = inputs.iter().filter(|input| input.is_long_run).collect();
     let mean = |name: &str| {
-        let product: Option<f64> = long_runs.iter().map(|input| speedup(input, name)).product();
-        product.map(|product| product.powf(1.0 / long_runs.len() as f64))
+        let product: Option<f64> = inputs.iter().map(|input| speedup(input, name)).product();
+        product.map(|product| product.powf(1.0 / inputs.len() as f64))
     };
-    println!("| Geometric mean of the long runs | | {} |", cells(&mean));
+    println!("| Geometric mean | | {} |", cells(&mean));
 }

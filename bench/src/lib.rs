@@ -16,8 +16,6 @@ use tokio_util::codec::{Decoder, LinesCodec};
 pub struct Input {
     pub name: &'static str,
     pub format: Format,
-    /// Whether it is one of the real long runs, rather than a short recording repeated.
-    pub is_long_run: bool,
     pub bytes: Vec<u8>,
 }
 
@@ -27,7 +25,7 @@ pub fn inputs() -> Vec<Input> {
     let input = |(name, format, path): (_, _, &str)| {
         let once = guestwire_fixtures::recording(path).expect("a shipped recording").bytes;
         let bytes = once.repeat(REPEAT_TO.div_ceil(once.len()));
-        Input { name, format, is_long_run: path.contains("long-run"), bytes }
+        Input { name, format, bytes }
     };
     [
         ("pi-1.10.0", Format::Pi, "pi/long-run-1.10.0.jsonl"),
