@@ -116,25 +116,25 @@ family! {
         pub metadata: Option<Json>,
     }
 
-    /// The payload of [`StreamChunk::Text`].
+    /// More text, in `content`.
     pub struct TextChunk {}
 
-    /// The payload of [`StreamChunk::Reasoning`].
+    /// More reasoning, in `content`.
     pub struct ReasoningChunk {}
 
-    /// The payload of [`StreamChunk::ToolCall`].
+    /// A whole call, in `tool_call`.
     pub struct ToolCallChunk {}
 
-    /// The payload of [`StreamChunk::ToolResult`].
+    /// A tool's result.
     pub struct ToolResultChunk {}
 
-    /// The payload of [`StreamChunk::Usage`].
+    /// Tokens, in `usage`.
     pub struct UsageChunk {}
 
-    /// The payload of [`StreamChunk::Error`].
+    /// The call failed; `content` says why.
     pub struct ErrorChunk {}
 
-    /// The payload of [`StreamChunk::Done`].
+    /// The reply is complete.
     pub struct DoneChunk {}
 }
 

@@ -21,7 +21,7 @@ pub enum DevtoolsFrame {
     ReplayEnd(ReplayEnd),
 }
 
-/// The payload of [`DevtoolsFrame::Hello`].
+/// The first frame.
 #[wire]
 pub struct Hello {
     /// The protocol's version, 1.
@@ -35,7 +35,7 @@ pub struct Hello {
     pub since: Option<Timestamp>,
 }
 
-/// The payload of [`DevtoolsFrame::AgentEvent`].
+/// An event.
 #[wire]
 pub struct EventFrame {
     /// From 1, rising by 1.
@@ -48,7 +48,7 @@ pub struct EventFrame {
     pub event: AgentEvent,
 }
 
-/// The payload of [`DevtoolsFrame::ReplayEnd`].
+/// The buffered events are all sent.
 #[wire]
 pub struct ReplayEnd {
     /// The last number given out, again; 0 if there was none.
@@ -100,7 +100,7 @@ pub enum AgentEvent {
     Error(Box<ErrorEvent>),
 }
 
-/// The payload of [`AgentEvent::AgentStep`].
+/// A step begins.
 #[wire]
 pub struct AgentStep {
     /// Its number, from 1. A child agent starts again.
@@ -118,20 +118,20 @@ family! {
         pub message_count: Option<u64>,
     }
 
-    /// The payload of [`AgentEvent::LlmStart`].
+    /// A model call begins.
     pub struct LlmStart {
         /// The model. No built-in producer sets it.
         pub model: Option<Text>,
     }
 
-    /// The payload of [`AgentEvent::MemoryLoad`].
+    /// Earlier messages were loaded.
     pub struct MemoryLoad {}
 
-    /// The payload of [`AgentEvent::MemorySave`].
+    /// The conversation was saved.
     pub struct MemorySave {}
 }
 
-/// The payload of [`AgentEvent::LlmFirstToken`].
+/// The model began to answer.
 #[wire]
 pub struct LlmFirstToken {
     /// The wait for it.
@@ -139,7 +139,7 @@ pub struct LlmFirstToken {
     pub latency_ms: Option<u64>,
 }
 
-/// The payload of [`AgentEvent::LlmEnd`].
+/// A model call ends, also after an error.
 #[wire]
 pub struct LlmEnd {
     /// The model's text, partial after an error.
@@ -158,14 +158,14 @@ family! {
         pub name: Text,
     }
 
-    /// The payload of [`AgentEvent::ToolStart`].
+    /// A tool call begins.
     pub struct ToolStart {
         /// The arguments: an object, or an array if the model gave one.
         #[wire(new)]
         pub args: Option<Json>,
     }
 
-    /// The payload of [`AgentEvent::ToolEnd`].
+    /// A tool call ends.
     pub struct ToolEnd {
         /// Always a string: JSON text for an object, and `Error: ` and the message after a throw.
         #[wire(new)]
@@ -175,7 +175,7 @@ family! {
         pub duration_ms: Option<u64>,
     }
 
-    /// The payload of [`AgentEvent::DelegateStart`].
+    /// A child agent begins.
     pub struct DelegateStart {
         /// What the model asked of it. Unchecked, so any other value stays untyped.
         pub task: Option<Text>,
@@ -184,7 +184,7 @@ family! {
         pub depth: Option<u64>,
     }
 
-    /// The payload of [`AgentEvent::DelegateEnd`].
+    /// A child agent succeeded.
     pub struct DelegateEnd {
         /// Its answer.
         #[wire(new)]
@@ -198,7 +198,7 @@ family! {
     }
 }
 
-/// The payload of [`AgentEvent::Progress`].
+/// The application reported progress.
 #[wire]
 pub struct Progress {
     /// What is being done.
@@ -230,11 +230,11 @@ pub enum ProgressStatus {
     Error,
 }
 
-/// The payload of [`AgentEvent::RunAborted`].
+/// The run was aborted.
 #[wire]
 pub struct RunAborted {}
 
-/// The payload of [`AgentEvent::Error`].
+/// Something threw.
 #[wire]
 pub struct ErrorEvent {
     /// The error.

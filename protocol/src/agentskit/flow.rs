@@ -33,16 +33,16 @@ family! {
         pub run_id: Option<Text>,
     }
 
-    /// The payload of [`FlowEvent::FlowStart`].
+    /// The flow begins.
     pub struct FlowStart {}
 
-    /// The payload of [`FlowEvent::NodeStart`].
+    /// A node begins.
     pub struct NodeStart {
         /// The node.
         pub node_id: Text,
     }
 
-    /// The payload of [`FlowEvent::NodeSuccess`].
+    /// A node succeeded.
     pub struct NodeSuccess {
         /// The node.
         pub node_id: Text,
@@ -50,7 +50,7 @@ family! {
         pub result: Option<Json>,
     }
 
-    /// The payload of [`FlowEvent::NodeFailure`].
+    /// A node failed.
     pub struct NodeFailure {
         /// The node.
         #[wire(new)]
@@ -60,7 +60,7 @@ family! {
         pub error: Option<Text>,
     }
 
-    /// The payload of [`FlowEvent::FlowDone`].
+    /// Every node succeeded.
     pub struct FlowDone {
         /// Each node's result by its id. A node that returned nothing is missing.
         #[wire(new)]

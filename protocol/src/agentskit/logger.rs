@@ -58,7 +58,7 @@ family! {
         pub timestamp: Option<Timestamp>,
     }
 
-    /// The payload of [`LogEvent::AgentStep`].
+    /// A step begins.
     pub struct AgentStep {
         /// Its number, from 1. A child agent starts again.
         #[wire(new)]
@@ -68,7 +68,7 @@ family! {
         pub action: Option<StepAction>,
     }
 
-    /// The payload of [`LogEvent::LlmStart`].
+    /// A model call begins.
     pub struct LlmStart {
         /// Messages in the request.
         #[wire(new)]
@@ -77,14 +77,14 @@ family! {
         pub model: Option<Text>,
     }
 
-    /// The payload of [`LogEvent::LlmFirstToken`].
+    /// The model began to answer.
     pub struct LlmFirstToken {
         /// The wait for it.
         #[wire(new)]
         pub latency_ms: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::LlmEnd`].
+    /// A model call ends, also after an error.
     pub struct LlmEnd {
         /// How long the call took.
         #[wire(new)]
@@ -96,7 +96,7 @@ family! {
         pub content_length: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::ToolStart`].
+    /// A tool call begins.
     pub struct ToolStart {
         /// The tool.
         pub name: Text,
@@ -105,7 +105,7 @@ family! {
         pub args: Option<Json>,
     }
 
-    /// The payload of [`LogEvent::ToolEnd`].
+    /// A tool call ends.
     pub struct ToolEnd {
         /// The tool.
         pub name: Text,
@@ -117,21 +117,21 @@ family! {
         pub result_length: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::MemoryLoad`].
+    /// Earlier messages were loaded.
     pub struct MemoryLoad {
         /// Messages that were loaded.
         #[wire(new)]
         pub message_count: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::MemorySave`].
+    /// The conversation was saved.
     pub struct MemorySave {
         /// Messages that were saved.
         #[wire(new)]
         pub message_count: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::DelegateStart`].
+    /// A child agent begins.
     pub struct DelegateStart {
         /// The child.
         pub name: Text,
@@ -142,7 +142,7 @@ family! {
         pub depth: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::DelegateEnd`].
+    /// A child agent succeeded.
     pub struct DelegateEnd {
         /// The child.
         pub name: Text,
@@ -157,13 +157,13 @@ family! {
         pub depth: Option<u64>,
     }
 
-    /// The payload of [`LogEvent::Progress`].
+    /// The application reported progress.
     pub struct Progress {}
 
-    /// The payload of [`LogEvent::RunAborted`].
+    /// The run was aborted.
     pub struct RunAborted {}
 
-    /// The payload of [`LogEvent::Error`].
+    /// Something threw.
     pub struct ErrorEvent {
         /// The error's message.
         #[wire(new)]

@@ -40,13 +40,13 @@ family! {
         pub attempt: Option<u64>,
     }
 
-    /// The payload of [`Step::Success`].
+    /// A step that succeeded.
     pub struct SucceededStep {
         /// What it returned. Absent for nothing, which differs from `null`.
         pub result: Option<Json>,
     }
 
-    /// The payload of [`Step::Failure`].
+    /// A step whose last attempt failed.
     pub struct FailedStep {
         /// The error's message.
         #[wire(new)]

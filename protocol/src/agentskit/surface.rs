@@ -48,13 +48,13 @@ family! {
         pub received_at: Option<Timestamp>,
     }
 
-    /// The payload of [`ChatSurfaceEvent::Message`].
+    /// Someone wrote a message.
     pub struct MessageEvent {
         /// The message.
         pub text: Text,
     }
 
-    /// The payload of [`ChatSurfaceEvent::Mention`].
+    /// Someone addressed the bot.
     pub struct MentionEvent {
         /// The message.
         pub text: Text,
@@ -62,7 +62,7 @@ family! {
         pub command: Option<Text>,
     }
 
-    /// The payload of [`ChatSurfaceEvent::Reply`].
+    /// Someone answered a message.
     pub struct ReplyEvent {
         /// The message.
         pub text: Text,
@@ -71,7 +71,7 @@ family! {
         pub parent_id: Option<Text>,
     }
 
-    /// The payload of [`ChatSurfaceEvent::Reaction`].
+    /// Someone added or removed a reaction.
     pub struct ReactionEvent {
         /// The message.
         pub message_id: Text,
@@ -83,7 +83,7 @@ family! {
         pub added: Option<bool>,
     }
 
-    /// The payload of [`ChatSurfaceEvent::FileUpload`].
+    /// Someone shared a file.
     pub struct FileUploadEvent {
         /// The file's name.
         #[wire(new)]
@@ -96,7 +96,7 @@ family! {
         pub size_bytes: Option<u64>,
     }
 
-    /// The payload of [`ChatSurfaceEvent::Installation`].
+    /// The app was added or removed.
     pub struct InstallationEvent {
         /// What happened.
         pub action: InstallationAction,

@@ -66,11 +66,11 @@ pub enum Event {
     Error(ErrorFrame),
 }
 
-/// The payload of [`Event::AgentStart`].
+/// A run begins.
 #[wire]
 pub struct AgentStart {}
 
-/// The payload of [`Event::AgentEnd`].
+/// A run ends, and `[DONE]` follows.
 #[wire]
 pub struct AgentEnd {
     /// Every message of this run, again.
@@ -84,13 +84,13 @@ family! {
         pub turn_index: Option<u64>,
     }
 
-    /// The payload of [`Event::TurnStart`].
+    /// One model call and its tool calls begin.
     pub struct TurnStart {
         /// When the turn began. Pi does not send this either.
         pub timestamp: Option<UnixMillis>,
     }
 
-    /// The payload of [`Event::TurnEnd`].
+    /// The turn's tool results are all in.
     pub struct TurnEnd {
         /// The turn's assistant message, again.
         #[wire(new)]
@@ -101,14 +101,14 @@ family! {
     }
 }
 
-/// The payload of [`Event::MessageStart`].
+/// A message of any role begins.
 #[wire]
 pub struct MessageStart {
     /// The message so far.
     pub message: Message,
 }
 
-/// The payload of [`Event::MessageUpdate`].
+/// A piece of an assistant message.
 #[wire]
 pub struct MessageUpdate {
     /// A snapshot, with Pi before 0.84.0. It can run ahead of the deltas.
@@ -117,14 +117,14 @@ pub struct MessageUpdate {
     pub delta: Delta,
 }
 
-/// The payload of [`Event::MessageEnd`].
+/// A message is complete.
 #[wire]
 pub struct MessageEnd {
     /// The whole message.
     pub message: Message,
 }
 
-/// The payload of [`Event::Text`].
+/// A copy of the text delta just before it, or the whole output of `/bash`.
 #[wire]
 pub struct TextEvent {
     /// The new text. It can end inside a surrogate pair, so join with [`Text::push`].
@@ -140,19 +140,19 @@ family! {
         pub tool_name: Option<Text>,
     }
 
-    /// The payload of [`Event::ToolStart`].
+    /// A tool call begins.
     pub struct ToolStart {
         /// The arguments.
         pub args: Option<Json>,
     }
 
-    /// The payload of [`Event::ToolUpdate`].
+    /// A running tool has more output.
     pub struct ToolUpdate {
         /// The output so far, not an increment.
         pub partial_result: Option<ToolResult>,
     }
 
-    /// The payload of [`Event::ToolEnd`].
+    /// A tool call ends.
     pub struct ToolEnd {
         /// What the tool returned.
         pub result: Option<ToolResult>,
@@ -162,7 +162,7 @@ family! {
     }
 }
 
-/// The payload of [`Event::ExtensionUi`].
+/// An extension asked to show something.
 #[wire]
 pub struct ExtensionUi {
     /// The request's method, which `params` repeats.
@@ -178,7 +178,7 @@ pub struct ExtensionUi {
     pub request_id: Option<Text>,
 }
 
-/// The payload of [`Event::AutoRetryStart`].
+/// Pi waits to retry.
 #[wire]
 pub struct AutoRetryStart {
     /// Which retry this is, from 1.
@@ -193,7 +193,7 @@ pub struct AutoRetryStart {
     pub error_message: Option<Text>,
 }
 
-/// The payload of [`Event::AutoRetryEnd`].
+/// Retrying is over.
 #[wire]
 pub struct AutoRetryEnd {
     /// Whether the last try worked.
@@ -205,7 +205,7 @@ pub struct AutoRetryEnd {
     pub final_error: Option<Text>,
 }
 
-/// The payload of [`Event::QueueUpdate`]: both queues, whole.
+/// Both queues of waiting messages, whole.
 #[wire]
 pub struct QueueUpdate {
     /// Messages for the next turn.
@@ -223,10 +223,10 @@ family! {
         pub reason: Option<CompactionReason>,
     }
 
-    /// The payload of [`Event::CompactionStart`].
+    /// Pi begins to summarise the conversation.
     pub struct CompactionStart {}
 
-    /// The payload of [`Event::CompactionEnd`].
+    /// Compaction ends.
     pub struct CompactionEnd {
         /// The summary; `null` after a failure or abort.
         #[wire(init = None)]
@@ -240,7 +240,7 @@ family! {
     }
 }
 
-/// The payload of [`Event::ExtensionError`].
+/// An extension's hook threw.
 #[wire]
 pub struct ExtensionError {
     /// The extension's file.
@@ -254,7 +254,7 @@ pub struct ExtensionError {
     pub error: Option<Text>,
 }
 
-/// The payload of [`Event::Error`].
+/// The prompt was refused, or Pi exited.
 #[wire]
 pub struct ErrorFrame {
     /// `pi exited`, `pi restarted`, `bash timeout`, or Pi's reason for refusing the prompt.

@@ -37,7 +37,7 @@ family! {
         pub seq: Option<u64>,
     }
 
-    /// The payload of [`InputFrame::Start`]. Set a provider, or the mode and a request.
+    /// Opens a session, or runs a command if its mode says so. Set a provider, or the mode and a request.
     pub struct StartFrame {
         /// Present for a command.
         pub mode: Option<StartMode>,
@@ -59,7 +59,7 @@ family! {
         pub output_schema_file: Option<Text>,
     }
 
-    /// The payload of [`InputFrame::Command`].
+    /// Runs a command.
     pub struct CommandFrame {
         /// The command to run.
         pub request: CommandRequest,
@@ -73,7 +73,7 @@ family! {
         pub home: Option<Text>,
     }
 
-    /// The payload of [`InputFrame::HumanMessage`].
+    /// Starts a turn.
     pub struct HumanMessageFrame {
         /// The prompt.
         #[wire(new)]
@@ -82,10 +82,10 @@ family! {
         pub text: Option<Text>,
     }
 
-    /// The payload of [`InputFrame::Eof`].
+    /// Ends the session.
     pub struct EofFrame {}
 
-    /// The payload of [`InputFrame::Cancel`].
+    /// Ends the session as cancelled, once the running turn is over.
     pub struct CancelFrame {
         /// The host's reason, which the guest ignores.
         pub message: Option<Text>,

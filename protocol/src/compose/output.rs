@@ -61,7 +61,7 @@ family! {
         pub seq: Option<u64>,
     }
 
-    /// The payload of [`OutputFrame::Started`].
+    /// A session or command begins.
     pub struct StartedFrame {
         /// The session's provider.
         pub provider: Option<Provider>,
@@ -71,13 +71,13 @@ family! {
         pub mode: Option<StartMode>,
     }
 
-    /// The payload of [`OutputFrame::AgentEvent`].
+    /// Progress of a turn.
     pub struct AgentEventFrame {
         /// What happened.
         pub event: ProviderEvent,
     }
 
-    /// The payload of [`OutputFrame::AgentTurnCompleted`].
+    /// A turn succeeded.
     pub struct TurnCompletedFrame {
         /// The session's provider.
         #[wire(new)]
@@ -93,19 +93,19 @@ family! {
         pub stop_reason: Option<StopReason>,
     }
 
-    /// The payload of [`OutputFrame::Stdout`].
+    /// A chunk of a command's stdout.
     pub struct StdoutFrame {
         /// The chunk. A character that two chunks share is U+FFFD in both.
         pub text: Text,
     }
 
-    /// The payload of [`OutputFrame::Stderr`].
+    /// A chunk of a command's stderr.
     pub struct StderrFrame {
         /// The chunk. A character that two chunks share is U+FFFD in both.
         pub text: Text,
     }
 
-    /// The payload of [`OutputFrame::Output`].
+    /// A chunk of a command's stdout or stderr, which also came in a frame of that pipe.
     pub struct CommandOutputFrame {
         /// The pipe that it came from.
         #[wire(new)]
@@ -114,13 +114,13 @@ family! {
         pub text: Text,
     }
 
-    /// The payload of [`ResultFrame::Bare`].
+    /// The result of a stream in which no session was open.
     pub struct BareResultFrame {
         /// `eof` or `cancelled`.
         pub stop_reason: StopReason,
     }
 
-    /// The payload of [`OutputFrame::Error`].
+    /// An input frame was refused, or a turn failed.
     pub struct ErrorFrame {
         /// What kind of error.
         #[wire(new)]
@@ -191,7 +191,7 @@ pub enum ProviderEvent {
     Error(codex::StreamError),
 }
 
-/// The payload of [`ProviderEvent::Output`].
+/// A piece of transcript from claude, opencode or Pi.
 #[wire]
 pub struct TranscriptPiece {
     /// Who wrote it.

@@ -42,45 +42,45 @@ family! {
         pub run_id: Option<Text>,
     }
 
-    /// The payload of [`WorkflowEvent::WorkflowStart`].
+    /// The script was read.
     pub struct WorkflowStart {
         /// What the script says of itself.
         #[wire(new)]
         pub meta: Option<Meta>,
     }
 
-    /// The payload of [`WorkflowEvent::Phase`].
+    /// A phase begins.
     pub struct Phase {
         /// The phase's title. Titles can repeat.
         pub title: Text,
     }
 
-    /// The payload of [`WorkflowEvent::Log`].
+    /// The script, or the runtime, logged something.
     pub struct WorkflowLog {
         /// The text; JSON text if the script logged another value, and absent if it logged `undefined`.
         #[wire(new)]
         pub message: Option<Text>,
     }
 
-    /// The payload of [`WorkflowEvent::AgentStart`].
+    /// An agent begins.
     pub struct AgentStart {
         /// The agent, `running`.
         pub agent: AgentSummary,
     }
 
-    /// The payload of [`WorkflowEvent::AgentEnd`].
+    /// An agent ends.
     pub struct AgentEnd {
         /// The agent: `done`, `error` or `skipped`.
         pub agent: AgentSummary,
     }
 
-    /// The payload of [`WorkflowEvent::AgentCached`].
+    /// An agent's result was taken from an earlier run.
     pub struct AgentCached {
         /// The agent, `cached`.
         pub agent: AgentSummary,
     }
 
-    /// The payload of [`WorkflowEvent::WorkflowComplete`].
+    /// The script returned.
     pub struct WorkflowComplete {
         /// Always `completed`.
         #[wire(init = WorkflowStatus::Completed)]
@@ -90,7 +90,7 @@ family! {
         pub duration_ms: Option<u64>,
     }
 
-    /// The payload of [`WorkflowEvent::WorkflowError`].
+    /// The script threw, or the run was aborted.
     pub struct WorkflowError {
         /// `failed` or `aborted`.
         #[wire(new)]
@@ -203,7 +203,7 @@ pub enum WorkflowResult {
     Aborted(Box<AbortedWorkflow>),
 }
 
-/// The payload of [`WorkflowResult::Completed`].
+/// The script returned.
 #[wire]
 pub struct CompletedWorkflow {
     /// The run.
@@ -256,10 +256,10 @@ family! {
         pub duration_ms: Option<u64>,
     }
 
-    /// The payload of [`WorkflowResult::Failed`].
+    /// The script threw, or could not be read.
     pub struct FailedWorkflow {}
 
-    /// The payload of [`WorkflowResult::Aborted`].
+    /// The guest got SIGTERM.
     pub struct AbortedWorkflow {}
 }
 

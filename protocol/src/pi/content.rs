@@ -44,7 +44,7 @@ impl Block {
     }
 }
 
-/// The payload of [`Block::Text`].
+/// Text for the reader.
 #[wire]
 pub struct TextBlock {
     /// The text.
@@ -55,7 +55,7 @@ pub struct TextBlock {
     pub index: Option<u64>,
 }
 
-/// The payload of [`Block::Thinking`].
+/// The model's reasoning.
 #[wire]
 pub struct ThinkingBlock {
     /// The reasoning.
@@ -68,7 +68,7 @@ pub struct ThinkingBlock {
     pub index: Option<u64>,
 }
 
-/// The payload of [`Block::Image`].
+/// An inline image.
 #[wire]
 pub struct ImageBlock {
     /// The image in base64.
@@ -78,7 +78,7 @@ pub struct ImageBlock {
     pub mime_type: Option<Text>,
 }
 
-/// The payload of [`Block::ToolCall`].
+/// A request to run a tool.
 #[wire]
 pub struct ToolCallBlock {
     /// The `toolCallId` of its events and result.

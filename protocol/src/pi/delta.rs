@@ -58,39 +58,39 @@ family! {
         pub partial: Option<Message>,
     }
 
-    /// The payload of [`Delta::TextStart`].
+    /// A text block opens.
     pub struct TextStart {}
 
-    /// The payload of [`Delta::TextDelta`].
+    /// More text.
     pub struct TextDelta {
         /// The new text. It can end inside a surrogate pair, so join with [`Text::push`].
         pub delta: Text,
     }
 
-    /// The payload of [`Delta::TextEnd`].
+    /// A text block closes.
     pub struct TextEnd {
         /// The block's whole text.
         #[wire(new)]
         pub content: Option<Text>,
     }
 
-    /// The payload of [`Delta::ThinkingStart`].
+    /// A thinking block opens.
     pub struct ThinkingStart {}
 
-    /// The payload of [`Delta::ThinkingDelta`].
+    /// More thinking.
     pub struct ThinkingDelta {
         /// The new thinking. Join with [`Text::push`].
         pub delta: Text,
     }
 
-    /// The payload of [`Delta::ThinkingEnd`].
+    /// A thinking block closes.
     pub struct ThinkingEnd {
         /// The block's whole thinking.
         #[wire(new)]
         pub content: Option<Text>,
     }
 
-    /// The payload of [`Delta::ToolCallStart`].
+    /// A tool call opens.
     pub struct ToolCallStart {
         /// The call's id. Since 0.84.3.
         pub id: Option<Text>,
@@ -98,27 +98,27 @@ family! {
         pub tool_name: Option<Text>,
     }
 
-    /// The payload of [`Delta::ToolCallDelta`].
+    /// More of a call's arguments.
     pub struct ToolCallDelta {
         /// A piece of the arguments' JSON text. It can be empty.
         pub delta: Text,
     }
 
-    /// The payload of [`Delta::ToolCallEnd`].
+    /// A tool call is whole.
     pub struct ToolCallEnd {
         /// The finished [`Block::ToolCall`].
         pub tool_call: Block,
     }
 }
 
-/// The payload of [`Delta::Start`].
+/// The provider's stream opens.
 #[wire]
 pub struct StreamStart {
     /// A snapshot of the message.
     pub partial: Option<Message>,
 }
 
-/// The payload of [`Delta::Done`].
+/// The provider's stream ends well.
 #[wire]
 pub struct StreamDone {
     /// Why the model stopped.
@@ -127,7 +127,7 @@ pub struct StreamDone {
     pub message: Option<Message>,
 }
 
-/// The payload of [`Delta::Error`].
+/// The provider's stream fails.
 #[wire]
 pub struct StreamError {
     /// `error` or `aborted`.

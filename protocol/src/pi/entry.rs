@@ -113,13 +113,13 @@ macro_rules! entries {
 entries! {
     first:
 
-    /// The payload of [`Entry::Message`].
+    /// A message, failed ones included.
     pub struct MessageEntry {
         /// The message.
         pub message: Message,
     }
 
-    /// The payload of [`Entry::ModelChange`].
+    /// Later calls go to another model.
     pub struct ModelChangeEntry {
         /// The new provider.
         #[wire(new)]
@@ -128,13 +128,13 @@ entries! {
         pub model_id: Text,
     }
 
-    /// The payload of [`Entry::ThinkingLevelChange`].
+    /// Later calls use another thinking level.
     pub struct ThinkingLevelChangeEntry {
         /// The new level.
         pub thinking_level: ThinkingLevel,
     }
 
-    /// The payload of [`Entry::Compaction`].
+    /// A summary replaces older messages.
     pub struct CompactionEntry {
         /// The text that replaces the older messages.
         #[wire(new)]
@@ -153,7 +153,7 @@ entries! {
         pub system_message: Option<Message>,
     }
 
-    /// The payload of [`Entry::BranchSummary`].
+    /// A summary of a branch that was left.
     pub struct BranchSummaryEntry {
         /// The entry at which the branch was left.
         pub from_id: Option<Nullable<Text>>,
@@ -168,7 +168,7 @@ entries! {
         pub from_hook: Option<bool>,
     }
 
-    /// The payload of [`Entry::Label`].
+    /// A bookmark on another entry.
     pub struct LabelEntry {
         /// The entry that is labelled.
         pub target_id: Text,
@@ -176,13 +176,13 @@ entries! {
         pub label: Option<Text>,
     }
 
-    /// The payload of [`Entry::SessionInfo`].
+    /// The session's name.
     pub struct SessionInfoEntry {
         /// The session's name.
         pub name: Option<Text>,
     }
 
-    /// The payload of [`Entry::ContextEdit`].
+    /// A change to what the model sees of another entry.
     pub struct ContextEditEntry {
         /// The entry that is changed.
         pub target_id: Text,
@@ -191,7 +191,7 @@ entries! {
         pub replacement: Option<Nullable<Replacement>>,
     }
 
-    /// The payload of [`Entry::Usage`].
+    /// Tokens that were spent outside a message.
     pub struct UsageEntry {
         /// What the tokens were spent on.
         pub kind: Option<Text>,
@@ -209,7 +209,7 @@ entries! {
 entries! {
     last:
 
-    /// The payload of [`Entry::Custom`].
+    /// An extension's data, hidden from the model.
     pub struct CustomEntry {
         /// The extension's name for this kind of entry.
         pub custom_type: Text,
@@ -217,7 +217,7 @@ entries! {
         pub data: Option<Json>,
     }
 
-    /// The payload of [`Entry::CustomMessage`].
+    /// An extension's message to the model.
     pub struct CustomMessageEntry {
         /// The extension's name for this kind of message.
         #[wire(new)]

@@ -97,11 +97,11 @@ pub enum Event {
     Response(Response),
 }
 
-/// The payload of [`Event::AgentStart`].
+/// A run begins: a prompt, or another try at one.
 #[wire]
 pub struct AgentStart {}
 
-/// The payload of [`Event::AgentEnd`].
+/// A run ends.
 #[wire]
 pub struct AgentEnd {
     /// Every message of this run, again.
@@ -115,18 +115,18 @@ pub struct AgentEnd {
     pub will_continue: Option<bool>,
 }
 
-/// The payload of [`Event::AgentSettled`].
+/// The prompt is over, retries and compaction included.
 #[wire]
 pub struct AgentSettled {
     /// Whether the prompt was aborted. Since 1.1.0.
     pub aborted: Option<bool>,
 }
 
-/// The payload of [`Event::TurnStart`].
+/// One model call and its tool calls begin.
 #[wire]
 pub struct TurnStart {}
 
-/// The payload of [`Event::TurnEnd`].
+/// The turn's tool results are all in.
 #[wire]
 pub struct TurnEnd {
     /// The turn's assistant message, again.
@@ -137,14 +137,14 @@ pub struct TurnEnd {
     pub tool_results: Option<Vec<Message>>,
 }
 
-/// The payload of [`Event::MessageStart`].
+/// A message of any role begins.
 #[wire]
 pub struct MessageStart {
     /// The message so far.
     pub message: Message,
 }
 
-/// The payload of [`Event::MessageUpdate`].
+/// A piece of an assistant message.
 #[wire]
 pub struct MessageUpdate {
     /// The message's usage so far. Since 0.84.2.
@@ -156,7 +156,7 @@ pub struct MessageUpdate {
     pub message: Option<Message>,
 }
 
-/// The payload of [`Event::MessageEnd`].
+/// A message is complete.
 #[wire]
 pub struct MessageEnd {
     /// The whole message.
@@ -176,13 +176,13 @@ family! {
         pub parent_tool_call_id: Option<Text>,
     }
 
-    /// The payload of [`Event::ToolExecutionStart`].
+    /// A tool call begins.
     pub struct ToolExecutionStart {
         /// The arguments.
         pub args: Option<Json>,
     }
 
-    /// The payload of [`Event::ToolExecutionUpdate`].
+    /// A running tool has more output.
     pub struct ToolExecutionUpdate {
         /// The arguments, again.
         pub args: Option<Json>,
@@ -190,7 +190,7 @@ family! {
         pub partial_result: Option<ToolResult>,
     }
 
-    /// The payload of [`Event::ToolExecutionEnd`].
+    /// A tool call ends.
     pub struct ToolExecutionEnd {
         /// What the tool returned.
         pub result: Option<ToolResult>,
@@ -201,7 +201,7 @@ family! {
     }
 }
 
-/// The payload of [`Event::QueueUpdate`]: both queues, whole.
+/// Both queues of waiting messages, whole.
 #[wire]
 pub struct QueueUpdate {
     /// Messages for the next turn.
@@ -295,14 +295,14 @@ family! {
         pub error_message: Option<Text>,
     }
 
-    /// The payload of [`Event::AutoRetryStart`].
+    /// Pi waits before it tries a failed run again.
     pub struct AutoRetryStart {}
 
-    /// The payload of [`Event::SummarizationRetryScheduled`].
+    /// Pi waits before it tries a failed summary again.
     pub struct SummarizationRetryScheduled {}
 }
 
-/// The payload of [`Event::AutoRetryEnd`]. Several starts share one end.
+/// Retrying is over: inside the run that succeeded, or after the last that failed. Several starts share one end.
 #[wire]
 pub struct AutoRetryEnd {
     /// Whether the last try worked.
@@ -314,7 +314,7 @@ pub struct AutoRetryEnd {
     pub final_error: Option<Text>,
 }
 
-/// The payload of [`Event::SummarizationRetryAttemptStart`].
+/// Another try at a summary begins.
 #[wire]
 pub struct SummarizationRetryAttemptStart {
     /// What the summary is for.
@@ -335,32 +335,32 @@ pub enum SummarySource {
     BranchSummary,
 }
 
-/// The payload of [`Event::SummarizationRetryFinished`].
+/// Retrying a summary is over.
 #[wire]
 pub struct SummarizationRetryFinished {}
 
-/// The payload of [`Event::EntryAppended`].
+/// The session gained an entry.
 #[wire]
 pub struct EntryAppended {
     /// The entry, as in the session file.
     pub entry: Entry,
 }
 
-/// The payload of [`Event::SessionInfoChanged`].
+/// The session was renamed.
 #[wire]
 pub struct SessionInfoChanged {
     /// The new name.
     pub name: Option<Text>,
 }
 
-/// The payload of [`Event::ThinkingLevelChanged`].
+/// The thinking level changed.
 #[wire]
 pub struct ThinkingLevelChanged {
     /// The new level.
     pub level: ThinkingLevel,
 }
 
-/// The payload of [`Event::BashExecutionUpdate`].
+/// Output of the RPC command `bash`.
 #[wire]
 pub struct BashExecutionUpdate {
     /// The id of the `bash` command.
@@ -369,7 +369,7 @@ pub struct BashExecutionUpdate {
     pub delta: Text,
 }
 
-/// The payload of [`Event::ExtensionError`].
+/// An extension's hook threw.
 #[wire]
 pub struct ExtensionError {
     /// The extension's file.

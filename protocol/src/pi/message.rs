@@ -36,7 +36,7 @@ pub enum Message {
     BranchSummary(Box<BranchSummaryMessage>),
 }
 
-/// The payload of [`Message::System`].
+/// The system prompt and the tools.
 #[wire]
 pub struct SystemMessage {
     /// The prompt; empty when sections are used.
@@ -72,7 +72,7 @@ pub struct ToolReference {
     pub name: Text,
 }
 
-/// The payload of [`Message::User`].
+/// A prompt, or a steering or follow-up message.
 #[wire]
 pub struct UserMessage {
     /// Text and images.
@@ -81,7 +81,7 @@ pub struct UserMessage {
     pub timestamp: Option<UnixMillis>,
 }
 
-/// The payload of [`Message::Assistant`].
+/// The model's reply, or the record of a failed request.
 #[wire]
 pub struct AssistantMessage {
     /// Text, thinking and tool calls. It is empty after a failed request.
@@ -195,7 +195,7 @@ pub struct Diagnostic {
     pub details: Option<Json>,
 }
 
-/// The payload of [`Message::ToolResult`].
+/// What a tool returned.
 #[wire]
 pub struct ToolResultMessage {
     /// The call that this answers.
@@ -281,14 +281,14 @@ crate::wire::family! {
         pub timestamp: Option<UnixMillis>,
     }
 
-    /// The payload of [`Message::Custom`].
+    /// A message from an extension.
     pub struct CustomMessage {}
 
-    /// The payload of [`Message::Hook`].
+    /// What [`Message::Custom`] was called in session files of version 2.
     pub struct HookMessage {}
 }
 
-/// The payload of [`Message::BashExecution`].
+/// A shell command that the user ran.
 #[wire]
 pub struct BashExecutionMessage {
     /// The command line.
@@ -312,7 +312,7 @@ pub struct BashExecutionMessage {
     pub full_output_error: Option<Text>,
 }
 
-/// The payload of [`Message::CompactionSummary`].
+/// What stands for compacted messages.
 #[wire]
 pub struct CompactionSummaryMessage {
     /// The text that stands for the older messages.
@@ -323,7 +323,7 @@ pub struct CompactionSummaryMessage {
     pub timestamp: Option<UnixMillis>,
 }
 
-/// The payload of [`Message::BranchSummary`].
+/// What stands for a branch that was left.
 #[wire]
 pub struct BranchSummaryMessage {
     /// The text that stands for the branch.

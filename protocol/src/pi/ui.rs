@@ -51,7 +51,7 @@ family! {
         pub id: Option<Text>,
     }
 
-    /// The payload of [`Request::Select`].
+    /// A dialog: choose one of several strings.
     pub struct Select {
         /// The question.
         #[wire(new)]
@@ -63,7 +63,7 @@ family! {
         pub timeout: Option<u64>,
     }
 
-    /// The payload of [`Request::Confirm`].
+    /// A dialog: yes or no.
     pub struct Confirm {
         /// The heading.
         #[wire(new)]
@@ -75,7 +75,7 @@ family! {
         pub timeout: Option<u64>,
     }
 
-    /// The payload of [`Request::Input`].
+    /// A dialog: one line of text.
     pub struct Input {
         /// The question.
         #[wire(new)]
@@ -86,7 +86,7 @@ family! {
         pub timeout: Option<u64>,
     }
 
-    /// The payload of [`Request::Editor`].
+    /// A dialog: several lines of text.
     pub struct Editor {
         /// The heading.
         #[wire(new)]
@@ -95,7 +95,7 @@ family! {
         pub prefill: Option<Text>,
     }
 
-    /// The payload of [`Request::Notify`].
+    /// Show a message.
     pub struct Notify {
         /// What to show.
         pub message: Text,
@@ -103,7 +103,7 @@ family! {
         pub notify_type: Option<NotifyType>,
     }
 
-    /// The payload of [`Request::SetStatus`].
+    /// Set or clear a status text.
     pub struct SetStatus {
         /// Which status.
         pub status_key: Text,
@@ -111,7 +111,7 @@ family! {
         pub status_text: Option<Text>,
     }
 
-    /// The payload of [`Request::SetWidget`].
+    /// Set or clear some lines beside the editor.
     pub struct SetWidget {
         /// Which widget.
         pub widget_key: Text,
@@ -121,13 +121,13 @@ family! {
         pub widget_placement: Option<WidgetPlacement>,
     }
 
-    /// The payload of [`Request::SetTitle`].
+    /// Set the window's title.
     pub struct SetTitle {
         /// The new title.
         pub title: Text,
     }
 
-    /// The payload of [`Request::SetEditorText`].
+    /// Replace what the user has typed.
     pub struct SetEditorText {
         /// The new text.
         pub text: Text,

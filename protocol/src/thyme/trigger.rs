@@ -23,26 +23,26 @@ pub enum Trigger {
     Event(Box<EventTrigger>),
 }
 
-/// The payload of [`Trigger::Cron`].
+/// A cron schedule started the task.
 #[wire]
 pub struct CronTrigger {}
 
-/// The payload of [`Trigger::Interval`].
+/// A fixed interval started the task.
 #[wire]
 pub struct IntervalTrigger {}
 
-/// The payload of [`Trigger::Manual`].
+/// A person started the task.
 #[wire]
 pub struct ManualTrigger {}
 
-/// The payload of [`Trigger::Webhook`].
+/// An HTTP request started the task.
 #[wire]
 pub struct WebhookTrigger {
     /// The webhook's name.
     pub name: Option<Text>,
 }
 
-/// The payload of [`Trigger::Event`].
+/// A log on a chain.
 #[wire]
 pub struct EventTrigger {
     /// The chain.
@@ -57,7 +57,7 @@ pub struct EventTrigger {
     pub block_timestamp: u64,
 }
 
-/// A log on a chain. Its strings are `0x` and hex digits.
+/// A log on a chain started the task. Its strings are `0x` and hex digits.
 #[wire]
 pub struct ChainLog {
     /// The contract.
