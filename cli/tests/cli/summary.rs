@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use serde_json::json;
 
-use crate::support::{run, spawn};
+use crate::support::{run, run_with, spawn};
 use crate::{json_lines, path, read};
 
 fn statuses(args: &[&str], input: &str) -> (Option<i32>, Vec<String>) {
@@ -112,4 +112,34 @@ fn an_entry_comes_as_soon_as_a_live_input_pauses() {
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().starts_with(r#"{"status":"succeeded""#));
     assert!(child.wait().unwrap().success() && lines.next().is_none());
+}
+
+#[test]
+fn the_omitted_bytes_of_a_stderr_file_are_counted_in_full() {
+    let folder = tempfile::tempdir().unwrap();
+    let stderr = folder.path().join("stderr");
+    std::fs::write(&stderr, "123456789\n".repeat(100_000)).unwrap();
+    let args = ["summary", "--json", "--stderr", stderr.to_str().unwrap()];
+    let entries = json_lines(&run(&args, read("pi/json-text-1.10.0.jsonl")).quiet_success());
+    let excerpt = entries[0]["stderr"].as_str().unwrap();
+    assert!(excerpt.contains("\n[991808 bytes omitted]\n"), "{excerpt}");
+}
+
+#[test]
+fn without_a_temporary_folder_every_run_is_still_listed_and_counted() {
+    let session = |number, reason| {
+        let data = json!({"reason": reason, "result": "bolt ".repeat(40)});
+        let id = format!("s{number}");
+        format!("{}\n", json!({"v": 1, "type": "session.ended", "sessionId": id, "data": data}))
+    };
+    // More successes than can wait in memory.
+    let mut log: String = (1..=10_000).map(|number| session(number, "completed")).collect();
+    log += &session(0, "error");
+    let folder = tempfile::tempdir().unwrap();
+    let missing = folder.path().join("missing");
+    let variables = [("TMPDIR", missing.to_str().unwrap())];
+    let summary = run_with(&variables, &["summary", "--format", "agentctl"], log);
+    assert!(summary.stderr.contains("no temporary file"), "{}", summary.stderr);
+    assert_eq!((summary.code, summary.stdout.matches("✓ run").count()), (Some(1), 10_000));
+    assert_eq!(summary.stdout.lines().last(), Some("10000 of 10001 runs succeeded"));
 }

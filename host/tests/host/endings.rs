@@ -486,3 +486,10 @@ fn the_hosts_stop_decides_unless_the_ending_came_first() {
         Cancelled
     );
 }
+
+#[test]
+fn a_frame_numbered_0_after_an_ending_is_another_process() {
+    let error = |seq| format!("{{\"v\":1,\"seq\":{seq},\"type\":\"error\",\"message\":\"no\"}}\n");
+    check(Format::ComposeFrames, &[&error(0), &error(1)], None, &[Failed]);
+    check(Format::ComposeFrames, &[&error(0), &error(0)], None, &[Failed, Failed]);
+}

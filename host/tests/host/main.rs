@@ -8,6 +8,7 @@ mod claude;
 mod client;
 mod codex;
 mod endings;
+mod follower;
 mod gemini;
 mod opencode;
 mod outcome_table;
