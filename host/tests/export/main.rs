@@ -11,7 +11,7 @@ mod to_agentctl;
 use guestwire_fixtures::{recording, recordings};
 use guestwire_host::codecs::Decoder;
 use guestwire_host::protocol::{Format, Json};
-use guestwire_host::{Activity, ActivityKind, Outcome, Tracker};
+use guestwire_host::{Activity, ActivityKind, Follower, Outcome, Pipe, Tracker, Update};
 use serde_json::{Value, json};
 
 fn recorded(path: &str) -> Vec<u8> {
@@ -25,6 +25,14 @@ fn activities(format: Format, input: &[u8]) -> Vec<Activity> {
     }
     all.extend(tracker.finish(None).0);
     all
+}
+
+fn follow(format: Format, input: &[u8]) -> Vec<Activity> {
+    let mut follower = Follower::new(format);
+    follower.feed(Pipe::Stdout, input).unwrap();
+    follower.finish(None).unwrap();
+    let activity = |update| if let Update::Activity(next) = update { Some(next) } else { None };
+    std::iter::from_fn(|| follower.next_update()).filter_map(activity).collect()
 }
 
 fn outcomes(activities: &[Activity]) -> Vec<&Outcome> {

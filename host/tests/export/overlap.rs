@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use guestwire_fixtures::log;
 use guestwire_host::export::{AgUi, Otlp};
-use guestwire_host::{Follower, Pipe, RunId, Status, Update, Usage};
+use guestwire_host::{RunId, Status, Usage};
 
 use super::ag_ui::{all, endings, export_with};
 use super::otlp::{attribute, is_call, is_run, requests, spans_of};
@@ -12,14 +12,6 @@ use super::*;
 
 /// A run's id, status and number of calls.
 type Verdict = (String, String, u64);
-
-fn follow(format: Format, input: &[u8]) -> Vec<Activity> {
-    let mut follower = Follower::new(format);
-    follower.feed(Pipe::Stdout, input).unwrap();
-    follower.finish(None).unwrap();
-    let activity = |update| if let Update::Activity(next) = update { Some(next) } else { None };
-    std::iter::from_fn(|| follower.next_update()).filter_map(activity).collect()
-}
 
 /// In the order of the runs' starts, as `summary` lists them.
 fn summary(activities: &[Activity]) -> Vec<Verdict> {

@@ -1,18 +1,9 @@
 use std::time::UNIX_EPOCH;
 
 use guestwire_host::export::ToAgentctl;
-use guestwire_host::{Follower, Pipe, RunId, Status, StepId, StepKind, Update};
+use guestwire_host::{RunId, Status, StepId, StepKind};
 
 use super::*;
-
-fn follow(format: Format, input: &[u8]) -> Vec<Activity> {
-    let mut follower = Follower::new(format);
-    follower.feed(Pipe::Stdout, input).unwrap();
-    follower.finish(None).unwrap();
-    let activity =
-        |update| if let Update::Activity(activity) = update { Some(activity) } else { None };
-    std::iter::from_fn(|| follower.next_update()).filter_map(activity).collect()
-}
 
 fn translate(format: Format, activities: &[Activity]) -> String {
     let mut adapter = ToAgentctl::new(format);

@@ -1,16 +1,11 @@
 //! What the follower promises beyond a tracker.
 
 use guestwire_host::protocol::Format;
-use guestwire_host::{Activity, Follower, Pipe, Status, Update};
+use guestwire_host::{Follower, Pipe, Status};
 
+use crate::outcome_table::take_activities;
 use crate::outcomes;
 use crate::wire::{END, START, agentctl, assistant};
-
-fn due(follower: &mut Follower) -> Vec<Activity> {
-    std::iter::from_fn(|| follower.next_update())
-        .filter_map(|update| if let Update::Activity(it) = update { Some(it) } else { None })
-        .collect()
-}
 
 #[test]
 fn past_4096_open_runs_the_oldest_is_given_up_with_a_warning() {
@@ -18,7 +13,7 @@ fn past_4096_open_runs_the_oldest_is_given_up_with_a_warning() {
     let mut begin = |number| {
         let start = agentctl("session.started", "{}").replace("s1", &format!("s{number}"));
         follower.feed(Pipe::Stdout, start.as_bytes()).unwrap();
-        due(&mut follower)
+        take_activities(&mut follower)
     };
     let within: Vec<_> = (0..4096).flat_map(&mut begin).collect();
     assert!(outcomes(&within).is_empty());
@@ -32,11 +27,11 @@ fn past_4096_open_runs_the_oldest_is_given_up_with_a_warning() {
 fn a_clone_in_mid_run_goes_on_by_itself() {
     let mut follower = Follower::new(Format::Pi);
     follower.feed(Pipe::Stdout, [START, &assistant("toolUse")].concat().as_bytes()).unwrap();
-    due(&mut follower);
+    take_activities(&mut follower);
     let ends = [(follower.clone(), "stop"), (follower, "error")].map(|(mut follower, reason)| {
         follower.feed(Pipe::Stdout, (assistant(reason) + END).as_bytes()).unwrap();
         follower.finish(None).unwrap();
-        let rest = due(&mut follower);
+        let rest = take_activities(&mut follower);
         let run = outcomes(&rest)[0];
         (run.status, run.usage.input)
     });

@@ -3,10 +3,9 @@
 use std::time::{Duration, SystemTime};
 
 use guestwire_host::stats::{By, Group, Prices, Query, Report, Stats, Tally};
-use guestwire_host::{
-    Activity, ActivityKind, Follower, Outcome, Pipe, RunId, Status, Update, Usage,
-};
+use guestwire_host::{Activity, ActivityKind, Follower, Outcome, Pipe, RunId, Status, Usage};
 
+use crate::outcome_table::take_activities;
 use crate::{outcomes, recording};
 
 const PRICES: &str = r#"{
@@ -25,10 +24,7 @@ fn log(name: &str) -> String {
 fn follow(mut follower: Follower, log: &[u8]) -> Vec<Activity> {
     follower.feed(Pipe::Stdout, log).unwrap();
     follower.finish(None).unwrap();
-    let updates = std::iter::from_fn(|| follower.next_update());
-    let activity =
-        |update| if let Update::Activity(activity) = update { Some(activity) } else { None };
-    updates.filter_map(activity).collect()
+    take_activities(&mut follower)
 }
 
 fn tally(query: &Query, file: &str, activities: &[Activity]) -> Stats {
