@@ -230,14 +230,14 @@ fn plain_tail(bytes: &[u8], length: usize) -> usize {
 }
 
 /// The width of the vectors that every x86-64 and ARM64 processor has.
-const BLOCK: usize = 16;
+pub(super) const BLOCK: usize = 16;
 
 /// How many bytes are searched at once in a string that has escapes.
 pub(super) const STRIDE: usize = u64::BITS as usize;
 
 /// One bit for each quote, backslash or control character in `block`, the first byte's lowest.
 #[inline(always)]
-fn run_ends(block: &[u8; BLOCK]) -> u32 {
+pub(super) fn run_ends(block: &[u8; BLOCK]) -> u32 {
     let bytes = u8x16::new(*block);
     let controls = bytes.min(u8x16::splat(0x1F)).cmp_eq(bytes);
     let ends = controls | bytes.cmp_eq(u8x16::splat(b'"')) | bytes.cmp_eq(u8x16::splat(b'\\'));

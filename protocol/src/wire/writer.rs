@@ -5,28 +5,23 @@ use super::{Encode, Extra, Layout, Object, Sink, Unknown};
 
 #[inline]
 pub(super) fn write_object(object: &impl Object, out: &mut String) {
-    object.visit_members(&mut ObjectWriter { out, separator: '{', tags: [None; MAX_TAGS] });
+    object.visit_members(&mut ObjectWriter { out, tags: [None; MAX_TAGS] });
 }
 
+/// Each member is followed by a comma, and the last of those is taken back.
 struct ObjectWriter<'o> {
     out: &'o mut String,
-    separator: char,
     /// The key and the whole member of each tag that is still to be written, outermost first.
     tags: [Option<(&'static str, &'static str)>; MAX_TAGS],
 }
 
 impl ObjectWriter<'_> {
     #[inline]
-    fn start_member(&mut self, spelled: &str) {
-        self.out.push(std::mem::replace(&mut self.separator, ','));
-        self.out.push_str(spelled);
-    }
-
-    #[inline]
     fn write_tags(&mut self, up_to: Option<&str>) {
         while let Some((_, member)) = self.tags[0].filter(|(key, _)| Some(*key) != up_to) {
             self.tags = [self.tags[1], None];
-            self.start_member(member);
+            self.out.push_str(member);
+            self.out.push(',');
         }
     }
 }
@@ -37,16 +32,18 @@ impl Sink for ObjectWriter<'_> {
     }
 
     fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra) {
+        self.out.push('{');
         for (field, value) in layout.fields.iter().zip(values) {
             if let Some(value) = value.or_else(|| extra.ill_typed(field.key)) {
                 self.write_tags(field.before);
-                self.start_member(field.spelled);
+                self.out.push_str(field.spelled);
                 value.write(self.out);
+                self.out.push(',');
             }
         }
         self.write_tags(None);
-        if self.separator == '{' {
-            self.out.push('{');
+        if self.out.ends_with(',') {
+            self.out.pop();
         }
         extra.write_unknown(self.out);
         self.out.push('}');
