@@ -115,7 +115,7 @@ impl<F: WireFormat> Decoder<F> {
     }
 
     #[inline]
-    fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
+    pub(crate) fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
         match &mut self.container_log {
             None => self.stream.next(buffer, eof),
             Some(log) => {

@@ -3,7 +3,7 @@
 use guestwire_protocol::internal::Lines;
 use guestwire_protocol::{Record, WireFormat};
 
-use super::{Cause, Claimed, text, unclassified};
+use super::{Cause, Claimed, tag, text, unclassified};
 use crate::{Control, ItemKind};
 
 #[inline(always)]
@@ -43,7 +43,7 @@ pub(super) fn is_known_record(format: impl WireFormat, rules: &Lines, bytes: &[u
 /// An object that lacks the format's opening, where its keys may come in any order.
 #[inline]
 fn reordered<'a>(rules: &Lines, bytes: &'a [u8]) -> Option<Claimed<'a>> {
-    (rules.any_key_order && bytes.starts_with(b"{"))
+    (rules.any_key_order && bytes.starts_with(b"{") && tag::may_have(bytes))
         .then_some(Claimed { marker: None, json: bytes })
 }
 

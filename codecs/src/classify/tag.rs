@@ -1,4 +1,4 @@
-//! The `type` of a record that is not JSON.
+//! The `type` of what is not decoded, such as a record that is not JSON.
 //!
 //! Only strings and brackets are followed, so damage ahead of the key seldom hides it.
 
@@ -32,6 +32,12 @@ pub(super) fn find(json: &[u8]) -> Option<Text> {
         rest = &rest[token_length..];
     }
     None
+}
+
+/// Whether `type` is anywhere in `json`, or could be under escapes. It is quicker than decoding.
+pub(super) fn may_have(json: &[u8]) -> bool {
+    memchr::memchr2_iter(b't', b'\\', json)
+        .any(|at| json[at..].starts_with(b"type") || json[at..].starts_with(b"\\u"))
 }
 
 /// The length of the string that `json` starts with, quotes included.

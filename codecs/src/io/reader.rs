@@ -34,11 +34,7 @@ impl<F: WireFormat, R: io::Read> Reader<F, R> {
     /// The next item, if it can be had without reading. After `None`, flush what you have written.
     #[inline]
     pub fn next_buffered(&mut self) -> Option<Item<F::Record>> {
-        if self.ended {
-            self.decoder.decode_eof(&mut self.buffer)
-        } else {
-            self.decoder.decode(&mut self.buffer)
-        }
+        self.decoder.next(&mut self.buffer, self.ended)
     }
 
     fn fill(&mut self) -> io::Result<()> {

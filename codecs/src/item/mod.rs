@@ -122,11 +122,13 @@ impl<R> Item<R> {
     }
 
     /// The record, if the item is one.
+    #[inline]
     pub fn record(&self) -> Option<&R> {
         if let ItemKind::Record(record) = &self.kind { Some(record) } else { None }
     }
 
     /// The record, if the item is one.
+    #[inline]
     pub fn into_record(self) -> Option<R> {
         if let ItemKind::Record(record) = self.kind { Some(record) } else { None }
     }

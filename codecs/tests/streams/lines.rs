@@ -174,6 +174,7 @@ fn compose_takes_its_markers_and_its_log_line_in_any_key_order() {
         r#"__WORKFLOW_EVENT__ {"type":"phase","title":"a"}"#,
         r#"{"type":"agent-compose.runtime.log"}"#,
         r#"{"message":"a","type":"agent-compose.runtime.log"}"#,
+        r#"{"message":"a","ty\u0070e":"agent-compose.runtime.log"}"#,
         r#"{"type":"agent-compose.runtime.log",}"#,
         "__AGENT_RESULT__5",
         "__AGENT_RESULT__",
@@ -182,7 +183,7 @@ fn compose_takes_its_markers_and_its_log_line_in_any_key_order() {
     check(
         Compose,
         lines.join("\n") + "\n",
-        &["record phase", log, log, "malformed", "untyped __AGENT_RESULT__", "malformed"],
+        &["record phase", log, log, log, "malformed", "untyped __AGENT_RESULT__", "malformed"],
     );
 }
 

@@ -22,7 +22,7 @@ pub struct Lines {
     pub markers: Markers,
     /// How a record without a marker starts.
     pub openings: &'static [&'static str],
-    /// Whether a whole record of a known type counts without its opening, as when its keys are reordered.
+    /// Whether a whole record with a known `type` counts without its opening, as when its keys are reordered.
     pub any_key_order: bool,
     /// How a line starts that holds a whole stream as one array. As an item, it is text.
     pub array_openings: &'static [&'static str],

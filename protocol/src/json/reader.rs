@@ -253,6 +253,16 @@ impl<'a> Reader<'a> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
     }
 
+    /// The first value of `key` in the object that starts here, if it is a string. The rest is not read.
+    pub(crate) fn leading_string(mut self, key: &str) -> Option<Text> {
+        self.open(b'{').ok()?;
+        while self.key().ok()? != key {
+            self.skip().ok()?;
+            self.eat(b',').then_some(())?;
+        }
+        self.text().ok()
+    }
+
     #[inline(always)]
     fn take(&mut self, end: usize) -> &'a str {
         &self.text[std::mem::replace(&mut self.at, end)..end]

@@ -127,7 +127,7 @@ impl Text {
 wire::blank_by_default!(Text);
 
 impl Wire for Text {
-    #[inline]
+    #[inline(always)]
     fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
         reader.read_text(self)
     }

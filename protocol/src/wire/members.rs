@@ -1,8 +1,8 @@
 //! Reading the members of one object.
 //!
 //! Producers write keys in a fixed order, so trying each field in turn reads most objects without
-//! scanning a key. [`Members::go_on`] takes a member that stands elsewhere, and the fields are then
-//! tried again.
+//! scanning a key. They are tried again for as long as that reads any. Then [`Members::go_on`] takes
+//! a member that stands elsewhere.
 
 use super::object::MAX_TAGS;
 use super::{Extra, Layout, Reader, Stop, Wire};
@@ -48,6 +48,8 @@ pub struct Members<'r, 'a> {
     /// At the opening brace.
     pub(super) start: Mark,
     place: Place,
+    /// Whether a field has been read since [`Self::go_on`] was last called.
+    has_advanced: bool,
     /// Outermost first.
     pub(super) tags: [Option<Tag<'a>>; MAX_TAGS],
     /// One bit for each required field that has its value.
@@ -63,7 +65,8 @@ impl<'r, 'a> Members<'r, 'a> {
         reader.open(b'{')?;
         let is_empty = reader.peek() == Some(b'}') && reader.eat_exactly("}");
         let place = if is_empty { Place::End } else { Place::Key };
-        Ok(Self { reader, start, place, tags: [None; MAX_TAGS], filled: 0, touched: 0 })
+        let tags = [None; MAX_TAGS];
+        Ok(Self { reader, start, place, has_advanced: false, tags, filled: 0, touched: 0 })
     }
 
     /// Goes back to the first member, and keeps only the first `tag_count` tags.
@@ -168,6 +171,7 @@ impl<'r, 'a> Members<'r, 'a> {
             return self.give_up(index, start, stop);
         }
         self.filled |= bit;
+        self.has_advanced = true;
         self.end_member()
     }
 
@@ -179,6 +183,7 @@ impl<'r, 'a> Members<'r, 'a> {
             *field = None;
             return self.give_up(index, start, stop);
         }
+        self.has_advanced = true;
         self.end_member()
     }
 
@@ -212,9 +217,15 @@ impl<'r, 'a> Members<'r, 'a> {
         layout: &'static Layout,
         fields: &mut dyn Fields,
     ) -> Option<Result<(), Stop>> {
-        if self.place != Place::End && self.read_out_of_order(layout, fields).is_err() {
+        let needs_search = match self.place {
+            Place::End => false,
+            Place::Key => !self.has_advanced,
+            Place::IllTyped(_) | Place::Broken => true,
+        };
+        if needs_search && self.read_out_of_order(layout, fields).is_err() {
             return Some(Err(Stop::Syntax));
         }
+        self.has_advanced = false;
         (self.place == Place::End).then(|| self.check(layout))
     }
 

@@ -231,7 +231,7 @@ macro_rules! transparent {
             }
         }
         impl $crate::wire::Wire for $name {
-            #[inline]
+            #[inline(always)]
             fn read_into(
                 &mut self,
                 reader: &mut $crate::wire::Reader<'_>,
