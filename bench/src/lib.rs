@@ -6,8 +6,8 @@ use std::hint::black_box;
 use std::io::Read;
 
 use bytes::BytesMut;
-use guestwire_codecs::Reader;
 use guestwire_codecs::protocol::Format;
+use guestwire_codecs::{Item, Reader};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use simd_json::Tape;
 use tokio_util::codec::{Decoder, LinesCodec};
@@ -51,11 +51,8 @@ pub type Contestant = fn(Format, &mut dyn Read) -> Option<usize>;
 pub const CONTESTANTS: [(&str, Contestant); 8] = [
     ("baseline", |_, source| Some(lines_codec(source, parses::<serde_json::Value>))),
     ("guestwire", |format, source| {
-        Some(
-            Reader::new(format, source)
-                .filter_map(|item| black_box(item.ok()?.into_record()))
-                .count(),
-        )
+        let is_record = |item: &Item<_>| black_box(item).record().is_some();
+        Some(Reader::new(format, source).filter(|item| item.as_ref().is_ok_and(is_record)).count())
     }),
     ("serde-derive", |format, source| match format {
         Format::Pi => Some(lines_codec(source, parses::<derived::PiEvent>)),
