@@ -39,7 +39,7 @@ fn main() -> ExitCode {
         // The reader has seen enough, as with `| head`.
         if error
             .downcast_ref::<io::Error>()
-            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         {
             return code_if_unread.into();
         }

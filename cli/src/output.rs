@@ -23,7 +23,7 @@ impl Output {
     pub fn json_line(&mut self, json: &str) -> io::Result<()> {
         // JSON lets DEL and the C1 controls stand raw in strings, and terminals obey the latter.
         let json = if self.is_terminal {
-            escape(json, char::is_control, |it| format!("\\u{:04x}", u32::from(it)))
+            escape(json, char::is_control, |control| format!("\\u{:04x}", u32::from(control)))
         } else {
             json.into()
         };
@@ -80,11 +80,11 @@ pub fn write_inert(lines: &[u8], mut terminal: impl Write) -> io::Result<()> {
 
 /// `text` for one line of a terminal: controls, line breaks and direction overrides are spelled out.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_live = |it: char| {
-        (it.is_control() && it != '\t')
-            || matches!(it, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    let is_live = |character: char| {
+        (character.is_control() && character != '\t')
+            || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
-    escape(text, is_live, |it| it.escape_default().to_string())
+    escape(text, is_live, |live| live.escape_default().to_string())
 }
 
 fn escape(

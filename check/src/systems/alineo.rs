@@ -4,7 +4,7 @@ use guestwire_codecs::{Control, Item, ItemKind};
 use guestwire_protocol::alineo::Event;
 use guestwire_protocol::{AnyRecord, Json, WireForm, format};
 
-use super::pi_run::{Run, Step};
+use super::pi_run::{PiRun, Step};
 use crate::finding::{Report, quote};
 use crate::framing::Consumer;
 use crate::rule::Rule;
@@ -19,7 +19,7 @@ impl HasRules for format::Alineo {
 /// One response of the bridge. Another can follow its closing frame.
 #[derive(Debug, Default)]
 struct Stream {
-    run: Run,
+    run: PiRun,
     /// Until then, events can be the rest of a run that started while no stream was open.
     has_seen_run_start: bool,
 }

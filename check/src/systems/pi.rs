@@ -3,7 +3,7 @@
 use guestwire_protocol::pi::{Entry, Event};
 use guestwire_protocol::{AnyRecord, format};
 
-use super::pi_run::{Run, Step};
+use super::pi_run::{PiRun, Step};
 use crate::finding::{Report, quote};
 use crate::framing::Consumer;
 use crate::memory::ById;
@@ -34,7 +34,7 @@ impl HasRules for format::PiSession {
 
 #[derive(Debug, Default)]
 struct Stdout {
-    run: Run,
+    run: PiRun,
     /// Several `auto_retry_start`s share one end.
     is_retrying: bool,
 }
@@ -64,7 +64,7 @@ impl System for Stdout {
     }
 
     fn leave_run(&mut self) {
-        self.run = Run::default();
+        self.run = PiRun::default();
     }
 }
 

@@ -22,14 +22,14 @@ pub enum Step<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Run {
+pub struct PiRun {
     spans: Spans,
     pub in_message: bool,
     /// Apart from the rest, since a message that fails leaves its blocks open.
     blocks: Spans,
 }
 
-impl Run {
+impl PiRun {
     /// Takes a step, or says which rule forbids it here.
     pub fn step(&mut self, step: Step<'_>) -> Result<(), (Rule, String)> {
         match step {

@@ -69,7 +69,7 @@ impl Tail {
 
     /// Another file that has taken its name, and is not empty.
     fn successor(&self) -> Option<Handle> {
-        self.path.metadata().ok().filter(|it| it.is_file() && it.len() > 0)?;
+        self.path.metadata().ok().filter(|found| found.is_file() && found.len() > 0)?;
         Handle::from_path(&self.path).ok().filter(|next| *next != self.open)
     }
 }

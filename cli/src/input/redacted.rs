@@ -44,7 +44,8 @@ pub struct Redacted<O> {
 
 impl<O: Observer> Observer for Redacted<O> {
     fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
-        let masked = self.redactor.as_ref().zip(source.name).map(|(it, name)| it.text(name));
+        let masked =
+            self.redactor.as_ref().zip(source.name).map(|(redactor, name)| redactor.text(name));
         let mut source = source;
         source.name = masked.as_deref().or(source.name);
         self.observer.turn_to(source)

@@ -91,7 +91,8 @@ pub fn write_outcome(
     reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
     write_figures(out, palette, outcome.tool_calls, outcome.tool_errors, &outcome.usage)?;
 
-    let names: Vec<_> = outcome.name.iter().chain(&outcome.id).map(|it| shorten(it, 80)).collect();
+    let names: Vec<_> =
+        outcome.name.iter().chain(&outcome.id).map(|name| shorten(name, 80)).collect();
     write_field(out, palette, "run", PLAIN, (!names.is_empty()).then(|| names.join(", ")))?;
     write_field(
         out,

@@ -9,9 +9,9 @@ use guestwire_fixtures::{recording, recordings};
 use guestwire_protocol::Format;
 use serde_json::{Value, json};
 
-use crate::support::{self, Run, spawn};
+use crate::support::{self, Printed, spawn};
 
-fn run(args: &str, input: &[u8]) -> Run {
+fn run(args: &str, input: &[u8]) -> Printed {
     support::run(&args.split(' ').collect::<Vec<_>>(), input)
 }
 

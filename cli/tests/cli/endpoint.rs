@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, run_with};
+use crate::support::{Printed, run_with};
 use crate::{read, to_lines};
 
 const PI: &str = "pi/json-text-1.10.0.jsonl";
@@ -27,7 +27,7 @@ fn post(
     variables: &[(&str, &str)],
     target: &str,
     input: &str,
-) -> (Run, Vec<Request>) {
+) -> (Printed, Vec<Request>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     let (sender, requests) = mpsc::channel();

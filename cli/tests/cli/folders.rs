@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{GUESTWIRE, Run};
+use crate::support::{GUESTWIRE, Printed};
 use crate::{json_lines, read};
 
 pub const GOOD: &str = "claude/text-2.1.358.jsonl";
@@ -30,22 +30,26 @@ impl Folder {
         fs::write(path, bytes).unwrap();
     }
 
-    pub fn run(&self, args: &str) -> Run {
+    pub fn run(&self, args: &str) -> Printed {
         self.run_with(&[], args)
     }
 
-    pub fn run_with(&self, variables: &[(&str, &str)], args: &str) -> Run {
+    pub fn run_with(&self, variables: &[(&str, &str)], args: &str) -> Printed {
         let mut command = Command::new(GUESTWIRE);
         command.args(args.split(' ')).current_dir(&self.0);
         let output =
             command.env_remove("COLUMNS").envs(variables.iter().copied()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Printed {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
 /// The value of `key` on each line.
-pub fn column(run: &Run, key: &str) -> Value {
+pub fn column(run: &Printed, key: &str) -> Value {
     json_lines(&run.stdout).iter().map(|line| line.pointer(&format!("/{key}")).cloned()).collect()
 }
 

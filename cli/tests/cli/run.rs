@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::Value;
 
-use crate::support::{GUESTWIRE, Run, feed, run, spawn};
+use crate::support::{GUESTWIRE, Printed, feed, run, spawn};
 use crate::{json_lines, path, read};
 
 fn last_entry(args: &[&str], stdin: &str) -> (Option<i32>, Value) {
@@ -186,7 +186,7 @@ fn under_nohup_a_hangup_ends_neither_host_nor_guest() {
     feed(host, b"go\n").assert_exit(0, &[]);
 }
 
-fn run_script(flags: &[&str], script: &str) -> Run {
+fn run_script(flags: &[&str], script: &str) -> Printed {
     let recording = path("pi/json-tools-1.10.0.jsonl");
     run(&[&["run", "--format", "pi"], flags, &["--", "sh", "-c", script, &recording]].concat(), "")
 }

@@ -7,7 +7,7 @@ use std::thread;
 pub const GUESTWIRE: &str = env!("CARGO_BIN_EXE_guestwire");
 
 #[derive(Debug)]
-pub struct Run {
+pub struct Printed {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -26,15 +26,15 @@ pub fn spawn_with(variables: &[(&str, &str)], args: &[&str]) -> Child {
     command.spawn().unwrap()
 }
 
-pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Printed {
     feed(spawn(args), input.as_ref())
 }
 
-pub fn run_with(variables: &[(&str, &str)], args: &[&str], input: impl AsRef<[u8]>) -> Run {
+pub fn run_with(variables: &[(&str, &str)], args: &[&str], input: impl AsRef<[u8]>) -> Printed {
     feed(spawn_with(variables, args), input.as_ref())
 }
 
-pub fn feed(mut child: Child, input: &[u8]) -> Run {
+pub fn feed(mut child: Child, input: &[u8]) -> Printed {
     let mut stdin = child.stdin.take().unwrap();
     let output = thread::scope(|scope| {
         // The command may exit before it has read everything.
@@ -43,10 +43,14 @@ pub fn feed(mut child: Child, input: &[u8]) -> Run {
     });
     // Protobuf is no text.
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    Run { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Printed {
+        code: output.status.code(),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
-impl Run {
+impl Printed {
     /// What a run printed that exited 0 with nothing on stderr.
     #[track_caller]
     pub fn quiet_success(self) -> String {

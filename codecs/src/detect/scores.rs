@@ -57,8 +57,9 @@ impl Fit {
             ItemKind::Record(record) if record.marker().is_some() => Some(Self::Telling),
             ItemKind::Record(record) if record.is_typed() => {
                 // Most records are bare JSON, which need not be written again.
-                let bare =
-                    simdutf8::basic::from_utf8(&item.bytes).ok().filter(|it| it.starts_with('{'));
+                let bare = simdutf8::basic::from_utf8(&item.bytes)
+                    .ok()
+                    .filter(|text| text.starts_with('{'));
                 Some(match bare {
                     Some(json) => Self::of_typed(record, json),
                     None => Self::of_typed(record, record.to_json().as_str()),

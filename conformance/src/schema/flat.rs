@@ -56,7 +56,7 @@ impl Flat {
     fn document(mut self, shapes: &[(Option<&str>, Shape)]) -> Value {
         let root = self.root(shapes);
         // A generator would make two classes of a root that only refers to one.
-        let key = root["$ref"].as_str().and_then(|it| it.rsplit('/').next());
+        let key = root["$ref"].as_str().and_then(|path| path.rsplit('/').next());
         let root = key.and_then(|key| self.definitions.remove(key)).unwrap_or(root);
         document(root, self.definitions)
     }

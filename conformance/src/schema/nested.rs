@@ -70,7 +70,7 @@ impl Writer for Nested {
                     case["required"] = json!([tag]);
                 }
                 ChosenBy::Key(key) => {
-                    case["properties"] = earlier_keys.iter().map(|&it| (it, false)).collect();
+                    case["properties"] = earlier_keys.iter().map(|&key| (key, false)).collect();
                     case["required"] = json!([key]);
                     earlier_keys.push(key);
                 }

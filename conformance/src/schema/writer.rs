@@ -45,7 +45,7 @@ pub trait Writer {
                 json!({"type": "object", "additionalProperties": self.schema(value)})
             }
             Shape::Either(shapes) => {
-                json!({"anyOf": shapes.iter().map(|it| self.schema(it)).collect::<Vec<_>>()})
+                json!({"anyOf": shapes.iter().map(|shape| self.schema(shape)).collect::<Vec<_>>()})
             }
             Shape::Object(members) => self.object(members),
             Shape::Choice { tag, variants } => self.choice(*tag, variants),
@@ -58,10 +58,11 @@ pub trait Writer {
     fn object(&mut self, members: &[Member]) -> Value {
         let properties: Map<_, _> = members
             .iter()
-            .map(|it| (it.key.into(), described(self.schema(&it.shape), it.doc)))
+            .map(|member| (member.key.into(), described(self.schema(&member.shape), member.doc)))
             .collect();
         let mut object = json!({"type": "object", "properties": properties});
-        let required: Vec<_> = members.iter().filter(|it| it.required).map(|it| it.key).collect();
+        let required: Vec<_> =
+            members.iter().filter(|member| member.required).map(|member| member.key).collect();
         if !required.is_empty() {
             object["required"] = required.into();
         }

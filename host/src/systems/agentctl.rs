@@ -178,7 +178,7 @@ impl Agentctl {
         self.failure = Some(run.verdict(Status::Failed, message).with_cause(cause.or(earlier)));
     }
 
-    fn lose(&mut self, tag: &str, id: Option<Text>, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, id: Option<Text>, run: &mut Run) {
         match tag {
             "session.started" => self.has_started = true,
             "session.ended" => self.lose_end(run),
@@ -267,7 +267,7 @@ impl Dialect for Agentctl {
     fn read(&mut self, input: Input<'_, Event>, totals: &mut ThreadTotals, run: &mut Run) {
         match input {
             Input::Record(event) => self.read_event(event, totals, run),
-            Input::Lost(lost) => self.lose(lost.tag, Self::key(input), run),
+            Input::Lost(lost) => self.on_unreadable(lost.tag, Self::key(input), run),
             Input::Text(_) | Input::Done => {}
         }
     }

@@ -111,12 +111,12 @@ impl Alineo {
                 run.error(message);
                 self.closed = Some(run.verdict(Status::Failed, message));
             }
-            other => self.lose(other.tag(), run),
+            other => self.on_unreadable(other.tag(), run),
         }
     }
 
     /// Takes an event of which only the tag could be read.
-    fn lose(&mut self, tag: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         match tag {
             "message_end" => self.conversation.lose_message(run),
             "agent_end" => self.lost_ending = Some(run.unreadable("`agent_end`")),
@@ -179,7 +179,7 @@ impl Dialect for Alineo {
             Input::Record(event) => self.read_event(event, *previous, run),
             Input::Lost(lost) => {
                 run.begin();
-                self.lose(lost.tag, run);
+                self.on_unreadable(lost.tag, run);
                 // The error frame is the one without a tag.
                 if lost.tag.is_empty() && self.agent != Agent::Running {
                     self.lost_ending = Some(run.unreadable("a frame that may be the ending"));

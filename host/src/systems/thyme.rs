@@ -56,7 +56,7 @@ impl Thyme {
             other if other.marker() == Some(RESULT) => {
                 self.set_result(Err("it is no object with a boolean `canExec`"), run);
             }
-            other => self.lose(other.marker(), "it is no object", run),
+            other => self.on_unreadable(other.marker(), "it is no object", run),
         }
     }
 
@@ -80,7 +80,7 @@ impl Thyme {
         self.result = Some((result.ok().filter(|_| decision.is_ok()).cloned(), verdict));
     }
 
-    fn lose(&mut self, marker: Option<&str>, cause: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, marker: Option<&str>, cause: &str, run: &mut Run) {
         match marker {
             Some(RESULT) => self.set_result(Err(cause), run),
             Some(STORAGE) => {
@@ -121,7 +121,7 @@ impl Dialect for Thyme {
             Input::Record(record) => self.read_record(record, run),
             Input::Lost(lost) => {
                 let cause = lost.fault.map(ToString::to_string).unwrap_or_default();
-                self.lose(lost.marker, &cause, run);
+                self.on_unreadable(lost.marker, &cause, run);
             }
             Input::Text(text) if THROWN.iter().any(|prefix| text.starts_with(prefix)) => {
                 self.thrown = Some(clip(text));

@@ -54,18 +54,18 @@ impl Entry {
     pub fn parent_id(&self) -> Option<Text> {
         let parent = match self {
             Self::Header(_) => return None,
-            Self::Unknown(it) => return it.field("parentId"),
-            Self::Message(it) => &it.parent_id,
-            Self::ModelChange(it) => &it.parent_id,
-            Self::ThinkingLevelChange(it) => &it.parent_id,
-            Self::Compaction(it) => &it.parent_id,
-            Self::BranchSummary(it) => &it.parent_id,
-            Self::Custom(it) => &it.parent_id,
-            Self::CustomMessage(it) => &it.parent_id,
-            Self::Label(it) => &it.parent_id,
-            Self::SessionInfo(it) => &it.parent_id,
-            Self::ContextEdit(it) => &it.parent_id,
-            Self::Usage(it) => &it.parent_id,
+            Self::Unknown(entry) => return entry.field("parentId"),
+            Self::Message(entry) => &entry.parent_id,
+            Self::ModelChange(entry) => &entry.parent_id,
+            Self::ThinkingLevelChange(entry) => &entry.parent_id,
+            Self::Compaction(entry) => &entry.parent_id,
+            Self::BranchSummary(entry) => &entry.parent_id,
+            Self::Custom(entry) => &entry.parent_id,
+            Self::CustomMessage(entry) => &entry.parent_id,
+            Self::Label(entry) => &entry.parent_id,
+            Self::SessionInfo(entry) => &entry.parent_id,
+            Self::ContextEdit(entry) => &entry.parent_id,
+            Self::Usage(entry) => &entry.parent_id,
         };
         parent.clone().flatten()
     }

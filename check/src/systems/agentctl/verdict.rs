@@ -83,7 +83,8 @@ fn read_time(spelled: &str) -> Option<()> {
 fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[u32; N]> {
     let (mut parts, mut numbers) = (text.splitn(N, separator), [0; N]);
     for (number, width) in numbers.iter_mut().zip(widths) {
-        *number = parts.next().filter(|it| it.len() == width && is_digits(it))?.parse().ok()?;
+        *number =
+            parts.next().filter(|part| part.len() == width && is_digits(part))?.parse().ok()?;
     }
     Some(numbers)
 }

@@ -58,7 +58,7 @@ pub fn judge_result(result: &WorkflowResult) -> Result<(), String> {
 fn judge(record: &Json, demands: &[Demands]) -> Result<(), String> {
     for (path, demand) in RUN_ID.iter().chain(demands.iter().copied().flatten()) {
         let value = match path.split_once('.') {
-            Some((outer, inner)) => record.get(outer).and_then(|it| it.get(inner)),
+            Some((outer, inner)) => record.get(outer).and_then(|outer| outer.get(inner)),
             None => record.get(path),
         };
         if !value.is_some_and(|value| demand.is_met_by(&value)) {
@@ -75,7 +75,9 @@ impl Demand {
             Self::String => value.as_str().starts_with('"'),
             Self::Number => value.as_str().parse::<f64>().is_ok(),
             Self::Array => value.as_str().starts_with('['),
-            Self::OneOf(names) => value.to_text().is_some_and(|it| names.contains(&it.as_str())),
+            Self::OneOf(names) => {
+                value.to_text().is_some_and(|name| names.contains(&name.as_str()))
+            }
         }
     }
 

@@ -13,20 +13,20 @@ use crate::system::{System, skips_text};
 
 #[derive(Debug, Default)]
 pub struct Workflows {
-    runs: ById<Run>,
+    runs: ById<WorkflowRun>,
     spans: Spans,
 }
 
 /// The lines where a run's first event and its two endings were.
 #[derive(Debug, Clone, Copy, Default)]
-struct Run {
+struct WorkflowRun {
     first_event: Option<u64>,
     terminal_event: Option<u64>,
     result: Option<u64>,
     status: Option<&'static str>,
 }
 
-impl Run {
+impl WorkflowRun {
     /// Takes a terminal event, and gives whether it is the first.
     fn end(&mut self, status: Option<&WorkflowStatus>, report: &mut Report) -> bool {
         if let Some(earlier) = self.terminal_event.replace(report.line) {
@@ -64,7 +64,7 @@ impl Workflows {
         let mut run = self.runs.get(&id);
         // A resumed workflow keeps its id.
         if matches!(event, WorkflowEvent::WorkflowStart(_)) && run.first_event.is_some() {
-            run = Run::default();
+            run = WorkflowRun::default();
         }
         let key = (&id, *run.first_event.get_or_insert(report.line));
         match event {

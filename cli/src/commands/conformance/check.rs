@@ -164,6 +164,10 @@ impl Printer {
     }
 
     fn total(&self, severity: Severity) -> u64 {
-        self.counts.iter().filter(|(rule, _)| rule.severity() == severity).map(|it| it.1).sum()
+        self.counts
+            .iter()
+            .filter(|(rule, _)| rule.severity() == severity)
+            .map(|count| count.1)
+            .sum()
     }
 }

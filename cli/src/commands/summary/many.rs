@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let lister =
             Lister { args, palette, file, tally, entries: Entries::default(), list: List::new() };
         let redacted = Redacted { redactor: redactor.clone(), observer: lister };
-        log.read(&args.run.input.options, args.run.phase, redacted, |it| it.observer.finish())
+        log.read(&args.run.input.options, args.run.phase, redacted, |read| read.observer.finish())
     };
 
     let mut out = Output::new();

@@ -21,7 +21,8 @@ const LONG_FILE: u64 = 16 << 20;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let file = args.run.input.file.as_deref().filter(|path| *path != Path::new("-"));
-    let is_long = file.and_then(|path| path.metadata().ok()).is_some_and(|it| it.len() > LONG_FILE);
+    let is_long =
+        file.and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() > LONG_FILE);
     // The bar draws itself only if stderr is a terminal.
     let progress = if is_long { ProgressBar::no_length() } else { ProgressBar::hidden() };
     progress

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use guestwire_host::StepStatus;
 use guestwire_host::transcript::Channel;
 
-use super::document::{Block, Body, CallState, Document, Language, Limits, Run, ToolCall};
+use super::document::{Block, Body, CallState, Document, DocumentRun, Language, Limits, ToolCall};
 use super::lines::{Gutter, Lines};
 use crate::output::inert;
 use crate::render::{PLAIN, Palette, counted, first_lines, last_lines, shorten, verdict};
@@ -32,7 +32,7 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_verdict(name: &str, run: &Run, out: &mut impl Write) -> io::Result<()> {
+fn write_verdict(name: &str, run: &DocumentRun, out: &mut impl Write) -> io::Result<()> {
     let outcome = &run.outcome;
     writeln!(out, "### {} {name} {}\n", verdict::mark(outcome.status).0, outcome.status)?;
     if !outcome.is_success() {
@@ -59,7 +59,7 @@ fn write_verdict(name: &str, run: &Run, out: &mut impl Write) -> io::Result<()> 
     Ok(())
 }
 
-fn write_transcript(run: &Run, out: &mut impl Write) -> io::Result<()> {
+fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> io::Result<()> {
     if run.block_count == 0 {
         return Ok(());
     }

@@ -5,7 +5,7 @@ use super::frame::AgUiFrame;
 use super::names::{Names, Prompts};
 use super::prelude::{Entry, Prelude};
 use super::queue::Queue;
-use super::run::Run;
+use super::run::AgUiRun;
 use crate::model::{Activity, ActivityKind, RunId};
 
 /// Turns activities into [AG-UI](https://docs.ag-ui.com) 1.0 events, framed as server-sent events.
@@ -130,7 +130,7 @@ impl AgUi {
         if let Stage::Begun(Some(begun)) = self.stage
             && activity.run.is_some_and(|run| run != begun)
         {
-            let run = Run::start(self.names.thread(None), &mut self.names, events);
+            let run = AgUiRun::start(self.names.thread(None), &mut self.names, events);
             self.open(run, events);
         }
         if !self.queue.takes(activity) {
@@ -140,7 +140,7 @@ impl AgUi {
             if let (ActivityKind::InputRequest { id, prompt, .. }, Stage::Later) =
                 (&activity.kind, self.stage)
             {
-                let mut run = Run::start(self.names.last_thread(), &mut self.names, events);
+                let mut run = AgUiRun::start(self.names.last_thread(), &mut self.names, events);
                 self.prelude.empty_into(&mut run, &mut self.names, events);
                 events.aside(&activity.kind);
                 let id = id.clone().unwrap_or_else(|| self.names.fresh("question"));
@@ -149,7 +149,7 @@ impl AgUi {
             if self.keep_back(activity) {
                 return;
             }
-            let run = Run::start_with(activity, &mut self.names, events);
+            let run = AgUiRun::start_with(activity, &mut self.names, events);
             self.open(run, events);
         }
         self.queue.push(activity, &mut self.names, events);
@@ -175,7 +175,7 @@ impl AgUi {
         must_wait
     }
 
-    fn open(&mut self, mut run: Run, events: &mut Events) {
+    fn open(&mut self, mut run: AgUiRun, events: &mut Events) {
         self.prelude.empty_into(&mut run, &mut self.names, events);
         let id = match std::mem::replace(&mut self.stage, Stage::Later) {
             Stage::Begun(id) => id,

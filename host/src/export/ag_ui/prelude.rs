@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::event::Events;
 use super::names::Names;
-use super::run::Run;
+use super::run::AgUiRun;
 use crate::model::{Activity, ActivityKind};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -61,7 +61,7 @@ impl Prelude {
     }
 
     /// Moves all of it into a run that has just started.
-    pub fn empty_into(&mut self, run: &mut Run, names: &mut Names, events: &mut Events) {
+    pub fn empty_into(&mut self, run: &mut AgUiRun, names: &mut Names, events: &mut Events) {
         for entry in std::mem::take(self).entries {
             match entry {
                 Entry::Aside(aside) => events.append(aside),

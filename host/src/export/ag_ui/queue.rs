@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::event::Events;
 use super::names::Names;
-use super::run::Run;
+use super::run::AgUiRun;
 use crate::model::{Activity, ActivityKind, RunId, Status};
 
 /// The limit on the runs that wait, and another on those that were cut short.
@@ -30,7 +30,7 @@ pub struct Queue {
 struct Live {
     /// `None` if it opened ahead of its start, or its activities name no run.
     id: Option<RunId>,
-    run: Run,
+    run: AgUiRun,
 }
 
 #[derive(Debug)]
@@ -43,7 +43,7 @@ struct Waiting {
 /// A run, with the events of it that cannot be sent yet.
 #[derive(Debug)]
 struct Held {
-    run: Run,
+    run: AgUiRun,
     events: Events,
 }
 
@@ -65,7 +65,7 @@ impl Queue {
     }
 
     /// Makes `run` the live one, where there is none.
-    pub fn open(&mut self, id: Option<RunId>, run: Run) {
+    pub fn open(&mut self, id: Option<RunId>, run: AgUiRun) {
         self.live = Some(Live { id, run });
     }
 
@@ -100,7 +100,7 @@ impl Queue {
     fn push_waiting(&mut self, id: RunId, activity: &Activity, names: &mut Names) {
         if !self.places.contains_key(&id) {
             let mut events = Events::at(activity.time);
-            let run = Run::start_with(activity, names, &mut events);
+            let run = AgUiRun::start_with(activity, names, &mut events);
             self.enqueue(id, Held { run, events });
         }
         let place = self.places.get(&id);

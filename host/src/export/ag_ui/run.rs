@@ -15,7 +15,7 @@ use crate::model::{
 };
 
 #[derive(Debug, Default)]
-pub struct Run {
+pub struct AgUiRun {
     thread: String,
     id: String,
     steps: BTreeMap<StepId, Step>,
@@ -41,7 +41,7 @@ struct Step {
     agent: Option<String>,
 }
 
-impl Run {
+impl AgUiRun {
     pub fn start(thread: String, names: &mut Names, events: &mut Events) -> Self {
         let mut run = Self { thread, ..Self::default() };
         run.announce(names, events);
@@ -96,7 +96,7 @@ impl Run {
             ActivityKind::Text { message, text } => {
                 self.turn_to(activity.step, events);
                 self.move_to(*message, events);
-                self.say(text, names, events);
+                self.emit_text(text, names, events);
             }
             ActivityKind::Reasoning { message, text } => {
                 self.turn_to(activity.step, events);
@@ -299,7 +299,7 @@ impl Run {
         events.add("TEXT_MESSAGE_END", message);
     }
 
-    fn say(&mut self, text: &str, names: &mut Names, events: &mut Events) {
+    fn emit_text(&mut self, text: &str, names: &mut Names, events: &mut Events) {
         self.end_reasoning(events);
         let id = self.text.take().unwrap_or_else(|| {
             let id = names.fresh("message");

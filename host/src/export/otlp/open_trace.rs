@@ -1,14 +1,14 @@
 //! A run's spans on their way out.
 
 use super::request::{Batch, OtlpRequest, Trace};
-use super::run::Run;
+use super::run::RunSpans;
 use super::settings::Settings;
 use crate::export::common::Ids;
 
 #[derive(Debug, Default)]
 pub struct OpenTrace {
-    pub run: Run,
-    /// What [`Run::bytes`] gave when it was last asked.
+    pub run: RunSpans,
+    /// What [`RunSpans::bytes`] gave when it was last asked.
     pub bytes: usize,
     /// Its ids and its fallback time, which its first request fixes.
     fixed: Option<(Trace, u64)>,

@@ -30,8 +30,9 @@ impl OtlpRejection {
 fn of_json(body: &[u8]) -> Option<(u64, String)> {
     let partial = Json::from_json(str::from_utf8(body).ok()?).ok()?.get("partialSuccess")?;
     // A 64-bit number can be a string.
-    let spans =
-        partial.get("rejectedSpans").and_then(|it| it.as_str().trim_matches('"').parse().ok());
+    let spans = partial
+        .get("rejectedSpans")
+        .and_then(|count| count.as_str().trim_matches('"').parse().ok());
     let message = partial.get("errorMessage").and_then(|message| message.to_text());
     Some((spans.unwrap_or(0), message.map(String::from).unwrap_or_default()))
 }

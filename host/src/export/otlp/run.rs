@@ -23,7 +23,7 @@ use crate::model::{
 const MAX_UNTIMED_CALLS: usize = 64;
 
 #[derive(Debug, Default)]
-pub struct Run {
+pub struct RunSpans {
     pub clock: Clock,
     pub traceparent: Option<String>,
     pub finished: Finished,
@@ -43,7 +43,7 @@ struct Call {
     step: Option<StepId>,
 }
 
-impl Run {
+impl RunSpans {
     /// Takes an activity. After that of its end, call [`end`](Self::end).
     pub fn push(&mut self, activity: &Activity, settings: &Settings) {
         let (step, time) = (activity.step, self.clock.read(activity.time));
@@ -108,7 +108,7 @@ impl Run {
             ActivityKind::Usage { usage, provider, model, .. } => {
                 // Backends add tokens up the tree, so only one span has them.
                 let span = self.span(step);
-                span.spend(*usage);
+                span.add_usage(*usage);
                 if let Some(model) = model.as_ref().filter(|_| span.is_model_call()) {
                     span.describe("chat", "gen_ai.request.model", Some(model));
                 }

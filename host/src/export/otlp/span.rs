@@ -70,7 +70,7 @@ impl Span {
             Some(proto::Status { code: StatusCode::Error.into(), message: clip(message) });
     }
 
-    pub fn spend(&mut self, usage: Usage) {
+    pub fn add_usage(&mut self, usage: Usage) {
         self.usage += usage;
     }
 

@@ -64,8 +64,8 @@ impl PiToAlineo {
             }
             "message_update" => {
                 let delta = pi.0.get("assistantMessageEvent");
-                let delta = delta.filter(|it| it.get("type") == string("text_delta"));
-                frames.push_str(&text(delta.and_then(|it| it.get("delta"))));
+                let delta = delta.filter(|event| event.get("type") == string("text_delta"));
+                frames.push_str(&text(delta.and_then(|event| event.get("delta"))));
             }
             _ => {}
         }
@@ -74,7 +74,7 @@ impl PiToAlineo {
 
     fn answer(&mut self, pi: &Source) -> String {
         match pi.text("command").as_str() {
-            "prompt" if pi.0.get("success").is_some_and(|it| it.as_str() == "false") => {
+            "prompt" if pi.0.get("success").is_some_and(|success| success.as_str() == "false") => {
                 self.stream = Stream::Closed;
                 frame([or(pi, "error", json!("prompt rejected"))])
             }
@@ -85,7 +85,7 @@ impl PiToAlineo {
             // It has a stream of its own, which cannot go in the middle of a prompt's.
             "bash" if self.stream != Stream::Prompt => {
                 self.stream = Stream::Closed;
-                text(pi.0.get("data").and_then(|it| it.get("output"))) + DONE
+                text(pi.0.get("data").and_then(|data| data.get("output"))) + DONE
             }
             _ => String::new(),
         }
@@ -152,7 +152,7 @@ fn or(pi: &Source, key: &'static str, default: Value) -> Member {
 
 /// A `text` event, unless there is none to send.
 fn text(text: Option<Json>) -> String {
-    text.filter(is_truthy).map(|it| event("text", vec![("text", Some(it))])).unwrap_or_default()
+    text.filter(is_truthy).map(|text| event("text", vec![("text", Some(text))])).unwrap_or_default()
 }
 
 fn event(tag: &str, members: Vec<Member>) -> String {

@@ -65,7 +65,7 @@ impl Dialect for Devtools {
                 self.connection = Some(Connection::of(hello));
             }
             Input::Record(DevtoolsFrame::AgentEvent(frame)) => self.read_frame(frame, run),
-            Input::Lost(lost) => self.events.lose(lost.tag, run),
+            Input::Lost(lost) => self.events.on_unreadable(lost.tag, run),
             _ => {}
         }
     }

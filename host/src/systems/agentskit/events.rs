@@ -99,7 +99,7 @@ impl Events {
     }
 
     /// Takes a record of which only the tag could be read.
-    pub fn lose(&mut self, tag: &str, run: &mut Run) {
+    pub fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         let in_model_call = self.open.last() == Some(&Open::ModelCall);
         let may_be_fatal = in_model_call && matches!(tag, "" | "error" | "agent-event");
         if may_be_fatal || tag == "run-aborted" {
@@ -240,7 +240,7 @@ impl Dialect for Events {
                 run.set_time(event.timestamp().as_ref().and_then(Timestamp::instant));
                 self.read_logged(event, run);
             }
-            Input::Lost(lost) => self.lose(lost.tag, run),
+            Input::Lost(lost) => self.on_unreadable(lost.tag, run),
             _ => {}
         }
     }

@@ -123,7 +123,7 @@ impl Stdout {
     }
 
     /// Takes a record of which only the tag, and perhaps a thread's id, could be read.
-    fn lose(&mut self, tag: &str, thread_id: Option<Text>, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, thread_id: Option<Text>, run: &mut Run) {
         match tag {
             "thread.started" => self.start_thread(thread_id.as_deref(), run),
             "turn.completed" | "turn.failed" => {
@@ -175,7 +175,9 @@ impl Dialect for Stdout {
         use ItemState::{Completed, Open};
         let event = match input {
             Input::Record(event) => event,
-            Input::Lost(lost) => return self.lose(lost.tag, lost.member("thread_id"), run),
+            Input::Lost(lost) => {
+                return self.on_unreadable(lost.tag, lost.member("thread_id"), run);
+            }
             Input::Text(_) | Input::Done => return,
         };
         let previous = self.last_message.take();
@@ -190,7 +192,7 @@ impl Dialect for Stdout {
             }
             Event::TurnCompleted(turn) => self.complete_turn(turn, &mut threads.totals, run),
             Event::TurnFailed(turn) => self.fail_turn(turn, &mut threads.totals, run),
-            other => self.lose(other.tag(), None, run),
+            other => self.on_unreadable(other.tag(), None, run),
         }
         if run.has_begun() {
             threads.last = self.thread;

@@ -50,11 +50,11 @@ impl Pipes {
                 let verdict = command_verdict((**result).clone(), run);
                 overrule(self.other_result.replace(verdict), run);
             }
-            other => self.lose(other.marker(), "", run),
+            other => self.on_unreadable(other.marker(), "", run),
         }
     }
 
-    fn lose(&mut self, marker: Option<&str>, tag: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, marker: Option<&str>, tag: &str, run: &mut Run) {
         match marker {
             Some(WORKFLOW_RESULT) => self.workflow.get_or_insert_default().lose_result(run),
             Some(WORKFLOW_EVENT) => self.workflow.get_or_insert_default().lose_event(tag, run),
@@ -151,7 +151,7 @@ impl Dialect for Pipes {
             }
             Input::Lost(lost) => {
                 run.identify(&Identity::of(Self::key(input).as_deref()));
-                self.lose(lost.marker, lost.tag, run);
+                self.on_unreadable(lost.marker, lost.tag, run);
             }
             Input::Text(text) if opens_a_result(text) => {
                 run.warn("a result in mid-line could not be read");

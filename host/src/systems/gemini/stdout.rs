@@ -72,7 +72,7 @@ impl Stdout {
             Event::ToolResult(result) => self.end_tool(result, run),
             Event::Error(problem) => return self.read_problem(problem, run),
             Event::Result(result) => return self.end(result, run),
-            other => return self.lose(other.tag(), run),
+            other => return self.on_unreadable(other.tag(), run),
         }
         self.stage = Stage::Working;
     }
@@ -166,7 +166,7 @@ impl Stdout {
     }
 
     /// A record with this `type` could not be read.
-    fn lose(&mut self, tag: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         self.stage = match tag {
             "result" => Stage::Ended(run.unreadable("the `result`")),
             "error" if self.phase() == Phase::Working => {
@@ -215,7 +215,7 @@ impl Dialect for Stdout {
     fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {
         match input {
             Input::Record(event) => self.read_event(event, run),
-            Input::Lost(lost) => self.lose(lost.tag, run),
+            Input::Lost(lost) => self.on_unreadable(lost.tag, run),
             Input::Text(line) if matches!(self.stage, Stage::Unstarted) => {
                 if self.indented.is_shown_by(line) {
                     self.stage = Stage::NoStream;

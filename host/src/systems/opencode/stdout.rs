@@ -63,7 +63,7 @@ impl Stdout {
                 let words = words.to_text().map_or_else(|| words.to_string(), String::from);
                 self.fail(run.verdict(Status::Failed, &words), run);
             }
-            other => self.lose(other.tag(), run),
+            other => self.on_unreadable(other.tag(), run),
         }
     }
 
@@ -164,7 +164,7 @@ impl Stdout {
     }
 
     /// A record could not be read. Whichever it was, the run had not stopped where it seemed to.
-    fn lose(&mut self, tag: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         let decides = matches!(tag, "step_start" | "step_finish");
         if decides || (is_work(tag) && self.verdict.as_ref().is_none_or(Verdict::is_success)) {
             self.verdict = Some(run.unreadable(&format!("a `{tag}` record")));
@@ -206,7 +206,7 @@ impl Dialect for Stdout {
             Input::Record(event) => self.read_event(event, run),
             Input::Lost(lost) if is_work(lost.tag) => {
                 run.begin_as(&Identity::of(Self::key(input).as_deref()));
-                self.lose(lost.tag, run);
+                self.on_unreadable(lost.tag, run);
             }
             // What was cut ahead of its type could be any record. Other broken JSON is mere noise.
             Input::Lost(lost) if lost.tag.is_empty() && self.has_succeeded() => {

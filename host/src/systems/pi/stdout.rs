@@ -58,7 +58,7 @@ impl Stdout {
                 conversation.end_run(end, end.messages.as_deref(), run);
                 self.has_had_agent_end = true;
                 if is_ill_typed(end.will_retry, end, "willRetry") {
-                    self.lose(event.tag(), run);
+                    self.on_unreadable(event.tag(), run);
                 }
             }
             Event::AgentSettled(settled) if settled.aborted == Some(true) => {
@@ -104,13 +104,13 @@ impl Stdout {
             }
             other => {
                 report(other, run);
-                self.lose(other.tag(), run);
+                self.on_unreadable(other.tag(), run);
             }
         }
     }
 
     /// Takes a record of which only the tag could be read.
-    fn lose(&mut self, tag: &str, run: &mut Run) {
+    fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         match tag {
             "message_end" => self.conversation.lose_message(run),
             "agent_end" | "agent_settled" => {
@@ -206,7 +206,7 @@ impl Dialect for Stdout {
             }
             Input::Lost(lost) => {
                 self.advance(input, stream, run);
-                self.lose(lost.tag, run);
+                self.on_unreadable(lost.tag, run);
             }
             Input::Text(_) | Input::Done => {}
         }

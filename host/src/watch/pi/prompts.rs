@@ -81,7 +81,7 @@ impl Prompts {
     }
 
     /// Gives whether that took a prompt past its budget.
-    pub fn spend(&mut self, kind: &ActivityKind, now: Time) -> bool {
+    pub fn charge_budgets(&mut self, kind: &ActivityKind, now: Time) -> bool {
         let mut has_passed = false;
         for prompt in self.0.iter_mut().filter(|prompt| prompt.place == Place::InRun) {
             prompt.spent.add(kind);

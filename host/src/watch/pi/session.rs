@@ -180,7 +180,7 @@ impl Session {
                 let lapsed = self.dialogs.extract_if(.., |open| clip(open) == *id);
                 self.outputs.extend(lapsed.map(Output::CloseDialog));
             }
-            _ if self.prompts.spend(kind, now) => self.enforce_limits(watch),
+            _ if self.prompts.charge_budgets(kind, now) => self.enforce_limits(watch),
             _ => {}
         }
     }

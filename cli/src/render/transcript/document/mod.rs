@@ -11,13 +11,13 @@ use guestwire_host::{Activity, Outcome, RunId};
 
 pub use block::{Block, Body, CallState, Language, Limits, ToolCall};
 pub use clipped::Clipped;
-pub use run::Run;
+pub use run::DocumentRun;
 
 #[derive(Debug)]
 pub struct Document {
     limits: Limits,
     transcript: Transcript,
-    pub runs: BTreeMap<RunId, Run>,
+    pub runs: BTreeMap<RunId, DocumentRun>,
     /// How many runs there were, and how many succeeded. Not all need be in `runs`.
     pub begun: u64,
     pub succeeded: u64,
@@ -35,7 +35,7 @@ impl Document {
         Self {
             limits,
             transcript: Transcript::new(),
-            runs: BTreeMap::from([(RunId::new(1), Run::new())]),
+            runs: BTreeMap::from([(RunId::new(1), DocumentRun::new())]),
             begun: 0,
             succeeded: 0,
             successes: VecDeque::new(),
@@ -78,7 +78,7 @@ impl Document {
         match &entry.kind {
             EntryKind::RunStart(title) => {
                 self.begun += 1;
-                self.runs.entry(id).or_insert_with(Run::new).title.clone_from(title);
+                self.runs.entry(id).or_insert_with(DocumentRun::new).title.clone_from(title);
             }
             EntryKind::RunEnd(outcome) if outcome.is_success() => {
                 self.succeeded += 1;

@@ -14,7 +14,7 @@ use super::clipped::Clipped;
 const MAX_POINTS: usize = 2000;
 
 #[derive(Debug)]
-pub struct Run {
+pub struct DocumentRun {
     pub title: String,
     /// Without its answer and result, which are in `answer`.
     pub outcome: Outcome,
@@ -37,7 +37,7 @@ pub struct ModelCall {
     pub line: u64,
 }
 
-impl Run {
+impl DocumentRun {
     pub fn new() -> Self {
         Self {
             title: String::new(),

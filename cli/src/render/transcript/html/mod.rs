@@ -11,7 +11,7 @@ use guestwire_host::transcript::Channel;
 use guestwire_host::{Level, Status, StepStatus};
 use sha2::{Digest, Sha256};
 
-use super::document::{Block, Body, CallState, Clipped, Document, Language, Limits, Run};
+use super::document::{Block, Body, CallState, Clipped, Document, DocumentRun, Language, Limits};
 use crate::output::inert;
 use crate::render::{counted, verdict};
 use timeline::Timeline;
@@ -34,7 +34,7 @@ struct Page<'a> {
 #[template(path = "run.html")]
 struct RunSection<'a> {
     number: u64,
-    run: &'a Run,
+    run: &'a DocumentRun,
     timeline: Option<Timeline>,
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use guestwire_host::{StepKind, Usage};
 
 use crate::output::inert;
-use crate::render::transcript::document::{Block, Body, Run};
+use crate::render::transcript::document::{Block, Body, DocumentRun};
 use crate::render::verdict;
 
 /// Past this, parts that overlap share a row.
@@ -68,7 +68,7 @@ impl Axis {
 
 impl Timeline {
     /// `None` if there is nothing to draw.
-    pub fn of(run: &Run) -> Option<Self> {
+    pub fn of(run: &DocumentRun) -> Option<Self> {
         let parts =
             [("Model", model_calls(run)), ("Tools", tool_calls(run)), ("Agents", agents(run))];
         let spans = || parts.iter().flat_map(|(_, parts)| parts).map(|part| part.span);
@@ -88,7 +88,7 @@ impl Timeline {
     }
 }
 
-fn model_calls(run: &Run) -> Vec<Part> {
+fn model_calls(run: &DocumentRun) -> Vec<Part> {
     let blocks: Vec<_> = run.blocks.iter().collect();
     let parts = run.model_calls.iter().filter_map(|call| {
         let first_written = blocks.partition_point(|(_, block)| block.line < call.line);
@@ -98,7 +98,7 @@ fn model_calls(run: &Run) -> Vec<Part> {
     parts.collect()
 }
 
-fn tool_calls(run: &Run) -> Vec<Part> {
+fn tool_calls(run: &DocumentRun) -> Vec<Part> {
     let parts = run.blocks.iter().filter_map(|(number, block)| {
         let Body::Call(call) = &block.body else { return None };
         let name = format!("{} {}", call.call.name, call.call.title);
@@ -107,7 +107,7 @@ fn tool_calls(run: &Run) -> Vec<Part> {
     parts.collect()
 }
 
-fn agents(run: &Run) -> Vec<Part> {
+fn agents(run: &DocumentRun) -> Vec<Part> {
     let parts = run.blocks.iter().filter_map(|(number, block)| match &block.body {
         Body::Section(section, _) if matches!(section.kind, StepKind::Agent | StepKind::Node) => {
             let start = section.started?;
@@ -158,7 +158,7 @@ impl Lane {
 
 impl Spending {
     /// The cost, or else the tokens. Without an axis, the model calls are evenly spaced.
-    fn of(run: &Run, axis: Option<Axis>) -> Option<Self> {
+    fn of(run: &DocumentRun, axis: Option<Axis>) -> Option<Self> {
         let tokens = |usage: &Usage| {
             let counts = [usage.input, usage.output, usage.cache_read, usage.cache_write];
             counts.into_iter().flatten().map(|count| count as f64).sum::<f64>()
@@ -166,7 +166,8 @@ impl Spending {
         let (_, last) = run.spending.last().filter(|_| run.spending.len() > 1)?;
         // A cost that is told only at the end would draw nothing.
         let first = run.spending.iter().map(|(_, usage)| usage).find(|usage| tokens(usage) > 0.0);
-        let cost = last.cost.filter(|cost| *cost > 0.0 && first.is_none_or(|it| it.cost.is_some()));
+        let cost =
+            last.cost.filter(|cost| *cost > 0.0 && first.is_none_or(|first| first.cost.is_some()));
         let amount =
             |usage: &Usage| if cost.is_some() { usage.cost.unwrap_or(0.0) } else { tokens(usage) };
         let total = Some(amount(last)).filter(|total| total.is_normal())?;

@@ -32,9 +32,9 @@ use crate::systems::shared::call_ids::CallIds;
 /// let (mut lines, now) = (String::new(), SystemTime::now());
 /// for item in Decoder::new(Format::Pi).decode_all(stdout) {
 ///     lines += &adapter.push_item(&item, now);
-///     lines.extend(tracker.push(&item).map(|it| adapter.push_activity(&it, now)));
+///     lines.extend(tracker.push(&item).map(|activity| adapter.push_activity(&activity, now)));
 /// }
-/// lines.extend(tracker.finish(None).0.iter().map(|it| adapter.push_activity(it, now)));
+/// lines.extend(tracker.finish(None).0.iter().map(|activity| adapter.push_activity(activity, now)));
 /// assert!(lines.ends_with("\"data\":{\"reason\":\"completed\"}}\n"));
 /// ```
 #[derive(Debug)]
@@ -192,7 +192,7 @@ fn text(message: &Source) -> Text {
     content.as_ref().and_then(Json::to_text).unwrap_or_else(|| {
         // A tool result is the type that holds blocks and needs nothing else.
         let blocks = pi::ToolResult::from_json(object([("content", content)]).as_str());
-        blocks.map(|it| it.text()).unwrap_or_default()
+        blocks.map(|blocks| blocks.text()).unwrap_or_default()
     })
 }
 

@@ -84,7 +84,7 @@ impl Rollout {
                 run.start_step(StepKind::Compaction, (), "compaction");
                 run.end_step(StepKind::Compaction, (), StepStatus::Succeeded);
             }
-            other => self.lose(other.tag()),
+            other => self.on_unreadable(other.tag()),
         }
     }
 
@@ -281,7 +281,7 @@ impl Rollout {
     }
 
     /// A lost record can be a call or an abort, which would undo an unmarked turn's reply.
-    fn lose(&mut self, tag: &str) {
+    fn on_unreadable(&mut self, tag: &str) {
         if matches!(tag, "" | "event_msg" | "response_item") {
             self.turn.set_reply(Reply::Awaited);
         }
@@ -344,7 +344,7 @@ impl Dialect for Rollout {
         }
         let entry = match input {
             Input::Record(entry) => entry,
-            Input::Lost(lost) => return self.lose(lost.tag),
+            Input::Lost(lost) => return self.on_unreadable(lost.tag),
             Input::Text(_) | Input::Done => return,
         };
         if self.history.is_own(entry) {
