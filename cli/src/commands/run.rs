@@ -28,7 +28,7 @@ pub struct Args {
     #[command(flatten)]
     options: DecodeOptions,
 
-    /// Print each item as `decode` does, with its `pipe`, and last the entry of `summary --json`. With secrets to mask, only the entries
+    /// Print each item as `decode` does, with its `pipe`, and after each run its entry of `summary --json`. With secrets to mask, only the entries
     #[arg(long)]
     json: bool,
 

@@ -1,5 +1,6 @@
 //! The stream that a command reads.
 
+pub mod companions;
 mod compression;
 mod files;
 mod growing;

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use super::files::Files;
 use super::hints::{LineHint, Unwrapping};
 use super::source::Source;
-use super::{DecodeOptions, InputArgs, Observer, RedactArgs, Redacted};
+use super::{DecodeOptions, InputArgs, Observer, RedactArgs, Redacted, companions};
 use crate::output;
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
@@ -74,6 +74,9 @@ impl RunArgs {
     fn read(&self, open: impl FnOnce() -> Result<Files>) -> Result<Recorded> {
         let redactor = self.secrets.redactor()?;
         let recorded = Recorded::of_files(open()?, self.phase.into(), &self.input.options)?;
+        if self.exit_code.is_none() {
+            companions::note_unread_exit(self.input.file.as_deref());
+        }
         let ending = ExitFile { exit: self.exit_code.map(Exit::Code), ..ExitFile::default() };
         Ok(Recorded {
             ending,

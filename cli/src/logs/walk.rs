@@ -1,19 +1,16 @@
 //! Finding the logs under some paths, in the order of their names.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use walkdir::WalkDir;
 
 use super::log::Log;
+use crate::input::companions::{self, has_extension, is_companion, unpacked};
 
 /// Of several files with one stem, the log is the first with one of these endings.
 const LOG_EXTENSIONS: [&str; 6] = ["stdout", "jsonl", "ndjson", "sse", "log", "out"];
-
-const PACKED_EXTENSIONS: [&str; 2] = ["gz", "zst"];
 
 #[derive(Default)]
 pub struct Found {
@@ -33,7 +30,10 @@ pub fn find(paths: &[PathBuf]) -> Found {
             walk.found.logs.push(Log::alone(path.clone()));
         }
     }
-    walk.finish()
+    let found = walk.finish();
+    let named = found.logs.iter().filter(|log| !log.is_in_folder);
+    companions::note_unread_exit(named.map(|log| &*log.path));
+    found
 }
 
 #[derive(Default)]
@@ -129,20 +129,4 @@ fn pair(files: Vec<PathBuf>) -> Vec<Log> {
         }
     }
     logs.into_iter().flatten().collect()
-}
-
-fn is_companion(path: &Path) -> bool {
-    has_extension(path, "exit") || has_extension(&unpacked(path), "stderr")
-}
-
-/// The name that a file had before it was compressed.
-fn unpacked(path: &Path) -> Cow<'_, Path> {
-    let is_packed = PACKED_EXTENSIONS.iter().any(|packed| has_extension(path, packed));
-    if is_packed { path.with_extension("").into() } else { path.into() }
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    // Parsing each path for each extension would take as long as the walk.
-    path.as_os_str().as_encoded_bytes().ends_with(extension.as_bytes())
-        && path.extension() == Some(OsStr::new(extension))
 }

@@ -174,6 +174,18 @@ fn stderr_and_exit_files_belong_to_the_log_of_their_stem() {
 }
 
 #[test]
+fn a_log_that_is_named_is_read_alone_with_a_note_of_its_exit_file() {
+    let good = read(GOOD);
+    let folder = Folder::of(&[("a.stdout", &good), ("a.exit", "3\n"), ("b.stdout", &good)]);
+    for command in ["summary a.stdout", "view a.stdout", "stats a.stdout b.stdout"] {
+        folder.run(command).assert_exit(0, &["a.exit is not read"]);
+    }
+    for command in ["summary --exit-code 3 a.stdout", "summary b.stdout", "stats . a.stdout"] {
+        assert!(!folder.run(command).stderr.contains("is not read"), "{command}");
+    }
+}
+
+#[test]
 fn a_damaged_exit_file_is_named_and_its_log_is_still_read() {
     let summary =
         Folder::of(&[("a.jsonl", &read(GOOD)), ("a.exit", "fine")]).run("summary --json .");

@@ -202,6 +202,11 @@ impl Follower {
         }
     }
 
+    /// The updates that are ready: [`next_update`](Self::next_update) until it gives `None`.
+    pub fn updates(&mut self) -> impl Iterator<Item = Update> + use<'_> {
+        std::iter::from_fn(|| self.next_update())
+    }
+
     /// A follower with the same options, for one source of a wrapped log.
     pub(super) fn for_source(&self, format: Format) -> Self {
         let decoder = match &self.0 {

@@ -123,6 +123,7 @@ pub enum Status {
     Incomplete,
 }
 
+/// In words for people: `timed out`, where JSON has `timed_out`.
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

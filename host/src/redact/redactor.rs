@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::sync::Arc;
 
 use super::fields::Fields;
 use super::masking::Masking;
 use super::patterns::Patterns;
-use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKind};
+use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKind, Update};
 
 /// Replaces secrets with `[redacted]`, also where one is split between pieces of text or JSON-escaped.
 ///
 /// Put it between a follower and whatever shows, stores or exports the activities. It holds text
 /// back only while that could be the start of a secret, and numbers the activities anew. Items are
-/// the guest's own bytes, and it does not take them. `docs/sharing.md` says what it cannot catch.
+/// the guest's own bytes, and it does not mask them. `docs/sharing.md` says what it cannot catch.
 ///
 /// ```
 /// use guestwire_host::{Activity, ActivityKind, Redactor};
@@ -94,6 +95,20 @@ impl Redactor {
         self.ready.drain(..)
     }
 
+    /// The same for any update. [`Update::Finished`] is masked too, and comes after the text that
+    /// was still held back. An item passes as it is.
+    pub fn push_update(&mut self, update: Update) -> impl Iterator<Item = Update> + use<> {
+        let (activities, last) = match update {
+            Update::Activity(activity) => (self.push(activity).collect(), None),
+            Update::Finished(outcome) => {
+                let outcome = Arc::new(self.outcome(&outcome));
+                (self.finish().collect(), Some(Update::Finished(outcome)))
+            }
+            item @ Update::Item(..) => (Vec::new(), Some(item)),
+        };
+        activities.into_iter().map(Update::Activity).chain(last)
+    }
+
     /// Gives the text that is still held back, at the end of the stream.
     pub fn finish(&mut self) -> impl Iterator<Item = Activity> + use<'_> {
         while let Some((_, text)) = self.open.pop_first() {
@@ -102,7 +117,7 @@ impl Redactor {
         self.ready.drain(..)
     }
 
-    /// An outcome that comes by itself, as that of [`Update::Finished`](crate::Update::Finished) does.
+    /// An outcome that comes by itself, as that of `Guest::outcome` does.
     pub fn outcome(&self, outcome: &Outcome) -> Outcome {
         let mut outcome = outcome.clone();
         Fields(&self.patterns).outcome(&mut outcome);

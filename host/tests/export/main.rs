@@ -32,7 +32,7 @@ fn follow(format: Format, input: &[u8]) -> Vec<Activity> {
     follower.feed(Pipe::Stdout, input).unwrap();
     follower.finish(None).unwrap();
     let activity = |update| if let Update::Activity(next) = update { Some(next) } else { None };
-    std::iter::from_fn(|| follower.next_update()).filter_map(activity).collect()
+    follower.updates().filter_map(activity).collect()
 }
 
 fn outcomes(activities: &[Activity]) -> Vec<&Outcome> {

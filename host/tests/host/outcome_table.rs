@@ -17,7 +17,7 @@ pub fn follow(format: Format, input: impl AsRef<[u8]>, exit: Option<i32>) -> Vec
 }
 
 pub fn take_activities(follower: &mut Follower) -> Vec<Activity> {
-    let updates = std::iter::from_fn(|| follower.next_update());
+    let updates = follower.updates();
     let activity =
         |update| if let Update::Activity(activity) = update { Some(activity) } else { None };
     updates.filter_map(activity).collect()

@@ -1,7 +1,7 @@
 //! What a `Redactor` masks, what it leaves, and how long it waits.
 
-use guestwire_host::protocol::Json;
-use guestwire_host::{Activity, ActivityKind, Redactor, StepId, StepKind};
+use guestwire_host::protocol::{Format, Json};
+use guestwire_host::{Activity, ActivityKind, Follower, Pipe, Redactor, StepId, StepKind, Update};
 
 fn redactor() -> Redactor {
     Redactor::new().with_credentials(true).with_secret("open \"sesame\" 😀")
@@ -90,4 +90,19 @@ fn arguments_stay_json_and_keep_their_numbers() {
     let secret = call(r#"{"n":1.50,"api_key":"a1b2c3d4e5","q":["\u006fpen \"sesame\" 😀"]}"#);
     let masked: Vec<_> = redactor().push(Activity::new(secret)).map(|it| it.kind).collect();
     assert_eq!(masked, [call(r#"{"n":1.50,"api_key":"[redacted]","q":["[redacted]"]}"#)]);
+}
+
+#[test]
+fn updates_are_masked_up_to_the_last_outcome() {
+    let mut follower = Follower::new(Format::Pi);
+    follower.feed(Pipe::Stdout, b"the word is open sesame\n").unwrap();
+    follower.finish(None).unwrap();
+    let mut redactor = Redactor::new().with_secret("open sesame");
+    let masked: Vec<_> =
+        follower.updates().flat_map(|update| redactor.push_update(update)).collect();
+    let [Update::Item(..), rest @ .., Update::Finished(outcome)] = &masked[..] else {
+        panic!("{masked:?}");
+    };
+    assert!(outcome.to_json().contains("the word is [redacted]"));
+    assert!(!rest.is_empty() && !format!("{rest:?}").contains("sesame"));
 }

@@ -25,7 +25,7 @@ fn follow<'a>(
 }
 
 fn take_updates(follower: &mut LogFollower) -> Vec<Update> {
-    std::iter::from_fn(|| follower.next_update()).collect()
+    follower.updates().collect()
 }
 
 fn outcomes(updates: &[Update]) -> Vec<Arc<Outcome>> {

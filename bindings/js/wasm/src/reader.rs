@@ -1,7 +1,5 @@
 //! One stream, from its first bytes to its exit.
 
-use std::sync::Arc;
-
 use guestwire_host::internal::{Entries, ExitFile, Following, Step};
 use guestwire_host::{Exit, Pipe, Redactor, Update};
 use wasm_bindgen::prelude::*;
@@ -67,15 +65,9 @@ impl Reader {
         let mut out = String::new();
         while let Some(update) = self.next_update([is_stdout_quiet, is_stderr_quiet]) {
             let mut write = |update| self.output.write(update, self.following.format(), &mut out);
-            match (&mut self.redactor, update) {
-                (Some(redactor), Update::Activity(activity)) => {
-                    redactor.push(activity).map(Update::Activity).for_each(write);
-                }
-                (Some(redactor), Update::Finished(outcome)) => {
-                    redactor.finish().map(Update::Activity).for_each(&mut write);
-                    write(Update::Finished(Arc::new(redactor.outcome(&outcome))));
-                }
-                (_, update) => write(update),
+            match &mut self.redactor {
+                Some(redactor) => redactor.push_update(update).for_each(write),
+                None => write(update),
             }
         }
         out

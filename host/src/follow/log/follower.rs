@@ -30,7 +30,7 @@ use crate::model::{Exit, Pipe, Stop, Update};
 /// let mut follower = LogFollower::new(Follower::detecting());
 /// follower.feed(log)?;
 /// follower.finish(None)?;
-/// let Some(Update::Finished(outcome)) = std::iter::from_fn(|| follower.next_update()).last() else { panic!() };
+/// let Some(Update::Finished(outcome)) = follower.updates().last() else { panic!() };
 /// assert_eq!(outcome.source.as_deref(), Some("agent-1"));
 /// # Ok::<(), guestwire_host::codecs::Undetected>(())
 /// ```
@@ -222,6 +222,11 @@ impl LogFollower {
             State::Wrapped(sources) => sources.next_update(),
             State::Sampling { .. } => None,
         }
+    }
+
+    /// The updates that are ready: [`next_update`](Self::next_update) until it gives `None`.
+    pub fn updates(&mut self) -> impl Iterator<Item = Update> + use<'_> {
+        std::iter::from_fn(|| self.next_update())
     }
 
     fn end(&mut self, flow: Flow) -> Result<(), Undetected> {
