@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use arbitrary::{Result, Unstructured};
 use guestwire_codecs::{Control, Detector, Encoder, Item, ItemKind};
 use guestwire_conformance::check::Checker;
-use guestwire_fuzz::{Case, exports, generate};
+use guestwire_fuzz::{Case, exports, generate, laws};
 use guestwire_host::transcript::{EntryKind, Transcript};
 use guestwire_host::{
     Activity, ActivityKind, Exit, Follower, Pipe, Redactor, RunId, Stop, Tracker, Update,
@@ -29,6 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         check_detection(&Case { stream, ..case });
     }
     check_rules(case.format, &items);
+    laws::check(&Case { stream, ..case }, &items);
     let tracked = track(&case, &items);
     assert_eq!(check_order(&tracked), 1, "a tracker's runs never overlap");
     let followed = follow(&Case { stream, ..case });
@@ -123,10 +124,10 @@ fn follow(case: &Case<'_>) -> Vec<Activity> {
         }
         let pipe = if flag(3) && index % 4 == 3 { Pipe::Stderr } else { Pipe::Stdout };
         follower.feed(pipe, line).unwrap();
-        updates.extend(std::iter::from_fn(|| follower.next_update()));
+        updates.extend(follower.updates());
     }
     follower.finish(flag(5).then_some(Exit::Code(flag(6).into()))).unwrap();
-    updates.extend(std::iter::from_fn(|| follower.next_update()));
+    updates.extend(follower.updates());
     assert!(matches!(updates.last(), Some(Update::Finished(_))));
     let activity = |update| if let Update::Activity(next) = update { Some(next) } else { None };
     updates.into_iter().filter_map(activity).collect()

@@ -63,10 +63,10 @@ fn follow(case: &Case<'_>, log: &[u8], read: usize) -> Option<Vec<Update>> {
     let (mut follower, mut updates) = (LogFollower::new(follower), Vec::new());
     for chunk in log.chunks(read) {
         follower.feed(chunk).ok()?;
-        updates.extend(std::iter::from_fn(|| follower.next_update()));
+        updates.extend(follower.updates());
     }
     follower.finish(None).ok()?;
-    updates.extend(std::iter::from_fn(|| follower.next_update()));
+    updates.extend(follower.updates());
     Some(updates)
 }
 

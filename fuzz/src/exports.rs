@@ -99,9 +99,13 @@ pub fn check_translations(items: &[Item<AnyRecord>]) {
     let mut agentctl = String::new();
     for item in items {
         agentctl += &adapter.push_item(item, UNIX_EPOCH);
-        agentctl.extend(tracker.push(item).map(|it| adapter.push_activity(&it, UNIX_EPOCH)));
+        agentctl.extend(
+            tracker.push(item).map(|activity| adapter.push_activity(&activity, UNIX_EPOCH)),
+        );
     }
-    agentctl.extend(tracker.finish(None).0.iter().map(|it| adapter.push_activity(it, UNIX_EPOCH)));
+    agentctl.extend(
+        tracker.finish(None).0.iter().map(|activity| adapter.push_activity(activity, UNIX_EPOCH)),
+    );
 
     for (format, wire) in [(Format::Alineo, alineo), (Format::Agentctl, agentctl)] {
         for item in Decoder::new(format).decode_all(wire.as_bytes()) {

@@ -2,6 +2,7 @@
 
 pub mod exports;
 pub mod generate;
+pub mod laws;
 
 use guestwire_codecs::Decoder;
 use guestwire_protocol::Format;

@@ -1,0 +1,111 @@
+//! The laws of `docs/architecture.md` that hold for any input, not only for a producer's.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use guestwire_codecs::Item;
+use guestwire_conformance::check::{Checker, Rule};
+use guestwire_host::{ActivityKind, Cause, Exit, Follower, Outcome, Pipe, Status, Update, Usage};
+use guestwire_protocol::AnyRecord;
+
+use crate::Case;
+
+/// How a stream's reading ends.
+#[derive(Debug, Clone, Copy)]
+enum End {
+    Closed,
+    Crashed,
+    ReadError,
+}
+
+/// What a follower made of a stream.
+#[derive(Debug, PartialEq)]
+struct Followed {
+    /// In the order of their starts.
+    runs: Vec<Arc<Outcome>>,
+    usages: Vec<Usage>,
+}
+
+/// Panics if a law does not hold for the stream, whose items are `items`.
+pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
+    let whole = follow(case, usize::MAX, End::Closed);
+    each_token_once(&whole);
+    match case.seed % 4 {
+        0 => assert_eq!(whole, follow(case, 1 + usize::from(case.seed), End::Closed)),
+        1 => stops_early_exactly_when_unfinished(case, items, &whole),
+        2 => crash_is_named(&follow(case, usize::MAX, End::Crashed)),
+        _ => cut_adds_no_success(&whole, &follow(case, usize::MAX, End::ReadError)),
+    }
+}
+
+fn follow(case: &Case<'_>, read: usize, end: End) -> Followed {
+    let mut follower = Follower::new(case.decoder());
+    let mut updates = Vec::new();
+    for chunk in case.stream.chunks(read) {
+        follower.feed(Pipe::Stdout, chunk).unwrap();
+        updates.extend(follower.updates());
+    }
+    if let End::ReadError = end {
+        follower.fail(Pipe::Stdout, "the connection was reset").unwrap();
+    }
+    follower.finish(matches!(end, End::Crashed).then_some(Exit::Code(77))).unwrap();
+    updates.extend(follower.updates());
+
+    let (mut runs, mut usages) = (BTreeMap::new(), Vec::new());
+    for update in updates {
+        match update {
+            Update::Activity(activity) => match activity.kind {
+                ActivityKind::RunEnd(outcome) => _ = runs.insert(activity.run, outcome),
+                ActivityKind::Usage { usage, .. } => usages.push(usage),
+                _ => {}
+            },
+            Update::Finished(outcome) => *runs.last_entry().unwrap().get_mut() = outcome,
+            _ => {}
+        }
+    }
+    Followed { runs: runs.into_values().collect(), usages }
+}
+
+fn each_token_once(followed: &Followed) {
+    fn tokens(usages: impl Iterator<Item = Usage>) -> [Option<u64>; 4] {
+        let mut total = Usage::default();
+        for usage in usages {
+            total += usage;
+        }
+        [total.input, total.output, total.cache_read, total.cache_write]
+    }
+    let of_runs = tokens(followed.runs.iter().map(|run| run.usage));
+    assert_eq!(of_runs, tokens(followed.usages.iter().copied()));
+}
+
+fn stops_early_exactly_when_unfinished(
+    case: &Case<'_>,
+    items: &[Item<AnyRecord>],
+    followed: &Followed,
+) {
+    // Text alone is no run to the checker.
+    if items.iter().all(|item| item.record().is_none()) {
+        return;
+    }
+    let mut checker = Checker::new(case.format);
+    let mut findings: Vec<_> = items.iter().flat_map(|item| checker.check(item)).collect();
+    findings.extend(checker.finish());
+    let early = findings.iter().filter(|finding| finding.rule == Rule::StopsEarly).count();
+    let is_cut_off =
+        |run: &&Arc<Outcome>| (run.status, run.cause) == (Status::Incomplete, Some(Cause::CutOff));
+    assert_eq!(early, followed.runs.iter().filter(is_cut_off).count(), "{followed:?}");
+}
+
+fn crash_is_named(crashed: &Followed) {
+    let last = crashed.runs.last().unwrap();
+    let mut notes = last.errors.iter().chain(&last.warnings);
+    assert!(!last.is_success() || notes.any(|note| note.message.contains("code 77")), "{last:?}");
+}
+
+/// A read error cuts a log at an unknown place.
+fn cut_adds_no_success(whole: &Followed, cut: &Followed) {
+    assert_eq!(whole.runs.len(), cut.runs.len());
+    for (whole, cut) in whole.runs.iter().zip(&cut.runs) {
+        assert!(whole.is_success() || !cut.is_success(), "{cut:?}");
+    }
+}
