@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::piece::Piece;
 use crate::Item;
 
-/// How many pieces of one line are remembered. An item that ends in an earlier one is placed roughly.
+/// How many pieces are remembered. An item that ends in an earlier one is placed roughly.
 const MAX_SPANS: usize = 8192;
 
 /// Gives the items of one source's pipe the log's own line, offset, length and time.
@@ -15,10 +15,8 @@ const MAX_SPANS: usize = 8192;
 /// [`place`](Self::place) every item that comes out. Its memory is bounded.
 #[derive(Debug, Clone, Default)]
 pub struct OffsetMap {
-    /// The pieces of the line at hand. Every item ends in that line, or just ahead of it.
+    /// The pieces that no item covers yet. An SSE event can turn out to have ended several lines back.
     spans: VecDeque<Span>,
-    /// Whether the next piece continues that line.
-    is_mid_line: bool,
     /// Where the pieces ahead of `spans` end in the log.
     earlier_end: u64,
     /// How many of the guest's bytes have been pushed.
@@ -52,8 +50,9 @@ impl OffsetMap {
 
     /// Takes the pipe's next piece.
     pub fn push(&mut self, piece: &Piece) {
-        let kept = if self.is_mid_line { MAX_SPANS } else { 0 };
-        if let Some(span) = self.spans.drain(..self.spans.len().saturating_sub(kept)).next_back() {
+        if self.spans.len() > MAX_SPANS
+            && let Some(span) = self.spans.pop_front()
+        {
             self.earlier_end = span.end;
         }
         let start = Place { line: piece.line, offset: piece.offset, time: piece.time };
@@ -67,7 +66,6 @@ impl OffsetMap {
             lead: piece.lead,
             end,
         });
-        self.is_mid_line = !piece.bytes.ends_with(b"\n");
         self.open.get_or_insert(start);
     }
 

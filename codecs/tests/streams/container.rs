@@ -109,6 +109,18 @@ fn an_event_has_the_time_of_its_first_line() {
 }
 
 #[test]
+fn banners_that_look_like_fields_keep_their_own_places() {
+    let lines = [&format!("data: {START}"), "Error: one", "Error: two", "it restarted"];
+    let log: String = (1..).zip(lines).map(|(second, line)| at(second) + line + "\n").collect();
+    let kinds = [RECORD, "text Error: one", "text Error: two", "text it restarted"];
+    let items = check(logged(Alineo), log, &kinds);
+    assert_eq!(seconds(&items), [1, 2, 3, 4].map(Some));
+    for (item, line) in items.iter().zip(lines) {
+        assert_eq!(item.length as usize, at(1).len() + line.len() + 1, "{line}");
+    }
+}
+
+#[test]
 fn the_pieces_of_a_glued_line_share_its_time() {
     let log = at(1) + "ab__WORKFLOW_EVENT__{\"type\":\"phase\",\"title\":\"a\"}\n";
     let items = check(logged(Compose), log, &["text ab", "recovered phase"]);
