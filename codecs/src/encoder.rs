@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use bytes::BufMut;
-use guestwire_protocol::internal::{Framing, leading_string, write_json};
+use guestwire_protocol::internal::{Framing, write_json};
 use guestwire_protocol::{Record, WireFormat};
 
 use crate::classify::line;
@@ -98,13 +98,17 @@ impl<F: WireFormat> Encoder<F> {
                 line::claim(rules, &frame.as_bytes()[start..]).ok_or(EncodeError::NotARecord)?;
             }
             Framing::Sse { named } => {
-                frame.push_str("data: ");
-                let json = frame.len();
-                write_json(record, &mut frame);
-                let name = named.then(|| leading_string(&frame[json..], "type")).flatten();
-                if let Some(name) = name.filter(|name| !name.contains(is_line_break)) {
-                    frame.insert_str(start, &["event: ", &name, "\n"].concat());
+                let name = record.event_name();
+                if *named
+                    && !name.is_empty()
+                    && (record.is_typed() || !name.contains(is_line_break))
+                {
+                    frame.push_str("event: ");
+                    frame.push_str(name);
+                    frame.push('\n');
                 }
+                frame.push_str("data: ");
+                write_json(record, &mut frame);
             }
         }
         frame.push_str(self.frame_ending());

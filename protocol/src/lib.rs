@@ -108,6 +108,7 @@ pub mod internal {
 
     /// The first string under `key` in an object that may be cut short.
     pub fn leading_string(json: &str, key: &str) -> Option<crate::Text> {
-        crate::json::Reader::new(json).leading_string(key)
+        let (_, value) = leading_members(json).find(|(name, _)| name == key)?;
+        crate::json::Reader::new(value).text().ok()
     }
 }

@@ -13,4 +13,8 @@ pub use event::*;
 pub use payloads::*;
 pub use spec::*;
 
-impl crate::Record for Event {}
+impl crate::Record for Event {
+    fn event_name(&self) -> &str {
+        self.tag()
+    }
+}

@@ -139,6 +139,10 @@ macro_rules! formats {
             fn marker(&self) -> Option<&str> {
                 match self { $(Self::$format(record) => record.marker(),)* }
             }
+
+            fn event_name(&self) -> &str {
+                match self { $(Self::$format(record) => record.event_name(),)* }
+            }
         }
 
         $(

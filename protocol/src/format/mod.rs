@@ -34,6 +34,12 @@ pub trait Record:
     fn fill_time(&mut self, now: std::time::SystemTime) {
         self.stamp(now);
     }
+
+    /// Its name in a format whose server-sent events have names. Empty if it has none.
+    #[doc(hidden)]
+    fn event_name(&self) -> &str {
+        ""
+    }
 }
 
 /// A format, named at compile time or at run time. Only this crate implements the trait.

@@ -253,14 +253,21 @@ impl<'a> Reader<'a> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
     }
 
-    /// The first value of `key` in the object that starts here, if it is a string. The rest is not read.
-    pub(crate) fn leading_string(mut self, key: &str) -> Option<Text> {
-        self.open(b'{').ok()?;
-        while self.key().ok()? != key {
-            self.skip().ok()?;
-            self.eat(b',').then_some(())?;
+    /// Steps over `spelled`, a key with its quotes and colon, if it starts in the next 64 bytes and
+    /// ahead of any nested object. Nothing before it is checked, so this is only a guess.
+    #[inline]
+    pub(crate) fn jump_past_key(&mut self, spelled: &str) -> bool {
+        let rest = &self.text.as_bytes()[self.at..];
+        let mut quotes = scan::quotes_ahead_of_brace(rest);
+        while quotes != 0 {
+            let key = &rest[quotes.trailing_zeros() as usize..];
+            if key.get(1) == spelled.as_bytes().get(1) && key.starts_with(spelled.as_bytes()) {
+                self.at += rest.len() - key.len() + spelled.len();
+                return true;
+            }
+            quotes &= quotes - 1;
         }
-        self.text().ok()
+        false
     }
 
     #[inline(always)]

@@ -250,3 +250,17 @@ pub(super) fn stride_ends(window: &[u8]) -> u64 {
     let blocks = window[..STRIDE].as_chunks().0.iter();
     blocks.rfold(0, |ends, block| ends << BLOCK | u64::from(run_ends(block)))
 }
+
+/// One bit for each quote in the first [`STRIDE`] bytes, up to an opening brace. None if there are fewer.
+#[inline(always)]
+pub(super) fn quotes_ahead_of_brace(bytes: &[u8]) -> u64 {
+    let Some(window) = bytes.first_chunk::<STRIDE>() else { return 0 };
+    let places = |byte| {
+        window.as_chunks().0.iter().rfold(0, |places: u64, block| {
+            let found = u8x16::new(*block).cmp_eq(u8x16::splat(byte));
+            places << BLOCK | u64::from(found.move_mask().cast_unsigned())
+        })
+    };
+    let braces = places(b'{');
+    places(b'"') & (braces ^ braces.wrapping_sub(1))
+}

@@ -34,6 +34,7 @@ pub(crate) fn write_escaped(text: &str, out: &mut String) {
 #[inline(never)]
 fn write_with_escapes(text: &str, out: &mut String) {
     let (bytes, mut written) = (text.as_bytes(), 0);
+    out.reserve(bytes.len() + bytes.len() / 4);
     for start in (0..bytes.len()).step_by(STRIDE) {
         let mut stops = stride_stops(&bytes[start..]);
         while stops != 0 {

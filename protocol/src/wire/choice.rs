@@ -48,7 +48,7 @@ fn first_tag<'a>(cases: &Cases, object: &mut Members<'_, 'a>) -> Option<&'a str>
     if object.reader.eat_exactly(cases.spelled_tag) {
         read_next_tag(key, object)
     } else {
-        look_ahead(key, object)
+        look_ahead(key, cases.spelled_tag, object)
     }
 }
 
@@ -60,12 +60,19 @@ fn read_next_tag<'a>(key: &'static str, object: &mut Members<'_, 'a>) -> Option<
     Some(value)
 }
 
+/// A wrong answer costs only time, since the tag is checked when its turn comes.
 #[inline(never)]
-fn look_ahead<'a>(key: &'static str, object: &mut Members<'_, 'a>) -> Option<&'a str> {
+fn look_ahead<'a>(
+    key: &'static str,
+    spelled: &str,
+    object: &mut Members<'_, 'a>,
+) -> Option<&'a str> {
     let mut reader = *object.reader;
-    while reader.spelled_key().ok()?.0 != key {
-        reader.skip().ok()?;
-        reader.eat(b',').then_some(())?;
+    if !reader.jump_past_key(spelled) {
+        while reader.spelled_key().ok()?.0 != key {
+            reader.skip().ok()?;
+            reader.eat(b',').then_some(())?;
+        }
     }
     let (value, _) = reader.spelled_string().ok()?;
     object.expect_tag(key, value);

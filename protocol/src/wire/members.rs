@@ -150,10 +150,14 @@ impl<'r, 'a> Members<'r, 'a> {
     /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
     #[inline]
     pub(crate) fn try_tag(&mut self, key: &str, spelled: &str) -> bool {
-        match self.tag_index(key) {
-            Some(index) if self.reader.eat_exactly(spelled) => self.read_tag(index),
-            _ => true,
+        let start = self.reader.mark();
+        if self.reader.eat_exactly(spelled) {
+            if let Some(index) = self.tag_index(key) {
+                return self.read_tag(index);
+            }
+            self.reader.rewind(start);
         }
+        true
     }
 
     /// Reads a value into `field`, in place of any that it had.
@@ -217,12 +221,20 @@ impl<'r, 'a> Members<'r, 'a> {
         layout: &'static Layout,
         fields: &mut dyn Fields,
     ) -> Option<Result<(), Stop>> {
-        let needs_search = match self.place {
-            Place::End => false,
-            Place::Key => !self.has_advanced,
-            Place::IllTyped(_) | Place::Broken => true,
-        };
-        if needs_search && self.read_out_of_order(layout, fields).is_err() {
+        match self.place {
+            Place::End => Some(self.check(layout)),
+            Place::Key if std::mem::take(&mut self.has_advanced) => None,
+            _ => self.go_on_out_of_order(layout, fields),
+        }
+    }
+
+    #[inline(never)]
+    fn go_on_out_of_order(
+        &mut self,
+        layout: &'static Layout,
+        fields: &mut dyn Fields,
+    ) -> Option<Result<(), Stop>> {
+        if self.read_out_of_order(layout, fields).is_err() {
             return Some(Err(Stop::Syntax));
         }
         self.has_advanced = false;
@@ -251,7 +263,6 @@ impl<'r, 'a> Members<'r, 'a> {
     }
 
     /// Reads to the object's end, or past a known member that others may follow in order.
-    #[inline(never)]
     fn read_out_of_order(&mut self, layout: &Layout, fields: &mut dyn Fields) -> Result<(), Stop> {
         let mut has_ill_typed = false;
         loop {

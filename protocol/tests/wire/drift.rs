@@ -104,6 +104,21 @@ fn key_order_white_space_and_escapes_in_keys_and_tags_do_not_matter() {
 }
 
 #[test]
+fn a_tag_that_only_seems_to_be_the_objects_own_chooses_nothing() {
+    let title = "x".repeat(64);
+    for decoy in [r#""a\"type":"log""#, r#""a":{"type":"log"}"#, r#""a":["type"]"#] {
+        check_same(
+            &format!(r#"{{{decoy},"type":"phase","title":"{title}"}}"#),
+            &format!(r#"{{"type":"phase",{decoy},"title":"{title}"}}"#),
+        );
+    }
+    // This `role` stands after the message, so it is not the message's.
+    let line =
+        format!(r#"{{"message":{{"a":1}},"role":"user","type":"message_end","b":"{title}"}}"#);
+    check(Format::Pi, &line, &["/message unknown type", "/role unknown field", "/b unknown field"]);
+}
+
+#[test]
 fn the_last_of_repeated_keys_wins() {
     let plain = r#"{"type":"phase","title":"b"}"#;
     check_same(r#"{"type":"phase","title":"a","title":"b"}"#, plain);
