@@ -109,7 +109,7 @@ fn a_tag_that_only_seems_to_be_the_objects_own_chooses_nothing() {
     for decoy in [r#""a\"type":"log""#, r#""a":{"type":"log"}"#, r#""a":["type"]"#] {
         check_same(
             &format!(r#"{{{decoy},"type":"phase","title":"{title}"}}"#),
-            &format!(r#"{{"type":"phase",{decoy},"title":"{title}"}}"#),
+            &format!(r#"{{"type":"phase","title":"{title}",{decoy}}}"#),
         );
     }
     // This `role` stands after the message, so it is not the message's.
