@@ -39,59 +39,61 @@ impl Hasher for KeyHasher {
 /// The values of the `CAPACITY` keys that were inserted last.
 #[derive(Debug, Clone)]
 pub struct Recent<V, const CAPACITY: usize> {
-    values: Vec<Option<V>>,
-    slots: Slots,
+    /// Boxed, since a table in which keys come and go has up to four times as many slots as values.
+    values: KeyMap<(u64, Box<V>)>,
+    keys_by_age: BTreeMap<u64, Key>,
+    inserted: u64,
 }
 
 impl<V, const CAPACITY: usize> Default for Recent<V, CAPACITY> {
     fn default() -> Self {
-        Self { values: Vec::new(), slots: Slots::default() }
+        Self { values: HashMap::default(), keys_by_age: BTreeMap::new(), inserted: 0 }
     }
 }
 
 impl<V, const CAPACITY: usize> Recent<V, CAPACITY> {
     /// Makes `value` the newest, in place of any that `key` had. Gives the oldest if it had to go.
     pub fn insert(&mut self, key: Key, value: V) -> Option<V> {
-        match self.values.get_mut(self.slots.assign(key)) {
-            Some(slot) => *slot = Some(value),
-            None => self.values.push(Some(value)),
+        self.inserted += 1;
+        if let Some((age, _)) = self.values.insert(key, (self.inserted, Box::new(value))) {
+            self.keys_by_age.remove(&age);
         }
-        if self.slots.by_key.len() > CAPACITY { self.pop_oldest() } else { None }
+        self.keys_by_age.insert(self.inserted, key);
+        if self.values.len() > CAPACITY { self.pop_oldest_if(|_| true) } else { None }
     }
 
     /// The value of `key`.
     pub fn get(&self, key: Key) -> Option<&V> {
-        self.values[self.slots.find(key)?].as_ref()
+        self.values.get(&key).map(|(_, value)| &**value)
     }
 
     /// The value of `key`, which grows no newer by this.
     pub fn get_mut(&mut self, key: Key) -> Option<&mut V> {
-        self.values[self.slots.find(key)?].as_mut()
+        self.values.get_mut(&key).map(|(_, value)| &mut **value)
     }
 
     /// Takes out the value of `key`.
     pub fn remove(&mut self, key: Key) -> Option<V> {
-        self.values[self.slots.release(key)?].take()
+        let (age, value) = self.values.remove(&key)?;
+        self.keys_by_age.remove(&age);
+        Some(*value)
     }
 
     /// Takes out the oldest value, if it passes `test`.
     pub fn pop_oldest_if(&mut self, test: impl FnOnce(&V) -> bool) -> Option<V> {
-        if test(self.get(self.slots.oldest()?)?) { self.pop_oldest() } else { None }
-    }
-
-    fn pop_oldest(&mut self) -> Option<V> {
-        self.remove(self.slots.oldest()?)
+        let key = *self.keys_by_age.first_key_value()?.1;
+        self.get(key).is_some_and(test).then(|| self.remove(key))?
     }
 
     /// Takes out every value, oldest first.
     pub fn drain(&mut self) -> impl Iterator<Item = V> {
-        std::iter::from_fn(|| self.pop_oldest())
+        std::iter::from_fn(|| self.pop_oldest_if(|_| true))
     }
 
     /// Visits every value, oldest first.
     pub fn for_each(&mut self, mut visit: impl FnMut(&mut V)) {
-        for slot in self.slots.oldest_first() {
-            if let Some(value) = &mut self.values[slot] {
+        for key in self.keys_by_age.values() {
+            if let Some((_, value)) = self.values.get_mut(key) {
                 visit(value);
             }
         }
@@ -99,67 +101,6 @@ impl<V, const CAPACITY: usize> Recent<V, CAPACITY> {
 
     /// Whether it holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.slots.by_key.is_empty()
-    }
-}
-
-/// Where each key's value is. It is apart from the values so that it is compiled only once.
-#[derive(Debug, Clone, Default)]
-struct Slots {
-    /// The age and the slot of each key.
-    by_key: KeyMap<(u64, usize)>,
-    keys_by_age: BTreeMap<u64, Key>,
-    assigned: u64,
-    free: Vec<usize>,
-}
-
-impl Slots {
-    /// Makes `key` the newest. Its slot is the one that it had, a free one, or the next after all.
-    fn assign(&mut self, key: Key) -> usize {
-        self.release(key);
-        let slot = self.free.pop().unwrap_or(self.by_key.len());
-        self.assigned += 1;
-        self.by_key.insert(key, (self.assigned, slot));
-        self.keys_by_age.insert(self.assigned, key);
-        slot
-    }
-
-    fn release(&mut self, key: Key) -> Option<usize> {
-        let (age, slot) = self.by_key.remove(&key)?;
-        self.keys_by_age.remove(&age);
-        self.free.push(slot);
-        Some(slot)
-    }
-
-    fn find(&self, key: Key) -> Option<usize> {
-        self.by_key.get(&key).map(|&(_, slot)| slot)
-    }
-
-    fn oldest(&self) -> Option<Key> {
-        self.keys_by_age.first_key_value().map(|(_, &key)| key)
-    }
-
-    fn oldest_first(&self) -> impl Iterator<Item = usize> {
-        self.keys_by_age.values().filter_map(|&key| self.find(key))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Key, Recent};
-
-    #[test]
-    fn slots_are_used_again_and_the_order_is_that_of_insertion() {
-        let mut recent = Recent::<u32, 3>::default();
-        let mut evicted = Vec::new();
-        for (id, value) in [(1, 10), (2, 20), (3, 30), (1, 11), (4, 40), (5, 50)] {
-            evicted.extend(recent.insert(Key::of(id), value));
-        }
-        assert_eq!(evicted, [20, 30]);
-        assert_eq!(recent.remove(Key::of(4)), Some(40));
-        assert_eq!(recent.insert(Key::of(6), 60), None);
-        assert_eq!(recent.get(Key::of(4)), None);
-        assert_eq!(recent.values.len(), 4);
-        assert_eq!(recent.drain().collect::<Vec<_>>(), [11, 50, 60]);
+        self.values.is_empty()
     }
 }

@@ -117,7 +117,7 @@ impl<F: HasDialect> Engine<F> {
             *phase_at_outcome != Phase::Working && dialect.phase() == Phase::Working
         });
         runs.extend(restarted.map(|(dialect, _)| OpenRun::new(dialect, self.interference.clone())));
-        runs.sort_by_cached_key(|run| run.id().map_or(u64::MAX, RunId::get));
+        runs.sort_by_key(|run| run.id().map_or(u64::MAX, RunId::get));
         runs
     }
 }
