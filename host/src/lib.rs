@@ -49,12 +49,12 @@ pub use watch::StopSignal;
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::follow::{Entries, Following, Step, run_key};
+    pub use crate::follow::{Entries, Following, Step};
     pub use crate::model::{ExitFile, activity_shape, outcome_shape};
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]
     pub use crate::rt::interrupt;
-    pub use crate::runs::recordless_outcome;
+    pub use crate::runs::{recordless_outcome, run_key};
 }
 
 /// Compiles the examples of the manual.

@@ -6,7 +6,7 @@ use guestwire_protocol::internal::Stderr;
 
 use super::pipe::{ItemPipe, PerPipe};
 use crate::model::{Gap, Stop, StopPoint};
-use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
+use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 #[derive(Debug, Clone, Default)]
 pub struct Intervention {
@@ -20,7 +20,7 @@ pub struct Intervention {
 impl Intervention {
     /// Tells the engine of the stop, once all that came before it has been taken.
     #[inline]
-    pub fn before_item(&mut self, pipes: &mut PerPipe<ItemPipe>, engine: &mut dyn AnyEngine) {
+    pub fn before_item(&mut self, pipes: &mut PerPipe<ItemPipe>, engine: &mut Engine) {
         let Some(point) = self.stop else { return };
         let has_records_on_stderr = engine.format().stderr() == Stderr::Records;
         if has_item_within(&mut pipes.stdout, point.stdout_bytes)
@@ -40,7 +40,7 @@ impl Intervention {
     }
 
     /// Tells the engine what is left, when every item has been taken.
-    pub fn before_exit(&self, engine: &mut dyn AnyEngine) {
+    pub fn before_exit(&self, engine: &mut Engine) {
         if self.owes_run {
             engine.handle(HostEvent::RunWasDue);
         }

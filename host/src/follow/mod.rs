@@ -1,7 +1,6 @@
 //! From a guest's bytes, or its items, to activities and outcomes. No I/O, and no clock.
 
 mod detection;
-mod engines;
 mod entries;
 mod follower;
 mod following;
@@ -11,7 +10,6 @@ mod pipe;
 mod pipeline;
 mod tracker;
 
-pub use engines::{accounting_of, run_key};
 pub use entries::Entries;
 pub use follower::Follower;
 pub use following::{Following, Step};

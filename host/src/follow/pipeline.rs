@@ -6,16 +6,15 @@ use guestwire_codecs::Decoder;
 use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{Format, Record};
 
-use super::engines::{engine_for, next_pipe};
 use super::intervention::Intervention;
 use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
 use crate::model::{Exit, Outcome, Pipe, Update};
-use crate::runs::{AnyEngine, Detail, HostEvent, Source};
+use crate::runs::{Detail, Engine, HostEvent, Source};
 
 #[derive(Debug, Clone)]
 pub struct Pipeline {
     pub pipes: PerPipe<ItemPipe>,
-    pub engine: Box<dyn AnyEngine>,
+    pub engine: Engine,
     pub intervention: Intervention,
     source: Source,
     detail: Detail,
@@ -38,7 +37,7 @@ impl Pipeline {
     }
 
     pub fn with_pipes(decoder: Decoder<Format>, mut pipes: PerPipe<ItemPipe>) -> Self {
-        let engine = engine_for(decoder.format());
+        let engine = Engine::new(decoder.format());
         pipes.stderr.decoder = Some(decoder.clone());
         pipes.stdout.decoder = Some(decoder);
         let intervention = Intervention::default();
@@ -90,7 +89,7 @@ impl Pipeline {
         let PerPipe { stdout, stderr } = &mut self.pipes;
         let has_stdout_item = stdout.has_item();
         if stderr.has_item() {
-            next_pipe(&*self.engine, stdout.next.as_ref(), stderr.next.as_ref())
+            self.engine.next_pipe(stdout.next.as_ref(), stderr.next.as_ref())
         } else {
             has_stdout_item.then_some(Pipe::Stdout)
         }
@@ -104,7 +103,7 @@ impl Pipeline {
         if let Some(activity) = self.engine.activities().pop_front() {
             return Some(Update::Activity(activity));
         }
-        self.intervention.before_item(&mut self.pipes, &mut *self.engine);
+        self.intervention.before_item(&mut self.pipes, &mut self.engine);
         let Some(pipe) = self.next_pipe() else { return self.next_without_item() };
         let mut item = self.pipes.get_mut(pipe).next.take()?;
         self.engine.push(pipe, &item);
@@ -145,7 +144,7 @@ impl Pipeline {
             match &self.stage {
                 Stage::Running | Stage::Finished => return None,
                 Stage::Exited(exit) => {
-                    self.intervention.before_exit(&mut *self.engine);
+                    self.intervention.before_exit(&mut self.engine);
                     self.stage = Stage::Concluded(self.engine.finish(*exit));
                 }
                 Stage::Concluded(outcome) => {

@@ -6,9 +6,8 @@ use guestwire_codecs::Item;
 use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, Format};
 
-use super::engines::{engine_for, next_pipe};
 use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
-use crate::runs::{AnyEngine, HostEvent, Overlap, Source, ThymePhase};
+use crate::runs::{Engine, HostEvent, Overlap, Source, ThymePhase};
 
 /// Follows the runs of one stream, one at a time. It does no I/O, and its memory does not grow with the stream.
 ///
@@ -37,13 +36,13 @@ use crate::runs::{AnyEngine, HostEvent, Overlap, Source, ThymePhase};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Tracker {
-    engine: Box<dyn AnyEngine>,
+    engine: Engine,
 }
 
 impl Tracker {
     /// A tracker at the start of a stream.
     pub fn new(format: Format) -> Self {
-        let mut engine = engine_for(format);
+        let mut engine = Engine::new(format);
         engine.set_overlap(Overlap::Never);
         Self { engine }
     }
@@ -51,7 +50,7 @@ impl Tracker {
     /// For the checker, which has items and needs the outcomes that a follower gives.
     #[doc(hidden)]
     pub fn overlapping(format: Format) -> Self {
-        Self { engine: engine_for(format) }
+        Self { engine: Engine::new(format) }
     }
 
     /// For the checker: whether `item` is of another run than the last one was.
@@ -107,7 +106,7 @@ impl Tracker {
         stdout: Option<&Item<AnyRecord>>,
         stderr: Option<&Item<AnyRecord>>,
     ) -> Option<Pipe> {
-        next_pipe(&*self.engine, stdout, stderr)
+        self.engine.next_pipe(stdout, stderr)
     }
 
     /// Whether the last run's final ending has come, so that the guest has nothing left to do.

@@ -5,10 +5,10 @@
 //! apply to every format. `docs/architecture.md` has the laws that they keep together.
 
 mod accounting;
+mod any_dialect;
 mod dialect;
 mod emitter;
 mod engine;
-mod interface;
 mod open_run;
 mod recordless;
 mod run;
@@ -17,12 +17,12 @@ mod totals;
 mod verdict;
 
 pub use accounting::Accounting;
+pub use any_dialect::{Rules, run_key};
 pub use dialect::{
     BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source, ThymePhase,
 };
 pub use emitter::Detail;
-pub use engine::Engine;
-pub use interface::{AnyEngine, HostEvent, Overlap};
+pub use engine::{Engine, HostEvent, Overlap};
 pub use recordless::recordless_outcome;
 pub use run::{Identity, Run, ToolEnd};
 pub use steps::MAX_OPEN_STEPS;

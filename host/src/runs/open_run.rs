@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use guestwire_protocol::Format;
 
-use super::dialect::{Dialect, ExitContext, Input, Phase};
+use super::any_dialect::{AnyDialect, AnyInput, AnyStream};
+use super::dialect::{ExitContext, Phase};
 use super::emitter::Emitter;
 use super::run::{Existence, Run, RunState};
 use super::verdict::Verdict;
@@ -12,9 +13,9 @@ use crate::model::{ActivityKind, Cause, Exit, Outcome, RunId, Status};
 use crate::recent::Key;
 
 #[derive(Debug, Clone)]
-pub struct OpenRun<D> {
+pub struct OpenRun {
     pub key: Option<Key>,
-    pub dialect: D,
+    pub dialect: Box<dyn AnyDialect>,
     pub state: RunState,
     pub interference: Interference,
 }
@@ -33,17 +34,17 @@ pub enum Interference {
 }
 
 /// What is known of the guest when a run concludes.
-pub struct Ending<'a, S> {
+pub struct Ending<'a> {
     pub format: Format,
-    pub stream: &'a S,
+    pub stream: &'a dyn AnyStream,
     pub context: &'a ExitContext,
     /// A failed exit that the host did not cause.
     pub crash: Option<Exit>,
     pub was_stopped: bool,
 }
 
-impl<D: Dialect> OpenRun<D> {
-    pub fn new(dialect: D, interference: Interference) -> Self {
+impl OpenRun {
+    pub fn new(dialect: Box<dyn AnyDialect>, interference: Interference) -> Self {
         Self { key: None, dialect, state: RunState::default(), interference }
     }
 
@@ -66,7 +67,7 @@ impl<D: Dialect> OpenRun<D> {
     }
 
     #[inline]
-    pub fn read(&mut self, input: Input<'_, D::Record>, stream: &mut D::Stream, out: &mut Emitter) {
+    pub fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, out: &mut Emitter) {
         if !matches!(self.interference, Interference::Frozen) {
             self.dialect.read(input, stream, &mut Run::new(&mut self.state, out));
         }
@@ -82,7 +83,7 @@ impl<D: Dialect> OpenRun<D> {
     /// Emits the rest of the run, and gives its id and outcome.
     pub fn conclude(
         mut self,
-        ending: &Ending<'_, D::Stream>,
+        ending: &Ending<'_>,
         emitter: &mut Emitter,
     ) -> (Option<RunId>, Arc<Outcome>) {
         let mut run = Run::new(&mut self.state, emitter);

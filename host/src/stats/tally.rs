@@ -12,10 +12,9 @@ use super::query::{By, Query};
 use super::report::Example;
 use super::run_facts::{ModelCall, RunFacts};
 use super::totals::Stats;
-use crate::follow::accounting_of;
 use crate::model::{Activity, ActivityKind, Cause, Outcome, RunId, Usage};
 use crate::recent::{Key, KeyMap};
-use crate::runs::Accounting;
+use crate::runs::{Accounting, Rules};
 
 /// Counts one log. It holds the calls of each run until that run ends.
 #[derive(Debug)]
@@ -90,7 +89,7 @@ impl<'a> Tally<'a> {
     pub fn finish(mut self) -> Stats {
         let Origin { format, source } = self.origin.take().unwrap_or_default();
         let labels = Labels { format, source: source.as_deref(), ..Labels::default() };
-        let accounting = format.map(accounting_of).unwrap_or_default();
+        let accounting = accounting_of(format);
         // Copies of a saved session agree in their first run, and so in what comes ahead of it.
         let first_run = self.candidates.first().map(|candidate| candidate.run);
         let between_runs = std::mem::take(&mut self.between_runs);
@@ -117,7 +116,7 @@ impl<'a> Tally<'a> {
             status: Some(outcome.status),
             cause: outcome.cause,
         };
-        let accounting = outcome.format.map(accounting_of).unwrap_or_default();
+        let accounting = accounting_of(outcome.format);
         let overlap = self.overlap_of(facts, outcome, accounting);
         let scope = Scope { facts, labels, accounting, overlap };
         self.add_calls(&scope);
@@ -250,4 +249,8 @@ impl<'a> Tally<'a> {
             _ => self.stats.count(&fact),
         }
     }
+}
+
+fn accounting_of(format: Option<Format>) -> Accounting {
+    format.map(|format| Rules::of(format).accounting).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::limits::{Time, is_due};
 use super::stdin::{Stdin, StdinKind};
 use crate::model::{ActivityKind, Level, Stop};
-use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
+use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 /// How long a guest with an open stdin can be without a record before the host gets a hint.
 const STDIN_HINT_AFTER: Duration = Duration::from_secs(5);
@@ -36,18 +36,18 @@ impl Hints {
         self.start = Start::Over;
     }
 
-    pub fn on_stuck_on_terminal(&mut self, engine: &mut dyn AnyEngine) {
+    pub fn on_stuck_on_terminal(&mut self, engine: &mut Engine) {
         if !std::mem::replace(&mut self.has_named_terminal, true) {
             engine.handle(HostEvent::Warning(TERMINAL_HINT.into()));
         }
     }
 
-    pub fn deadline(&self, engine: &dyn AnyEngine, stdin: &Stdin) -> Option<Time> {
+    pub fn deadline(&self, engine: &Engine, stdin: &Stdin) -> Option<Time> {
         (self.start == Start::Silent && may_wait_on(stdin, engine)).then_some(STDIN_HINT_AFTER)
     }
 
     /// A guest that is merely slow to start looks the same, so this is no warning, and in no outcome.
-    pub fn on_timer(&mut self, engine: &mut dyn AnyEngine, stdin: &Stdin, now: Time) {
+    pub fn on_timer(&mut self, engine: &mut Engine, stdin: &Stdin, now: Time) {
         if is_due(self.deadline(engine, stdin), now) {
             self.start = Start::Hinted;
             engine.handle(HostEvent::Activity(ActivityKind::log(Level::Info, STDIN_HINT)));
@@ -55,7 +55,7 @@ impl Hints {
     }
 
     /// Warns if the guest's stdin could be why it has to be stopped.
-    pub fn on_stop(&self, stop: Stop, engine: &mut dyn AnyEngine, stdin: &Stdin) {
+    pub fn on_stop(&self, stop: Stop, engine: &mut Engine, stdin: &Stdin) {
         let was_silent = match stop {
             Stop::IdleTimeout => true,
             Stop::Timeout => self.start != Start::Over,
@@ -67,7 +67,7 @@ impl Hints {
     }
 }
 
-fn may_wait_on(stdin: &Stdin, engine: &dyn AnyEngine) -> bool {
+fn may_wait_on(stdin: &Stdin, engine: &Engine) -> bool {
     stdin.kind == StdinKind::Open
         && stdin.may_bring_prompt()
         && engine.between_runs() == BetweenRuns::Exits

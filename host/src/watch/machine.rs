@@ -19,7 +19,7 @@ use crate::follow::{Flow, PerPipe, Pipeline};
 use crate::model::{
     ActivityKind, Budget, ExitFile, Gap, Outcome, Pipe, RunId, Stop, StopPoint, Update,
 };
-use crate::runs::{AnyEngine, BetweenRuns, HostEvent};
+use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
 
@@ -74,8 +74,8 @@ impl Watch {
         }
     }
 
-    pub fn engine(&mut self) -> &mut dyn AnyEngine {
-        &mut *self.pipeline.engine
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.pipeline.engine
     }
 
     pub fn limits(&self) -> Limits {
@@ -132,7 +132,7 @@ impl Watch {
                 self.silence.restart(now);
             }
             Event::Cancel => self.stop(Stop::Cancel, now),
-            Event::StuckOnTerminal => self.hints.on_stuck_on_terminal(&mut *self.pipeline.engine),
+            Event::StuckOnTerminal => self.hints.on_stuck_on_terminal(&mut self.pipeline.engine),
             Event::Exited(exit) => self.shutdown.on_exit(exit, now),
             Event::CleanedUp { left_behind } => {
                 if let Some(warning) = self.shutdown.on_cleaned_up(left_behind) {
@@ -158,7 +158,7 @@ impl Watch {
             self.limits.timeout,
             self.idle_deadline(),
             self.stay.deadline(self.limits.drain),
-            self.hints.deadline(&*self.pipeline.engine, &self.stdin),
+            self.hints.deadline(&self.pipeline.engine, &self.stdin),
             self.dialogs.deadline(),
         ])
     }
@@ -207,7 +207,7 @@ impl Watch {
         if !self.shutdown.is_undisturbed() {
             return;
         }
-        self.hints.on_stop(stop, &mut *self.pipeline.engine, &self.stdin);
+        self.hints.on_stop(stop, &mut self.pipeline.engine, &self.stdin);
         let (mut read, mut was_all) = (PerPipe::<u64>::default(), true);
         for &pipe in self.record_pipes() {
             *read.get_mut(pipe) = self.end_of_last_item(pipe);
@@ -242,7 +242,7 @@ impl Watch {
             self.pipeline.pipes.stdout.end(Flow::Closed);
             self.pipeline.pipes.stderr.end(Flow::Closed);
         }
-        self.stay.update(&*self.pipeline.engine, &self.stdin, now);
+        self.stay.update(&self.pipeline.engine, &self.stdin, now);
     }
 
     fn on_activity(&mut self, kind: &ActivityKind, run: Option<RunId>, now: Time) {
@@ -288,7 +288,7 @@ impl Watch {
             self.silence.restart(now);
             self.pipeline.engine.handle(HostEvent::Activity(ActivityKind::input_answer(id, None)));
         }
-        self.hints.on_timer(&mut *self.pipeline.engine, &self.stdin, now);
+        self.hints.on_timer(&mut self.pipeline.engine, &self.stdin, now);
         let drain = self.limits.drain;
         if is_due(self.limits.timeout, now) {
             self.stop(Stop::Timeout, now);

@@ -6,7 +6,7 @@ use super::limits::Time;
 use super::stdin::{Stdin, StdinKind};
 use crate::follow::Pipeline;
 use crate::model::{RunId, Update};
-use crate::runs::{AnyEngine, BetweenRuns};
+use crate::runs::{BetweenRuns, Engine};
 
 /// The least time between two looks ahead. With a drain time of zero, they would never pause.
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(250);
@@ -26,7 +26,7 @@ impl Stay {
     }
 
     /// Begins or ends the wait, by what the host has taken so far.
-    pub fn update(&mut self, engine: &dyn AnyEngine, stdin: &Stdin, now: Time) {
+    pub fn update(&mut self, engine: &Engine, stdin: &Stdin, now: Time) {
         self.ended_at = has_nothing_left(engine, stdin).then(|| self.ended_at.unwrap_or(now));
     }
 
@@ -52,12 +52,12 @@ impl Stay {
         }
         self.ended_at = Some(now);
         self.next_look = now + LOOK_AGAIN_AFTER;
-        self.last_run == known_run && has_nothing_left(&*ahead.engine, stdin)
+        self.last_run == known_run && has_nothing_left(&ahead.engine, stdin)
     }
 }
 
 /// Whether a final ending has come, and the guest has no reason to stay.
-fn has_nothing_left(engine: &dyn AnyEngine, stdin: &Stdin) -> bool {
+fn has_nothing_left(engine: &Engine, stdin: &Stdin) -> bool {
     engine.has_ended()
         && match engine.between_runs() {
             BetweenRuns::Exits => true,

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use super::{Engine, MAX_OPEN_RUNS};
 use crate::model::{Exit, Outcome, RunId, Status};
-use crate::runs::dialect::{BetweenRuns, Dialect, HasDialect, Phase};
-use crate::runs::interface::AnyEngine;
+use crate::runs::dialect::{BetweenRuns, Phase};
 use crate::runs::open_run::{Ending, Interference, OpenRun, crash_after_success};
 use crate::runs::verdict::Verdict;
 
 /// How many bytes of other runs a [`Phase::Trailing`] run waits out for its second ending.
 const TRAILING_BYTES: u64 = 1 << 20;
 
-impl<F: HasDialect> Engine<F> {
+impl Engine {
     /// Concludes the runs that need wait no longer, now that an item has been read.
     #[inline]
     pub(super) fn conclude_finished(&mut self) {
@@ -40,7 +39,7 @@ impl<F: HasDialect> Engine<F> {
         }
     }
 
-    pub(super) fn give_up(&mut self, mut run: OpenRun<F::Dialect>) {
+    pub(super) fn give_up(&mut self, mut run: OpenRun) {
         if !run.has_ended() && !run.dialect.ends_at_next_run() {
             let reason = format!("{MAX_OPEN_RUNS} other runs came after it, so it was given up");
             run.report(&mut self.emitter).warn_of_ending(&reason);
@@ -49,14 +48,14 @@ impl<F: HasDialect> Engine<F> {
         self.conclude(run, None);
     }
 
-    pub(super) fn conclude(&mut self, run: OpenRun<F::Dialect>, exit: Option<Exit>) {
+    pub(super) fn conclude(&mut self, run: OpenRun, exit: Option<Exit>) {
         if let Some(key) = run.key {
             let forgotten = self.past.insert(key, (run.dialect.clone(), run.dialect.phase()));
             self.has_forgotten |= forgotten.is_some_and(|(_, phase)| phase == Phase::Working);
         }
         self.context.exit = exit;
         let (format, crash) = (self.format(), self.crash(exit));
-        let (stream, context, was_stopped) = (&self.stream, &self.context, self.stop.is_some());
+        let (stream, context, was_stopped) = (&*self.stream, &self.context, self.stop.is_some());
         let ending = Ending { format, stream, context, crash, was_stopped };
         let concluded = run.conclude(&ending, &mut self.emitter);
         self.context.thyme_storage = None;
@@ -65,8 +64,8 @@ impl<F: HasDialect> Engine<F> {
         }
     }
 
-    /// Gives the outcome of the run that began last.
-    pub(super) fn conclude_all(&mut self, exit: Option<Exit>) -> Arc<Outcome> {
+    /// Concludes every run, and gives the outcome of the one that began last.
+    pub fn finish(&mut self, exit: Option<Exit>) -> Arc<Outcome> {
         if self.between_runs() == BetweenRuns::MayBeginRun && !self.is_working() {
             let warning = "the guest accepted a prompt, and no run followed";
             self.current.report(&mut self.emitter).warn_of_ending(warning);
@@ -105,7 +104,7 @@ impl<F: HasDialect> Engine<F> {
     }
 
     /// Every run that lacks an outcome, in the order of their starts. `current` is left with what is in none.
-    fn take_open_runs(&mut self) -> Vec<OpenRun<F::Dialect>> {
+    fn take_open_runs(&mut self) -> Vec<OpenRun> {
         let mut runs: Vec<_> =
             self.working.drain().chain(self.trailing.drain()).map(|(run, _)| run).collect();
         if self.current.exists() || (self.last.is_none() && runs.is_empty()) {

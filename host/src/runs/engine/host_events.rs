@@ -1,14 +1,33 @@
 //! What the host's stops, errors and budget do to the open runs.
 
 use super::Engine;
-use crate::model::{Status, Stop};
-use crate::runs::dialect::{Dialect, HasDialect};
-use crate::runs::interface::HostEvent;
+use crate::model::{ActivityKind, Status, Stop};
 use crate::runs::open_run::Interference;
 use crate::runs::verdict::Verdict;
 
-impl<F: HasDialect> Engine<F> {
-    pub(super) fn on_host_event(&mut self, event: HostEvent) {
+/// What the host knows and the stream does not.
+#[derive(Debug, Clone)]
+pub enum HostEvent {
+    /// The guest is being stopped. That decides every run whose final ending has not come.
+    Stop(Stop),
+    /// All that the guest wrote before the stop has been read, so an ending that has come stands.
+    Freeze,
+    /// The run under way is being aborted, for this reason. The guest lives on.
+    Abort(Stop, String),
+    /// The guest was due to begin another run, which gets an outcome of its own.
+    RunWasDue,
+    /// The guest says that it is idle, so nothing more belongs to a run that has ended.
+    Idle,
+    /// A pipe that can hold records broke. What was read of it is no ending.
+    ReadError(String),
+    Warning(String),
+    Error(String),
+    /// The host's own part in the run, such as its answer to a question.
+    Activity(ActivityKind),
+}
+
+impl Engine {
+    pub fn handle(&mut self, event: HostEvent) {
         match event {
             HostEvent::Stop(stop) => self.stop_all(stop, &Verdict::stopped(stop)),
             HostEvent::Freeze => {

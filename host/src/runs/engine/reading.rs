@@ -3,13 +3,13 @@
 use guestwire_codecs::internal::glued_record;
 use guestwire_codecs::{Control, Item, ItemKind};
 use guestwire_protocol::internal::{Stderr, leading_elements, validate};
-use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm};
+use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
 use crate::model::{Pipe, Status};
 use crate::recent::Key;
-use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Lost};
-use crate::runs::interface::AnyEngine;
+use crate::runs::any_dialect::AnyInput;
+use crate::runs::dialect::{Input, Late, Lost};
 use crate::runs::open_run::Interference;
 use crate::runs::verdict::Verdict;
 
@@ -33,22 +33,27 @@ impl LastName {
     }
 }
 
-impl<F: HasDialect> Engine<F> {
+impl Engine {
+    pub fn push(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
+        self.read_item(pipe, item);
+        self.conclude_finished();
+    }
+
     #[inline]
-    pub(super) fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
+    fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
         self.emitter.line = item.line;
         self.emitter.time = None;
         self.emitter.set_time(item.logged_at);
         self.bytes_read += item.length;
-        let can_hold_records = pipe == Pipe::Stdout || self.format().stderr() == Stderr::Records;
+        let can_hold_records = pipe == Pipe::Stdout || self.format.stderr() == Stderr::Records;
         match &item.kind {
             ItemKind::Text(text)
-                if can_hold_records && self.format().framing().opens_array(text.as_bytes()) =>
+                if can_hold_records && self.format.framing().opens_array(text.as_bytes()) =>
             {
                 self.read_array(text);
             }
             ItemKind::Text(text) => {
-                self.current.read(Input::Text(text), &mut self.stream, &mut self.emitter);
+                self.current.read(Input::Text(text), &mut *self.stream, &mut self.emitter);
                 self.current.report(&mut self.emitter).output(pipe, format!("{text}\n"));
                 if can_hold_records {
                     self.read_glued(text);
@@ -59,7 +64,7 @@ impl<F: HasDialect> Engine<F> {
                 self.current.report(&mut self.emitter).output(pipe, text);
             }
             _ => {
-                if let Some(input) = input_of::<F>(item) {
+                if let Some(input) = self.input_of(item) {
                     self.read(input);
                 }
             }
@@ -67,8 +72,8 @@ impl<F: HasDialect> Engine<F> {
     }
 
     #[inline]
-    fn read(&mut self, input: Input<'_, F::Record>) {
-        let name = F::Dialect::key_in(&self.stream, input);
+    fn read(&mut self, input: AnyInput<'_>) {
+        let name = self.stream.key(input);
         let key =
             name.map(|name| self.last_name.key_of(name)).filter(|key| self.counts(*key, input));
         if let Some(named) = key.filter(|_| key != self.current.key) {
@@ -81,29 +86,51 @@ impl<F: HasDialect> Engine<F> {
         match input {
             Input::Lost(lost) => self.read_lost(lost, key),
             Input::Record(record) if !record.is_typed() => self.read_untyped(record),
-            _ => self.current.read(input, &mut self.stream, &mut self.emitter),
+            _ => self.current.read(input, &mut *self.stream, &mut self.emitter),
         }
     }
 
     /// A record of an unknown type can belong to an open run, but is no sign of a new one.
     #[inline]
-    fn counts(&self, key: Key, input: Input<'_, F::Record>) -> bool {
+    fn counts(&self, key: Key, input: AnyInput<'_>) -> bool {
         let is_unknown = matches!(input, Input::Record(record) if !record.is_typed() && wrong_shape(record).is_none());
         let is_open = || self.working.get(key).or(self.trailing.get(key)).is_some();
         !is_unknown || is_open()
     }
 
-    pub(super) fn is_of_another_run(&self, item: &Item<AnyRecord>) -> bool {
-        input_of::<F>(item).is_some_and(|input| {
-            let key = F::Dialect::key_in(&self.stream, input).map(|name| Key::of(name.as_str()));
+    /// Which of two waiting items comes first, so that a run's two pipes stay together.
+    #[inline]
+    pub fn next_pipe(
+        &self,
+        stdout: Option<&Item<AnyRecord>>,
+        stderr: Option<&Item<AnyRecord>>,
+    ) -> Option<Pipe> {
+        match (stdout, stderr) {
+            (None, None) => None,
+            (None, Some(_)) => Some(Pipe::Stderr),
+            // Events on stderr lead up to the result on stdout. Plain stderr belongs to the last run.
+            (Some(out), Some(err))
+                if self.format.stderr() == Stderr::Records
+                    && (!self.leaves_run(err) || self.leaves_run(out)) =>
+            {
+                Some(Pipe::Stderr)
+            }
+            (Some(_), _) => Some(Pipe::Stdout),
+        }
+    }
+
+    /// Whether `item` leaves the current run for another.
+    pub fn leaves_run(&self, item: &Item<AnyRecord>) -> bool {
+        self.input_of(item).is_some_and(|input| {
+            let key = self.stream.key(input).map(|name| Key::of(name.as_str()));
             let key = key.filter(|key| self.counts(*key, input));
             let names_another = key.zip(self.current.key).is_some_and(|(a, b)| a != b);
             names_another || self.begins_another(input)
         })
     }
 
-    fn read_untyped(&mut self, record: &F::Record) {
-        self.current.read(Input::Record(record), &mut self.stream, &mut self.emitter);
+    fn read_untyped(&mut self, record: &AnyRecord) {
+        self.current.read(Input::Record(record), &mut *self.stream, &mut self.emitter);
         let mut run = self.current.report(&mut self.emitter);
         run.unknown_record(record.marker(), record);
         if let Some(why) = wrong_shape(record) {
@@ -115,23 +142,23 @@ impl<F: HasDialect> Engine<F> {
         if let Some(fault) = lost.fault {
             self.current.report(&mut self.emitter).warn(&fault.to_string());
         }
-        self.current.read(Input::Lost(lost), &mut self.stream, &mut self.emitter);
-        if key.is_none() && F::Dialect::FAILURES.contains(&lost.tag) {
+        self.current.read(Input::Lost(lost), &mut *self.stream, &mut self.emitter);
+        if key.is_none() && self.rules.failures.contains(&lost.tag) {
             let Self { working, stream, emitter, .. } = self;
-            working.for_each(|(run, _)| run.read(Input::Lost(lost), stream, emitter));
+            working.for_each(|(run, _)| run.read(Input::Lost(lost), &mut **stream, emitter));
         }
     }
 
     /// A record at the end of a line of text may be an echo, so it is not believed. Nor is it ignored.
     fn read_glued(&mut self, text: &str) {
         // A marker's own dialect says what it means in mid-line.
-        let glued = glued_record(self.format(), text).filter(|record| record.marker().is_none());
+        let glued = glued_record(self.format, text).filter(|record| record.marker().is_none());
         let Some(json) = glued.as_ref().map(WireForm::to_json) else { return };
         let tag = json.get("type").and_then(|tag| tag.to_text()).unwrap_or_default();
         self.current
             .report(&mut self.emitter)
             .warn("a record in mid-line is plain text; the output before it lacks a newline");
-        if F::Dialect::FAILURES.contains(&tag.as_str()) {
+        if self.rules.failures.contains(&tag.as_str()) {
             let bytes = json.as_str().as_bytes();
             self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
         }
@@ -140,7 +167,7 @@ impl<F: HasDialect> Engine<F> {
     /// Reads a line that holds a whole stream as one array, for as far as that is JSON.
     fn read_array(&mut self, line: &str) {
         for element in leading_elements(line) {
-            if let Ok(record) = F::default().decode(None, element) {
+            if let Ok(record) = self.format.decode(None, element) {
                 self.read(Input::Record(&record));
                 self.conclude_finished();
             }
@@ -155,25 +182,25 @@ impl<F: HasDialect> Engine<F> {
             }
         }
     }
-}
 
-/// What `item` is to a dialect. Text, which belongs to no run by itself, is left to the caller.
-#[inline]
-fn input_of<F: HasDialect>(item: &Item<AnyRecord>) -> Option<Input<'_, F::Record>> {
-    match &item.kind {
-        ItemKind::Record(record) => F::default().narrow(record).map(Input::Record),
-        ItemKind::Fault(fault) => Some(Input::Lost(Lost {
-            marker: fault.marker(),
-            tag: fault.tag().unwrap_or_default(),
-            fault: Some(fault),
-            bytes: &item.bytes,
-        })),
-        ItemKind::Control(Control::Done) => Some(Input::Done),
-        ItemKind::Control(_) | ItemKind::Text(_) => None,
+    /// What `item` is to a dialect. Text, which belongs to no run by itself, is left to the caller.
+    #[inline]
+    fn input_of<'a>(&self, item: &'a Item<AnyRecord>) -> Option<AnyInput<'a>> {
+        match &item.kind {
+            ItemKind::Record(record) => self.format.narrow(record).map(Input::Record),
+            ItemKind::Fault(fault) => Some(Input::Lost(Lost {
+                marker: fault.marker(),
+                tag: fault.tag().unwrap_or_default(),
+                fault: Some(fault),
+                bytes: &item.bytes,
+            })),
+            ItemKind::Control(Control::Done) => Some(Input::Done),
+            ItemKind::Control(_) | ItemKind::Text(_) => None,
+        }
     }
 }
 
 /// What is wrong with an untyped record, unless its type is merely unknown.
-fn wrong_shape(record: &impl Record) -> Option<DriftKind> {
+fn wrong_shape(record: &AnyRecord) -> Option<DriftKind> {
     record.drift().into_iter().map(|part| part.kind).find(|why| *why != DriftKind::UnknownType)
 }

@@ -3,21 +3,29 @@
 use super::Engine;
 use crate::model::{Outcome, Status};
 use crate::recent::Key;
-use crate::runs::dialect::{Dialect, HasDialect, Input, Late, Phase};
+use crate::runs::any_dialect::AnyInput;
+use crate::runs::dialect::{Late, Phase};
 use crate::runs::emitter::Emitter;
-use crate::runs::interface::Overlap;
 use crate::runs::open_run::{Interference, OpenRun};
 use crate::runs::run::Identity;
 use crate::runs::verdict::Verdict;
 
-impl<F: HasDialect> Engine<F> {
+/// Whether a run stays open while another is heard of.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Overlap {
+    Allowed,
+    /// It concludes, and goes on as a new entry if it is heard of again.
+    Never,
+}
+
+impl Engine {
     #[inline]
-    pub(super) fn begins_another(&self, input: Input<'_, F::Record>) -> bool {
+    pub(super) fn begins_another(&self, input: AnyInput<'_>) -> bool {
         self.current.exists() && self.current.dialect.begins_another(input)
     }
 
     /// Makes the run that `input` names the current one, unless it is over and `input` changes nothing.
-    pub(super) fn turn_to(&mut self, named: Key, input: Input<'_, F::Record>) -> Late {
+    pub(super) fn turn_to(&mut self, named: Key, input: AnyInput<'_>) -> Late {
         let key = Some(named);
         if let Some((run, _)) = self.working.remove(named).or_else(|| self.trailing.remove(named)) {
             self.switch_to(run);
@@ -42,16 +50,16 @@ impl<F: HasDialect> Engine<F> {
             None => self.switch_to(self.fresh_run()),
         }
         self.current.key = key;
-        if self.has_forgotten && F::Dialect::HAS_START {
+        if self.has_forgotten && self.rules.has_start {
             self.doubt_unless_started(input);
         }
         Late::Reopens
     }
 
     /// A run that is first heard of in mid-work may be one whose failure was forgotten.
-    fn doubt_unless_started(&mut self, input: Input<'_, F::Record>) {
+    fn doubt_unless_started(&mut self, input: AnyInput<'_>) {
         let mut trial = self.fresh_run();
-        trial.read(input, &mut self.stream.clone(), &mut Emitter::default());
+        trial.read(input, &mut *self.stream.clone(), &mut Emitter::default());
         // Only a start, when it is repeated, begins another run.
         if !trial.dialect.begins_another(input) {
             let reason = "its start is missing, and too many runs were open to remember it";
@@ -59,8 +67,8 @@ impl<F: HasDialect> Engine<F> {
         }
     }
 
-    pub(super) fn fresh_run(&self) -> OpenRun<F::Dialect> {
-        OpenRun::new(F::Dialect::new(self.source), self.interference.clone())
+    pub(super) fn fresh_run(&self) -> OpenRun {
+        OpenRun::new(self.stream.new_run(self.source), self.interference.clone())
     }
 
     /// Concludes the current run, and makes room for one under `key`.
@@ -84,7 +92,7 @@ impl<F: HasDialect> Engine<F> {
     }
 
     /// Sets the current run aside for `next`.
-    fn switch_to(&mut self, next: OpenRun<F::Dialect>) {
+    fn switch_to(&mut self, next: OpenRun) {
         let mut run = std::mem::replace(&mut self.current, next);
         if !run.exists() {
             return run.state.totals.add_to(&mut self.current.state.totals.outcome);

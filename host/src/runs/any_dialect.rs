@@ -1,0 +1,169 @@
+//! A [`Dialect`] whose format is chosen at run time, so that the engine is compiled only once.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use guestwire_protocol::{AnyRecord, Format, Text, WireFormat, with_format};
+
+use super::accounting::Accounting;
+use super::dialect::{BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source};
+use super::run::Run;
+use super::verdict::Verdict;
+use crate::model::Measure;
+use crate::recent::Key;
+
+/// A record in it must be of the stream's format.
+pub type AnyInput<'a> = Input<'a, AnyRecord>;
+
+/// The constants of a format's [`Dialect`].
+#[derive(Debug)]
+pub struct Rules {
+    pub measures: &'static [Measure],
+    pub accounting: Accounting,
+    pub failures: &'static [&'static str],
+    pub drops_unread_output: bool,
+    pub has_start: bool,
+    pub new_stream: fn() -> Box<dyn AnyStream>,
+}
+
+impl Rules {
+    /// A format without a dialect in `systems` does not compile here.
+    pub fn of(format: Format) -> &'static Self {
+        with_format!(format, F => &const { Self::new::<F>() })
+    }
+
+    const fn new<F: HasDialect>() -> Self {
+        Self {
+            measures: F::Dialect::MEASURES,
+            accounting: F::Dialect::ACCOUNTING,
+            failures: F::Dialect::FAILURES,
+            drops_unread_output: F::Dialect::DROPS_UNREAD_OUTPUT,
+            has_start: F::Dialect::HAS_START,
+            new_stream: || Box::new(StreamOf::<F>(Default::default())),
+        }
+    }
+}
+
+/// A [`Dialect::Stream`], with the functions of its dialect that need no run.
+pub trait AnyStream: Any + Debug + Send + Sync {
+    fn new_run(&self, source: Source) -> Box<dyn AnyDialect>;
+    fn key(&self, input: AnyInput<'_>) -> Option<Text>;
+    fn between_runs(&self) -> BetweenRuns;
+    fn clone_box(&self) -> Box<dyn AnyStream>;
+}
+
+/// The methods of a [`Dialect`]. `stream` must be the one that made it, or a clone of that.
+pub trait AnyDialect: Debug + Send + Sync {
+    fn begins_another(&self, input: AnyInput<'_>) -> bool;
+    fn phase(&self) -> Phase;
+    fn successor(&self) -> Option<Box<dyn AnyDialect>>;
+    fn ends_at_next_run(&self) -> bool;
+    fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, run: &mut Run);
+    fn read_late(&mut self, input: AnyInput<'_>) -> Late;
+    fn conclude(
+        self: Box<Self>,
+        stream: &dyn AnyStream,
+        context: &ExitContext,
+        run: &mut Run,
+    ) -> Verdict;
+    fn clone_box(&self) -> Box<dyn AnyDialect>;
+}
+
+impl Clone for Box<dyn AnyStream> {
+    fn clone(&self) -> Self {
+        self.clone_box()
+    }
+}
+
+impl Clone for Box<dyn AnyDialect> {
+    fn clone(&self) -> Self {
+        self.clone_box()
+    }
+}
+
+#[derive(Debug, Clone)]
+struct StreamOf<F: HasDialect>(<F::Dialect as Dialect>::Stream);
+
+#[derive(Debug, Clone)]
+struct DialectOf<F: HasDialect>(F::Dialect);
+
+impl<F: HasDialect> AnyStream for StreamOf<F> {
+    fn new_run(&self, source: Source) -> Box<dyn AnyDialect> {
+        Box::new(DialectOf::<F>(F::Dialect::new(source)))
+    }
+
+    fn key(&self, input: AnyInput<'_>) -> Option<Text> {
+        F::Dialect::key_in(&self.0, narrow::<F>(input)?)
+    }
+
+    fn between_runs(&self) -> BetweenRuns {
+        F::Dialect::between_runs(&self.0)
+    }
+
+    fn clone_box(&self) -> Box<dyn AnyStream> {
+        Box::new(self.clone())
+    }
+}
+
+const ONE_FORMAT: &str = "a run has the format of its stream";
+
+impl<F: HasDialect> AnyDialect for DialectOf<F> {
+    fn begins_another(&self, input: AnyInput<'_>) -> bool {
+        narrow::<F>(input).is_some_and(|input| self.0.begins_another(input))
+    }
+
+    fn phase(&self) -> Phase {
+        self.0.phase()
+    }
+
+    fn successor(&self) -> Option<Box<dyn AnyDialect>> {
+        Some(Box::new(Self(self.0.successor()?)))
+    }
+
+    fn ends_at_next_run(&self) -> bool {
+        self.0.ends_at_next_run()
+    }
+
+    fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, run: &mut Run) {
+        let StreamOf::<F>(stream) = <dyn Any>::downcast_mut(stream).expect(ONE_FORMAT);
+        if let Some(input) = narrow::<F>(input) {
+            self.0.read(input, stream, run);
+        }
+    }
+
+    fn read_late(&mut self, input: AnyInput<'_>) -> Late {
+        narrow::<F>(input).map_or(Late::Agrees, |input| self.0.read_late(input))
+    }
+
+    fn conclude(
+        self: Box<Self>,
+        stream: &dyn AnyStream,
+        context: &ExitContext,
+        run: &mut Run,
+    ) -> Verdict {
+        let StreamOf::<F>(stream) = <dyn Any>::downcast_ref(stream).expect(ONE_FORMAT);
+        self.0.conclude(stream, context, run)
+    }
+
+    fn clone_box(&self) -> Box<dyn AnyDialect> {
+        Box::new(self.clone())
+    }
+}
+
+/// The run that `record` names, by its format's life cycle.
+pub fn run_key(record: &AnyRecord) -> Option<Key> {
+    let id = with_format!(record.format(), F => {
+        <F as HasDialect>::Dialect::key(Input::Record(F::default().narrow(record)?))
+    });
+    id.map(|id| Key::of(id.as_str()))
+}
+
+#[inline]
+fn narrow<F: HasDialect>(input: AnyInput<'_>) -> Option<Input<'_, F::Record>> {
+    Some(match input {
+        Input::Record(record) => Input::Record(F::default().narrow(record)?),
+        Input::Lost(lost) => Input::Lost(lost),
+        Input::Text(text) => Input::Text(text),
+        Input::Done => Input::Done,
+    })
+}
