@@ -37,12 +37,12 @@ pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{
     Activity, ActivityKind, Budget, Cause, Excerpt, Exit, Level, Note, Outcome, Pipe, RunId,
-    RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
+    RunResult, Status, StepId, StepKind, StepStatus, Stop, ThymePhase, UnknownActivity, Update,
+    Usage,
 };
 pub use redact::Redactor;
 #[cfg(feature = "tokio")]
 pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, pi};
-pub use runs::ThymePhase;
 #[cfg(feature = "tokio")]
 pub use watch::StopSignal;
 
@@ -54,7 +54,7 @@ pub mod internal {
     pub use crate::recent::{Key, Recent};
     #[cfg(feature = "tokio")]
     pub use crate::rt::interrupt;
-    pub use crate::runs::{recordless_outcome, run_key};
+    pub use crate::runs::{Detail, recordless_outcome, run_key};
 }
 
 /// Compiles the examples of the manual.

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use guestwire_codecs::log::Wrapper;
-use guestwire_host::internal::{ExitFile, Following, Step};
+use guestwire_host::internal::{Detail, ExitFile, Following, Step};
 use guestwire_host::{Exit, LogFollower, Redactor, ThymePhase, Update};
 use guestwire_protocol::Format;
 use indicatif::ProgressBar;
@@ -197,9 +197,9 @@ impl Recorded {
         Self { ending, ..self }
     }
 
-    /// Lets it leave out what no outcome needs, which saves time.
-    pub fn with_only_outcomes(mut self) -> Self {
-        self.follower.want_only_outcomes();
+    /// Lets it leave out what the observer will not look at, which saves time.
+    pub fn with_detail(mut self, detail: Detail) -> Self {
+        self.follower.set_detail(detail);
         self
     }
 

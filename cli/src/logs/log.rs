@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use guestwire_codecs::{Item, ItemKind};
-use guestwire_host::internal::ExitFile;
+use guestwire_host::internal::{Detail, ExitFile};
 use guestwire_host::{Activity, LogSource, Outcome, Pipe};
 use guestwire_protocol::internal::Subject;
 use guestwire_protocol::{AnyRecord, Format, Record};
@@ -48,7 +48,7 @@ impl Log {
         self.path.to_string_lossy().into_owned()
     }
 
-    /// Shows the log to `observer`, and gives what `finish` makes of that.
+    /// Shows `observer` what it takes to count the log, and gives what `finish` makes of that.
     pub fn read<O: Observer, T>(
         &self,
         options: &DecodeOptions,
@@ -60,22 +60,24 @@ impl Log {
             Ok(ending) => (ending, None),
             Err(error) => (None, Some(error)),
         };
+        // With `--format`, any file opens, so only its records show that it is a log.
+        let is_forced = options.format.is_some() && self.is_in_folder;
+        let detail = if is_forced { Detail::All } else { Detail::Counts };
         let mut watcher = RecordWatcher { observer, has_record: false };
         let followed = match (self.open(options, phase), ending) {
             (Ok(recorded), _) if recorded.format().subject() == Subject::HostInput => {
                 return Reading::NoLog(anyhow!("{} is a host's input, not a run", self.name()));
             }
-            (Ok(recorded), _) => {
-                recorded.with_ending(ending.unwrap_or_default()).follow(&mut watcher)
-            }
+            (Ok(recorded), _) => recorded
+                .with_detail(detail)
+                .with_ending(ending.unwrap_or_default())
+                .follow(&mut watcher),
             (Err(error), _) if !error.is::<NotALog>() => return Reading::Unreadable(error),
             (Err(_), Some(ending)) => recordless::report(self, ending, &mut watcher),
             (Err(error), None) => {
                 return exit_error.map_or(Reading::NoLog(error), Reading::Unreadable);
             }
         };
-        // With `--format`, any file opens.
-        let is_forced = options.format.is_some() && self.is_in_folder;
         let is_stray = is_forced && !watcher.has_record && ending.is_none();
         match followed.err().or(exit_error) {
             Some(error) => Reading::Partial(finish(watcher.observer), error),

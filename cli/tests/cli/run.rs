@@ -276,6 +276,19 @@ fn a_recorded_folder_has_the_verdict_that_the_host_gave() {
 }
 
 #[test]
+fn a_recorded_callback_needs_no_result() {
+    let hook = path("thyme/cloud-callback-success.stdout");
+    for (phase, code) in [("callback", 0), ("run", 1)] {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path().to_str().unwrap();
+        let prefix = format!("{folder}/run");
+        let flags = ["--format", "thyme", "--phase", phase, "--record", &prefix];
+        run(&[&["run"], &flags[..], &["--", "cat", &hook]].concat(), "").assert_exit(code, &[]);
+        run(&["summary", folder], "").assert_exit(code, &[]);
+    }
+}
+
+#[test]
 fn a_recording_that_cannot_be_made_is_an_error() {
     run_script(&["--record", "/no/such/folder/run"], "cat \"$0\"")
         .assert_exit(2, &["/no/such/folder/run.stdout"]);

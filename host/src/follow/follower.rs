@@ -9,8 +9,8 @@ use guestwire_protocol::{Format, WireFormat};
 use super::detection::Detection;
 use super::pipe::Flow;
 use super::pipeline::Pipeline;
-use crate::model::{Exit, ExitFile, Pipe, Stop, Update};
-use crate::runs::{Detail, ExitContext, HostEvent, Source, ThymePhase};
+use crate::model::{Exit, ExitFile, Pipe, Stop, ThymePhase, Update};
+use crate::runs::{Detail, ExitContext, HostEvent, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
 ///
@@ -143,11 +143,11 @@ impl Follower {
         }
     }
 
-    /// Lets it leave out typed records, and all activities but runs' starts and ends. Call it when the format is known.
+    /// Lets it leave out what the host will not look at. Call it when the format is known.
     #[doc(hidden)]
-    pub fn want_only_outcomes(&mut self) {
+    pub fn set_detail(&mut self, detail: Detail) {
         if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.set_detail(Detail::Outcomes);
+            pipeline.engine.set_detail(detail);
         }
     }
 
@@ -158,6 +158,9 @@ impl Follower {
             pipeline.engine.set_budget(ending.budget);
             pipeline.intervention.stop = ending.stop;
             pipeline.intervention.gap = ending.gap;
+        }
+        if let Some(phase) = ending.thyme_phase {
+            self.context().thyme_phase = phase;
         }
     }
 

@@ -9,6 +9,7 @@ use guestwire_protocol::Format;
 use super::follower::Follower;
 use super::log::{LogFollower, LogSource};
 use crate::model::{ExitFile, Pipe, Stop, Update};
+use crate::runs::Detail;
 
 #[doc(hidden)]
 #[derive(Debug)]
@@ -120,10 +121,10 @@ impl Following {
         }
     }
 
-    pub fn want_only_outcomes(&mut self) {
+    pub fn set_detail(&mut self, detail: Detail) {
         match self {
-            Self::Log { follower, .. } => follower.want_only_outcomes(),
-            Self::Pipes(follower) => follower.want_only_outcomes(),
+            Self::Log { follower, .. } => follower.set_detail(detail),
+            Self::Pipes(follower) => follower.set_detail(detail),
         }
     }
 

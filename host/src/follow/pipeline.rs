@@ -17,7 +17,6 @@ pub struct Pipeline {
     pub engine: Engine,
     pub intervention: Intervention,
     source: Source,
-    detail: Detail,
     stage: Stage,
 }
 
@@ -41,24 +40,12 @@ impl Pipeline {
         pipes.stderr.decoder = Some(decoder.clone());
         pipes.stdout.decoder = Some(decoder);
         let intervention = Intervention::default();
-        Self {
-            pipes,
-            engine,
-            intervention,
-            source: Source::Log,
-            detail: Detail::All,
-            stage: Stage::Running,
-        }
+        Self { pipes, engine, intervention, source: Source::Log, stage: Stage::Running }
     }
 
     pub fn set_source(&mut self, source: Source) {
         self.source = source;
         self.engine.set_source(source);
-    }
-
-    pub fn set_detail(&mut self, detail: Detail) {
-        self.detail = detail;
-        self.engine.set_detail(detail);
     }
 
     pub fn finish(&mut self, exit: Option<Exit>) {
@@ -97,7 +84,7 @@ impl Pipeline {
 
     #[inline]
     pub fn next_update(&mut self) -> Option<Update> {
-        if self.detail == Detail::Outcomes {
+        if self.engine.detail() != Detail::All {
             self.pass_records();
         }
         if let Some(activity) = self.engine.activities().pop_front() {

@@ -6,8 +6,8 @@ use guestwire_codecs::Item;
 use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, Format};
 
-use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
-use crate::runs::{Engine, HostEvent, Overlap, Source, ThymePhase};
+use crate::model::{Activity, Exit, Outcome, Pipe, Stop, ThymePhase};
+use crate::runs::{Engine, HostEvent, Overlap, Source};
 
 /// Follows the runs of one stream, one at a time. It does no I/O, and its memory does not grow with the stream.
 ///

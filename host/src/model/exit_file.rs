@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::budget::Budget;
 use super::outcome::{Exit, Stop};
+use super::thyme_phase::ThymePhase;
 
 const STOPS: [(Stop, &str); 4] = [
     (Stop::Cancel, "cancel"),
@@ -26,6 +27,8 @@ pub struct ExitFile {
     pub budget: Budget,
     /// Why the recording may lack the end of the guest's output.
     pub gap: Option<Gap>,
+    /// What a Thyme task was started for. Only a callback is written, since a run is the default.
+    pub thyme_phase: Option<ThymePhase>,
 }
 
 /// A stop, and its place in the guest's output.
@@ -74,6 +77,7 @@ impl ExitFile {
                 ("max-tool-calls", most) => file.budget.tool_calls = Some(most.parse().ok()?),
                 ("read-error", _) => file.gap = Some(Gap::ReadError),
                 ("unfinished", _) => file.gap = Some(Gap::Unfinished),
+                ("callback", _) => file.thyme_phase = Some(ThymePhase::Callback),
                 _ => {}
             }
         }
@@ -87,6 +91,9 @@ impl fmt::Display for ExitFile {
             Some(Exit::Code(code)) => writeln!(f, "{code}")?,
             Some(Exit::Signal(signal)) => writeln!(f, "signal {signal}")?,
             None => writeln!(f, "unknown")?,
+        }
+        if self.thyme_phase == Some(ThymePhase::Callback) {
+            writeln!(f, "callback")?;
         }
         if self.was_stopped {
             writeln!(f, "stopped")?;

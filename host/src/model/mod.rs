@@ -8,6 +8,7 @@ mod excerpt;
 mod exit_file;
 mod json;
 mod outcome;
+mod thyme_phase;
 mod update;
 mod usage;
 
@@ -20,5 +21,6 @@ pub use excerpt::{Excerpt, clip, clipped_start};
 pub use exit_file::{ExitFile, Gap, StopPoint};
 pub use json::{Named, activity_shape, is_writable, outcome_shape, utc_day};
 pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};
+pub use thyme_phase::ThymePhase;
 pub use update::Update;
 pub use usage::Usage;

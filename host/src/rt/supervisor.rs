@@ -17,8 +17,8 @@ use super::interrupt::interrupt;
 use super::link::Link;
 use super::recording::Recording;
 use crate::follow::Pipeline;
-use crate::model::Budget;
-use crate::runs::{Overlap, ThymePhase};
+use crate::model::{Budget, ThymePhase};
+use crate::runs::Overlap;
 use crate::watch::Limits;
 
 /// Starts a guest, or attaches to one, and watches it. One supervisor can start any number.

@@ -9,7 +9,7 @@ use guestwire_protocol::{Record, Text, WireFormat};
 use super::accounting::Accounting;
 use super::run::Run;
 use super::verdict::Verdict;
-use crate::model::{Exit, Measure};
+use crate::model::{Exit, Measure, ThymePhase};
 
 /// A format, with its dialect. Every format must have one.
 pub trait HasDialect: WireFormat + Default {
@@ -218,15 +218,4 @@ pub struct ExitContext {
     pub thyme_phase: ThymePhase,
     /// The file that a Thyme task wrote its storage to.
     pub thyme_storage: Option<String>,
-}
-
-/// What a Thyme task's process was started for. Its output does not say.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ThymePhase {
-    /// To run the task, which must give a result.
-    #[default]
-    Run,
-    /// To call a hook, which gives none.
-    Callback,
 }

@@ -8,8 +8,12 @@ use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
 /// How much the host wants to be told.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Detail {
+    /// Every item and activity, in full.
     #[default]
     All,
+    /// Every activity, but what is said, and what tools are given and give, can be left empty.
+    /// Typed records can be left out.
+    Counts,
     /// Only the starts and ends of runs. Typed records can be left out too.
     Outcomes,
 }

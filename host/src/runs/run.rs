@@ -280,9 +280,15 @@ impl<'a> Run<'a> {
         self.emit_in(parent, ActivityKind::StepEnd { id, kind, name, status, finish_reason });
     }
 
-    /// Whether the text of an activity is worth copying.
-    pub fn wants_text(&self) -> bool {
-        self.emitter.detail == Detail::All
+    /// Whether an activity that changes no outcome is worth making.
+    pub fn wants_activities(&self) -> bool {
+        self.emitter.detail != Detail::Outcomes
+    }
+
+    /// What `make` gives, for an activity. If the host will not look at it, it is left empty.
+    #[inline]
+    pub fn content<T: Default>(&self, make: impl FnOnce() -> T) -> T {
+        if self.emitter.detail == Detail::All { make() } else { T::default() }
     }
 
     pub fn next_message(&mut self) -> u64 {
@@ -297,7 +303,7 @@ impl<'a> Run<'a> {
     pub fn prompt_with_id(&mut self, text: &str, id: Option<&str>) {
         self.begin();
         let id = id.filter(|id| !id.is_empty()).map(clip);
-        self.emit(ActivityKind::Prompt { text: text.into(), id });
+        self.emit(ActivityKind::Prompt { text: self.content(|| text.into()), id });
     }
 
     pub fn branch(&mut self) {
@@ -310,7 +316,7 @@ impl<'a> Run<'a> {
         self.begin();
         if !text.is_empty() {
             let message = self.next_message();
-            self.emit(ActivityKind::text(message, text));
+            self.emit(ActivityKind::text(message, self.content(|| text)));
             self.set_answer(Some(text.into()));
         }
     }

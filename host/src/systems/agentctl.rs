@@ -113,9 +113,9 @@ impl Agentctl {
         }
         self.ended_calls.insert(key, ());
         let (output, tokens) = match &result.content {
-            Some(TextOr::Text(text)) => (run.wants_text().then(|| text.to_string()), None),
+            Some(TextOr::Text(text)) => (run.content(|| Some(text.to_string())), None),
             Some(TextOr::Structured(result)) => {
-                (run.wants_text().then(|| result.text().into()), result.usage.as_deref())
+                (run.content(|| Some(result.text().into())), result.usage.as_deref())
             }
             None => (None, None),
         };

@@ -7,8 +7,8 @@ use guestwire_protocol::thyme::{Decision, LogLevel, Record, Storage, TaskResult}
 use guestwire_protocol::{Record as _, UnixMillis, format};
 
 use super::shared::fields::log_message;
-use crate::model::{Cause, Level, RunResult, Status, clip};
-use crate::runs::{Dialect, ExitContext, HasDialect, Input, Run, Source, ThymePhase, Verdict};
+use crate::model::{Cause, Level, RunResult, Status, ThymePhase, clip};
+use crate::runs::{Dialect, ExitContext, HasDialect, Input, Run, Source, Verdict};
 
 const RESULT: &str = "__THYME_RESULT__";
 const STORAGE: &str = "__THYME_STORAGE__";

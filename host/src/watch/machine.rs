@@ -90,6 +90,7 @@ impl Watch {
             stop: self.stop,
             budget: self.passed_budget().unwrap_or_default(),
             gap: self.gap,
+            thyme_phase: Some(self.pipeline.engine.thyme_phase()),
         }
     }
 

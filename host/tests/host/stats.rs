@@ -2,6 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
+use guestwire_host::internal::Detail;
+use guestwire_host::protocol::Format;
 use guestwire_host::stats::{By, Group, Prices, Query, Report, Stats, Tally};
 use guestwire_host::{Activity, ActivityKind, Follower, Outcome, Pipe, RunId, Status, Usage};
 
@@ -438,4 +440,28 @@ mod cost {
     fn tokens(Usage { input, output, cache_read, cache_write, .. }: Usage) -> f64 {
         [input, output, cache_read, cache_write].into_iter().flatten().sum::<u64>() as f64
     }
+}
+
+#[test]
+fn leaving_out_texts_changes_no_outcome_and_no_total() {
+    let query = Query::by(By::ALL.iter().copied());
+    let mut shortened = 0;
+    for file in guestwire_fixtures::recordings() {
+        let Some(format) = file.format.and_then(|name| name.parse::<Format>().ok()) else {
+            continue;
+        };
+        for log in [&file.bytes[..], &file.bytes[..file.bytes.len() / 2]] {
+            let [all, counts] = [Detail::All, Detail::Counts].map(|detail| {
+                let mut follower = Follower::new(format);
+                follower.set_detail(detail);
+                follow(follower, log)
+            });
+            let report = |activities| tally(&query, "log", activities).into_report();
+            assert_eq!(counts.len(), all.len(), "{}", file.path);
+            assert_eq!(outcomes(&counts), outcomes(&all), "{}", file.path);
+            assert_eq!(report(&counts), report(&all), "{}", file.path);
+            shortened += usize::from(counts != all);
+        }
+    }
+    assert!(shortened > 100);
 }

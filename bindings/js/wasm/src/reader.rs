@@ -1,6 +1,6 @@
 //! One stream, from its first bytes to its exit.
 
-use guestwire_host::internal::{Entries, ExitFile, Following, Step};
+use guestwire_host::internal::{Detail, Entries, ExitFile, Following, Step};
 use guestwire_host::{Exit, Pipe, Redactor, Update};
 use wasm_bindgen::prelude::*;
 
@@ -60,7 +60,7 @@ impl Reader {
     /// All the output that is ready. It does not wait for a pipe that is quiet, to merge it with the other.
     pub fn take(&mut self, is_stdout_quiet: bool, is_stderr_quiet: bool) -> String {
         if let Output::Outcomes(_) = self.output {
-            self.following.want_only_outcomes();
+            self.following.set_detail(Detail::Outcomes);
         }
         let mut out = String::new();
         while let Some(update) = self.next_update([is_stdout_quiet, is_stderr_quiet]) {

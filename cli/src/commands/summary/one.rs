@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use guestwire_host::internal::Entries;
+use guestwire_host::internal::{Detail, Entries};
 use guestwire_host::{Activity, Outcome, RunId};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         succeeded: 0,
     };
     // The runs that were read are reported even if the rest of the input could not be.
-    let read = recorded.with_only_outcomes().follow(&mut summary);
+    let read = recorded.with_detail(Detail::Outcomes).follow(&mut summary);
     summary.progress.finish_and_clear();
     summary.release_successes()?;
     let Summary { mut out, runs, succeeded, .. } = summary;

@@ -12,7 +12,8 @@ use super::source::{Ending, LogSource};
 use super::sources::Sources;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
-use crate::model::{Exit, Pipe, Stop, Update};
+use crate::model::{Exit, ExitFile, Pipe, Stop, Update};
+use crate::runs::Detail;
 
 /// Follows every run in a log as it is stored, with or without a [`Wrapper`]. It does no I/O.
 ///
@@ -179,15 +180,15 @@ impl LogFollower {
         }
     }
 
-    /// As [`Follower::want_only_outcomes`].
+    /// As [`Follower::set_detail`].
     #[doc(hidden)]
-    pub fn want_only_outcomes(&mut self) {
-        self.follower.want_only_outcomes();
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.follower.set_detail(detail);
     }
 
     /// As [`Follower::replay`].
     #[doc(hidden)]
-    pub fn replay(&mut self, ending: crate::model::ExitFile) {
+    pub fn replay(&mut self, ending: ExitFile) {
         self.follower.replay(ending);
     }
 

@@ -14,7 +14,7 @@ use super::any_dialect::{AnyDialect, AnyStream, Rules};
 use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
 use super::emitter::{Detail, Emitter};
 use super::open_run::{Interference, OpenRun};
-use crate::model::{Activity, Budget, Measure, Outcome, RunId, Stop};
+use crate::model::{Activity, Budget, Measure, Outcome, RunId, Stop, ThymePhase};
 use crate::recent::Recent;
 pub use host_events::HostEvent;
 pub use routing::Overlap;
@@ -93,12 +93,21 @@ impl Engine {
         self.overlap = overlap;
     }
 
+    #[inline]
+    pub fn detail(&self) -> Detail {
+        self.emitter.detail
+    }
+
     pub fn set_detail(&mut self, detail: Detail) {
         self.emitter.detail = detail;
     }
 
     pub fn set_budget(&mut self, budget: Budget) {
         self.budget = budget.measures().next().map(|_| budget);
+    }
+
+    pub fn thyme_phase(&self) -> ThymePhase {
+        self.context.thyme_phase
     }
 
     pub fn context(&mut self) -> &mut ExitContext {

@@ -43,14 +43,14 @@ impl Calls {
         let agent = block.input.as_ref().filter(|_| starts_agent(name)).and_then(agent_name);
         self.0
             .insert(key, Call { name: name.map(clip), reply, parent: parent.map(Key::of), agent });
-        run.start_tool(&block.id, name, block.input.clone(), parent);
+        run.start_tool(&block.id, name, run.content(|| block.input.clone()), parent);
     }
 
     pub fn end(&self, result: &ToolResultBlock, run: &mut Run) {
         let call = self.0.get(Key::of(result.tool_use_id.as_str()));
         let end = ToolEnd {
             name: call.and_then(|call| call.name.as_deref()),
-            output: output_of(result),
+            output: run.content(|| output_of(result)),
             is_error: result.is_error == Some(true),
             millis: None,
         };

@@ -67,7 +67,7 @@ impl Session {
                 self.progress = Progress::AwaitsReply;
                 let end = ToolEnd {
                     name: result.tool_name.as_deref(),
-                    output: result.content.as_deref().map(|blocks| Block::join_text(blocks).into()),
+                    output: run.content(|| Some(Block::join_text(result.content.as_ref()?).into())),
                     is_error: result.is_error == Some(true),
                     millis: result.duration_ms,
                 };

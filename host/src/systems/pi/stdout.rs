@@ -81,7 +81,7 @@ impl Stdout {
             Event::ToolExecutionEnd(end) => {
                 let details = ToolEnd {
                     name: end.tool_name.as_deref(),
-                    output: end.result.as_ref().map(|result| result.text().into()),
+                    output: run.content(|| Some(end.result.as_ref()?.text().into())),
                     is_error: end.is_error == Some(true),
                     millis: end.duration_ms,
                 };

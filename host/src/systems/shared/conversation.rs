@@ -241,7 +241,8 @@ impl Conversation {
         parent: Option<&str>,
         run: &mut Run,
     ) {
-        run.start_tool(&self.calls.start(call.id, call.name), call.name, args.cloned(), parent);
+        let args = run.content(|| args.cloned());
+        run.start_tool(&self.calls.start(call.id, call.name), call.name, args, parent);
     }
 
     pub fn update_tool(&mut self, call: Call<'_>, so_far: Option<&ToolResult>, run: &mut Run) {

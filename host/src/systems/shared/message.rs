@@ -90,10 +90,10 @@ impl StreamedMessage {
             streamed.kept.push_str(text);
         }
         streamed.length += text.len();
-        if !run.wants_text() {
+        if !run.wants_activities() {
             return;
         }
-        let text = text.to_owned();
+        let text = run.content(|| text.to_owned());
         let message = *self.message.get_or_insert_with(|| run.next_message());
         run.emit(match channel {
             Channel::Text => ActivityKind::Text { message, text },

@@ -2,6 +2,7 @@
 //!
 //! No flag marks a failed call. An item with the call's id can, and so can the header of its output.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use guestwire_protocol::codex::ItemStatus;
@@ -66,10 +67,12 @@ impl Calls {
                 let parse =
                     |text: &Text| Json::from_json(text).unwrap_or_else(|_| text.clone().into());
                 let name = text_or(call.name.as_ref(), "tool");
-                self.start(call.call_id.as_ref(), name, call.arguments.as_ref().map(parse), run);
+                let args = run.content(|| call.arguments.as_ref().map(parse));
+                self.start(call.call_id.as_ref(), name, args, run);
             }
             ResponseItem::CustomToolCall(call) => {
-                let args = call.input.clone().map(|input| Json::object([("input", input.into())]));
+                let wrap = |input: Text| Json::object([("input", input.into())]);
+                let args = run.content(|| call.input.clone().map(wrap));
                 let id = self.start(
                     call.call_id.as_ref(),
                     text_or(call.name.as_ref(), "tool"),
@@ -183,7 +186,7 @@ impl Calls {
         };
         let before = std::mem::replace(&mut call.progress, Progress::Finished(finish));
         if matches!(before, Progress::Background) {
-            self.end(id, output.map(Text::to_string), false, run);
+            self.end(id, run.content(|| output.map(Text::to_string)), false, run);
         }
     }
 
@@ -197,7 +200,7 @@ impl Calls {
     ) {
         let Some(id) = id else { return };
         let text = match output {
-            Some(TextOr::Text(text)) => text.to_string(),
+            Some(TextOr::Text(text)) => Cow::Borrowed(text.as_str()),
             Some(TextOr::Structured(blocks)) => join_text(blocks),
             None => return self.end(id, None, false, run),
         };
@@ -209,10 +212,10 @@ impl Calls {
             && header(&text).any(|line| line.starts_with("Process running"))
         {
             call.progress = Progress::Background;
-            return run.tool_progress(id, text);
+            return run.tool_progress(id, text.into_owned());
         }
         let is_error = reports_failure(&text);
-        self.end(id, Some(text), is_error, run);
+        self.end(id, run.content(|| Some(text.into_owned())), is_error, run);
     }
 
     fn end(&mut self, id: &str, output: Option<String>, is_error: bool, run: &mut Run) {
@@ -228,13 +231,14 @@ impl Calls {
 }
 
 /// The text of `blocks`, each on a line of its own.
-pub fn join_text(blocks: &[Block]) -> String {
-    let mut joined = String::new();
-    for text in blocks.iter().filter_map(|block| block.text.as_deref()) {
+pub fn join_text(blocks: &[Block]) -> Cow<'_, str> {
+    let mut texts = blocks.iter().filter_map(|block| block.text.as_deref());
+    let mut joined = Cow::Borrowed(texts.next().unwrap_or_default());
+    for text in texts {
         if !joined.is_empty() && !joined.ends_with('\n') {
-            joined.push('\n');
+            joined.to_mut().push('\n');
         }
-        joined.push_str(text);
+        joined.to_mut().push_str(text);
     }
     joined
 }
