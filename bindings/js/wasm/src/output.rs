@@ -1,6 +1,6 @@
 //! What is made of a stream's updates.
 
-use guestwire_check::Checker;
+use guestwire_conformance::check::Checker;
 use guestwire_host::Update;
 use guestwire_host::export::AgUi;
 use guestwire_host::internal::Entries;
