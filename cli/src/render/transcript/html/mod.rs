@@ -9,7 +9,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use guestwire_host::transcript::Channel;
 use guestwire_host::{Level, Status, StepStatus};
-use sha2::{Digest, Sha256};
+use ring::digest::{SHA256, digest};
 
 use super::document::{Block, Body, CallState, Clipped, Document, DocumentRun, Language, Limits};
 use crate::output::inert;
@@ -53,8 +53,8 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
 impl Page<'_> {
     /// It lets only our own style and script run, and nothing be fetched.
     fn policy(&self) -> String {
-        let [style, script] =
-            [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
+        let [style, script] = [STYLE, SCRIPT]
+            .map(|source| BASE64_STANDARD.encode(digest(&SHA256, source.as_bytes())));
         format!(
             "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
              base-uri 'none'; form-action 'none'"
