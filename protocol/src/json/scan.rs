@@ -172,7 +172,7 @@ pub(super) fn string_with_escapes(bytes: &[u8], mut at: usize) -> End {
 #[inline]
 fn skip_strides(bytes: &[u8], mut at: usize) -> usize {
     while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<{ STRIDE + 1 }>) {
-        let (mut stops, mut past) = (stride_ends(window), STRIDE);
+        let (mut stops, mut past) = (search_stride(window, run_ends), STRIDE);
         while stops != 0 {
             let stop = stops.trailing_zeros() as usize;
             if window[stop] != b'\\' || unescaped(window[stop + 1]).is_none() {
@@ -244,11 +244,11 @@ pub(super) fn run_ends(block: &[u8; BLOCK]) -> u32 {
     ends.move_mask().cast_unsigned()
 }
 
-/// The same for the first [`STRIDE`] bytes of `window`.
+/// The bits that `search` gives for each block in the first [`STRIDE`] bytes of `window`, as one word.
 #[inline(always)]
-pub(super) fn stride_ends(window: &[u8]) -> u64 {
+pub(super) fn search_stride(window: &[u8], search: impl Fn(&[u8; BLOCK]) -> u32) -> u64 {
     let blocks = window[..STRIDE].as_chunks().0.iter();
-    blocks.rfold(0, |ends, block| ends << BLOCK | u64::from(run_ends(block)))
+    blocks.rfold(0, |found, block| found << BLOCK | u64::from(search(block)))
 }
 
 /// One bit for each quote in the first [`STRIDE`] bytes, up to an opening brace. None if there are fewer.
@@ -256,9 +256,8 @@ pub(super) fn stride_ends(window: &[u8]) -> u64 {
 pub(super) fn quotes_ahead_of_brace(bytes: &[u8]) -> u64 {
     let Some(window) = bytes.first_chunk::<STRIDE>() else { return 0 };
     let places = |byte| {
-        window.as_chunks().0.iter().rfold(0, |places: u64, block| {
-            let found = u8x16::new(*block).cmp_eq(u8x16::splat(byte));
-            places << BLOCK | u64::from(found.move_mask().cast_unsigned())
+        search_stride(window, |block| {
+            u8x16::new(*block).cmp_eq(u8x16::splat(byte)).move_mask().cast_unsigned()
         })
     };
     let braces = places(b'{');

@@ -1,6 +1,6 @@
 //! Reading a string that has escapes. Tool output has one in every line, so this is a hot loop.
 
-use super::scan::{STRIDE, stride_ends, unescaped};
+use super::scan::{STRIDE, run_ends, search_stride, unescaped};
 use crate::Text;
 
 /// Copying a whole stride and writing over the excess is cheaper than a copy of unknown length.
@@ -62,7 +62,7 @@ fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
                 &padded
             }
         };
-        let mut stops = stride_ends(window);
+        let mut stops = search_stride(window, run_ends);
         let mut from = 0;
         loop {
             out[written..written + STRIDE].copy_from_slice(&window[from..from + STRIDE]);

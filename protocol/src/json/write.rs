@@ -80,7 +80,7 @@ fn stride_stops(bytes: &[u8]) -> u64 {
             &padded
         }
     };
-    stride.as_chunks().0.iter().rfold(0, |all, block| all << BLOCK | u64::from(stops(block)))
+    scan::search_stride(stride, stops)
 }
 
 /// One bit for each byte that needs an escape, or may end a separator.

@@ -1,7 +1,7 @@
 //! Choosing an enum's variant.
 
 use super::members::{Tag, spells};
-use super::{Blank, Cases, DriftKind, Members, Reader, Stop, Unknown, UnknownName};
+use super::{Blank, Cases, DriftKind, Members, Reader, Stop, Unknown, UnknownName, overwrite_blank};
 
 /// A declared enum of structs.
 pub(crate) trait Choice {
@@ -128,7 +128,7 @@ fn read_carefully(
     Ok(())
 }
 
-/// Reads a member of a set of strings.
+/// Reads a member of a set of strings into a blank `name`.
 #[inline]
 pub(crate) fn read_name<T>(
     name: &mut T,
@@ -138,7 +138,7 @@ pub(crate) fn read_name<T>(
 ) -> Result<(), Stop> {
     let (spelled, _) = reader.spelled_string()?;
     if let Some(known) = known(spelled) {
-        *name = known;
+        overwrite_blank(name, known);
     } else {
         let text = Reader::unescape(spelled);
         *name = known(&text).unwrap_or_else(|| unknown(UnknownName(text)));

@@ -59,20 +59,26 @@ pub struct Members<'r, 'a> {
 }
 
 impl<'r, 'a> Members<'r, 'a> {
+    /// Call [`Self::open`] next. To hand an open one out in a `Result` would cost a copy for each object.
     #[inline]
-    pub(crate) fn open(reader: &'r mut Reader<'a>) -> Result<Self, Stop> {
-        let start = reader.mark();
-        reader.open(b'{')?;
-        let is_empty = reader.peek() == Some(b'}') && reader.eat_exactly("}");
-        let place = if is_empty { Place::End } else { Place::Key };
-        let tags = [None; MAX_TAGS];
-        Ok(Self { reader, start, place, has_advanced: false, tags, filled: 0, touched: 0 })
+    pub(super) fn new(reader: &'r mut Reader<'a>) -> Self {
+        let (start, tags) = (reader.mark(), [None; MAX_TAGS]);
+        Self { reader, start, place: Place::Key, has_advanced: false, tags, filled: 0, touched: 0 }
+    }
+
+    /// Steps over the opening brace.
+    #[inline]
+    pub(super) fn open(&mut self) -> Result<(), Stop> {
+        self.reader.open(b'{')?;
+        let is_empty = self.reader.peek() == Some(b'}') && self.reader.eat_exactly("}");
+        self.place = if is_empty { Place::End } else { Place::Key };
+        Ok(())
     }
 
     /// Goes back to the first member, and keeps only the first `tag_count` tags.
     pub(super) fn restart(&mut self, tag_count: usize) -> Result<(), Stop> {
         self.reader.rewind(self.start);
-        self.place = Members::open(self.reader)?.place;
+        self.open()?;
         self.tags[tag_count..].fill(None);
         (self.filled, self.touched) = (0, 0);
         Ok(())

@@ -85,7 +85,8 @@ pub(crate) fn shown<T: fmt::Debug>(field: &Option<T>) -> Option<&dyn fmt::Debug>
 impl<T: Object> Wire for T {
     #[inline]
     fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
-        if let Ok(mut object) = Members::open(reader) {
+        let mut object = Members::new(reader);
+        if object.open().is_ok() {
             return self.read_members(&mut object);
         }
         let Some(wrap) = T::FALLBACK else { return Err(Stop::Shape) };
