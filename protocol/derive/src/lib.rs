@@ -30,6 +30,7 @@ use options::Options;
 /// |---|---|
 /// | `#[wire("key")]` | The key, where camel case is wrong |
 /// | `#[wire(before = "type")]` | Written ahead of that tag |
+/// | `#[wire(also_before = "data")]` | Some producer writes it ahead of that key instead. This only speeds up reading |
 /// | `#[wire(new)]` | Optional to read, but real consumers need it, so `new` asks for it |
 /// | `#[wire(init = 1)]` | Optional to read, and `new` sets it to this |
 /// | `#[wire(now)]` | A time that a guest's writer fills in when it is unset |

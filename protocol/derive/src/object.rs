@@ -75,6 +75,13 @@ impl Field {
         }
     }
 
+    /// Reads the field at `index`, if its key comes next.
+    fn attempt(&self, index: usize) -> TokenStream {
+        let read = if self.optional { quote!(try_optional) } else { quote!(try_required) };
+        let (ident, spelled) = (&self.ident, spelled_key(&self.key));
+        quote!(object.#read(#index, #spelled, &mut self.#ident))
+    }
+
     /// The parameter that sets the field. Behind `impl Into`, a number literal would have no type,
     /// and the struct's type parameter could not be inferred.
     fn parameter(&self, generics: &Generics) -> TokenStream {
@@ -197,16 +204,20 @@ fn layout(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenStream
 /// One attempt for each field in emitted order, and for each tag that stands among them.
 fn reads_in_order(options: &Options, fields: &[Field]) -> Vec<TokenStream> {
     let (mut reads, mut tag_ahead) = (Vec::new(), options.tag.as_ref());
-    for (index, Field { ident, key, optional, options, .. }) in fields.iter().enumerate() {
-        let before = options.before.as_ref();
+    let ahead_of = |key: &str| -> Vec<_> {
+        let is_ahead = |(_, it): &(_, &Field)| it.options.also_before.as_deref() == Some(key);
+        fields.iter().enumerate().filter(is_ahead).map(|(index, it)| it.attempt(index)).collect()
+    };
+    for (index, field) in fields.iter().enumerate() {
+        let before = field.options.before.as_ref();
         if let Some(tag) = tag_ahead.filter(|tag| before != Some(tag)) {
             let spelled = spelled_key(tag);
+            reads.extend(ahead_of(tag));
             reads.push(quote!(object.try_tag(#tag, #spelled)));
         }
         tag_ahead = before;
-        let read = if *optional { quote!(try_optional) } else { quote!(try_required) };
-        let spelled = spelled_key(key);
-        reads.push(quote!(object.#read(#index, #spelled, &mut self.#ident)));
+        reads.extend(ahead_of(&field.key));
+        reads.push(field.attempt(index));
     }
     reads
 }

@@ -23,7 +23,9 @@ impl Place {
         match self {
             Self::Struct => ("a struct", &[NAME, "tag", "snake_case", "open"]),
             Self::RequiredField => ("a field that is no `Option`", &[NAME, "before"]),
-            Self::OptionalField => ("a field", &[NAME, "before", "new", "init", "now"]),
+            Self::OptionalField => {
+                ("a field", &[NAME, "before", "also_before", "new", "init", "now"])
+            }
             Self::Choice => ("an enum of structs", &["tag", "shared", "snake_case"]),
             Self::ChoiceVariant => ("a variant with a struct", &[NAME, "has", "nested"]),
             Self::Names => ("an enum of unit variants", &["open"]),

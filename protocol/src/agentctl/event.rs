@@ -75,7 +75,9 @@ pub struct Envelope<D> {
     /// The payload.
     pub data: D,
     /// `agent-controller.dev/events/v1alpha1`, when tracing is on.
+    #[wire(also_before = "type")]
     pub api_version: Option<Text>,
     /// The W3C trace context of the run, when tracing is on.
+    #[wire(also_before = "data")]
     pub traceparent: Option<Text>,
 }
