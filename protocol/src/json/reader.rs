@@ -176,6 +176,29 @@ impl<'a> Reader<'a> {
         Ok((spelled, escaped))
     }
 
+    /// The inside of a tag or a name, as it is spelled.
+    ///
+    /// The processor can predict where this loop ends on a word that recurs, but has to wait for
+    /// the result of a vector search.
+    #[inline(always)]
+    pub(crate) fn spelled_word(&mut self) -> Result<&'a str, Stop> {
+        if let [b'"', rest @ ..] = &self.text.as_bytes()[self.at..] {
+            let is_in_word = |byte: &&u8| **byte > b'"' && **byte != b'\\';
+            let length = rest.iter().take_while(is_in_word).count();
+            if rest.get(length) == Some(&b'"') {
+                let word = &self.text[self.at + 1..][..length];
+                self.at += length + 2;
+                return Ok(word);
+            }
+        }
+        self.unusual_word()
+    }
+
+    #[cold]
+    fn unusual_word(&mut self) -> Result<&'a str, Stop> {
+        Ok(self.spelled_string()?.0)
+    }
+
     /// A key as [`Self::spelled_string`] gives it, and its colon.
     #[inline(always)]
     pub(crate) fn spelled_key(&mut self) -> Result<(&'a str, bool), Stop> {
@@ -253,15 +276,17 @@ impl<'a> Reader<'a> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
     }
 
-    /// Steps over `spelled`, a key with its quotes and colon, if it starts in the next 64 bytes and
+    /// Steps over `spelled`, a key with its quotes and colon, if it is in the next 64 bytes and
     /// ahead of any nested object. Nothing before it is checked, so this is only a guess.
     #[inline]
     pub(crate) fn jump_past_key(&mut self, spelled: &str) -> bool {
         let rest = &self.text.as_bytes()[self.at..];
         let mut quotes = scan::quotes_ahead_of_brace(rest);
+        // Only a quote that has another one the key's length further on can open it.
+        quotes &= quotes >> (spelled.len() - "\":".len());
         while quotes != 0 {
             let key = &rest[quotes.trailing_zeros() as usize..];
-            if key.get(1) == spelled.as_bytes().get(1) && key.starts_with(spelled.as_bytes()) {
+            if key.starts_with(spelled.as_bytes()) {
                 self.at += rest.len() - key.len() + spelled.len();
                 return true;
             }

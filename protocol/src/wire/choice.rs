@@ -1,7 +1,9 @@
 //! Choosing an enum's variant.
 
 use super::members::{Tag, spells};
-use super::{Blank, Cases, DriftKind, Members, Reader, Stop, Unknown, UnknownName, overwrite_blank};
+use super::{
+    Blank, Cases, DriftKind, Members, Reader, Stop, Unknown, UnknownName, overwrite_blank,
+};
 
 /// A declared enum of structs.
 pub(crate) trait Choice {
@@ -54,7 +56,7 @@ fn first_tag<'a>(cases: &Cases, object: &mut Members<'_, 'a>) -> Option<&'a str>
 
 #[inline(never)]
 fn read_next_tag<'a>(key: &'static str, object: &mut Members<'_, 'a>) -> Option<&'a str> {
-    let (value, _) = object.reader.spelled_string().ok()?;
+    let value = object.reader.spelled_word().ok()?;
     object.push_tag(Tag { key, value, holds: true });
     object.end_member();
     Some(value)
@@ -136,7 +138,7 @@ pub(crate) fn read_name<T>(
     known: impl Fn(&str) -> Option<T>,
     unknown: impl FnOnce(UnknownName) -> T,
 ) -> Result<(), Stop> {
-    let (spelled, _) = reader.spelled_string()?;
+    let spelled = reader.spelled_word()?;
     if let Some(known) = known(spelled) {
         overwrite_blank(name, known);
     } else {

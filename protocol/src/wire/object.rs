@@ -1,6 +1,7 @@
 //! Types that are a JSON object, and the walk over their members.
 
 use std::fmt;
+use std::mem::MaybeUninit;
 use std::time::SystemTime;
 
 use super::writer::write_object;
@@ -121,7 +122,8 @@ impl<T: Object> Encode for T {
 impl<T: Object> Blank for Box<T> {
     #[inline]
     fn blank() -> Self {
-        Self::new(T::blank())
+        // `Box::new` would build it on the stack, and then copy it.
+        Box::<MaybeUninit<T>>::write(Self::new_uninit(), T::blank())
     }
 }
 

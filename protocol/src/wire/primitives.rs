@@ -127,6 +127,7 @@ impl<T: Wire> Wire for Vec<T> {
         while reader.has_next(self.is_empty(), b']')? {
             reader.count_element()?;
             let index = self.len();
+            // Unlike `push`, this builds the element in its place.
             self.resize_with(index + 1, T::blank);
             self[index].read_into(reader)?;
         }
