@@ -1,7 +1,7 @@
 //! The sans-IO decoder that every way of reading is built on.
 
 use bytes::BytesMut;
-use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Framing, Recovery};
+use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Depth, Framing, Recovery};
 use guestwire_protocol::{Format, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long, unclassified};
@@ -46,6 +46,7 @@ impl<F: WireFormat> Decoder<F> {
             framing,
             max_bytes,
             recovery,
+            depth: Depth::Whole,
             framer,
             line: 1,
             offset: 0,
@@ -82,6 +83,12 @@ impl<F: WireFormat> Decoder<F> {
         self
     }
 
+    /// Lets it leave out of records what no verdict or total depends on.
+    #[doc(hidden)]
+    pub fn set_depth(&mut self, depth: Depth) {
+        self.stream.depth = depth;
+    }
+
     /// The format that it reads.
     pub fn format(&self) -> F {
         self.stream.format
@@ -90,10 +97,11 @@ impl<F: WireFormat> Decoder<F> {
     /// The same decoder, options and position included, whose items hold an
     /// [`AnyRecord`](guestwire_protocol::AnyRecord).
     pub fn into_any(self) -> Decoder<Format> {
-        let Stream { format, framing, max_bytes, recovery, framer, line, offset, glued } =
+        let Stream { format, framing, max_bytes, recovery, depth, framer, line, offset, glued } =
             self.stream;
         let format = format.format();
-        let stream = Stream { format, framing, max_bytes, recovery, framer, line, offset, glued };
+        let stream =
+            Stream { format, framing, max_bytes, recovery, depth, framer, line, offset, glued };
         Decoder { stream, container_log: self.container_log }
     }
 
@@ -138,6 +146,7 @@ struct Stream<F: WireFormat> {
     framing: &'static Framing,
     max_bytes: usize,
     recovery: Recovery,
+    depth: Depth,
     framer: Framer,
     line: u64,
     offset: u64,
@@ -181,7 +190,14 @@ impl<F: WireFormat> Stream<F> {
         match self.framing {
             _ if frame.too_long => *kind = self.too_long(frame.content()),
             Framing::Lines(rules) => {
-                line::classify(self.format, rules, frame.content(), frame.cut_short, kind);
+                line::classify(
+                    self.format,
+                    rules,
+                    frame.content(),
+                    frame.cut_short,
+                    self.depth,
+                    kind,
+                );
             }
             Framing::Sse { .. } => event::classify(self.format, frame, kind),
         }

@@ -1,6 +1,6 @@
 //! A line that holds several items. Each is decoded only when its turn comes.
 
-use guestwire_protocol::internal::{Framing, Lines, Recovery};
+use guestwire_protocol::internal::{Depth, Framing, Lines, Recovery};
 use guestwire_protocol::{AnyRecord, Format, WireFormat};
 
 use crate::classify::line::classify;
@@ -15,7 +15,7 @@ pub fn glued_record(format: Format, text: &str) -> Option<AnyRecord> {
     let start = *cuts(format, rules, Recovery::Always, text.as_bytes())?.last()?;
     let last = text.get(start..)?.trim_start_matches('\u{FEFF}');
     let mut kind = unclassified();
-    classify(format, rules, last.as_bytes(), false, &mut kind);
+    classify(format, rules, last.as_bytes(), false, Depth::Whole, &mut kind);
     if let ItemKind::Record(record) = kind { Some(record) } else { None }
 }
 
@@ -54,7 +54,7 @@ impl GluedLine {
             frame.bytes.slice(first_byte..cut.map_or(frame.bytes.len(), |cut| frame.bom + cut));
         let content = &frame.content()[std::mem::replace(&mut self.start, end)..end];
         let mut kind = unclassified();
-        classify(format, self.rules, bom::skip(content), false, &mut kind);
+        classify(format, self.rules, bom::skip(content), false, Depth::Whole, &mut kind);
         Item {
             kind,
             line: self.line,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use guestwire_protocol::internal::Depth;
 use guestwire_protocol::{DecodeError, WireFormat};
 
 use super::{Cause, Claimed, text};
@@ -28,7 +29,7 @@ pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame, kind: &mut ItemK
     let claimed = Claimed { marker: None, json: data };
     if data.trim_ascii() == DONE.as_bytes() {
         *kind = ItemKind::Control(Control::Done);
-    } else if let Err(error) = claimed.decode(format, kind) {
+    } else if let Err(error) = claimed.decode(format, Depth::Whole, kind) {
         *kind = claimed.fault(cause(error, data, frame.cut_short));
     }
 }

@@ -1,6 +1,6 @@
 //! A line claims to be a record by how it starts, at column 0. Any other line is text.
 
-use guestwire_protocol::internal::Lines;
+use guestwire_protocol::internal::{Depth, Lines};
 use guestwire_protocol::{Record, WireFormat};
 
 use super::{Cause, Claimed, tag, text, unclassified};
@@ -21,12 +21,13 @@ pub(crate) fn classify<F: WireFormat>(
     rules: &Lines,
     line: &[u8],
     input_ended: bool,
+    depth: Depth,
     kind: &mut ItemKind<F::Record>,
 ) {
     if line.is_empty() {
         *kind = ItemKind::Control(Control::Blank);
     } else if let Some(claimed) = claim(rules, line) {
-        if let Err(error) = claimed.decode(format, kind) {
+        if let Err(error) = claimed.decode(format, depth, kind) {
             *kind = claimed.fault(Cause::of(error, input_ended));
         }
     } else if !reordered(rules, line).is_some_and(|claimed| is_known(format, claimed, kind)) {
@@ -52,6 +53,6 @@ fn is_known<F: WireFormat>(
     claimed: Claimed<'_>,
     kind: &mut ItemKind<F::Record>,
 ) -> bool {
-    claimed.decode(format, kind).is_ok()
+    claimed.decode(format, Depth::Whole, kind).is_ok()
         && matches!(kind, ItemKind::Record(record) if record.is_typed())
 }

@@ -8,7 +8,7 @@ pub(crate) mod line;
 pub(crate) mod recovery;
 mod tag;
 
-use guestwire_protocol::internal::validate;
+use guestwire_protocol::internal::{Depth, validate};
 use guestwire_protocol::{DecodeError, DecodeErrorKind, WireFormat};
 
 use crate::{Control, Fault, FaultKind, ItemKind};
@@ -32,16 +32,17 @@ impl Claimed<'_> {
     pub fn decode<F: WireFormat>(
         &self,
         format: F,
+        depth: Depth,
         kind: &mut ItemKind<F::Record>,
     ) -> Result<(), DecodeError> {
         *kind = ItemKind::Record(format.blank_record());
         let ItemKind::Record(record) = kind else { unreachable!("it was just set") };
         // Validation is much faster than the lossy conversion, even when that finds nothing to replace.
         match simdutf8::basic::from_utf8(self.json) {
-            Ok(json) => format.decode_into(record, self.marker, json),
+            Ok(json) => format.decode_into(record, self.marker, json, depth),
             // The error's offset must count the original bytes.
             Err(_) => validate(self.json).and_then(|()| {
-                format.decode_into(record, self.marker, &String::from_utf8_lossy(self.json))
+                format.decode_into(record, self.marker, &String::from_utf8_lossy(self.json), depth)
             }),
         }
     }

@@ -34,6 +34,8 @@ use options::Options;
 /// | `#[wire(new)]` | Optional to read, but real consumers need it, so `new` asks for it |
 /// | `#[wire(init = 1)]` | Optional to read, and `new` sets it to this |
 /// | `#[wire(now)]` | A time that a guest's writer fills in when it is unset |
+/// | `#[wire(skim)]` | No verdict or total depends on it, so a skimming reader only checks it |
+/// | `#[wire(skim_lines = 5)]` | They depend only on so many first lines of each text within it |
 ///
 /// `#[wire("name", tag = "type")]` on the struct itself gives it a fixed tag.
 /// With `#[wire(snake_case)]` on a struct or an enum, a key is the field's name as it stands.

@@ -75,11 +75,25 @@ impl Field {
         }
     }
 
+    /// Reads the next value into the field at `index`.
+    fn read(&self, index: usize) -> TokenStream {
+        let method = match (self.options.skim, self.optional) {
+            (true, _) => quote!(skim),
+            (false, true) => quote!(read_optional),
+            (false, false) => quote!(read_required),
+        };
+        let ident = &self.ident;
+        let read = quote!(object.#method(#index, &mut self.#ident));
+        match &self.options.skim_lines {
+            Some(lines) => quote!(object.skim_lines(#lines, |object| #read)),
+            None => read,
+        }
+    }
+
     /// Reads the field at `index`, if its key comes next.
     fn attempt(&self, index: usize) -> TokenStream {
-        let read = if self.optional { quote!(try_optional) } else { quote!(try_required) };
-        let (ident, spelled) = (&self.ident, spelled_key(&self.key));
-        quote!(object.#read(#index, #spelled, &mut self.#ident))
+        let (spelled, read) = (spelled_key(&self.key), self.read(index));
+        quote!((!object.eat_key(#spelled) || #read))
     }
 
     /// The parameter that sets the field. Behind `impl Into`, a number literal would have no type,
@@ -174,9 +188,9 @@ fn layout(options: &Options, item: &ItemStruct, fields: &[Field]) -> TokenStream
         true => quote!(#ident: None),
         false => quote!(#ident: crate::wire::Blank::blank()),
     });
-    let reads = fields.iter().enumerate().map(|(index, Field { ident, optional, .. })| {
-        let read = if *optional { quote!(read_optional) } else { quote!(read_required) };
-        quote!(#index => object.#read(index, &mut self.#ident))
+    let reads = fields.iter().enumerate().map(|(index, field)| {
+        let read = field.read(index);
+        quote!(#index => #read)
     });
     quote! {
         impl #params #name #args {

@@ -15,6 +15,8 @@ pub struct Options {
     pub before: Option<String>,
     pub also_before: Option<String>,
     pub init: Option<Expr>,
+    pub skim_lines: Option<Expr>,
+    pub skim: bool,
     pub new: bool,
     pub now: bool,
     pub open: bool,
@@ -54,12 +56,15 @@ impl Options {
                 .and_then(|_| input.parse::<LitStr>())
                 .map(|it| Some(it.value()))
         };
+        let value = || input.parse::<Token![=]>().and_then(|_| input.parse()).map(Some);
         match option.to_string().as_str() {
             "tag" => self.tag = string()?,
             "has" => self.has = string()?,
             "before" => self.before = string()?,
             "also_before" => self.also_before = string()?,
-            "init" => self.init = Some(input.parse::<Token![=]>().and_then(|_| input.parse())?),
+            "init" => self.init = value()?,
+            "skim_lines" => self.skim_lines = value()?,
+            "skim" => self.skim = true,
             "new" => self.new = true,
             "now" => self.now = true,
             "open" => self.open = true,

@@ -22,10 +22,11 @@ impl Place {
     fn rule(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Struct => ("a struct", &[NAME, "tag", "snake_case", "open"]),
-            Self::RequiredField => ("a field that is no `Option`", &[NAME, "before"]),
-            Self::OptionalField => {
-                ("a field", &[NAME, "before", "also_before", "new", "init", "now"])
-            }
+            Self::RequiredField => ("a field that is no `Option`", &[NAME, "before", "skim_lines"]),
+            Self::OptionalField => (
+                "a field",
+                &[NAME, "before", "also_before", "new", "init", "now", "skim", "skim_lines"],
+            ),
             Self::Choice => ("an enum of structs", &["tag", "shared", "snake_case"]),
             Self::ChoiceVariant => ("a variant with a struct", &[NAME, "has", "nested"]),
             Self::Names => ("an enum of unit variants", &["open"]),
@@ -45,7 +46,7 @@ impl Place {
             };
             return Err(Error::new(*span, problem));
         }
-        for (first, second) in [("new", "init"), (NAME, "has")] {
+        for (first, second) in [("new", "init"), ("skim", "skim_lines"), (NAME, "has")] {
             if let (Some(_), Some(span)) = (span_of(options, first), span_of(options, second)) {
                 return Err(Error::new(
                     span,

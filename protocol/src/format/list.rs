@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
-use crate::wire::{Blank, DriftReport, Encode, Shape, overwrite_blank};
+use crate::wire::{Blank, Depth, DriftReport, Encode, Shape, overwrite_blank};
 use crate::{
     DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode,
     pi, thyme,
@@ -92,9 +92,9 @@ macro_rules! formats {
                 AnyRecord::Pi(Blank::blank())
             }
 
-            fn decode_into(&self, blank: &mut AnyRecord, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
+            fn decode_into(&self, blank: &mut AnyRecord, marker: Option<&str>, json: &str, depth: Depth) -> Result<(), DecodeError> {
                 match self { $(Self::$format => overwrite_blank(blank, AnyRecord::$format(Blank::blank())),)* }
-                match blank { $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json),)* }
+                match blank { $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json, depth),)* }
             }
 
             fn holds(&self, record: &AnyRecord) -> bool {
@@ -165,11 +165,11 @@ macro_rules! formats {
                 }
 
                 #[inline(never)]
-                fn decode_into(&self, blank: &mut $record, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
+                fn decode_into(&self, blank: &mut $record, marker: Option<&str>, json: &str, depth: Depth) -> Result<(), DecodeError> {
                     if !Format::$format.framing().allows(marker) {
                         return Err(DecodeError::wrong_marker());
                     }
-                    blank.read_record(marker, json)
+                    blank.read_record(marker, json, depth)
                 }
 
                 #[inline]

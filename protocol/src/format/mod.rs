@@ -11,7 +11,7 @@ pub(crate) mod subject;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::wire::{self, Blank, Envelope, Shape, Wire};
+use crate::wire::{self, Blank, Depth, Envelope, Shape, Wire};
 use crate::{DecodeError, WireForm};
 use framing::Framing;
 pub use list::*;
@@ -58,7 +58,7 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
     #[inline]
     fn decode(&self, marker: Option<&str>, json: &str) -> Result<Self::Record, DecodeError> {
         let mut record = self.blank_record();
-        self.decode_into(&mut record, marker, json).map(|()| record)
+        self.decode_into(&mut record, marker, json, Depth::Whole).map(|()| record)
     }
 
     /// A record that means nothing, for [`decode_into`](Self::decode_into).
@@ -72,6 +72,7 @@ pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin +
         blank: &mut Self::Record,
         marker: Option<&str>,
         json: &str,
+        depth: Depth,
     ) -> Result<(), DecodeError>;
 
     /// Whether `record` belongs to this format. Only an [`AnyRecord`] can belong to another.
@@ -94,7 +95,12 @@ pub(crate) trait ReadRecord: Blank {
     const MARKERS: &'static [Option<&'static str>];
 
     /// `self` is blank.
-    fn read_record(&mut self, marker: Option<&str>, json: &str) -> Result<(), DecodeError>;
+    fn read_record(
+        &mut self,
+        marker: Option<&str>,
+        json: &str,
+        depth: Depth,
+    ) -> Result<(), DecodeError>;
 
     /// One for each of [`Self::MARKERS`].
     fn shapes() -> Vec<Shape>;
@@ -104,8 +110,13 @@ impl<T: Wire> ReadRecord for T {
     const MARKERS: &'static [Option<&'static str>] = &[None];
 
     #[inline]
-    fn read_record(&mut self, _: Option<&str>, json: &str) -> Result<(), DecodeError> {
-        wire::decode_into(self, json)
+    fn read_record(
+        &mut self,
+        _: Option<&str>,
+        json: &str,
+        depth: Depth,
+    ) -> Result<(), DecodeError> {
+        wire::decode_into(self, json, depth)
     }
 
     fn shapes() -> Vec<Shape> {

@@ -22,7 +22,10 @@ impl<R: Record + ReadRecord> StoredRecord for R {
 
     fn restore(_: Option<Format>, marker: Option<&str>, json: &str) -> Result<Self, String> {
         let mut record = Self::blank();
-        record.read_record(marker, json).map(|()| record).map_err(|error| error.to_string())
+        record
+            .read_record(marker, json, crate::wire::Depth::Whole)
+            .map(|()| record)
+            .map_err(|error| error.to_string())
     }
 }
 

@@ -1,8 +1,9 @@
 //! A cursor over JSON text that can step back, so an ill-typed value costs only itself.
 
 use super::scan;
-use super::unescape::unescape;
+use super::unescape::{first_lines, unescape};
 use crate::Text;
+use crate::wire::Depth;
 
 /// The most list elements, map members and tree nodes that are typed in one record. A typed element
 /// can take hundreds of times the memory of its JSON, so a size limit alone bounds too little.
@@ -25,6 +26,9 @@ pub struct Reader<'a> {
     text: &'a str,
     at: usize,
     elements_left: u32,
+    pub(crate) depth: Depth,
+    /// How many lines of a text will do, if not all are needed.
+    pub(crate) max_lines: Option<u8>,
 }
 
 /// A place that a [`Reader`] can go back to.
@@ -37,7 +41,7 @@ pub(crate) struct Mark {
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, elements_left: MAX_ELEMENTS }
+        Self { text, at: 0, elements_left: MAX_ELEMENTS, depth: Depth::Whole, max_lines: None }
     }
 
     #[inline]
@@ -223,6 +227,14 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn read_escaped_text(&mut self, text: &mut Text) -> Result<(), Stop> {
+        if let Some(lines) = self.max_lines {
+            let end = scan::string_with_escapes(self.text.as_bytes(), self.at);
+            let spelled = self.take(end.map_err(|_| Stop::Syntax)?);
+            return match first_lines(spelled, lines) {
+                "" => Ok(()),
+                head => unescape(head, text).map(drop).ok_or(Stop::Syntax),
+            };
+        }
         self.at += unescape(&self.text[self.at..], text).ok_or(Stop::Syntax)?;
         if self.eat_exactly("\"") { Ok(()) } else { Err(Stop::Syntax) }
     }

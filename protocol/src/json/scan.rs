@@ -169,21 +169,54 @@ pub(super) fn string_with_escapes(bytes: &[u8], mut at: usize) -> End {
 }
 
 /// Passes plain text and escapes of one letter, for as long as a whole stride of input is left.
+///
+/// Each byte is judged by the one ahead of it, so the commonest escapes cost no branch.
 #[inline]
-fn skip_strides(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<{ STRIDE + 1 }>) {
-        let (mut stops, mut past) = (search_stride(window, run_ends), STRIDE);
-        while stops != 0 {
-            let stop = stops.trailing_zeros() as usize;
-            if window[stop] != b'\\' || unescaped(window[stop + 1]).is_none() {
-                return at + stop;
-            }
-            stops &= !(0b11 << stop);
-            past = past.max(stop + 2);
-        }
-        at += past;
+fn skip_strides(bytes: &[u8], at: usize) -> usize {
+    // The last byte that has been judged. If it is a backslash, it opens an escape.
+    let mut last = plain_run(bytes, at);
+    if bytes.get(last) != Some(&b'\\') {
+        return last;
     }
-    at
+    while let Some(window) = bytes[last..].first_chunk::<{ STRIDE + 2 }>() {
+        let (mut doubts, mut past) = (doubtful_pairs(window), STRIDE);
+        while doubts != 0 {
+            let pair = doubts.trailing_zeros() as usize;
+            match window[pair..pair + 3] {
+                // The second backslash escapes nothing, so what follows it was misjudged.
+                [b'\\', b'\\', ..0x20 | b'"'] => return last + pair + 2,
+                [b'\\', b'\\', _] => {
+                    (doubts, past) = (doubts & !(0b11 << pair), past.max(pair + 2))
+                }
+                [b'\\', letter, _] if unescaped(letter).is_some() => doubts &= doubts - 1,
+                [b'\\', ..] => return last + pair,
+                _ => return last + pair + 1,
+            }
+        }
+        last += past;
+    }
+    last + usize::from(bytes[last] != b'\\')
+}
+
+/// One bit for each of the first [`STRIDE`] bytes that is followed by a string's end, by a control
+/// character, or by the letter of any escape but `\"`, `\n` and `\t`.
+#[inline(always)]
+fn doubtful_pairs(window: &[u8; STRIDE + 2]) -> u64 {
+    let blocks = |bytes: &'_ [u8]| -> [u8x16; STRIDE / BLOCK] {
+        std::array::from_fn(|index| u8x16::new(bytes.as_chunks().0[index]))
+    };
+    let pairs = blocks(window).into_iter().zip(blocks(&window[1..]));
+    pairs.rfold(0, |found, (first, second)| {
+        let is = |bytes: u8x16, byte| bytes.cmp_eq(u8x16::splat(byte));
+        let escapes = is(first, b'\\') & !(is(second, b'n') | is(second, b't'));
+        let doubts = (escapes ^ is(second, b'"')) | controls(second);
+        found << BLOCK | u64::from(doubts.move_mask().cast_unsigned())
+    })
+}
+
+#[inline(always)]
+fn controls(bytes: u8x16) -> u8x16 {
+    bytes.min(u8x16::splat(0x1F)).cmp_eq(bytes)
 }
 
 /// What `letter` stands for after a backslash, unless it is `u` or makes no escape.
@@ -239,8 +272,8 @@ pub(super) const STRIDE: usize = u64::BITS as usize;
 #[inline(always)]
 pub(super) fn run_ends(block: &[u8; BLOCK]) -> u32 {
     let bytes = u8x16::new(*block);
-    let controls = bytes.min(u8x16::splat(0x1F)).cmp_eq(bytes);
-    let ends = controls | bytes.cmp_eq(u8x16::splat(b'"')) | bytes.cmp_eq(u8x16::splat(b'\\'));
+    let ends =
+        controls(bytes) | bytes.cmp_eq(u8x16::splat(b'"')) | bytes.cmp_eq(u8x16::splat(b'\\'));
     ends.move_mask().cast_unsigned()
 }
 

@@ -1,6 +1,6 @@
 //! Reading a string that has escapes. Tool output has one in every line, so this is a hot loop.
 
-use super::scan::{STRIDE, run_ends, search_stride, unescaped};
+use super::scan::{STRIDE, plain_run, run_ends, search_stride, unescaped};
 use crate::Text;
 
 /// Copying a whole stride and writing over the excess is cheaper than a copy of unknown length.
@@ -44,6 +44,18 @@ pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
             _ => return None,
         }
     }
+}
+
+/// The start of `spelled`, the inside of a string, that holds at least its first `lines` with their endings.
+pub(super) fn first_lines(spelled: &str, mut lines: u8) -> &str {
+    let (bytes, mut at) = (spelled.as_bytes(), 0);
+    while lines > 0 {
+        at = plain_run(bytes, at);
+        let [b'\\', letter, ..] = bytes[at..] else { break };
+        lines -= u8::from(letter == b'n');
+        at += 2;
+    }
+    &spelled[..at]
 }
 
 /// Takes plain text and escapes of one letter, until something else comes or `out` is full.

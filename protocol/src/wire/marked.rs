@@ -101,7 +101,7 @@ macro_rules! marked_records {
 
         #[allow(deprecated)]
         const _: () = {
-            use $crate::wire::{Blank, DriftReport, Encode, Envelope, Shape, Wire, decode_into, overwrite_blank};
+            use $crate::wire::{Blank, Depth, DriftReport, Encode, Envelope, Shape, Wire, decode_into, overwrite_blank};
             use $crate::{DecodeError, UnknownRecord};
 
             impl $name {
@@ -149,12 +149,12 @@ macro_rules! marked_records {
             impl $crate::format::ReadRecord for $name {
                 const MARKERS: &'static [Option<&'static str>] = &[$($marker),*];
 
-                fn read_record(&mut self, marker: Option<&str>, json: &str) -> Result<(), DecodeError> {
+                fn read_record(&mut self, marker: Option<&str>, json: &str, depth: Depth) -> Result<(), DecodeError> {
                     $(if marker == $marker {
                         overwrite_blank(self, Self::$variant(Blank::blank()));
                     })else*
                     let error = match self {
-                        $(Self::$variant(payload) => match decode_into(payload, json) {
+                        $(Self::$variant(payload) => match decode_into(payload, json, depth) {
                             Ok(()) => return Ok(()),
                             Err(error) => Some(error),
                         },)*

@@ -5,7 +5,7 @@
 //! a member that stands elsewhere.
 
 use super::object::MAX_TAGS;
-use super::{Extra, Layout, Reader, Stop, Wire};
+use super::{Depth, Extra, Layout, Reader, Stop, Wire};
 use crate::json::Mark;
 
 /// A tag that chose the type being read.
@@ -131,26 +131,10 @@ impl<'r, 'a> Members<'r, 'a> {
         false
     }
 
-    /// Reads the next member into `field`, if it has this key.
+    /// Steps over this key if it comes next.
     #[inline]
-    pub(crate) fn try_required<T: Wire>(
-        &mut self,
-        index: usize,
-        spelled: &str,
-        field: &mut T,
-    ) -> bool {
-        !self.reader.eat_exactly(spelled) || self.read_required(index, field)
-    }
-
-    /// Reads the next member into `field`, if it has this key.
-    #[inline]
-    pub(crate) fn try_optional<T: Wire>(
-        &mut self,
-        index: usize,
-        spelled: &str,
-        field: &mut Option<T>,
-    ) -> bool {
-        !self.reader.eat_exactly(spelled) || self.read_optional(index, field)
+    pub(crate) fn eat_key(&mut self, spelled: &str) -> bool {
+        self.reader.eat_exactly(spelled)
     }
 
     /// Steps over the tag `key` if it comes next. It was looked up ahead of the fields that precede it.
@@ -192,6 +176,17 @@ impl<'r, 'a> Members<'r, 'a> {
         if let Err(stop) = field.insert(T::blank()).read_into(self.reader) {
             *field = None;
             return self.give_up(index, start, stop);
+        }
+        self.has_advanced = true;
+        self.end_member()
+    }
+
+    /// Checks a value, and keeps nothing of it.
+    #[inline(never)]
+    pub(super) fn skip_value(&mut self) -> bool {
+        if self.reader.skip().is_err() {
+            self.place = Place::Broken;
+            return false;
         }
         self.has_advanced = true;
         self.end_member()
@@ -291,7 +286,10 @@ impl<'r, 'a> Members<'r, 'a> {
                     } else if let Some(index) = self.tag_index(key) {
                         self.read_tag(index);
                     } else {
-                        fields.extra().keep_unknown(spelled, self.reader.raw()?);
+                        let value = self.reader.raw()?;
+                        if !layout.is_open || self.reader.depth == Depth::Whole {
+                            fields.extra().keep_unknown(spelled, value);
+                        }
                         self.end_member();
                         continue;
                     }

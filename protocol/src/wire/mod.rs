@@ -16,6 +16,7 @@ mod members;
 mod object;
 mod primitives;
 mod shape;
+mod skim;
 mod unknown;
 mod writer;
 
@@ -37,6 +38,7 @@ pub(crate) use marked::{Envelope, marked_records};
 pub(crate) use members::{Fields, Members};
 pub(crate) use object::{Object, Sink, debug_object, most_tags, set, shown, written};
 pub use shape::{ChosenBy, Member, Shape, Variant};
+pub use skim::Depth;
 pub use unknown::{Unknown, UnknownName};
 
 /// A value that can be written.
@@ -136,13 +138,18 @@ pub trait WireForm: Encode {
 /// Reads `json`, which must be one whole value.
 pub(crate) fn decode<T: Wire>(json: &str) -> Result<T, DecodeError> {
     let mut value = T::blank();
-    decode_into(&mut value, json).map(|()| value)
+    decode_into(&mut value, json, Depth::Whole).map(|()| value)
 }
 
 /// The same, in place.
 #[inline]
-pub(crate) fn decode_into<T: Wire>(blank: &mut T, json: &str) -> Result<(), DecodeError> {
+pub(crate) fn decode_into<T: Wire>(
+    blank: &mut T,
+    json: &str,
+    depth: Depth,
+) -> Result<(), DecodeError> {
     let mut reader = Reader::new(json);
+    reader.depth = depth;
     match blank.read_into(&mut reader) {
         Ok(()) if reader.peek().is_none() => Ok(()),
         other => Err(explain(json, other.err())),

@@ -45,6 +45,7 @@ pub struct Line<P> {
     /// The record itself.
     pub payload: P,
     /// Codex's bookkeeping on a response item.
+    #[wire(skim)]
     pub metadata: Option<Json>,
 }
 
@@ -54,6 +55,7 @@ pub struct SessionMeta {
     /// Whether the thread belongs to one account.
     pub account_scoped: Option<bool>,
     /// The id of the root thread, which in a sub-agent's file is not this one.
+    #[wire(skim)]
     pub session_id: Option<Text>,
     /// The thread's id, a UUID of version 7.
     #[wire(new)]
@@ -69,6 +71,7 @@ pub struct SessionMeta {
     /// Its working directory.
     pub cwd: Option<Text>,
     /// The folders that it works in.
+    #[wire(skim)]
     pub runtime_workspace_roots: Option<Vec<Text>>,
     /// The program that drove Codex.
     pub originator: Option<Text>,
@@ -85,6 +88,7 @@ pub struct SessionMeta {
     /// The provider's key in the configuration.
     pub model_provider: Option<Text>,
     /// The system prompt, under `text`.
+    #[wire(skim)]
     pub base_instructions: Option<Json>,
     /// `paginated` or `legacy`. Absent means legacy.
     pub history_mode: Option<Text>,
@@ -95,8 +99,10 @@ pub struct SessionMeta {
     /// The generation of sub-agents in use.
     pub multi_agent_version: Option<Text>,
     /// The first context window's id.
+    #[wire(skim)]
     pub context_window: Option<Json>,
     /// The repository's commit and branch.
+    #[wire(skim)]
     pub git: Option<Json>,
 }
 
@@ -115,6 +121,7 @@ pub struct HistoryBase {
 #[wire(snake_case, open)]
 pub struct TurnContext {
     /// The turn. Not in 0.93.0.
+    #[wire(skim)]
     pub turn_id: Option<Text>,
     /// Its working directory.
     pub cwd: Option<Text>,
@@ -127,14 +134,19 @@ pub struct TurnContext {
 #[wire(snake_case)]
 pub struct TokenUsage {
     /// The thread that made the request.
+    #[wire(skim)]
     pub thread_id: Option<Text>,
     /// Its turn.
+    #[wire(skim)]
     pub turn_id: Option<Text>,
     /// The root thread.
+    #[wire(skim)]
     pub session_id: Option<Text>,
     /// The root thread's turn.
+    #[wire(skim)]
     pub root_turn_id: Option<Text>,
     /// The provider's id for the response.
+    #[wire(skim)]
     pub response_id: Option<Text>,
     /// The model that gave it.
     pub model: Option<Text>,
@@ -167,11 +179,13 @@ pub struct Tokens {
 #[wire(snake_case, open)]
 pub struct Compacted {
     /// The summary.
-    #[wire(new)]
+    #[wire(new, skim)]
     pub message: Option<Text>,
     /// Copies of the response items that the model still sees.
+    #[wire(skim)]
     pub replacement_history: Option<Json>,
     /// A copy of the last [`TokenUsage`], which must not be counted again.
+    #[wire(skim)]
     pub latest_token_usage_record: Option<Json>,
 }
 
@@ -181,6 +195,7 @@ pub struct WorldState {
     /// Whether this is all of it, rather than a change.
     pub full: Option<bool>,
     /// Free-form.
+    #[wire(skim)]
     pub state: Option<Json>,
 }
 

@@ -64,13 +64,13 @@ pub enum Event {
 family! {
     first {
         /// What set the turn off.
-        #[wire("turn_attribution")]
+        #[wire("turn_attribution", skim)]
         pub turn_attribution: Option<Json>,
         /// The turn's id, a UUID of version 7.
         #[wire("turn_id", new)]
         pub turn_id: Option<Text>,
         /// The root thread's turn.
-        #[wire("root_turn_id")]
+        #[wire("root_turn_id", skim)]
         pub root_turn_id: Option<Text>,
         /// When it began, in seconds since 1970.
         #[wire("started_at")]
@@ -93,7 +93,7 @@ family! {
 family! {
     first {
         /// The root thread's turn.
-        #[wire("root_turn_id")]
+        #[wire("root_turn_id", skim)]
         pub root_turn_id: Option<Text>,
         /// The turn that ends.
         #[wire("turn_id", new)]
@@ -158,6 +158,7 @@ pub struct TokenCount {
     /// `null` before the first response.
     pub info: Option<Nullable<TokenInfo>>,
     /// What the provider said of its limits.
+    #[wire(skim)]
     pub rate_limits: Option<Json>,
 }
 
@@ -179,8 +180,10 @@ pub struct TokenInfo {
 #[wire(snake_case)]
 pub struct ItemCompleted {
     /// Its thread.
+    #[wire(skim)]
     pub thread_id: Option<Text>,
     /// Its turn.
+    #[wire(skim)]
     pub turn_id: Option<Text>,
     /// What was said or done.
     pub item: Item,
@@ -197,6 +200,7 @@ pub struct ThreadSettingsApplied {
     #[wire(new)]
     pub thread_id: Option<Text>,
     /// Free-form, with keys such as `model`.
+    #[wire(skim)]
     pub thread_settings: Option<Json>,
 }
 
@@ -206,6 +210,7 @@ pub struct UserMessage {
     /// Its text.
     pub message: Text,
     /// Attached images.
+    #[wire(skim)]
     pub images: Option<Json>,
     /// Attached image files.
     pub local_images: Option<Json>,
@@ -232,6 +237,7 @@ pub struct AgentMessage {
 #[wire]
 pub struct AgentReasoning {
     /// The whole part.
+    #[wire(skim_lines = 1)]
     pub text: Text,
 }
 
@@ -258,6 +264,7 @@ family! {
         /// Whether it was applied.
         pub success: Option<bool>,
         /// The new content or the diff of each file, by its path.
+        #[wire(skim)]
         pub changes: Option<Map<Json>>,
         /// How it ended.
         pub status: Option<ItemStatus>,

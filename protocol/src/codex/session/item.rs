@@ -83,10 +83,10 @@ family! {
     /// The model's reasoning, as far as the provider shows it.
     pub struct ReasoningItem {
         /// The parts of its summary.
-        #[wire("summary_text", new)]
+        #[wire("summary_text", new, skim_lines = 1)]
         pub summary_text: Option<Vec<Text>>,
         /// The reasoning itself. Mostly empty.
-        #[wire("raw_content")]
+        #[wire("raw_content", skim)]
         pub raw_content: Option<Json>,
     }
 
@@ -96,19 +96,19 @@ family! {
         #[wire("process_id")]
         pub process_id: Option<Text>,
         /// The program and its arguments.
-        #[wire(new)]
+        #[wire(new, skim)]
         pub command: Option<Vec<Text>>,
         /// Its working directory, as a `file:` URL.
         pub cwd: Option<Text>,
         /// What Codex took the command to do.
-        #[wire("parsed_cmd")]
+        #[wire("parsed_cmd", skim)]
         pub parsed_cmd: Option<Json>,
         /// What started it.
         pub source: Option<Text>,
         /// How it ended.
         pub status: Option<ItemStatus>,
         /// Its stdout and stderr, cut to 64 KiB.
-        #[wire("aggregated_output")]
+        #[wire("aggregated_output", skim)]
         pub aggregated_output: Option<Text>,
         /// -1 if it was killed.
         #[wire("exit_code")]
@@ -120,11 +120,12 @@ family! {
     /// A patch that was applied, failed or was refused.
     pub struct FileChangeItem {
         /// The new content or the diff of each file, by its path.
-        #[wire(new)]
+        #[wire(new, skim)]
         pub changes: Option<Map<Json>>,
         /// How it ended.
         pub status: Option<ItemStatus>,
         /// What applying it printed.
+        #[wire(skim)]
         pub stdout: Option<Text>,
         /// Why it could not be applied.
         pub stderr: Option<Text>,
@@ -139,6 +140,7 @@ family! {
         #[wire(new)]
         pub tool: Option<Text>,
         /// The arguments.
+        #[wire(skim)]
         pub arguments: Option<Json>,
         /// Whether the server says that the tool changes nothing.
         #[wire("readOnlyHint")]
@@ -146,6 +148,7 @@ family! {
         /// How it ended.
         pub status: Option<ItemStatus>,
         /// The server's result, in MCP's own spelling.
+        #[wire(skim)]
         pub result: Option<Json>,
         /// An error of the protocol.
         pub error: Option<Failure>,

@@ -1,6 +1,7 @@
 //! What the model reads and writes.
 
 use crate::codex::{ItemStatus, MessagePhase, SearchAction};
+use crate::internal::CODEX_HEADER_LINES;
 use crate::wire::{family, wire};
 use crate::{Json, Nullable, Text, TextOr};
 
@@ -49,7 +50,7 @@ family! {
     }
     last {
         /// Codex's bookkeeping, such as the turn's id.
-        #[wire("internal_chat_message_metadata_passthrough")]
+        #[wire("internal_chat_message_metadata_passthrough", skim)]
         pub passthrough: Option<Json>,
     }
 
@@ -58,6 +59,7 @@ family! {
         /// `developer`, `user` or `assistant`.
         pub role: Text,
         /// Its text and images.
+        #[wire(skim_lines = 0)]
         pub content: Vec<Block>,
         /// What the model meant it as.
         pub phase: Option<MessagePhase>,
@@ -66,12 +68,13 @@ family! {
     /// The model's reasoning, as it is sent back to the provider.
     pub struct Reasoning {
         /// The parts of its summary.
-        #[wire(new)]
+        #[wire(new, skim)]
         pub summary: Option<Vec<Block>>,
         /// The reasoning itself. Mostly `null`.
+        #[wire(skim)]
         pub content: Option<Json>,
         /// The same, for the provider alone.
-        #[wire("encrypted_content")]
+        #[wire("encrypted_content", skim)]
         pub encrypted_content: Option<Nullable<Text>>,
     }
 
@@ -83,7 +86,7 @@ family! {
         /// The group that it belongs to.
         pub namespace: Option<Text>,
         /// JSON as text, which the model may have got wrong.
-        #[wire(new)]
+        #[wire(new, skim)]
         pub arguments: Option<Text>,
         /// Pairs it with its result.
         #[wire("call_id", new)]
@@ -100,7 +103,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. A command's starts with a header that has its exit code.
-        #[wire(new)]
+        #[wire(new, skim_lines = CODEX_HEADER_LINES)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
@@ -115,7 +118,7 @@ family! {
         #[wire(new)]
         pub name: Option<Text>,
         /// The patch or the script.
-        #[wire(new)]
+        #[wire(new, skim)]
         pub input: Option<Text>,
     }
 
@@ -125,7 +128,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. Of a patch in 0.93.0, JSON as text with `metadata.exit_code`.
-        #[wire(new)]
+        #[wire(new, skim_lines = CODEX_HEADER_LINES)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
@@ -168,6 +171,7 @@ family! {
         /// Who offers them.
         pub role: Option<Text>,
         /// Their definitions.
+        #[wire(skim)]
         pub tools: Option<Json>,
     }
 
@@ -191,8 +195,10 @@ pub struct Block {
     /// The text of any kind that has some.
     pub text: Option<Text>,
     /// Marked ranges of a prompt's text.
+    #[wire(skim)]
     pub text_elements: Option<Json>,
     /// An image, mostly as a `data:` URL.
+    #[wire(skim)]
     pub image_url: Option<Text>,
     /// How closely the model is to look at it.
     pub detail: Option<Text>,

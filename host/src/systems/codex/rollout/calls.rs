@@ -9,6 +9,7 @@ use guestwire_protocol::codex::ItemStatus;
 use guestwire_protocol::codex::session::{
     Block, Elapsed, Event, Item, ItemCompleted, McpToolCallEnd, ResponseItem,
 };
+use guestwire_protocol::internal::CODEX_HEADER_LINES;
 use guestwire_protocol::{Json, Text, TextOr, WireForm};
 
 use crate::model::clip;
@@ -16,9 +17,6 @@ use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd};
 use crate::systems::shared::codex::{MAX_OPEN_CALLS, has_failed, report_untyped};
 use crate::systems::shared::fields::text_or;
-
-/// A header has five lines at most. What comes later is the tool's own text.
-const HEADER_LINES: usize = 5;
 
 #[derive(Debug, Clone, Default)]
 pub struct Calls {
@@ -244,14 +242,15 @@ pub fn join_text(blocks: &[Block]) -> Cow<'_, str> {
 }
 
 fn header(output: &str) -> impl Iterator<Item = &str> {
-    output.lines().take(HEADER_LINES).take_while(|line| *line != "Output:")
+    output.lines().take(CODEX_HEADER_LINES.into()).take_while(|line| *line != "Output:")
 }
 
 fn reports_failure(output: &str) -> bool {
     let is_failure = |code: &str| code.parse::<i64>().is_ok_and(|code| code != 0);
-    // Codex 0.93.0 gives a patch's result as JSON.
+    // Codex 0.93.0 gives a patch's result as one line of JSON.
     if output.starts_with(r#"{"output":"#) {
-        let code = || Json::from_json(output).ok()?.get("metadata")?.get("exit_code");
+        let code =
+            || Json::from_json(output.lines().next()?).ok()?.get("metadata")?.get("exit_code");
         return code().is_some_and(|code| is_failure(code.as_str()));
     }
     header(output).any(|line| {

@@ -1,0 +1,37 @@
+//! Reading a record only to judge and count it.
+//!
+//! Most of a saved session is text that no verdict or total depends on, and to check text takes
+//! less time than to keep it. A skimmed record is valid, and has a type, exactly if the whole one does.
+
+use super::{Members, Wire};
+
+/// How much of a record is kept.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Depth {
+    /// All of it.
+    #[default]
+    Whole,
+    /// Free-form members and fields marked `skim` are left out, and those marked `skim_lines` are cut short.
+    Skim,
+}
+
+impl Members<'_, '_> {
+    /// Reads the value of a field that is marked `skim`.
+    #[inline]
+    pub(crate) fn skim<T: Wire>(&mut self, index: usize, field: &mut Option<T>) -> bool {
+        match self.reader.depth {
+            Depth::Whole => self.read_optional(index, field),
+            Depth::Skim => self.skip_value(),
+        }
+    }
+
+    /// Has `read` take the value of a field that is marked `skim_lines`.
+    #[inline]
+    pub(crate) fn skim_lines(&mut self, lines: u8, read: impl FnOnce(&mut Self) -> bool) -> bool {
+        let outer = self.reader.max_lines;
+        self.reader.max_lines = (self.reader.depth == Depth::Skim).then_some(lines);
+        let is_at_key = read(self);
+        self.reader.max_lines = outer;
+        is_at_key
+    }
+}
