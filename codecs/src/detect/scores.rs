@@ -72,26 +72,26 @@ impl Fit {
     }
 
     fn of_typed(record: &AnyRecord, json: &str) -> Self {
-        let mut members = 0;
-        let mut has_rare_tag = false;
-        for (key, value) in leading_members(json).take(MAX_MEMBERS) {
-            members += 1;
+        let members = || leading_members(json).take(MAX_MEMBERS);
+        let has_rare_tag = members().any(|(key, value)| {
             let tag = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            has_rare_tag |= tag.is_some_and(|tag| {
+            tag.is_some_and(|tag| {
                 !tag.bytes().all(|byte| byte.is_ascii_alphabetic())
                     && SIGNATURES.is_tag(record.format(), &key, tag)
-            });
-        }
+            })
+        });
         let drift = record.drift();
+        if has_rare_tag {
+            return if drift.is_empty() { Self::Telling } else { Self::Partial };
+        }
         let free_form = free_form_members(record);
         let foreign_members =
             free_form + drift.iter().filter(|part| part.pointer.rfind('/') == Some(0)).count();
-        match (drift.is_empty(), has_rare_tag) {
-            (true, true) => Self::Telling,
-            (_, false) if 2 * foreign_members >= members => Self::Miss,
-            (true, false) if free_form > 0 => Self::Loose,
-            (true, false) => Self::Exact,
-            (false, _) => Self::Partial,
+        match drift.is_empty() {
+            _ if 2 * foreign_members >= members().count() => Self::Miss,
+            true if free_form > 0 => Self::Loose,
+            true => Self::Exact,
+            false => Self::Partial,
         }
     }
 }

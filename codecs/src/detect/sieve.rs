@@ -99,6 +99,9 @@ impl Sieve {
 
     /// The first place from `at` on where a record could start, or else the end.
     fn next_start(&mut self, lines: &[u8], at: usize) -> usize {
+        if SIGNATURES.starts.iter().any(|start| lines[at..].starts_with(start.needle())) {
+            return at;
+        }
         let mut first = lines.len();
         for (finder, next) in SIGNATURES.starts.iter().zip(&mut self.next_starts) {
             let search = || finder.find(&lines[at..]).map_or(lines.len(), |found| at + found);

@@ -88,6 +88,10 @@ impl Signatures {
                 let by_tag = string_value(rest).and_then(|tag| sign.by_tag.get(tag));
                 found.formats.0 |= sign.whatever_follows.0 | by_tag.map_or(0, |formats| formats.0);
                 found.signs += 1;
+                // What is nested in a record says nothing of its format.
+                if by_tag.is_some() && is_outermost(&bytes[..bytes.len() - rest.len()]) {
+                    break;
+                }
             }
         }
         found
@@ -133,6 +137,12 @@ fn add_signs(format: Format, shape: Shape, signs: &mut BTreeMap<String, Sign>) {
         // Nothing chooses, so any object could be a record.
         _ => signs.entry("{".into()).or_default().whatever_follows.insert(format),
     }
+}
+
+/// Whether `head` opens an object, and nothing within it.
+fn is_outermost(head: &[u8]) -> bool {
+    let opens_nothing = |rest| memchr::memchr3(b'{', b'[', b'\n', rest).is_none();
+    head.strip_prefix(b"{").is_some_and(opens_nothing)
 }
 
 fn quoted(key: &str) -> String {

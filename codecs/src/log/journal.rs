@@ -1,10 +1,11 @@
 //! What `journalctl` prints, and what the journal did to a guest's lines when it stored them.
 
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
 use guestwire_protocol::Timestamp;
-use memchr::memmem;
+use memchr::memmem::Finder;
 use serde_json::{Map, Value};
 
 use super::entry::Entry;
@@ -105,7 +106,9 @@ pub(super) fn rest_of_part(text: &[u8], length: usize) -> Option<&'static [u8]> 
 /// One line of `--output json`.
 pub(super) fn entry(line: &[u8]) -> Option<Entry> {
     // A guest's own record is not worth parsing.
-    memmem::find(line, br#""__REALTIME_TIMESTAMP""#)?;
+    static TIME_KEY: LazyLock<Finder<'_>> =
+        LazyLock::new(|| Finder::new(r#""__REALTIME_TIMESTAMP""#));
+    TIME_KEY.find(line)?;
     let fields: Map<String, Value> = serde_json::from_slice(line).ok()?;
     let field = |name: &str| fields.get(name)?.as_str();
     let micros = Duration::from_micros(field("__REALTIME_TIMESTAMP")?.parse().ok()?);

@@ -48,7 +48,8 @@ pub(super) fn parse(wrapper: Wrapper, line: &[u8]) -> Option<Prefix<'_>> {
 
 /// An RFC 3339 time, and what follows the space after it. An editor may have trimmed that space.
 pub(super) fn stamp(bytes: &[u8]) -> Option<(SystemTime, &[u8])> {
-    let (word, rest) = word(bytes, MAX_STAMP).filter(|(word, _)| word.get(4) == Some(&b'-'))?;
+    let [_, _, _, _, b'-', ..] = bytes else { return None };
+    let (word, rest) = word(bytes, MAX_STAMP)?;
     Some((Timestamp::from(str::from_utf8(word).ok()?).instant()?, rest))
 }
 
