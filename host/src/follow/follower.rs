@@ -147,7 +147,15 @@ impl Follower {
     #[doc(hidden)]
     pub fn set_detail(&mut self, detail: Detail) {
         if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.engine.set_detail(detail);
+            pipeline.set_detail(detail);
+        }
+    }
+
+    /// Judges the first records that it holds, if their items are left out. Their activities wait to be taken.
+    #[doc(hidden)]
+    pub fn work_ahead(&mut self) {
+        if let Reading::Following(pipeline) = &mut self.0 {
+            pipeline.pass_records();
         }
     }
 

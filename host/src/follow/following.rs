@@ -128,6 +128,13 @@ impl Following {
         }
     }
 
+    pub fn work_ahead(&mut self) {
+        match self {
+            Self::Log { follower, .. } => follower.work_ahead(),
+            Self::Pipes(follower) => follower.work_ahead(),
+        }
+    }
+
     pub fn replay(&mut self, ending: ExitFile) {
         match self {
             Self::Log { follower, .. } => follower.replay(ending),

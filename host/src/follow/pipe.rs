@@ -3,9 +3,13 @@
 use bytes::BytesMut;
 use guestwire_codecs::log::{OffsetMap, Piece};
 use guestwire_codecs::{Control, Decoder, Item, ItemKind};
-use guestwire_protocol::{AnyRecord, Format};
+use guestwire_protocol::{AnyRecord, Format, Record};
 
 use crate::model::Pipe;
+
+/// How much is decoded ahead of the engine.
+const BATCH_RECORDS: usize = 64;
+const BATCH_BYTES: u64 = 64 << 10;
 
 /// Something for each of a guest's two pipes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -103,6 +107,22 @@ impl ItemPipe {
             self.is_unsearched = self.next.is_some();
         }
         self.next.is_some()
+    }
+
+    /// Takes some of the records that come next, up to the first item that is no typed one.
+    pub fn take_typed_records(&mut self) -> Vec<Item<AnyRecord>> {
+        let is_typed = |item: &mut Item<AnyRecord>| item.record().is_some_and(Record::is_typed);
+        let (mut records, mut length) = (Vec::new(), 0);
+        while records.len() < BATCH_RECORDS
+            && length < BATCH_BYTES
+            && self.has_item()
+            && let Some(item) = self.next.take_if(is_typed)
+        {
+            length += item.length;
+            records.reserve_exact(BATCH_RECORDS - records.len());
+            records.push(item);
+        }
+        records
     }
 
     /// The error that it ended with, once, when its items are used up.

@@ -1,10 +1,10 @@
-//! Two pipes of a known format, merged into one engine. An item is read only when its update is taken.
+//! Two pipes of a known format, merged into one engine. An item that the host will see is read only when its update is taken.
 
 use std::sync::Arc;
 
 use guestwire_codecs::Decoder;
-use guestwire_protocol::internal::Stderr;
-use guestwire_protocol::{Format, Record};
+use guestwire_protocol::Format;
+use guestwire_protocol::internal::{Depth, Stderr};
 
 use super::intervention::Intervention;
 use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
@@ -46,6 +46,13 @@ impl Pipeline {
     pub fn set_source(&mut self, source: Source) {
         self.source = source;
         self.engine.set_source(source);
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.engine.set_detail(detail);
+        if let Some(decoder) = &mut self.pipes.stdout.decoder {
+            decoder.set_depth(if detail == Detail::All { Depth::Whole } else { Depth::Skim });
+        }
     }
 
     pub fn finish(&mut self, exit: Option<Exit>) {
@@ -100,19 +107,21 @@ impl Pipeline {
         Some(Update::Item(pipe, item))
     }
 
-    /// Gives the engine typed records until it has something to say. No second pipe or stop may have a place among them.
-    fn pass_records(&mut self) {
+    /// Gives the engine typed records until it has something to say, unless the host is to see them.
+    /// No second pipe or stop may have a place among them.
+    pub fn pass_records(&mut self) {
         let PerPipe { stdout, stderr } = &mut self.pipes;
         if self.source == Source::Process || self.intervention.stop.is_some() || stderr.fed() > 0 {
             return;
         }
-        while self.engine.activities().is_empty()
-            && stdout.has_item()
-            && let Some(item) = &stdout.next
-            && item.record().is_some_and(|record| record.is_typed())
-        {
-            self.engine.push(Pipe::Stdout, item);
-            stdout.next = None;
+        while self.engine.detail() != Detail::All && self.engine.activities().is_empty() {
+            // A processor's caches hold the code to decode or the code to judge, but not both.
+            let records = stdout.take_typed_records();
+            if records.is_empty() {
+                return;
+            }
+            self.engine.activities().reserve(records.len());
+            records.iter().for_each(|item| self.engine.push(Pipe::Stdout, item));
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
+use super::clock::Clock;
 use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
 
 /// How much the host wants to be told.
@@ -12,9 +13,9 @@ pub enum Detail {
     #[default]
     All,
     /// Every activity, but what is said, and what tools are given and give, can be left empty.
-    /// Typed records can be left out.
+    /// Typed records can be skimmed or left out.
     Counts,
-    /// Only the starts and ends of runs. Typed records can be left out too.
+    /// Only the starts and ends of runs. Typed records can be skimmed or left out too.
     Outcomes,
 }
 
@@ -26,6 +27,7 @@ pub struct Emitter {
     /// The place of the item at hand.
     pub line: u64,
     pub time: Option<SystemTime>,
+    pub clock: Clock,
     pub spent: Spent,
     emitted: u64,
     runs: u64,

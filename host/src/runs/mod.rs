@@ -6,6 +6,7 @@
 
 mod accounting;
 mod any_dialect;
+mod clock;
 mod dialect;
 mod emitter;
 mod engine;

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::time::{Duration, SystemTime};
 
-use guestwire_protocol::{Json, WireForm};
+use guestwire_protocol::{Json, Timestamp, WireForm};
 
 use super::emitter::{Detail, Emitter};
 use super::steps::{Nesting, OpenStep, OpenSteps};
@@ -85,6 +85,12 @@ impl<'a> Run<'a> {
     /// A record's own time counts for more than its log's.
     pub fn set_time(&mut self, time: Option<SystemTime>) {
         self.emitter.set_time(time);
+    }
+
+    /// The same, for a time as a record spells it.
+    pub fn set_timestamp(&mut self, stamp: Option<&Timestamp>) {
+        let time = stamp.and_then(|stamp| self.emitter.clock.instant(stamp));
+        self.set_time(time);
     }
 
     /// Gives what `report` emits its own time, or none, since it did not happen with this item.

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::UnixMillis;
 
-use crate::model::{Note, Outcome, Status, clip};
+use crate::model::{Note, Outcome, Status, Usage, clip};
 
 const MAX_NOTES: usize = 20;
 
@@ -49,8 +49,11 @@ impl Totals {
         self.outcome
     }
 
+    /// Whether [`add_to`](Self::add_to) would add nothing.
     pub fn is_empty(&self) -> bool {
-        self.outcome == Self::default().outcome
+        let Outcome { usage, errors, warnings, stderr, stdout, .. } = &self.outcome;
+        let has_notes = !errors.is_empty() || !warnings.is_empty();
+        *usage == Usage::default() && !has_notes && stderr.is_empty() && stdout.is_empty()
     }
 
     /// Gives what came outside any run to `run`, since no other will have it.

@@ -31,7 +31,9 @@ pub struct Holder {
 /// The best copy so far of each thing.
 #[derive(Debug, Clone, Default)]
 pub struct Copies {
-    held: Vec<Held>,
+    /// Boxed, so that neither growing nor merging copies them.
+    #[expect(clippy::vec_box)]
+    held: Vec<Box<Held>>,
     /// Where in `held` each identity is.
     places: KeyMap<usize>,
 }
@@ -53,7 +55,7 @@ impl Held {
 impl Copies {
     pub fn add_log(&mut self, holder: Holder, candidates: Vec<Candidate>) {
         let holder = Arc::new(holder);
-        let hold = |candidate| Held { candidate, holder: Arc::clone(&holder) };
+        let hold = |candidate| Box::new(Held { candidate, holder: Arc::clone(&holder) });
         self.offer(candidates.into_iter().map(hold));
     }
 
@@ -61,7 +63,7 @@ impl Copies {
         self.offer(other.held.into_iter());
     }
 
-    fn offer(&mut self, copies: impl ExactSizeIterator<Item = Held>) {
+    fn offer(&mut self, copies: impl ExactSizeIterator<Item = Box<Held>>) {
         self.held.reserve(copies.len());
         self.places.reserve(copies.len());
         for copy in copies {

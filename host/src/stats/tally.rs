@@ -246,7 +246,7 @@ impl<'a> Tally<'a> {
                 *total += *usage;
                 self.stats.threads.add(thread, *total, fact);
             }
-            _ => self.stats.count(&fact),
+            _ => self.stats.count([&fact]),
         }
     }
 }

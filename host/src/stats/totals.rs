@@ -43,11 +43,10 @@ impl Stats {
 
     /// The totals, once every log is in.
     pub fn into_report(mut self) -> Report {
-        for fact in std::mem::take(&mut self.copies).facts() {
-            self.count(fact);
-        }
+        let copies = std::mem::take(&mut self.copies);
+        self.count(copies.facts());
         for fact in std::mem::take(&mut self.threads).into_facts() {
-            self.count(&fact);
+            self.count([&fact]);
         }
         let groups = self.groups.into_iter().map(|(keys, sums)| sums.into_group(keys.to_vec()));
         let mut groups: Vec<_> = groups.collect();
@@ -61,18 +60,28 @@ impl Stats {
         }
     }
 
-    pub(super) fn count(&mut self, Fact { timing, keys, kind }: &Fact) {
-        match (timing, kind) {
-            (Timing::Within, _) => self.total.add(kind),
-            (Timing::Undated, FactKind::Run { .. }) => return self.undated_runs += 1,
-            _ => return,
-        }
-        let groups = match kind {
-            FactKind::Run { tool_groups, .. } if !tool_groups.is_empty() => tool_groups,
-            _ => std::slice::from_ref(keys),
-        };
-        for keys in groups {
-            self.groups.entry(Arc::clone(keys)).or_default().add(kind);
+    pub(super) fn count<'a>(&mut self, facts: impl IntoIterator<Item = &'a Fact>) {
+        // Facts that follow one another mostly share their keys, which then need no hashing.
+        let mut latest: Option<(&Keys, &mut Sums)> = None;
+        for Fact { timing, keys, kind } in facts {
+            if *timing != Timing::Within {
+                let is_run = matches!(kind, FactKind::Run { .. });
+                self.undated_runs += u64::from(*timing == Timing::Undated && is_run);
+                continue;
+            }
+            self.total.add(kind);
+            let groups = match kind {
+                FactKind::Run { tool_groups, .. } if !tool_groups.is_empty() => tool_groups,
+                _ => std::slice::from_ref(keys),
+            };
+            for keys in groups {
+                let sums = match latest {
+                    Some((same, sums)) if Arc::ptr_eq(same, keys) => sums,
+                    _ => self.groups.entry(Arc::clone(keys)).or_default(),
+                };
+                sums.add(kind);
+                latest = Some((keys, sums));
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use guestwire_protocol::agentctl::{
     EndReason, Envelope, Event, Failure, FailureKind, Message, Role, SessionEnded, SessionStarted,
     ToolResult,
 };
-use guestwire_protocol::{Text, TextOr, Timestamp, WireForm, format};
+use guestwire_protocol::{Text, TextOr, WireForm, format};
 
 use super::shared::codex::ThreadTotals;
 use super::shared::fields::{checked_usage, text_or};
@@ -53,7 +53,7 @@ impl Agentctl {
         if only_repeats_a_result || (is_of_chat(event) && is_of_another()) {
             return;
         }
-        run.set_time(event.ts().as_ref().and_then(Timestamp::instant));
+        run.set_timestamp(event.ts().as_ref());
         if !self.has_started || !run.has_begun() {
             self.begin(event, run);
         }

@@ -186,6 +186,12 @@ impl LogFollower {
         self.follower.set_detail(detail);
     }
 
+    /// As [`Follower::work_ahead`].
+    #[doc(hidden)]
+    pub fn work_ahead(&mut self) {
+        self.follower.work_ahead();
+    }
+
     /// As [`Follower::replay`].
     #[doc(hidden)]
     pub fn replay(&mut self, ending: ExitFile) {
@@ -252,6 +258,6 @@ impl LogFollower {
         if let Some(json) = held.thyme_storage {
             self.set_thyme_storage(json);
         }
-        self.feed(&sample)
+        if sample.is_empty() { Ok(()) } else { self.feed(&sample) }
     }
 }

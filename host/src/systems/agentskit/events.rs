@@ -2,7 +2,7 @@
 
 use guestwire_protocol::agentskit::devtools::{AgentEvent, ProgressStatus};
 use guestwire_protocol::agentskit::{self, LogEvent};
-use guestwire_protocol::{Json, Record, Text, Timestamp};
+use guestwire_protocol::{Json, Record, Text};
 
 use crate::model::{Cause, Level, Measure, Status, StepKind, StepStatus, Usage, clip};
 use crate::runs::{Dialect, ExitContext, Input, MAX_OPEN_STEPS, Run, ToolEnd, Verdict};
@@ -237,7 +237,7 @@ impl Dialect for Events {
     fn read(&mut self, input: Input<'_, LogEvent>, (): &mut (), run: &mut Run) {
         match input {
             Input::Record(event) if event.is_typed() => {
-                run.set_time(event.timestamp().as_ref().and_then(Timestamp::instant));
+                run.set_timestamp(event.timestamp().as_ref());
                 self.read_logged(event, run);
             }
             Input::Lost(lost) => self.on_unreadable(lost.tag, run),

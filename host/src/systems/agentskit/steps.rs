@@ -1,7 +1,7 @@
 //! The step log, which several runs can share. It cannot tell whether a run finished.
 
+use guestwire_protocol::Text;
 use guestwire_protocol::agentskit::Step;
-use guestwire_protocol::{Text, Timestamp};
 
 use crate::model::{Status, StepKind, StepStatus, clip};
 use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
@@ -30,10 +30,10 @@ impl Steps {
             _ => return,
         };
         self.lost = None;
-        run.set_time(started.as_ref().and_then(Timestamp::instant));
+        run.set_timestamp(started.as_ref());
         run.begin_as(&Identity::of(step.run_id().as_deref()));
         run.start_step(StepKind::Node, (), name);
-        run.set_time(ended.as_ref().and_then(Timestamp::instant));
+        run.set_timestamp(ended.as_ref());
         if let Some(error) = error {
             run.error(error);
             self.failure = Some(run.verdict(Status::Failed, error));

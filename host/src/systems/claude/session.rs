@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use guestwire_protocol::Text;
 use guestwire_protocol::claude::{
     AssistantEntry, Block, Entry, StopReason, SystemEntry, SystemEntryKind, UserEntry,
 };
-use guestwire_protocol::{Text, Timestamp};
 
 use super::calls::{Calls, starts_agent};
 use super::content::{
@@ -200,7 +200,7 @@ impl Dialect for SavedSession {
             }
             _ => return,
         };
-        run.set_time(entry.timestamp().as_ref().and_then(Timestamp::instant));
+        run.set_timestamp(entry.timestamp().as_ref());
         if let Some(place) = Place::of(entry) {
             let is_prompt = is_prompt(entry);
             lineage.note(place, is_prompt);

@@ -1,7 +1,7 @@
 //! agent-compose's pipes: a workflow's result decides, or else the last prompt's or command's.
 
 use guestwire_protocol::compose::{Record, RuntimeLog, WorkflowEvent};
-use guestwire_protocol::{Record as _, Text, Timestamp};
+use guestwire_protocol::{Record as _, Text};
 
 use super::results::{agent_verdict, command_verdict, overrule};
 use super::workflow::Workflow;
@@ -90,7 +90,7 @@ impl Pipes {
 }
 
 fn log(line: &RuntimeLog, run: &mut Run) {
-    run.set_time(line.created_at.as_ref().and_then(Timestamp::instant));
+    run.set_timestamp(line.created_at.as_ref());
     let message = log_message(line.message.as_ref(), line);
     let payload = line.payload.clone().filter(|payload| payload.as_str() != "{}");
     run.emit(ActivityKind::Log { level: Level::Info, message, payload });

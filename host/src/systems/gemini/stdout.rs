@@ -1,10 +1,10 @@
 //! The records of a run, and its verdict.
 
+use guestwire_protocol::Text;
 use guestwire_protocol::gemini::{
     self, Event, FailureKind, Problem, Role, RunResult, Severity, ToolResult,
 };
 use guestwire_protocol::internal::IndentedGemini;
-use guestwire_protocol::{Text, Timestamp};
 
 use super::tokens;
 use crate::model::{Cause, Exit, Measure, Status};
@@ -48,7 +48,7 @@ enum Stage {
 
 impl Stdout {
     fn read_event(&mut self, event: &Event, run: &mut Run) {
-        run.set_time(event.timestamp().as_ref().and_then(Timestamp::instant));
+        run.set_timestamp(event.timestamp().as_ref());
         match event {
             Event::Init(init) => {
                 let (id, model) = (init.session_id.as_deref(), init.model.as_deref());

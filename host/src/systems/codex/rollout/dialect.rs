@@ -7,7 +7,7 @@ use guestwire_protocol::codex::session::{
     CollabCallItem, Entry, Event, Item, ResponseItem, ReviewEnd, SessionMeta, SubAgentItem,
     TaskComplete, TokenInfo, TokenUsage, Tokens, TurnComplete, TurnError,
 };
-use guestwire_protocol::{Nullable, Text, Timestamp, WireForm};
+use guestwire_protocol::{Nullable, Text, WireForm};
 
 use super::calls::{Calls, Mode, join_text};
 use super::history::History;
@@ -349,7 +349,7 @@ impl Dialect for Rollout {
         };
         if self.history.is_own(entry) {
             run.identify(&Identity::of(file.thread_id.as_deref()));
-            run.set_time(entry.timestamp().as_ref().and_then(Timestamp::instant));
+            run.set_timestamp(entry.timestamp().as_ref());
             self.read_entry(entry, file, run);
         } else if let Entry::Event(line) = entry
             && let Event::TokenCount(count) = &line.payload
