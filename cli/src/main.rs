@@ -13,6 +13,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use guestwire_protocol::Format;
 
+/// A record makes many small allocations, and the system's allocator took a seventh of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Reads and writes the event streams of sandboxed agents and tasks.
 #[derive(Debug, Parser)]
 #[command(version, max_term_width = 100, after_help = epilogue())]

@@ -1,5 +1,6 @@
 //! The one or two files of a recorded run, read as their follower asks.
 
+use std::cell::RefCell;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -12,12 +13,18 @@ use guestwire_protocol::Format;
 use indicatif::ProgressBar;
 
 use super::hints::{HINT_SAMPLE, Unwrapping, explain_undetected};
-use super::source::{Head, READ_SIZE, Source, read_some};
+use super::source::{Head, READ_SIZE, Source};
+
+thread_local! {
+    /// To clear a buffer for each of many small files would cost more than to read them.
+    static CHUNK: RefCell<Vec<u8>> = RefCell::new(vec![0; READ_SIZE]);
+}
 
 pub struct Files {
     stdout: Source,
     stderr: Option<Source>,
-    chunk: Vec<u8>,
+    /// How many bytes have been read.
+    length: u64,
     /// The start of stdout, to explain why it has no format.
     head: Vec<u8>,
     /// Held back until all that was read before it is out.
@@ -26,8 +33,7 @@ pub struct Files {
 
 impl Files {
     pub fn new(stdout: Source, stderr: Option<Source>) -> Self {
-        let chunk = vec![0; stdout.first_read_size()];
-        Self { stdout, stderr, chunk, head: Vec::new(), error: None }
+        Self { stdout, stderr, length: 0, head: Vec::new(), error: None }
     }
 
     pub fn open(
@@ -99,17 +105,15 @@ impl Files {
             (Pipe::Stderr, Some(stderr)) => stderr,
             _ => &mut self.stdout,
         };
-        match read_some(&mut source.bytes, &mut self.chunk) {
+        CHUNK.with_borrow_mut(|chunk| match source.read(chunk) {
             Ok(bytes) => {
+                self.length += bytes.len() as u64;
                 let result = follower.take(pipe, Ok(bytes));
                 if follower.format().is_none()
                     && pipe == Pipe::Stdout
                     && self.head.len() < HINT_SAMPLE
                 {
                     self.head.extend_from_slice(bytes);
-                }
-                if bytes.len() == self.chunk.len() {
-                    self.chunk.resize(READ_SIZE, 0);
                 }
                 result
             }
@@ -118,7 +122,12 @@ impl Files {
                 self.error = Some(cannot_read(&source.name, error));
                 result
             }
-        }
+        })
+    }
+
+    /// How long they are, if they have been read to their ends.
+    pub fn spent_length(&self) -> Option<u64> {
+        (self.stdout.is_spent() && self.stderr.is_none()).then_some(self.length)
     }
 
     /// Whether they could be read to their ends.

@@ -21,6 +21,7 @@ use guestwire_host::Follower;
 use guestwire_protocol::{AnyRecord, Format};
 
 use crate::sizes::parse_bytes;
+pub use files::Files;
 pub use hints::{Ambiguous, NotALog};
 use hints::{LineHint, Unwrapping, explain_undetected};
 pub use observer::Observer;

@@ -121,17 +121,8 @@ pub struct Recorded {
 }
 
 impl Recorded {
-    /// Opens the files, and reads as much as it takes to know their wrapper and format.
-    pub fn open(
-        phase: ThymePhase,
-        options: &DecodeOptions,
-        stdout: &Path,
-        stderr: Option<&Path>,
-    ) -> Result<Self> {
-        Self::of_files(Files::open(Some(stdout), stderr, None)?, phase, options)
-    }
-
-    fn of_files(mut files: Files, phase: ThymePhase, options: &DecodeOptions) -> Result<Self> {
+    /// Reads as much of the files as it takes to know their wrapper and format.
+    pub fn of_files(mut files: Files, phase: ThymePhase, options: &DecodeOptions) -> Result<Self> {
         let mut options = options.clone();
         let follower = |options: &DecodeOptions| options.follower().with_thyme_phase(phase);
         let following = if !files.has_stderr() {
@@ -155,7 +146,7 @@ impl Recorded {
         Self::start(files, following, &options, Unwrapping::Any)
     }
 
-    /// The same, but its items keep their bytes: it is unwrapped only by `--container-log`.
+    /// Opens a run whose items keep their bytes: it is unwrapped only by `--container-log`.
     pub fn open_verbatim(
         options: &DecodeOptions,
         stdout: Option<&Path>,
@@ -201,6 +192,16 @@ impl Recorded {
     pub fn with_detail(mut self, detail: Detail) -> Self {
         self.follower.set_detail(detail);
         self
+    }
+
+    /// Does some of its work now, if it leaves out details.
+    pub fn work_ahead(&mut self) {
+        self.follower.work_ahead();
+    }
+
+    /// Its length, if it is all in memory and has no file open.
+    pub fn held_length(&self) -> Option<u64> {
+        self.files.spent_length()
     }
 
     /// What messages call it.

@@ -29,8 +29,10 @@ pub struct Source {
 
 /// Who may still be writing an input.
 enum Writer {
-    /// It is a plain file of this length.
-    Nobody(u64),
+    /// It is a plain file.
+    Nobody,
+    /// It was one, and nothing is left of it to read.
+    Closed,
     OfStdin,
     OfPipe(File),
     OfGrowingFile(GrowingFile),
@@ -51,6 +53,12 @@ impl Source {
         Self::of_raw(name, open_raw(path, progress))
     }
 
+    /// Opens what is known to be a plain file.
+    pub fn open_plain(path: &Path) -> Result<Self> {
+        let opened = File::open(path).map(|file| (Box::new(file) as _, Writer::Nobody));
+        Self::of_raw(path.to_string_lossy().into_owned(), opened)
+    }
+
     /// Opens a file that never ends.
     pub fn open_growing(path: &Path) -> Result<Self> {
         let opened = GrowingFile::open(path)
@@ -65,19 +73,31 @@ impl Source {
         Ok(Self { name, bytes, writer })
     }
 
-    /// How much to read at first. To clear a whole buffer for each of many small files would cost
-    /// more than to read them.
-    pub fn first_read_size(&self) -> usize {
-        match self.writer {
-            Writer::Nobody(length) if length < READ_SIZE as u64 => length as usize + 1,
-            _ => READ_SIZE,
+    /// Reads what there is, which is nothing at the end of input. A plain file fills `chunk`, unless
+    /// it ends, and is then closed at once.
+    pub fn read<'a>(&mut self, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
+        let mut length = read_some(&mut self.bytes, chunk)?.len();
+        while matches!(self.writer, Writer::Nobody) && (1..chunk.len()).contains(&length) {
+            match read_some(&mut self.bytes, &mut chunk[length..]) {
+                Ok(more @ [_, ..]) => length += more.len(),
+                end => {
+                    self.bytes = Box::new(Ending(end.err()));
+                    self.writer = Writer::Closed;
+                }
+            }
         }
+        Ok(&chunk[..length])
+    }
+
+    /// Whether all of it has been read.
+    pub fn is_spent(&self) -> bool {
+        matches!(self.writer, Writer::Closed)
     }
 
     /// Whether its writer has paused, rather than merely fallen behind.
     pub fn is_quiet(&self) -> bool {
         match &self.writer {
-            Writer::Nobody(_) => false,
+            Writer::Nobody | Writer::Closed => false,
             Writer::OfStdin => stdin_is_quiet(),
             Writer::OfPipe(pipe) => is_quiet(pipe),
             Writer::OfGrowingFile(file) => file.stays_quiet(QUIET),
@@ -102,7 +122,7 @@ impl Source {
                 }
                 Err(error) => {
                     detector.finish();
-                    rest = Box::new(Failing(Some(error)));
+                    rest = Box::new(Ending(Some(error)));
                 }
             }
             if detector.wants_more() && self.is_quiet() {
@@ -119,10 +139,10 @@ impl Source {
     }
 }
 
-/// An error that was met in reading ahead, kept for its turn.
-struct Failing(Option<io::Error>);
+/// The end that was met in reading ahead, with its error if it had one.
+struct Ending(Option<io::Error>);
 
-impl Read for Failing {
+impl Read for Ending {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
         self.0.take().map_or(Ok(0), Err)
     }
@@ -145,11 +165,8 @@ fn open_raw(
     let Some(path) = path else { return Ok((Box::new(io::stdin()), Writer::OfStdin)) };
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    let writer = if metadata.is_file() {
-        Writer::Nobody(metadata.len())
-    } else {
-        Writer::OfPipe(file.try_clone()?)
-    };
+    let writer =
+        if metadata.is_file() { Writer::Nobody } else { Writer::OfPipe(file.try_clone()?) };
     let Some(progress) = progress else { return Ok((Box::new(file), writer)) };
     progress.set_length(metadata.len());
     Ok((Box::new(progress.wrap_read(file)), writer))

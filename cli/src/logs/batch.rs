@@ -1,20 +1,18 @@
 //! Reading logs on all cores, and taking the results in the logs' order.
 
-use std::num::NonZero;
+use std::fmt;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fmt, panic, thread};
 
 use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::log::{Log, Reading};
+use super::cohort::in_cohorts;
+use super::log::{OpenLog, Reading};
+use super::parallel::{Turns, for_each_batch};
 use super::walk;
+use crate::input::{DecodeOptions, PhaseArg};
 use crate::output;
 use crate::render::counted;
-
-/// How many logs are read before their results are taken. Each result can hold a temporary file open.
-const BATCH: usize = 192;
 
 /// How many files there were of each kind.
 #[derive(Debug, Default)]
@@ -28,7 +26,9 @@ pub struct Census {
 /// Whatever cannot be read is named on stderr.
 pub fn read_all<T: Send>(
     paths: &[PathBuf],
-    read: impl Fn(&Log) -> Reading<T> + Sync,
+    options: &DecodeOptions,
+    phase: PhaseArg,
+    read: impl Fn(OpenLog<'_>) -> Reading<T> + Sync,
     mut take: impl FnMut(T) -> Result<()>,
 ) -> Result<Census> {
     let found = walk::find(paths);
@@ -39,17 +39,20 @@ pub fn read_all<T: Send>(
     // The bar draws itself only if stderr is a terminal, and clears itself when it is dropped.
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files, {eta} left")?;
     let progress = ProgressBar::new(found.logs.len() as u64).with_style(style);
-    let threads = thread::available_parallelism().map_or(1, NonZero::get);
-    let mut last_refusal = None;
-    for batch in found.logs.chunks(BATCH) {
-        let readings = map_in_parallel(batch, threads, |log| {
-            let reading = read(log);
+    let work = |turns: Turns<'_>| {
+        let opened = turns.map(|turn| (turn, found.logs[turn].open(options, phase)));
+        let read_one = |(turn, log)| {
+            let reading = Box::new(read(log));
             progress.inc(1);
-            reading
-        });
+            (turn, reading)
+        };
+        in_cohorts(opened).map(read_one).collect()
+    };
+    let mut last_refusal = None;
+    for_each_batch(found.logs.len(), work, |readings| {
         progress.suspend(|| {
-            for reading in readings {
-                match reading {
+            for (_, reading) in readings {
+                match *reading {
                     Reading::Whole(result) => {
                         census.logs += 1;
                         take(result)?;
@@ -65,39 +68,15 @@ pub fn read_all<T: Send>(
                     }
                 }
             }
-            anyhow::Ok(())
-        })?;
-    }
+            Ok(())
+        })
+    })?;
     if census.logs + census.unreadable == 0 {
         let only_refusal = last_refusal.filter(|_| census.skipped == 1);
         let none = || anyhow!("found no log among {}", counted(census.skipped, "file"));
         return Err(only_refusal.unwrap_or_else(none));
     }
     Ok(census)
-}
-
-fn map_in_parallel<T: Send>(
-    logs: &[Log],
-    threads: usize,
-    read: impl Fn(&Log) -> T + Sync,
-) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|index| Some((index, read(logs.get(index)?)))).collect::<Vec<_>>()
-    };
-    let mut results = thread::scope(|scope| {
-        // If no further thread can be had, those that there are do its share.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads.min(logs.len())).filter_map(spawn).collect();
-        let mut results = work();
-        for other in others {
-            results.extend(other.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
-        }
-        results
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 impl Census {

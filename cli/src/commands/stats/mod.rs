@@ -13,7 +13,7 @@ use guestwire_host::Activity;
 use guestwire_host::stats::{By, Prices, Query, Stats, Tally};
 
 use crate::input::{DecodeOptions, Observer, PhaseArg, Source};
-use crate::logs::{self, Log};
+use crate::logs::{self, OpenLog};
 use crate::output::Output;
 use crate::render::{Palette, StatsView, note_gaps};
 use period::Period;
@@ -69,11 +69,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         query = query.with_prices(read_prices(path)?);
     }
 
-    let read = |log: &Log| {
-        log.read(&args.options, args.phase, Tally::new(&query, &log.name()), Tally::finish)
+    let read = |log: OpenLog<'_>| {
+        let tally = Tally::new(&query, &log.name());
+        log.read(tally, Tally::finish)
     };
     let mut stats = Stats::default();
-    let census = logs::read_all(&args.paths, read, |totals| {
+    let census = logs::read_all(&args.paths, &args.options, args.phase, read, |totals| {
         stats.merge(totals);
         Ok(())
     })?;

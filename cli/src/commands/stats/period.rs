@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use guestwire_host::stats::Query;
 use jiff::civil::{Date, DateTime};
-use jiff::fmt::temporal::DateTimeParser;
+use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
@@ -44,7 +44,8 @@ impl Period {
             "--since is after --until"
         );
         Ok(query.with_period(since, until).with_calendar(move |time| {
-            Some(zone.to_datetime(Timestamp::try_from(time).ok()?).date().to_string())
+            let day = zone.to_datetime(Timestamp::try_from(time).ok()?).date();
+            Some(DateTimePrinter::new().date_to_string(&day))
         }))
     }
 }

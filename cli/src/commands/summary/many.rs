@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 
 use super::args::Args;
 use crate::input::{Observer, Redacted};
-use crate::logs::{self, Log};
+use crate::logs::{self, OpenLog};
 use crate::output::Output;
 use crate::render::{Palette, note_gaps, write_run_line, write_totals};
 
@@ -30,36 +30,38 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
     let (query, palette) = (Query::default(), Palette::for_stdout());
     let redactor = args.run.secrets.redactor()?;
-    let read = |log: &Log| {
+    let read = |log: OpenLog<'_>| {
         let file = log.name();
         let file = redactor.as_ref().map(|redactor| redactor.text(&file)).unwrap_or(file);
         let tally = (!args.json).then(|| Tally::new(&query, &file));
         let lister =
             Lister { args, palette, file, tally, entries: Entries::default(), list: List::new() };
         let redacted = Redacted { redactor: redactor.clone(), observer: lister };
-        log.read(&args.run.input.options, args.run.phase, redacted, |read| read.observer.finish())
+        log.read(redacted, |read| read.observer.finish())
     };
 
     let mut out = Output::new();
     let mut successes = io::BufWriter::new(SpooledTempFile::new(SUCCESSES_IN_MEMORY));
     let mut stats = Stats::default();
     let (mut entries, mut has_failure) = (0, false);
-    let census = logs::read_all(&paths, read, |(mut list, totals): (List, Stats)| {
-        entries += list.entries;
-        has_failure |= list.has_failure;
-        stats.merge(totals);
-        list.now.rewind()?;
-        list.later.rewind()?;
-        if args.json {
-            for line in BufReader::new(list.now).lines() {
-                out.json_line(&line?)?;
+    let (options, phase) = (&args.run.input.options, args.run.phase);
+    let census =
+        logs::read_all(&paths, options, phase, read, |(mut list, totals): (List, Stats)| {
+            entries += list.entries;
+            has_failure |= list.has_failure;
+            stats.merge(totals);
+            list.now.rewind()?;
+            list.later.rewind()?;
+            if args.json {
+                for line in BufReader::new(list.now).lines() {
+                    out.json_line(&line?)?;
+                }
+            } else {
+                io::copy(&mut list.now, &mut out)?;
+                io::copy(&mut list.later, &mut successes).context(NO_SPOOL)?;
             }
-        } else {
-            io::copy(&mut list.now, &mut out)?;
-            io::copy(&mut list.later, &mut successes).context(NO_SPOOL)?;
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
     let report = stats.into_report();
     if args.json {
         census.note_skipped();
