@@ -202,16 +202,16 @@ fn skip_strides(bytes: &[u8], at: usize) -> usize {
 /// character, or by the letter of any escape but `\"`, `\n` and `\t`.
 #[inline(always)]
 fn doubtful_pairs(window: &[u8; STRIDE + 2]) -> u64 {
-    let blocks = |bytes: &'_ [u8]| -> [u8x16; STRIDE / BLOCK] {
-        std::array::from_fn(|index| u8x16::new(bytes.as_chunks().0[index]))
-    };
-    let pairs = blocks(window).into_iter().zip(blocks(&window[1..]));
-    pairs.rfold(0, |found, (first, second)| {
+    let (firsts, seconds) = (window.as_chunks().0, window[1..].as_chunks().0);
+    let mut found = 0;
+    for index in 0..STRIDE / BLOCK {
+        let (first, second) = (u8x16::new(firsts[index]), u8x16::new(seconds[index]));
         let is = |bytes: u8x16, byte| bytes.cmp_eq(u8x16::splat(byte));
         let escapes = is(first, b'\\') & !(is(second, b'n') | is(second, b't'));
         let doubts = (escapes ^ is(second, b'"')) | controls(second);
-        found << BLOCK | u64::from(doubts.move_mask().cast_unsigned())
-    })
+        found |= u64::from(doubts.move_mask().cast_unsigned()) << (index * BLOCK);
+    }
+    found
 }
 
 #[inline(always)]
