@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::Item;
 use guestwire_conformance::check::{Checker, Rule};
+use guestwire_host::internal::Detail;
 use guestwire_host::{ActivityKind, Cause, Exit, Follower, Outcome, Pipe, Status, Update, Usage};
 use guestwire_protocol::AnyRecord;
 
@@ -28,18 +29,21 @@ struct Followed {
 
 /// Panics if a law does not hold for the stream, whose items are `items`.
 pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
-    let whole = follow(case, usize::MAX, End::Closed);
+    let follow = |read, end| follow(case, Detail::All, read, end);
+    let whole = follow(usize::MAX, End::Closed);
     each_token_once(&whole);
+    assert_eq!(whole, self::follow(case, Detail::Counts, usize::MAX, End::Closed));
     match case.seed % 4 {
-        0 => assert_eq!(whole, follow(case, 1 + usize::from(case.seed), End::Closed)),
+        0 => assert_eq!(whole, follow(1 + usize::from(case.seed), End::Closed)),
         1 => stops_early_exactly_when_unfinished(case, items, &whole),
-        2 => crash_is_named(&follow(case, usize::MAX, End::Crashed)),
-        _ => cut_adds_no_success(&whole, &follow(case, usize::MAX, End::ReadError)),
+        2 => crash_is_named(&follow(usize::MAX, End::Crashed)),
+        _ => cut_adds_no_success(&whole, &follow(usize::MAX, End::ReadError)),
     }
 }
 
-fn follow(case: &Case<'_>, read: usize, end: End) -> Followed {
+fn follow(case: &Case<'_>, detail: Detail, read: usize, end: End) -> Followed {
     let mut follower = Follower::new(case.decoder());
+    follower.set_detail(detail);
     let mut updates = Vec::new();
     for chunk in case.stream.chunks(read) {
         follower.feed(Pipe::Stdout, chunk).unwrap();

@@ -101,6 +101,29 @@ fn entries_come_in_the_order_of_arguments_and_then_of_names() {
 }
 
 #[test]
+fn many_logs_of_any_size_keep_their_order_and_their_verdicts() {
+    const READ_SIZE: usize = 64 << 10;
+    let (folder, logs) = (Folder::of(&[]), [(read(GOOD), "succeeded"), (read(BAD), "failed")]);
+    let (mut files, mut statuses) = (Vec::new(), Vec::new());
+    for number in 0..450 {
+        let (log, status) = &logs[usize::from(number % 3 == 0)];
+        let length = match number % 100 {
+            near @ 1..=3 => READ_SIZE + near - 2,
+            50 => 2 * READ_SIZE,
+            _ => log.len(),
+        };
+        let (first, rest) = log.split_once('\n').unwrap();
+        let file = format!("logs/{number:03}.jsonl");
+        folder.write(&file, format!("{first}{}\n{rest}", " ".repeat(length - log.len())));
+        files.push(file);
+        statuses.push(*status);
+    }
+    let summary = folder.run("summary --json logs");
+    assert_eq!(column(&summary, "file"), json!(files));
+    assert_eq!(column(&summary, "status"), json!(statuses));
+}
+
+#[test]
 fn a_file_that_is_reached_twice_is_read_once() {
     let summary = night().run("summary --json night/b night night/a.jsonl ./night");
     assert_eq!(

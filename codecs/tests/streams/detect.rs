@@ -73,6 +73,14 @@ fn every_rule_of_framing_holds_in_detection() {
 }
 
 #[test]
+fn a_records_own_tag_counts_wherever_another_formats_is_nested() {
+    let (tag, nested) = (r#""type":"turn_start""#, r#""x":{"type":"thread.started"}"#);
+    for record in [format!("{{{tag},{nested}}}\n"), format!("{{{nested},{tag}}}\n")] {
+        assert_eq!(detect(Detector::new(), record.repeat(2)), Ok(Format::Pi), "{record}");
+    }
+}
+
+#[test]
 fn a_decision_is_final() {
     let others = "{\"type\":\"get_state\"}\n".repeat(5);
     assert_eq!(detect_live(format!("{START}{others}")), Some(Format::Pi));

@@ -20,6 +20,7 @@ mod remote;
 mod replay;
 #[cfg(feature = "tokio")]
 mod session;
+mod skimming;
 mod snapshots;
 mod stats;
 #[cfg(all(unix, feature = "tokio"))]

@@ -2,8 +2,6 @@
 
 use std::time::{Duration, SystemTime};
 
-use guestwire_host::internal::Detail;
-use guestwire_host::protocol::Format;
 use guestwire_host::stats::{By, Group, Prices, Query, Report, Stats, Tally};
 use guestwire_host::{Activity, ActivityKind, Follower, Outcome, Pipe, RunId, Status, Usage};
 
@@ -23,13 +21,13 @@ fn log(name: &str) -> String {
     String::from_utf8(recording(&format!("{name}.jsonl"))).unwrap()
 }
 
-fn follow(mut follower: Follower, log: &[u8]) -> Vec<Activity> {
+pub fn follow(mut follower: Follower, log: &[u8]) -> Vec<Activity> {
     follower.feed(Pipe::Stdout, log).unwrap();
     follower.finish(None).unwrap();
     take_activities(&mut follower)
 }
 
-fn tally(query: &Query, file: &str, activities: &[Activity]) -> Stats {
+pub fn tally(query: &Query, file: &str, activities: &[Activity]) -> Stats {
     let mut tally = Tally::new(query, file);
     for activity in activities {
         tally.add(activity);
@@ -440,28 +438,4 @@ mod cost {
     fn tokens(Usage { input, output, cache_read, cache_write, .. }: Usage) -> f64 {
         [input, output, cache_read, cache_write].into_iter().flatten().sum::<u64>() as f64
     }
-}
-
-#[test]
-fn leaving_out_texts_changes_no_outcome_and_no_total() {
-    let query = Query::by(By::ALL.iter().copied());
-    let mut shortened = 0;
-    for file in guestwire_fixtures::recordings() {
-        let Some(format) = file.format.and_then(|name| name.parse::<Format>().ok()) else {
-            continue;
-        };
-        for log in [&file.bytes[..], &file.bytes[..file.bytes.len() / 2]] {
-            let [all, counts] = [Detail::All, Detail::Counts].map(|detail| {
-                let mut follower = Follower::new(format);
-                follower.set_detail(detail);
-                follow(follower, log)
-            });
-            let report = |activities| tally(&query, "log", activities).into_report();
-            assert_eq!(counts.len(), all.len(), "{}", file.path);
-            assert_eq!(outcomes(&counts), outcomes(&all), "{}", file.path);
-            assert_eq!(report(&counts), report(&all), "{}", file.path);
-            shortened += usize::from(counts != all);
-        }
-    }
-    assert!(shortened > 100);
 }

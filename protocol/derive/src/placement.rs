@@ -147,6 +147,10 @@ mod tests {
         => "put all options in one `#[wire(...)]`");
     case!(new_and_init: "", "struct S { #[wire(new, init = 1)] a: Option<u8> }"
         => "`new` and `init` rule each other out");
+    case!(skim_on_a_required_field: "", "struct S { #[wire(skim)] a: u8 }"
+        => "`skim` has no meaning on a field that is no `Option`");
+    case!(skim_and_skim_lines: "", "struct S { #[wire(skim, skim_lines = 1)] a: Option<u8> }"
+        => "`skim` and `skim_lines` rule each other out");
     case!(name_and_has: r#"tag = "t""#, r#"enum E { #[wire("a", has = "b")] A(S) }"#
         => "`\"name\"` and `has` rule each other out");
     case!(half_a_fixed_tag: r#"tag = "t""#, "struct S {}" => "a fixed tag needs both `\"name\"` and `tag`");

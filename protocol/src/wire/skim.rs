@@ -1,7 +1,7 @@
 //! Reading a record only to judge and count it.
 //!
 //! Most of a saved session is text that no verdict or total depends on, and to check text takes
-//! less time than to keep it. A skimmed record is valid, and has a type, exactly if the whole one does.
+//! less time than to keep it. What is left out is still checked, so a damaged record is never missed.
 
 use super::{Members, Wire};
 

@@ -6,6 +6,7 @@ mod documents;
 mod drift;
 mod evolution;
 mod invocation;
+mod strings;
 mod thyme;
 mod tree;
 mod values;

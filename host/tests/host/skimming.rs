@@ -1,0 +1,112 @@
+//! A follower that leaves out details gives the same outcomes and totals, whatever it reads.
+
+use std::collections::HashSet;
+
+use guestwire_host::Follower;
+use guestwire_host::internal::Detail;
+use guestwire_host::protocol::Format;
+use guestwire_host::protocol::internal::leading_members;
+use guestwire_host::stats::{By, Query};
+use serde_json::{Value, json};
+
+use crate::outcomes;
+use crate::stats::{follow, tally};
+
+fn with_detail(format: Format, detail: Detail) -> Follower {
+    let mut follower = Follower::new(format);
+    follower.set_detail(detail);
+    follower
+}
+
+/// Gives whether anything was left out.
+#[track_caller]
+fn assert_same_counts(format: Format, log: &[u8], what: &str) -> bool {
+    let [all, counts] =
+        [Detail::All, Detail::Counts].map(|it| follow(with_detail(format, it), log));
+    let query = Query::by(By::ALL.iter().copied());
+    let report = |activities| tally(&query, "log", activities).into_report();
+    assert_eq!(counts.len(), all.len(), "{what}");
+    assert_eq!(outcomes(&counts), outcomes(&all), "{what}");
+    assert_eq!(report(&counts), report(&all), "{what}");
+    counts != all
+}
+
+fn recordings() -> impl Iterator<Item = (String, Format, Vec<u8>)> {
+    let files = guestwire_fixtures::recordings().into_iter();
+    files.filter_map(|file| Some((file.path.to_string(), file.format?.parse().ok()?, file.bytes)))
+}
+
+#[test]
+fn every_recording_counts_the_same_whole_and_cut() {
+    let mut shortened = 0;
+    for (path, format, bytes) in recordings() {
+        for log in [&bytes[..], &bytes[..bytes.len() / 2]] {
+            shortened += usize::from(assert_same_counts(format, log, &path));
+        }
+    }
+    assert!(shortened > 100);
+}
+
+#[test]
+fn every_recording_has_the_same_outcomes_without_its_activities() {
+    for (path, format, bytes) in recordings() {
+        let [all, bare] =
+            [Detail::All, Detail::Outcomes].map(|it| follow(with_detail(format, it), &bytes));
+        assert_eq!(outcomes(&bare), outcomes(&all), "{path}");
+    }
+}
+
+/// The path and the text of each value in `json`, down to `depth`. Of a list, only the first counts.
+fn values(json: &str, depth: usize) -> Vec<(String, &str)> {
+    let members = leading_members(json.trim_start_matches('[')).filter(|_| depth > 0);
+    let within = |(key, value)| {
+        let all = values(value, depth - 1).into_iter().chain([(String::new(), value)]);
+        all.map(move |(path, value)| (format!("/{key}{path}"), value))
+    };
+    members.flat_map(within).collect()
+}
+
+#[test]
+fn a_damaged_member_of_a_codex_session_counts_the_same() {
+    let mut sessions: Vec<_> = recordings().filter(|it| it.1 == Format::CodexSession).collect();
+    sessions.sort_by_key(|(_, _, bytes)| bytes.len());
+    let mut tried = HashSet::new();
+    for (file, format, bytes) in sessions {
+        let log = String::from_utf8(bytes).unwrap();
+        for values in log.lines().map(|line| values(line, 3)) {
+            let tags = values.iter().filter(|(path, _)| path.ends_with("/type"));
+            let kind: String = tags.map(|(_, tag)| *tag).collect();
+            for (path, value) in values.iter().filter(|it| tried.insert(format!("{kind}{}", it.0)))
+            {
+                let start = value.as_ptr().addr() - log.as_ptr().addr();
+                for damage in ["[7]", r#""1\n2\n3\n4\n5\n6\x""#] {
+                    let damaged = [&log[..start], damage, &log[start + value.len()..]].concat();
+                    let what = format!("{file} with {damage} at {path} of {kind}");
+                    assert_same_counts(format, damaged.as_bytes(), &what);
+                }
+            }
+        }
+    }
+    assert!(tried.len() > 500, "{}", tried.len());
+}
+
+#[test]
+fn only_the_header_of_a_tools_output_can_fail_its_call() {
+    let item = |payload: Value| json!({"type": "response_item", "payload": payload});
+    let call = item(json!({"type": "function_call", "name": "shell", "call_id": "c"}));
+    let blocks = |text: &str| {
+        let block = |text| json!({"type": "input_text", "text": text});
+        text.splitn(2, '\n').map(block).collect()
+    };
+    for (lines_ahead, errors) in [(0, 1), (4, 1), (5, 0)] {
+        let text = "Wall \"time\": \\n \u{1F600}\r\n".repeat(lines_ahead) + "Exit code: 10\nmore\n";
+        for output in [json!(text), blocks(&text)] {
+            let result = json!({"type": "function_call_output", "call_id": "c", "output": output});
+            let log = format!("{call}\n{}\n", item(result));
+            for detail in [Detail::All, Detail::Counts] {
+                let activities = follow(with_detail(Format::CodexSession, detail), log.as_bytes());
+                assert_eq!(outcomes(&activities)[0].tool_errors, Some(errors), "{log}");
+            }
+        }
+    }
+}
