@@ -19,6 +19,7 @@ from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 RECORDINGS = FIXTURES / "recordings"
+LONG_CODEX = FIXTURES / "bench/codex/long-run-0.177.3.session.jsonl.gz"
 FIRST_DAY = datetime(2026, 9, 1, tzinfo=timezone.utc)
 DAYS = 90
 MOST_PARTS = 60
@@ -138,12 +139,20 @@ def codex(first: datetime, rng: random.Random) -> Iterator[File]:
     """A rollout's totals are cumulative, so recordings are not joined. One is long instead."""
     forks = [["resume-second", "fork"], ["legacy-resumed", "legacy-fork"]]
     if rng.random() < 0.002:
-        paths = [FIXTURES / "bench/codex/long-run-0.177.3.session.jsonl.gz"]
+        paths = [LONG_CODEX]
     elif rng.random() < FORK_SHARE:
         paths = [saved_session(f"codex/{case}-0.177.3") for case in rng.choice(forks)]
     else:
         path = rng.choice(recordings("codex/*.session.jsonl", "child|fork"))
         paths = [path, *recordings(f"codex/{path.name.replace('.session', '.child.*')}")]
+    return rollouts(paths, first, rng)
+
+
+def long_codex(first: datetime, rng: random.Random) -> Iterator[File]:
+    return rollouts([LONG_CODEX], first, rng)
+
+
+def rollouts(paths: list[Path], first: datetime, rng: random.Random) -> Iterator[File]:
     for text in renew(paths, first, rng):
         thread = json.loads(text.partition("\n")[0])["payload"]["id"]
         yield f"{first:%Y/%m/%d}/rollout-{first:%Y-%m-%dT%H-%M-%S}-{thread}.jsonl", text
@@ -170,22 +179,28 @@ def pi(first: datetime, rng: random.Random) -> Iterator[File]:
         yield file(forked, go_on(history, forked), parentSession=f"{FOLDER}/{parent[0]}")
 
 
-AGENTS: dict[str, tuple[str, Callable[[datetime, random.Random], Iterator[File]]]] = {
+Session = Callable[[datetime, random.Random], Iterator[File]]
+
+AGENTS: dict[str, tuple[str, Session]] = {
     "claude": (".claude/projects", claude),
     "codex": (".codex/sessions", codex),
     "pi": (".pi/agent/sessions", pi),
 }
 
 
+def write(home: Path, agent: str, session: Session, size: int) -> None:
+    folder, rng, written = home / AGENTS[agent][0], random.Random(agent), 0
+    while written < size:
+        first = FIRST_DAY + timedelta(seconds=rng.randrange(DAYS * 24 * 3600))
+        for relative, text in session(first, rng):
+            path = folder / relative
+            path.parent.mkdir(parents=True, exist_ok=True)
+            written += path.write_bytes(text.replace(FOLDER, str(folder), 1).encode())
+
+
 def generate(home: Path, size: int) -> None:
-    for name, (folder, session) in AGENTS.items():
-        rng, written = random.Random(name), 0
-        while written < size:
-            first = FIRST_DAY + timedelta(seconds=rng.randrange(DAYS * 24 * 3600))
-            for relative, text in session(first, rng):
-                path = home / folder / relative
-                path.parent.mkdir(parents=True, exist_ok=True)
-                written += path.write_bytes(text.replace(FOLDER, str(home / folder), 1).encode())
+    for agent, (_, session) in AGENTS.items():
+        write(home, agent, session, size)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ SMALL_LOGS = [
 ]
 LOG_COUNTS = [20_000, 200_000]
 ROUNDS = 3
+ROUNDS_WITH_CCUSAGE = 15
 CCUSAGE_KEYS = {
     "input": "inputTokens",
     "output": "outputTokens",
@@ -62,8 +63,8 @@ def measure(command: Command, home: Path) -> Measurement:
     return Measurement(cpu_seconds_of_children() - before, peak, child.stdout)
 
 
-def race(commands: list[Command], home: Path) -> list[Measurement]:
-    rounds = [[measure(command, home) for command in commands] for _ in range(ROUNDS)]
+def race(commands: list[Command], home: Path, count: int = ROUNDS) -> list[Measurement]:
+    rounds = [[measure(command, home) for command in commands] for _ in range(count)]
     return [min(turns) for turns in zip(*rounds, strict=True)]
 
 
@@ -96,20 +97,20 @@ def daily_tokens(theirs: Measurement, ours: Measurement) -> tuple[Tokens, Tokens
     return their_tokens, our_tokens
 
 
-def compare_with_ccusage(guestwire: Path, ccusage: Path, home: Path) -> None:
-    print_heading("Sessions", "Files", "Tokens", "ccusage", "`stats`", "Share")
-    for agent, (folder, _) in sessions.AGENTS.items():
-        theirs, ours = race(daily_commands(guestwire, ccusage, agent), home)
-        their_tokens, our_tokens = daily_tokens(theirs, ours)
-        if their_tokens != our_tokens:
-            raise SystemExit(f"{agent}: {our_tokens - their_tokens} {their_tokens - our_tokens}")
-        print_row(
-            agent,
-            f"{len(list((home / folder).rglob('*.jsonl'))):,}",
-            f"{our_tokens.total():,}",
-            *(f"{part.seconds:.2f} s, {part.mebibytes:.0f} MiB" for part in (theirs, ours)),
-            f"{ours.seconds / theirs.seconds:.2f}",
-        )
+def compare_with_ccusage(
+    guestwire: Path, ccusage: Path, agent: str, title: str, home: Path
+) -> None:
+    theirs, ours = race(daily_commands(guestwire, ccusage, agent), home, ROUNDS_WITH_CCUSAGE)
+    their_tokens, our_tokens = daily_tokens(theirs, ours)
+    if their_tokens != our_tokens:
+        raise SystemExit(f"{title}: {our_tokens - their_tokens} {their_tokens - our_tokens}")
+    print_row(
+        title,
+        f"{len(list((home / sessions.AGENTS[agent][0]).rglob('*.jsonl'))):,}",
+        f"{our_tokens.total():,}",
+        *(f"{part.seconds:.2f} s, {part.mebibytes:.0f} MiB" for part in (theirs, ours)),
+        f"{ours.seconds / theirs.seconds:.2f}",
+    )
 
 
 def compare_disputed(guestwire: Path, ccusage: Path, scratch: Path) -> None:
@@ -157,7 +158,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         sessions.generate(home, SESSION_BYTES)
-        compare_with_ccusage(guestwire, ccusage, home)
+        sessions.write(home / "long", "codex", sessions.long_codex, SESSION_BYTES)
+        print_heading("Sessions", "Files", "Tokens", "ccusage", "`stats`", "Share")
+        for agent in sessions.AGENTS:
+            compare_with_ccusage(guestwire, ccusage, agent, agent, home)
+        compare_with_ccusage(guestwire, ccusage, "codex", "codex, all long", home / "long")
         compare_disputed(guestwire, ccusage, home / "disputed")
         print_heading("Logs", "Command", "One file", "Reading", "Folder", "Ratio", "Memory")
         for recording in SMALL_LOGS:

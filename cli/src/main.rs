@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use guestwire_protocol::Format;
 
-/// A record makes many small allocations, and the system's allocator took a seventh of the time.
+/// A record makes many small allocations, which are slower with the system's allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

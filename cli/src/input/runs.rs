@@ -223,8 +223,24 @@ impl Recorded {
         let mut observer = Redacted { redactor: self.redactor.take(), observer };
         let (mut last_source, mut was_idle) = (None, false);
         loop {
-            let update = match self.follower.step() {
-                Step::Update(update) => update,
+            let step = self.follower.step();
+            if let (Step::Update(_), Some(source)) = (&step, self.follower.source())
+                && last_source.replace(source.number) != Some(source.number)
+            {
+                observer.turn_to(source)?;
+            }
+            match step {
+                Step::Update(Update::Item(pipe, item)) => {
+                    self.hint.check(&item, self.format, self.files.name());
+                    observer.item(pipe, &item)?;
+                }
+                Step::Update(Update::Activity(activity)) => observer.activity(activity)?,
+                Step::Update(Update::Finished(outcome)) => {
+                    observer.finished(outcome)?;
+                    self.note_passed_over();
+                    return self.files.into_result();
+                }
+                Step::Update(_) => {}
                 Step::Read(pipe) => {
                     observer.pause()?;
                     was_idle = !was_idle && self.files.is_idle();
@@ -233,30 +249,8 @@ impl Recorded {
                     } else {
                         self.files.read(pipe, &mut self.follower)?;
                     }
-                    continue;
                 }
-                Step::Finish => {
-                    self.follower.finish(self.ending, self.storage.take())?;
-                    continue;
-                }
-            };
-            if let Some(source) = self.follower.source()
-                && last_source.replace(source.number) != Some(source.number)
-            {
-                observer.turn_to(source)?;
-            }
-            match update {
-                Update::Item(pipe, item) => {
-                    self.hint.check(&item, self.format, self.files.name());
-                    observer.item(pipe, &item)?;
-                }
-                Update::Activity(activity) => observer.activity(activity)?,
-                Update::Finished(outcome) => {
-                    observer.finished(outcome)?;
-                    self.note_passed_over();
-                    return self.files.into_result();
-                }
-                _ => {}
+                Step::Finish => self.follower.finish(self.ending, self.storage.take())?,
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Taking several small logs through each kind of work together.
 //!
 //! To read one log runs through more code than a processor's caches hold, and a small log is over
-//! before any of it has been used twice. In cohorts, a folder takes a quarter less time.
+//! before any of it has been used twice. In a cohort, each part of that code serves many logs in a row.
 
 use super::log::OpenLog;
 

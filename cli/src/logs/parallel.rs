@@ -26,6 +26,11 @@ pub fn for_each_batch<T: Send>(
         work(&mut turns.take_while(|job| batch.contains(job)))
     };
     let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
+    // The allocator asks for huge pages, which save a little time and cost each thread 4 MiB.
+    #[cfg(target_os = "linux")]
+    if threads > 8 {
+        _ = rustix::thread::disable_transparent_huge_pages(true);
+    }
     thread::scope(|scope| {
         let start_helper = |_| {
             let ((ask, batches), (answer, results)) = (mpsc::channel(), mpsc::channel());

@@ -93,36 +93,44 @@ impl ItemPipe {
     /// Decodes the next item into `next`, if it is whole. Gives whether there is one.
     #[inline]
     pub fn has_item(&mut self) -> bool {
-        if self.is_unsearched
-            && self.next.is_none()
-            && let Some(decoder) = &mut self.decoder
-        {
-            self.next = match self.flow {
-                Flow::Open => decoder.decode(&mut self.buffer),
-                _ => decoder.decode_eof(&mut self.buffer),
-            };
-            if let (Some(offsets), Some(item)) = (&mut self.offsets, &mut self.next) {
-                offsets.place(item);
-            }
-            self.is_unsearched = self.next.is_some();
+        if self.is_unsearched && self.next.is_none() {
+            self.next = self.decode();
         }
         self.next.is_some()
     }
 
     /// Takes some of the records that come next, up to the first item that is no typed one.
     pub fn take_typed_records(&mut self) -> Vec<Item<AnyRecord>> {
-        let is_typed = |item: &mut Item<AnyRecord>| item.record().is_some_and(Record::is_typed);
-        let (mut records, mut length) = (Vec::new(), 0);
-        while records.len() < BATCH_RECORDS
-            && length < BATCH_BYTES
-            && self.has_item()
-            && let Some(item) = self.next.take_if(is_typed)
-        {
+        if !self.has_item() || !self.next.as_ref().is_some_and(is_typed_record) {
+            return Vec::new();
+        }
+        let mut records = Vec::with_capacity(BATCH_RECORDS);
+        records.extend(self.next.take());
+        let mut length = records[0].length;
+        while records.len() < BATCH_RECORDS && length < BATCH_BYTES {
+            let Some(item) = self.decode() else { break };
+            if !is_typed_record(&item) {
+                self.next = Some(item);
+                break;
+            }
             length += item.length;
-            records.reserve_exact(BATCH_RECORDS - records.len());
             records.push(item);
         }
         records
+    }
+
+    #[inline]
+    fn decode(&mut self) -> Option<Item<AnyRecord>> {
+        let decoder = self.decoder.as_mut()?;
+        let mut item = match self.flow {
+            Flow::Open => decoder.decode(&mut self.buffer),
+            _ => decoder.decode_eof(&mut self.buffer),
+        };
+        if let (Some(offsets), Some(item)) = (&mut self.offsets, &mut item) {
+            offsets.place(item);
+        }
+        self.is_unsearched = item.is_some();
+        item
     }
 
     /// The error that it ended with, once, when its items are used up.
@@ -134,6 +142,10 @@ impl ItemPipe {
         let flow = std::mem::replace(&mut self.flow, Flow::Closed);
         if let Flow::Broken(error) = flow { Some(error) } else { None }
     }
+}
+
+fn is_typed_record(item: &Item<AnyRecord>) -> bool {
+    item.record().is_some_and(Record::is_typed)
 }
 
 /// What looks like a record on the wrong pipe is not one.

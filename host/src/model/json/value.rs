@@ -102,8 +102,8 @@ written_as! {
 
 /// Whether `time` lies in the years 1970 to 9999, and so has a spelling.
 pub fn is_writable(time: &SystemTime) -> bool {
-    const START_OF_10000: u64 = 253_402_300_800;
-    time.duration_since(UNIX_EPOCH).is_ok_and(|since| since.as_secs() < START_OF_10000)
+    let start_of_10000 = UNIX_EPOCH.checked_add(Duration::from_secs(253_402_300_800));
+    *time >= UNIX_EPOCH && start_of_10000.is_none_or(|end| *time < end)
 }
 
 /// RFC 3339 with milliseconds, or with nanoseconds where the time has them.
