@@ -8,8 +8,12 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
+use crate::memory;
+
 /// How many jobs are done before their results are taken. Each result can hold a temporary file open.
 const BATCH: usize = 192;
+
+const MOST_THREADS_WITH_HUGE_PAGES: usize = 8;
 
 /// The numbers of the jobs that fall to one thread. Each is claimed only when it is asked for.
 pub type Turns<'a> = &'a mut dyn Iterator<Item = usize>;
@@ -26,10 +30,8 @@ pub fn for_each_batch<T: Send>(
         work(&mut turns.take_while(|job| batch.contains(job)))
     };
     let threads = thread::available_parallelism().map_or(1, NonZero::get).min(count);
-    // The allocator asks for huge pages, which save a little time and cost each thread 4 MiB.
-    #[cfg(target_os = "linux")]
-    if threads > 8 {
-        _ = rustix::thread::disable_transparent_huge_pages(true);
+    if threads > MOST_THREADS_WITH_HUGE_PAGES {
+        memory::forgo_huge_pages();
     }
     thread::scope(|scope| {
         let start_helper = |_| {

@@ -11,6 +11,7 @@ use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, Format};
 
 use crate::input::{InputArgs, Observer, Streams};
+use crate::memory;
 use crate::output::{Output, inert};
 use crate::render::counted;
 
@@ -31,6 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    // With all the open runs that it may keep, they would take it past its bound on memory.
+    memory::forgo_huge_pages();
     let check = match args.input.open_unwrapped()? {
         Streams::Plain(mut stream) => {
             let mut check = Check::new(&stream.name, args.json);
