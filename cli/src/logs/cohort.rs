@@ -1,7 +1,7 @@
 //! Taking several small logs through each kind of work together.
 //!
-//! To read one log runs through more code than a processor's caches hold, and a small log is over
-//! before any of it has been used twice. In a cohort, each part of that code serves many logs in a row.
+//! Reading a log takes more code than a processor's caches hold, and a small log uses most of it
+//! only once. In a cohort, each part of that code serves many logs in a row.
 
 use super::log::OpenLog;
 

@@ -1,4 +1,5 @@
-//! Two pipes of a known format, merged into one engine. An item that the host will see is read only when its update is taken.
+//! Two pipes of a known format, merged into one engine. An item that the host will see is read only
+//! when its update is taken.
 
 use std::sync::Arc;
 

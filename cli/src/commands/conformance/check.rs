@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    // With all the open runs that it may keep, they would take it past its bound on memory.
+    // Huge pages would take a checker with many open runs past its bound on memory.
     memory::forgo_huge_pages();
     let check = match args.input.open_unwrapped()? {
         Streams::Plain(mut stream) => {
