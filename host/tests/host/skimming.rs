@@ -32,7 +32,7 @@ fn assert_same_counts(format: Format, log: &[u8], what: &str) -> bool {
 }
 
 fn recordings() -> impl Iterator<Item = (String, Format, Vec<u8>)> {
-    let files = guestwire_fixtures::recordings().into_iter();
+    let files = guestwire_fixtures::recordings();
     files.filter_map(|file| Some((file.path.to_string(), file.format?.parse().ok()?, file.bytes)))
 }
 
