@@ -80,7 +80,7 @@ impl Signatures {
 
     /// The formats that could find a record of a known type, or a marker, in `bytes`.
     pub fn search(&self, bytes: &[u8]) -> Found {
-        let mut found = Found::default();
+        let (mut found, outermost) = (Found::default(), outermost_length(bytes));
         for (finder, sign) in &self.signs {
             let mut rest = bytes;
             while let Some(at) = finder.find(rest) {
@@ -89,7 +89,7 @@ impl Signatures {
                 found.formats.0 |= sign.whatever_follows.0 | by_tag.map_or(0, |formats| formats.0);
                 found.signs += 1;
                 // What is nested in a record says nothing of its format.
-                if by_tag.is_some() && is_outermost(&bytes[..bytes.len() - rest.len()]) {
+                if by_tag.is_some() && bytes.len() - rest.len() <= outermost {
                     break;
                 }
             }
@@ -139,10 +139,10 @@ fn add_signs(format: Format, shape: Shape, signs: &mut BTreeMap<String, Sign>) {
     }
 }
 
-/// Whether `head` opens an object, and nothing within it.
-fn is_outermost(head: &[u8]) -> bool {
-    let opens_nothing = |rest| memchr::memchr3(b'{', b'[', b'\n', rest).is_none();
-    head.strip_prefix(b"{").is_some_and(opens_nothing)
+/// How far `bytes` goes in the object that it opens, before anything is nested or its line ends.
+fn outermost_length(bytes: &[u8]) -> usize {
+    let [b'{', rest @ ..] = bytes else { return 0 };
+    1 + memchr::memchr3(b'{', b'[', b'\n', rest).unwrap_or(rest.len())
 }
 
 fn quoted(key: &str) -> String {
