@@ -2,7 +2,7 @@
 
 use bytes::BytesMut;
 use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Depth, Framing, Recovery};
-use guestwire_protocol::{Format, WireFormat};
+use guestwire_protocol::{Format, Record, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long, unclassified};
 use crate::frame::{Frame, Framer, sse};
@@ -116,6 +116,15 @@ impl<F: WireFormat> Decoder<F> {
         self.next(buffer, true)
     }
 
+    /// Adds to `batch` the typed records that `bytes` starts with, until it has no room left, and
+    /// gives their length. They are whole lines, and their items do not hold their bytes.
+    ///
+    /// `bytes` starts where [`decode`](Self::decode) would. The caller takes the length off it.
+    #[doc(hidden)]
+    pub fn decode_typed_lines(&mut self, bytes: &[u8], batch: &mut Vec<Item<F::Record>>) -> usize {
+        if self.container_log.is_some() { 0 } else { self.stream.typed_lines(bytes, batch) }
+    }
+
     /// The items of a stream that is all in memory.
     pub fn decode_all(mut self, input: &[u8]) -> impl Iterator<Item = Item<F::Record>> + use<F> {
         let mut buffer = BytesMut::from(input);
@@ -183,6 +192,32 @@ impl<F: WireFormat> Stream<F> {
             bytes: frame.bytes,
             logged_at: None,
         })
+    }
+
+    fn typed_lines(&mut self, bytes: &[u8], batch: &mut Vec<Item<F::Record>>) -> usize {
+        let (Framing::Lines(rules), None) = (self.framing, &self.glued) else { return 0 };
+        let mut taken = 0;
+        while batch.len() < batch.capacity()
+            && let Some((content, length)) = self.framer.peek_line(&bytes[taken..], self.max_bytes)
+            && let Some(claimed) = line::claim(rules, content)
+        {
+            // Unlike `push`, this builds the item in its place.
+            let index = batch.len();
+            batch.resize_with(index + 1, || Item::new(unclassified()));
+            let item = &mut batch[index];
+            if claimed.decode(self.format, self.depth, &mut item.kind).is_err()
+                || !item.record().is_some_and(Record::is_typed)
+            {
+                batch.pop();
+                break;
+            }
+            (item.line, item.offset, item.length) = (self.line, self.offset, length as u64);
+            self.framer.advance();
+            self.line += 1;
+            self.offset += item.length;
+            taken += length;
+        }
+        taken
     }
 
     #[inline]

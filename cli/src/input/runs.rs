@@ -223,6 +223,11 @@ impl Recorded {
         let mut observer = Redacted { redactor: self.redactor.take(), observer };
         let (mut last_source, mut was_idle) = (None, false);
         loop {
+            if let Some(waiting) = self.follower.waiting_activities() {
+                while let Some(activity) = waiting.pop_front() {
+                    observer.activity(activity)?;
+                }
+            }
             let step = self.follower.step();
             if let (Step::Update(_), Some(source)) = (&step, self.follower.source())
                 && last_source.replace(source.number) != Some(source.number)

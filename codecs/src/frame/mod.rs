@@ -85,6 +85,21 @@ impl Framer {
         frame
     }
 
+    /// The first line of `bytes` without its ending, and its length with it, if it is whole and
+    /// within `limit`. It stays the current frame until [`advance`](Self::advance).
+    #[inline]
+    pub fn peek_line<'a>(&mut self, bytes: &'a [u8], limit: usize) -> Option<(&'a [u8], usize)> {
+        self.scanned = self.scanned.min(bytes.len());
+        let End { at, ending, .. } = lines::scan(bytes, &mut self.scanned, false)?;
+        (self.dropped.is_none() && at - ending <= limit).then(|| (&bytes[..at - ending], at))
+    }
+
+    /// Goes on to the next frame, once the current one is taken.
+    #[inline]
+    pub fn advance(&mut self) {
+        (self.scanned, self.bom) = (0, None);
+    }
+
     #[inline]
     fn cut(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
         let bom = self.bom.or_else(|| self.read_bom(buffer, eof))?;
@@ -111,16 +126,15 @@ impl Framer {
         if bom::may_go_on(buffer) && !eof {
             return None;
         }
-        self.scanned = bom::length(buffer);
-        self.bom = Some(self.scanned);
+        let length = bom::length(buffer);
+        (self.scanned, self.bom) = (self.scanned.max(length), Some(length));
         self.bom
     }
 
     #[inline]
     fn take(&mut self, buffer: &mut BytesMut, end: End, bom: usize, limit: usize) -> Frame {
         let End { at, ending, lines, cut_short, data_start } = end;
-        self.scanned = 0;
-        self.bom = None;
+        self.advance();
         let (mut bytes, mut length) = (buffer.split_to(at).freeze(), at as u64);
         let too_long = self.dropped.is_some() || at.saturating_sub(bom + ending) > limit;
         if too_long {

@@ -1,5 +1,6 @@
 //! Bytes of either pipe in, updates out.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 
 use guestwire_codecs::log::Piece;
@@ -9,7 +10,7 @@ use guestwire_protocol::{Format, WireFormat};
 use super::detection::Detection;
 use super::pipe::Flow;
 use super::pipeline::Pipeline;
-use crate::model::{Exit, ExitFile, Pipe, Stop, ThymePhase, Update};
+use crate::model::{Activity, Exit, ExitFile, Pipe, Stop, ThymePhase, Update};
 use crate::runs::{Detail, ExitContext, HostEvent, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
@@ -101,7 +102,7 @@ impl Follower {
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) -> Result<(), Undetected> {
         match &mut self.0 {
             Reading::Detecting(detection) => detection.feed(pipe, bytes),
-            Reading::Following(pipeline) => pipeline.pipes.get_mut(pipe).feed(bytes),
+            Reading::Following(pipeline) => pipeline.feed(pipe, bytes),
         }
         self.decide()
     }
@@ -157,6 +158,15 @@ impl Follower {
         if let Reading::Following(pipeline) = &mut self.0 {
             pipeline.pass_records();
         }
+    }
+
+    /// The activities that [`next_update`](Self::next_update) would give next. To take them from
+    /// here spares moving each through an [`Update`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn waiting_activities(&mut self) -> Option<&mut VecDeque<Activity>> {
+        let Reading::Following(pipeline) = &mut self.0 else { return None };
+        Some(pipeline.engine.activities())
     }
 
     /// Does to a recording what its host did to the guest. Call it when the format is known, ahead of any update.

@@ -1,5 +1,6 @@
 //! The follower that suits a recording: a stored log, or a guest's own pipes.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use guestwire_protocol::Format;
 
 use super::follower::Follower;
 use super::log::{LogFollower, LogSource};
-use crate::model::{ExitFile, Pipe, Stop, Update};
+use crate::model::{Activity, ExitFile, Pipe, Stop, Update};
 use crate::runs::Detail;
 
 #[doc(hidden)]
@@ -132,6 +133,14 @@ impl Following {
         match self {
             Self::Log { follower, .. } => follower.work_ahead(),
             Self::Pipes(follower) => follower.work_ahead(),
+        }
+    }
+
+    #[inline]
+    pub fn waiting_activities(&mut self) -> Option<&mut VecDeque<Activity>> {
+        match self {
+            Self::Log { follower, .. } => follower.waiting_activities(),
+            Self::Pipes(follower) => follower.waiting_activities(),
         }
     }
 

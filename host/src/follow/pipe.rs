@@ -1,15 +1,14 @@
 //! One pipe's bytes, until they are taken as items.
 
-use bytes::BytesMut;
+use bytes::{Buf, BytesMut};
 use guestwire_codecs::log::{OffsetMap, Piece};
 use guestwire_codecs::{Control, Decoder, Item, ItemKind};
-use guestwire_protocol::{AnyRecord, Format, Record};
+use guestwire_protocol::{AnyRecord, Format};
 
 use crate::model::Pipe;
 
-/// How much is decoded ahead of the engine.
-const BATCH_RECORDS: usize = 64;
-const BATCH_BYTES: u64 = 64 << 10;
+/// How many lines are decoded ahead of the engine.
+const BATCH_LINES: usize = 64;
 
 /// Something for each of a guest's two pipes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -99,24 +98,27 @@ impl ItemPipe {
         self.next.is_some()
     }
 
-    /// Takes some of the records that come next, up to the first item that is no typed one.
-    pub fn take_typed_records(&mut self) -> Vec<Item<AnyRecord>> {
-        if !self.has_item() || !self.next.as_ref().is_some_and(is_typed_record) {
-            return Vec::new();
-        }
-        let mut records = Vec::with_capacity(BATCH_RECORDS);
-        records.extend(self.next.take());
-        let mut length = records[0].length;
-        while records.len() < BATCH_RECORDS && length < BATCH_BYTES {
-            let Some(item) = self.decode() else { break };
-            if !is_typed_record(&item) {
-                self.next = Some(item);
-                break;
-            }
-            length += item.length;
-            records.push(item);
-        }
-        records
+    /// Takes some of the lines that come next, up to the first that is no typed record.
+    pub fn take_typed_lines(&mut self) -> Vec<Item<AnyRecord>> {
+        let is_ready = self.is_unsearched && self.next.is_none() && self.offsets.is_none();
+        let Some(decoder) = self.decoder.as_mut().filter(|_| is_ready) else { return Vec::new() };
+        let mut batch = Vec::with_capacity(BATCH_LINES);
+        let length = decoder.decode_typed_lines(&self.buffer, &mut batch);
+        self.buffer.advance(length);
+        batch
+    }
+
+    /// [`feed`](Self::feed) and [`take_typed_lines`](Self::take_typed_lines), with no copy of what is taken.
+    pub fn feed_and_take_typed_lines(&mut self, bytes: &[u8]) -> Vec<Item<AnyRecord>> {
+        let (line_end, rest) = bytes.split_at(memchr::memchr(b'\n', bytes).map_or(0, |at| at + 1));
+        self.feed(line_end);
+        let mut batch = self.take_typed_lines();
+        let has_caught_up = self.is_open() && self.buffer.is_empty() && !batch.is_empty();
+        let decoder = self.decoder.as_mut().filter(|_| has_caught_up);
+        let length = decoder.map_or(0, |decoder| decoder.decode_typed_lines(rest, &mut batch));
+        self.fed += length as u64;
+        self.feed(&rest[length..]);
+        batch
     }
 
     #[inline]
@@ -142,10 +144,6 @@ impl ItemPipe {
         let flow = std::mem::replace(&mut self.flow, Flow::Closed);
         if let Flow::Broken(error) = flow { Some(error) } else { None }
     }
-}
-
-fn is_typed_record(item: &Item<AnyRecord>) -> bool {
-    item.record().is_some_and(Record::is_typed)
 }
 
 /// What looks like a record on the wrong pipe is not one.

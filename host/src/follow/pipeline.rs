@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use guestwire_codecs::Decoder;
-use guestwire_protocol::Format;
+use guestwire_codecs::{Decoder, Item};
 use guestwire_protocol::internal::{Depth, Stderr};
+use guestwire_protocol::{AnyRecord, Format};
 
 use super::intervention::Intervention;
 use super::pipe::{Flow, ItemPipe, PerPipe, make_plain};
@@ -56,6 +56,15 @@ impl Pipeline {
         }
     }
 
+    pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) {
+        if pipe == Pipe::Stdout && self.may_pass_records() {
+            let batch = self.pipes.stdout.feed_and_take_typed_lines(bytes);
+            self.judge(&batch);
+        } else {
+            self.pipes.get_mut(pipe).feed(bytes);
+        }
+    }
+
     pub fn finish(&mut self, exit: Option<Exit>) {
         self.pipes.stdout.end(Flow::Closed);
         self.pipes.stderr.end(Flow::Closed);
@@ -92,7 +101,7 @@ impl Pipeline {
 
     #[inline]
     pub fn next_update(&mut self) -> Option<Update> {
-        if self.engine.detail() != Detail::All {
+        if self.may_pass_records() {
             self.pass_records();
         }
         if let Some(activity) = self.engine.activities().pop_front() {
@@ -109,21 +118,31 @@ impl Pipeline {
     }
 
     /// Gives the engine typed records until it has something to say, unless the host is to see them.
-    /// No second pipe or stop may have a place among them.
     pub fn pass_records(&mut self) {
-        let PerPipe { stdout, stderr } = &mut self.pipes;
-        if self.source == Source::Process || self.intervention.stop.is_some() || stderr.fed() > 0 {
-            return;
-        }
-        while self.engine.detail() != Detail::All && self.engine.activities().is_empty() {
-            // A processor's caches hold the code to decode or the code to judge, but not both.
-            let records = stdout.take_typed_records();
-            if records.is_empty() {
+        while self.may_pass_records() {
+            let batch = self.pipes.stdout.take_typed_lines();
+            if batch.is_empty() {
                 return;
             }
-            self.engine.activities().reserve(records.len());
-            records.iter().for_each(|item| self.engine.push(Pipe::Stdout, item));
+            self.judge(&batch);
         }
+    }
+
+    /// No second pipe or stop may have a place among them.
+    #[inline]
+    fn may_pass_records(&mut self) -> bool {
+        self.engine.detail() != Detail::All
+            && self.engine.activities().is_empty()
+            && self.source != Source::Process
+            && self.intervention.stop.is_none()
+            && self.pipes.stderr.fed() == 0
+    }
+
+    /// Records come in batches, since a processor's caches hold the code to decode or the code to
+    /// judge, but not both.
+    fn judge(&mut self, batch: &[Item<AnyRecord>]) {
+        self.engine.activities().reserve(batch.len());
+        batch.iter().for_each(|item| self.engine.push(Pipe::Stdout, item));
     }
 
     /// Tells the engine how the input ended, if it has.

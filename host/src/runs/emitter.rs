@@ -12,8 +12,8 @@ pub enum Detail {
     /// Every item and activity, in full.
     #[default]
     All,
-    /// Every activity, but what is said, and what tools are given and give, can be left empty.
-    /// Typed records can be skimmed or left out.
+    /// Every activity, but what is said, the names of steps, and what tools are given and give can be
+    /// left empty. Typed records can be skimmed or left out.
     Counts,
     /// Only the starts and ends of runs. Typed records can be skimmed or left out too.
     Outcomes,

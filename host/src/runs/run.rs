@@ -221,7 +221,7 @@ impl<'a> Run<'a> {
         if let Some(oldest) = self.state.steps.pop_oldest_if_full() {
             self.emit_step_end(oldest, StepStatus::Unfinished, None);
         }
-        let (id, name) = (self.emitter.next_step(), clip(name));
+        let (id, name) = (self.emitter.next_step(), self.content(|| clip(name)));
         let parent = self.current_step().filter(|_| nesting != Nesting::Apart);
         self.emit_in(parent, ActivityKind::StepStart { id, kind, name: name.clone(), call });
         self.state.steps.push(OpenStep { key, id, parent, kind, name, nesting });

@@ -28,7 +28,7 @@ pub struct RunFacts {
 pub struct ModelCall {
     pub id: Option<Key>,
     pub usage: Usage,
-    pub provider: Option<String>,
+    pub provider: Option<Arc<str>>,
     pub model: Option<Arc<str>>,
     pub time: Option<SystemTime>,
 }
@@ -65,13 +65,20 @@ impl RunFacts {
             ActivityKind::StepStart { kind: StepKind::ModelCall, .. } => self.latest_model = None,
             ActivityKind::Usage { usage, provider, model, id } => {
                 self.latest_call = id.as_ref().map(Key::of);
+                let before = self.model_calls.last();
                 let call = ModelCall {
                     id: self.latest_call,
                     usage: *usage,
-                    provider: provider.clone(),
-                    model: model.as_deref().map(|model| self.use_model(model)),
+                    provider: shared(
+                        provider.as_deref(),
+                        before.and_then(|it| it.provider.as_ref()),
+                    ),
+                    model: shared(model.as_deref(), before.and_then(|it| it.model.as_ref())),
                     time: self.latest_time,
                 };
+                if call.model.is_some() {
+                    self.latest_model.clone_from(&call.model);
+                }
                 self.add_model_call(call);
             }
             ActivityKind::ToolStart { id, name, .. } => {
@@ -96,11 +103,6 @@ impl RunFacts {
         }
     }
 
-    fn use_model(&mut self, model: &str) -> Arc<str> {
-        let same = self.latest_model.take().filter(|latest| **latest == *model);
-        Arc::clone(self.latest_model.insert(same.unwrap_or_else(|| model.into())))
-    }
-
     fn add_model_call(&mut self, call: ModelCall) {
         let next = self.model_calls.len();
         let index = call.id.map_or(next, |id| *self.calls_by_id.entry(id).or_insert(next));
@@ -121,4 +123,9 @@ impl RunFacts {
         });
         &mut self.tools[index].call
     }
+}
+
+/// `name`, without a copy if it is the same as `before`.
+fn shared(name: Option<&str>, before: Option<&Arc<str>>) -> Option<Arc<str>> {
+    name.map(|name| before.filter(|it| ***it == *name).map_or_else(|| name.into(), Arc::clone))
 }

@@ -137,19 +137,19 @@ impl DriftReport {
 
 impl Sink for DriftReport {
     fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra) {
-        for (field, value) in layout.fields.iter().zip(values) {
-            match (value.or_else(|| extra.ill_typed(field.key)), &self.question) {
-                (None, _) | (_, Question::FreeForm(_)) => {}
-                (Some(value), Question::IllTyped) => value.report_drift(self),
-                (Some(value), Question::AllDrift) => {
-                    self.at_field(field.key, |report| value.report_drift(report));
+        let present = layout.fields.iter().zip(values).filter_map(|(field, value)| {
+            Some((field.key, value.or_else(|| extra.ill_typed(field.key))?))
+        });
+        match &mut self.question {
+            Question::AllDrift => {
+                present.for_each(|(key, value)| self.at_field(key, |it| value.report_drift(it)));
+                if !layout.is_open {
+                    extra.report_unknown(self);
                 }
             }
-        }
-        match &mut self.question {
-            Question::AllDrift if !layout.is_open => extra.report_unknown(self),
+            Question::IllTyped => present.for_each(|(_, value)| value.report_drift(self)),
             Question::FreeForm(count) if layout.is_open => *count = extra.count_unknown(),
-            _ => {}
+            Question::FreeForm(_) => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! A stored log's bytes in, updates out.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::source::{Ending, LogSource};
 use super::sources::Sources;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
-use crate::model::{Exit, ExitFile, Pipe, Stop, Update};
+use crate::model::{Activity, Exit, ExitFile, Pipe, Stop, Update};
 use crate::runs::Detail;
 
 /// Follows every run in a log as it is stored, with or without a [`Wrapper`]. It does no I/O.
@@ -190,6 +191,13 @@ impl LogFollower {
     #[doc(hidden)]
     pub fn work_ahead(&mut self) {
         self.follower.work_ahead();
+    }
+
+    /// As [`Follower::waiting_activities`]. A wrapped log has none.
+    #[doc(hidden)]
+    #[inline]
+    pub fn waiting_activities(&mut self) -> Option<&mut VecDeque<Activity>> {
+        self.follower.waiting_activities()
     }
 
     /// As [`Follower::replay`].

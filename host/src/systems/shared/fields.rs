@@ -20,8 +20,9 @@ pub fn log_message(typed: Option<&Text>, record: &impl WireForm) -> String {
 
 /// Whether `key`, whose field is `typed`, holds a value that the field could not take.
 pub fn is_ill_typed<T>(typed: Option<T>, record: &impl WireForm, key: &str) -> bool {
-    // `get` encodes the whole record, so the drift is asked first.
+    // Each question costs more than the one before: `get` encodes the whole record.
     typed.is_none()
+        && has_ill_typed_part(record)
         && record.drift().iter().any(|part| part.pointer.strip_prefix('/') == Some(key))
         && record.get(key).is_some_and(|value| value.as_str() != "null")
 }

@@ -69,6 +69,7 @@ pub struct SessionMeta {
     /// When the thread began.
     pub timestamp: Option<Timestamp>,
     /// Its working directory.
+    #[wire(skim)]
     pub cwd: Option<Text>,
     /// The folders that it works in.
     #[wire(skim)]
@@ -124,6 +125,7 @@ pub struct TurnContext {
     #[wire(skim)]
     pub turn_id: Option<Text>,
     /// Its working directory.
+    #[wire(skim)]
     pub cwd: Option<Text>,
     /// The model that it asks for.
     #[wire(new)]

@@ -213,12 +213,16 @@ pub struct UserMessage {
     #[wire(skim)]
     pub images: Option<Json>,
     /// Attached image files.
+    #[wire(skim)]
     pub local_images: Option<Json>,
     /// Attached sound.
+    #[wire(skim)]
     pub audio: Option<Json>,
     /// Attached sound files.
+    #[wire(skim)]
     pub local_audio: Option<Json>,
     /// Marked ranges of the text.
+    #[wire(skim)]
     pub text_elements: Option<Json>,
 }
 
@@ -230,6 +234,7 @@ pub struct AgentMessage {
     /// What the model meant it as.
     pub phase: Option<Nullable<MessagePhase>>,
     /// The memories that it draws on.
+    #[wire(skim)]
     pub memory_citation: Option<Json>,
 }
 

@@ -99,6 +99,7 @@ family! {
         #[wire(new, skim)]
         pub command: Option<Vec<Text>>,
         /// Its working directory, as a `file:` URL.
+        #[wire(skim)]
         pub cwd: Option<Text>,
         /// What Codex took the command to do.
         #[wire("parsed_cmd", skim)]

@@ -46,6 +46,7 @@ pub enum ResponseItem {
 family! {
     first {
         /// The item's id. Not in 0.93.0.
+        #[wire(skim)]
         pub id: Option<Text>,
     }
     last {
@@ -132,14 +133,6 @@ family! {
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
-    /// A use of the provider's web search, from start to end.
-    pub struct WebSearchCall {
-        /// How it ended.
-        pub status: Option<ItemStatus>,
-        /// What was done.
-        pub action: Option<SearchAction>,
-    }
-
     /// A search for tools that the model was not offered at first.
     pub struct ToolSearchCall {
         /// Pairs it with its result.
@@ -184,6 +177,20 @@ family! {
         /// Its text, which can be encrypted.
         pub content: Vec<Block>,
     }
+}
+
+/// A use of the provider's web search, from start to end.
+#[wire]
+pub struct WebSearchCall {
+    /// The item's id, which stands for the call too. Not in 0.93.0.
+    pub id: Option<Text>,
+    /// How it ended.
+    pub status: Option<ItemStatus>,
+    /// What was done.
+    pub action: Option<SearchAction>,
+    /// Codex's bookkeeping, such as the turn's id.
+    #[wire("internal_chat_message_metadata_passthrough", skim)]
+    pub passthrough: Option<Json>,
 }
 
 /// One piece of a message, a summary or a result.

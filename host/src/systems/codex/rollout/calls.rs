@@ -154,20 +154,19 @@ impl Calls {
     }
 
     /// Gives the id that the call is reported under.
-    fn start(
+    fn start<'a>(
         &mut self,
-        id: Option<&Text>,
+        id: Option<&'a Text>,
         name: &str,
         args: Option<Json>,
         run: &mut Run,
-    ) -> String {
-        let id = id.map(Text::to_string).unwrap_or_else(|| {
+    ) -> Cow<'a, str> {
+        let id = id.map(|id| Cow::Borrowed(id.as_str())).unwrap_or_else(|| {
             self.unnamed += 1;
-            format!("{}_{}", clip(name), self.unnamed)
+            format!("{}_{}", clip(name), self.unnamed).into()
         });
         run.start_tool(&id, Some(name), args, None);
-        self.open
-            .insert(Key::of(id.as_str()), Call { name: clip(name), progress: Progress::Asked });
+        self.open.insert(Key::of(&*id), Call { name: clip(name), progress: Progress::Asked });
         id
     }
 

@@ -1,5 +1,6 @@
 //! What each record of a saved turn means.
 
+use std::slice;
 use std::time::SystemTime;
 
 use guestwire_protocol::codex::AgentStatus;
@@ -131,7 +132,7 @@ impl Rollout {
             Event::TaskStarted(_) | Event::TurnStarted(_) => self.begin(Turn::Marked, run),
             Event::UserMessage(prompt) => self.read_legacy_prompt(&prompt.message, file, run),
             Event::AgentMessage(message) => run.emit_text(&message.message),
-            Event::AgentReasoning(summary) => emit_reasoning(summary.text.to_string(), run),
+            Event::AgentReasoning(summary) => emit_reasoning(slice::from_ref(&summary.text), run),
             Event::ItemCompleted(completed) => self.read_item(&completed.item, run),
             Event::TokenCount(count) => {
                 let info = count.info.as_ref().and_then(Option::as_ref);
@@ -197,8 +198,7 @@ impl Rollout {
             }
             Item::AgentMessage(message) => run.emit_text(&join_text(&message.content)),
             Item::Reasoning(reasoning) => {
-                let parts = reasoning.summary_text.iter().flatten().map(Text::as_str);
-                emit_reasoning(parts.collect::<Vec<_>>().join("\n"), run);
+                emit_reasoning(reasoning.summary_text.as_deref().unwrap_or_default(), run);
             }
             Item::CollabAgentToolCall(call) => self.read_collab_call(call, run),
             Item::SubAgentActivity(news) => self.read_sub_agent(news, run),
@@ -288,9 +288,10 @@ impl Rollout {
     }
 }
 
-fn emit_reasoning(text: String, run: &mut Run) {
-    if !text.is_empty() {
+fn emit_reasoning(parts: &[Text], run: &mut Run) {
+    if parts.len() > 1 || parts.iter().any(|part| !part.is_empty()) {
         run.begin();
+        let text = run.content(|| parts.iter().map(Text::as_str).collect::<Vec<_>>().join("\n"));
         let message = run.next_message();
         run.emit(ActivityKind::reasoning(message, text));
     }
