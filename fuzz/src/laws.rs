@@ -32,7 +32,8 @@ pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
     let follow = |read, end| follow(case, Detail::All, read, end);
     let whole = follow(usize::MAX, End::Closed);
     each_token_once(&whole);
-    assert_eq!(whole, self::follow(case, Detail::Counts, usize::MAX, End::Closed));
+    let read = if case.seed % 2 == 0 { usize::MAX } else { 1 + usize::from(case.seed) };
+    assert_eq!(whole, self::follow(case, Detail::Counts, read, End::Closed));
     match case.seed % 4 {
         0 => assert_eq!(whole, follow(1 + usize::from(case.seed), End::Closed)),
         1 => stops_early_exactly_when_unfinished(case, items, &whole),

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use super::compression::unpack;
 use super::growing::GrowingFile;
 
-pub const READ_SIZE: usize = 64 * 1024;
+pub const READ_SIZE: usize = 128 << 10;
 
 const QUIET: Duration = Duration::from_millis(100);
 /// Long enough for what a guest writes just after its ending.

@@ -102,7 +102,7 @@ fn entries_come_in_the_order_of_arguments_and_then_of_names() {
 
 #[test]
 fn many_logs_of_any_size_keep_their_order_and_their_verdicts() {
-    const READ_SIZE: usize = 64 << 10;
+    const READ_SIZE: usize = 128 << 10;
     let (folder, logs) = (Folder::of(&[]), [(read(GOOD), "succeeded"), (read(BAD), "failed")]);
     let (mut files, mut statuses) = (Vec::new(), Vec::new());
     for number in 0..450 {

@@ -7,18 +7,48 @@ use std::time::SystemTime;
 use super::fact::Fact;
 use crate::recent::{Key, KeyMap};
 
-/// A fact of a saved session, which counts unless a better copy is found.
+/// Facts of a saved session, which count unless a better copy is found.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     /// Stands for it in every copy.
     pub identity: Key,
-    pub fact: Fact,
+    pub facts: Facts,
     /// Stands for its run, in every copy that has the run's start.
     pub run: Key,
     /// How many activities its run has in this copy.
     pub run_length: u64,
     /// For a run, its first model call. If that is another run's too, only one of the two counts.
     pub first_call: Option<Key>,
+}
+
+/// What is taken from one copy as a whole.
+#[derive(Debug, Clone)]
+pub enum Facts {
+    /// A run, or a call that has an id.
+    One(Fact),
+    /// A run's model calls that have no id, or its tool calls that have none.
+    Nameless { calls: Box<[Fact]>, tokens: u64 },
+}
+
+impl Facts {
+    pub fn nameless(calls: Vec<Fact>) -> Self {
+        let tokens = calls.iter().map(Fact::tokens).fold(0, u64::saturating_add);
+        Self::Nameless { calls: calls.into(), tokens }
+    }
+
+    fn as_slice(&self) -> &[Fact] {
+        match self {
+            Self::One(fact) => std::slice::from_ref(fact),
+            Self::Nameless { calls, .. } => calls,
+        }
+    }
+
+    fn tokens(&self) -> u64 {
+        match self {
+            Self::One(fact) => fact.tokens(),
+            Self::Nameless { tokens, .. } => *tokens,
+        }
+    }
 }
 
 /// Of two logs with equal copies, the lesser is taken for the original, since a fork goes on longer.
@@ -48,7 +78,7 @@ impl Held {
     /// A copy can have been made while the original still grew. No two files tie, so their order
     /// does not matter.
     fn rank(&self) -> impl Ord {
-        (self.candidate.fact.tokens(), self.candidate.run_length, Reverse(&self.holder))
+        (self.candidate.facts.tokens(), self.candidate.run_length, Reverse(&self.holder))
     }
 }
 
@@ -83,6 +113,6 @@ impl Copies {
             first_call.is_none_or(|&place| self.held[place].candidate.run == candidate.run)
         };
         let candidates = self.held.iter().map(|held| &held.candidate);
-        candidates.filter(is_original).map(|candidate| &candidate.fact)
+        candidates.filter(is_original).flat_map(|candidate| candidate.facts.as_slice())
     }
 }

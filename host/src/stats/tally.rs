@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use guestwire_protocol::Format;
 
-use super::copies::{Candidate, Holder};
+use super::copies::{Candidate, Facts, Holder};
 use super::fact::{Cost, Fact, FactKind, ToolCall};
 use super::grouping::{Grouping, Labels};
 use super::query::{By, Query};
@@ -172,7 +172,13 @@ impl<'a> Tally<'a> {
             reports_tools: outcome.tool_calls.is_some(),
         };
         let fact = self.grouping.fact(kind, scope.labels);
-        self.record(fact, scope, |run| run);
+        match scope.overlap {
+            Overlap::Copies(run) => {
+                let first_call = scope.facts.model_calls.first().and_then(|call| call.id);
+                self.offer(run, Facts::One(fact), first_call, scope);
+            }
+            _ => self.stats.count([&fact]),
+        }
     }
 
     fn add_calls(&mut self, scope: &Scope<'_>) {
@@ -183,7 +189,8 @@ impl<'a> Tally<'a> {
         let names_models = model_calls.iter().any(|call| call.model.is_some());
         let is_paid_at_end = scope.accounting == Accounting::CostAtEnd
             && model_calls.iter().any(|call| call.usage.cost.is_some());
-        for (index, call) in model_calls.iter().enumerate() {
+        let mut nameless = Vec::new();
+        for call in model_calls {
             let fallback = run_model.filter(|_| !names_models || call.usage.is_nothing());
             let model = call.model.as_deref().or(fallback);
             let cost = match is_paid_at_end {
@@ -192,13 +199,13 @@ impl<'a> Tally<'a> {
             };
             let labels = Labels { time: call.time.or(scope.labels.time), model, ..scope.labels };
             let fact = self.grouping.fact(FactKind::Spending(call.usage, cost), labels);
-            self.record(fact, scope, |run| {
-                call.id.unwrap_or_else(|| Key::of((run, "call", index)))
-            });
+            nameless.extend(self.record(fact, call.id, scope));
         }
+        self.offer_nameless("calls", nameless, scope);
 
         let keeps_durations = self.grouping.query.by.contains(&By::Tool);
-        for (index, tool) in tools.iter().enumerate() {
+        let mut nameless = Vec::new();
+        for tool in tools {
             let duration = tool.call.duration.filter(|_| keeps_durations);
             let labels = Labels {
                 time: tool.time.or(scope.labels.time),
@@ -208,10 +215,9 @@ impl<'a> Tally<'a> {
             };
             let fact =
                 self.grouping.fact(FactKind::Tool(ToolCall { duration, ..tool.call }), labels);
-            self.record(fact, scope, |run| {
-                tool.id.unwrap_or_else(|| Key::of((run, "tool", index)))
-            });
+            nameless.extend(self.record(fact, tool.id, scope));
         }
+        self.offer_nameless("tools", nameless, scope);
     }
 
     fn cost_of(&self, call: &ModelCall, model: Option<&str>, accounting: Accounting) -> Cost {
@@ -231,22 +237,31 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// `identity` gives what stands for the fact in every copy, from what stands for its run.
-    fn record(&mut self, fact: Fact, scope: &Scope<'_>, identity: impl FnOnce(Key) -> Key) {
-        match (scope.overlap, &fact.kind) {
-            (Overlap::Copies(run), kind) => {
-                let is_run = matches!(kind, FactKind::Run { .. });
-                let first_call = scope.facts.model_calls.first().filter(|_| is_run);
-                let first_call = first_call.and_then(|call| call.id);
-                let (identity, run_length) = (identity(run), scope.facts.length);
-                self.candidates.push(Candidate { identity, fact, run, run_length, first_call });
-            }
-            (Overlap::Thread(thread), FactKind::Spending(usage, _)) => {
+    /// Gives the call back if it can be copied, and has no `id` to be known by.
+    fn record(&mut self, call: Fact, id: Option<Key>, scope: &Scope<'_>) -> Option<Fact> {
+        match (scope.overlap, id, &call.kind) {
+            (Overlap::Copies(_), Some(id), _) => self.offer(id, Facts::One(call), None, scope),
+            (Overlap::Copies(_), None, _) => return Some(call),
+            (Overlap::Thread(thread), _, FactKind::Spending(usage, _)) => {
                 let total = self.thread_totals.entry(thread).or_default();
                 *total += *usage;
-                self.stats.threads.add(thread, *total, fact);
+                self.stats.threads.add(thread, *total, call);
             }
-            _ => self.stats.count([&fact]),
+            _ => self.stats.count([&call]),
+        }
+        None
+    }
+
+    fn offer_nameless(&mut self, kind: &str, calls: Vec<Fact>, scope: &Scope<'_>) {
+        if let (Overlap::Copies(run), false) = (scope.overlap, calls.is_empty()) {
+            self.offer(Key::of((run, kind)), Facts::nameless(calls), None, scope);
+        }
+    }
+
+    fn offer(&mut self, identity: Key, facts: Facts, first_call: Option<Key>, scope: &Scope<'_>) {
+        if let Overlap::Copies(run) = scope.overlap {
+            let run_length = scope.facts.length;
+            self.candidates.push(Candidate { identity, facts, run, run_length, first_call });
         }
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use guestwire_host::Follower;
+use guestwire_host::codecs::Decoder;
 use guestwire_host::internal::Detail;
-use guestwire_host::protocol::Format;
 use guestwire_host::protocol::internal::leading_members;
+use guestwire_host::protocol::{Format, Record};
 use guestwire_host::stats::{By, Query};
+use guestwire_host::{Follower, Pipe, Update};
 use serde_json::{Value, json};
 
-use crate::outcomes;
 use crate::stats::{follow, tally};
+use crate::{outcomes, recording};
 
 fn with_detail(format: Format, detail: Detail) -> Follower {
     let mut follower = Follower::new(format);
@@ -53,6 +54,56 @@ fn every_recording_has_the_same_outcomes_without_its_activities() {
         let [all, bare] =
             [Detail::All, Detail::Outcomes].map(|it| follow(with_detail(format, it), &bytes));
         assert_eq!(outcomes(&bare), outcomes(&all), "{path}");
+    }
+}
+
+#[test]
+fn an_untidy_log_counts_the_same_in_reads_of_any_size() {
+    const LIMIT: usize = 2000;
+    let tidy = String::from_utf8(recording("codex/commands-0.177.3.session.jsonl")).unwrap();
+    let mess = |(number, line): (usize, &str)| {
+        let padded = |length: usize| format!("{line}{}", " ".repeat(length - line.len()));
+        match number % 11 {
+            1 => format!("\u{FEFF}{line}\n"),
+            2 => format!("{}\r\n", padded(LIMIT)),
+            3 => format!("{0}\n{1}\n{line}\n", padded(LIMIT + 1), padded(3 * LIMIT)),
+            5 => format!("{}{line}\n", &line[..40]),
+            7 => format!("\nbanner\n{{\"type\":\"new\"}}\n{line}\n"),
+            _ => format!("{line}\n"),
+        }
+    };
+    let log: String = tidy.lines().enumerate().map(mess).collect();
+    let follow = |detail, read| {
+        let mut follower = Follower::new(Decoder::new(Format::CodexSession).with_max_bytes(LIMIT));
+        follower.set_detail(detail);
+        let mut updates = Vec::new();
+        for chunk in log.trim_end().as_bytes().chunks(read) {
+            follower.feed(Pipe::Stdout, chunk).unwrap();
+            updates.extend(follower.updates());
+        }
+        follower.finish(None).unwrap();
+        // What follows the end is not read.
+        follower.feed(Pipe::Stdout, tidy.as_bytes()).unwrap();
+        updates.extend(follower.updates());
+
+        let (mut activities, mut untyped, mut typed) = (Vec::new(), Vec::new(), 0);
+        for update in updates {
+            match update {
+                Update::Activity(activity) => activities.push(activity),
+                Update::Item(_, item) if item.record().is_some_and(Record::is_typed) => typed += 1,
+                Update::Item(_, item) => untyped.push(item),
+                _ => {}
+            }
+        }
+        let lines: Vec<_> = activities.iter().map(|activity| activity.line).collect();
+        ((outcomes(&activities).into_iter().cloned().collect::<Vec<_>>(), lines, untyped), typed)
+    };
+    let (whole, records) = follow(Detail::All, usize::MAX);
+    assert_eq!(records, tidy.lines().count());
+    for read in [1, 2, 3, 61, 700, 1999, 5000, usize::MAX] {
+        let (skimmed, shown_records) = follow(Detail::Counts, read);
+        assert_eq!(skimmed, whole, "reads of {read}");
+        assert!(shown_records < records / 2, "reads of {read}");
     }
 }
 

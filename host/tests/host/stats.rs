@@ -169,6 +169,7 @@ mod copies {
         let sessions = [
             "claude/tools-2.0.76",
             "claude/bare-resume-2-resumed-2.1.358",
+            "codex/commands-0.177.3",
             "codex/resume-second-0.93.0",
             "pi/json-tools-1.10.0",
         ];
@@ -182,6 +183,17 @@ mod copies {
                 assert_eq!((figures(&both), both.failed), (figures(&alone), 0), "{name}:{cut}");
             }
         }
+    }
+
+    #[test]
+    fn a_copy_that_lost_a_call_without_an_id_does_not_shift_the_others() {
+        let whole = log("codex/commands-0.177.3.session");
+        let first_call = |line: &&str| line.contains(r#""response_id":"resp_1""#);
+        let damaged = whole.replace(whole.lines().find(first_call).unwrap(), "");
+        let damaged = damaged.replace(r#""token_count""#, r#""other""#);
+        let alone = total(std::slice::from_ref(&whole)).usage;
+        assert!(total(std::slice::from_ref(&damaged)).usage.output < alone.output);
+        assert_eq!(total(&[damaged, whole]).usage, alone);
     }
 
     #[test]

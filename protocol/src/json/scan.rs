@@ -178,8 +178,10 @@ fn skip_strides(bytes: &[u8], at: usize) -> usize {
     if bytes.get(last) != Some(&b'\\') {
         return last;
     }
-    while let Some(window) = bytes[last..].first_chunk::<{ STRIDE + 2 }>() {
-        let (mut doubts, mut past) = (doubtful_pairs(window), STRIDE);
+    while let Some(window) = bytes[last..].first_chunk::<{ STRIDE + 2 }>()
+        && let Some(mut doubts) = doubtful_pairs(window)
+    {
+        let mut past = STRIDE;
         while doubts != 0 {
             let pair = doubts.trailing_zeros() as usize;
             match window[pair..pair + 3] {
@@ -198,20 +200,25 @@ fn skip_strides(bytes: &[u8], at: usize) -> usize {
     last + usize::from(bytes[last] != b'\\')
 }
 
-/// One bit for each of the first [`STRIDE`] bytes that is followed by a string's end, by a control
-/// character, or by the letter of any escape but `\"`, `\n` and `\t`.
+/// One bit for each of the first [`STRIDE`] bytes that is followed by a string's end, or by the letter
+/// of any escape but `\"`, `\n` and `\t`. `None` if one is followed by a control character.
 #[inline(always)]
-fn doubtful_pairs(window: &[u8; STRIDE + 2]) -> u64 {
+fn doubtful_pairs(window: &[u8; STRIDE + 2]) -> Option<u64> {
     let (firsts, seconds) = (window.as_chunks().0, window[1..].as_chunks().0);
-    let mut found = 0;
-    for index in 0..STRIDE / BLOCK {
+    let mut least = u8x16::splat(u8::MAX);
+    let doubts: [u8x16; STRIDE / BLOCK] = std::array::from_fn(|index| {
         let (first, second) = (u8x16::new(firsts[index]), u8x16::new(seconds[index]));
         let is = |bytes: u8x16, byte| bytes.cmp_eq(u8x16::splat(byte));
+        least = least.min(second);
         let escapes = is(first, b'\\') & !(is(second, b'n') | is(second, b't'));
-        let doubts = (escapes ^ is(second, b'"')) | controls(second);
-        found |= u64::from(doubts.move_mask().cast_unsigned()) << (index * BLOCK);
+        escapes ^ is(second, b'"')
+    });
+    // Most strides have neither, which one test shows.
+    if doubts.iter().fold(controls(least), |any, block| any | *block).move_mask() == 0 {
+        return Some(0);
     }
-    found
+    let bits = |block: &u8x16| u64::from(block.move_mask().cast_unsigned());
+    (bits(&controls(least)) == 0).then(|| doubts.iter().rfold(0, |all, it| all << BLOCK | bits(it)))
 }
 
 #[inline(always)]
