@@ -5,6 +5,9 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::fact::Fact;
+use super::grouping::Labels;
+use super::run_facts::RunFacts;
+use crate::model::Status;
 use crate::recent::{Key, KeyMap};
 
 /// Facts of a saved session, which count unless a better copy is found.
@@ -15,38 +18,70 @@ pub struct Candidate {
     pub facts: Facts,
     /// Stands for its run, in every copy that has the run's start.
     pub run: Key,
-    /// How many activities its run has in this copy.
-    pub run_length: u64,
+    pub progress: Progress,
     /// For a run, its first model call. If that is another run's too, only one of the two counts.
     pub first_call: Option<Key>,
+}
+
+/// How far a run has come in one copy. The greater goes further.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Progress {
+    work: u64,
+    ending: Ending,
+    has_model: bool,
+    warnings: u64,
+}
+
+/// The record that ends a run is often no activity. A later one can undo a success, but no failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Ending {
+    None,
+    Success,
+    Failure,
+}
+
+impl Progress {
+    pub fn of(run: &RunFacts, labels: Labels<'_>) -> Self {
+        let ending = match labels.status {
+            None | Some(Status::Incomplete) => Ending::None,
+            Some(Status::Succeeded) => Ending::Success,
+            Some(_) => Ending::Failure,
+        };
+        Self { work: run.work, ending, has_model: labels.model.is_some(), warnings: run.warnings }
+    }
 }
 
 /// What is taken from one copy as a whole.
 #[derive(Debug, Clone)]
 pub enum Facts {
-    /// A run, or a call that has an id.
     One(Fact),
-    /// A run's model calls that have no id, or its tool calls that have none.
-    Nameless { calls: Box<[Fact]>, tokens: u64 },
+    /// A run, with those of its calls that have no id.
+    Many {
+        facts: Box<[Fact]>,
+        tokens: u64,
+    },
 }
 
 impl Facts {
-    pub fn nameless(calls: Vec<Fact>) -> Self {
-        let tokens = calls.iter().map(Fact::tokens).fold(0, u64::saturating_add);
-        Self::Nameless { calls: calls.into(), tokens }
+    pub fn together(facts: Vec<Fact>) -> Self {
+        let tokens = facts.iter().map(Fact::tokens).fold(0, u64::saturating_add);
+        match <[Fact; 1]>::try_from(facts) {
+            Ok([fact]) => Self::One(fact),
+            Err(facts) => Self::Many { facts: facts.into(), tokens },
+        }
     }
 
     fn as_slice(&self) -> &[Fact] {
         match self {
             Self::One(fact) => std::slice::from_ref(fact),
-            Self::Nameless { calls, .. } => calls,
+            Self::Many { facts, .. } => facts,
         }
     }
 
     fn tokens(&self) -> u64 {
         match self {
             Self::One(fact) => fact.tokens(),
-            Self::Nameless { tokens, .. } => *tokens,
+            Self::Many { tokens, .. } => *tokens,
         }
     }
 }
@@ -78,7 +113,7 @@ impl Held {
     /// A copy can have been made while the original still grew. No two files tie, so their order
     /// does not matter.
     fn rank(&self) -> impl Ord {
-        (self.candidate.facts.tokens(), self.candidate.run_length, Reverse(&self.holder))
+        (self.candidate.facts.tokens(), self.candidate.progress, Reverse(&self.holder))
     }
 }
 

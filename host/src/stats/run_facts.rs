@@ -10,8 +10,9 @@ use crate::recent::{Key, KeyMap};
 #[derive(Debug, Default)]
 pub struct RunFacts {
     pub last_line: u64,
-    /// How many activities it has had.
-    pub length: u64,
+    /// How many activities it has had, but for warnings and plain text, which a damaged copy has more of.
+    pub work: u64,
+    pub warnings: u64,
     /// The id of its first prompt.
     pub prompt: Option<Key>,
     pub model_calls: Vec<ModelCall>,
@@ -54,7 +55,11 @@ struct OpenTool {
 impl RunFacts {
     pub fn add(&mut self, activity: &Activity) {
         let Activity { line, time, .. } = *activity;
-        self.length += 1;
+        match activity.kind {
+            ActivityKind::Warning { .. } => self.warnings += 1,
+            ActivityKind::Output { .. } => {}
+            _ => self.work += 1,
+        }
         self.latest_time = time.or(self.latest_time);
         // The next run's first record can be what ends this one and its steps.
         if !matches!(activity.kind, ActivityKind::StepEnd { .. }) {

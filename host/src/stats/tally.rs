@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use guestwire_protocol::Format;
 
-use super::copies::{Candidate, Facts, Holder};
+use super::copies::{Candidate, Facts, Holder, Progress};
 use super::fact::{Cost, Fact, FactKind, ToolCall};
 use super::grouping::{Grouping, Labels};
 use super::query::{By, Query};
@@ -97,7 +97,9 @@ impl<'a> Tally<'a> {
         for (index, facts) in [&between_runs].into_iter().chain(unended.values()).enumerate() {
             let identity = first_run.map(|run| Key::of((run, index)));
             let overlap = identity.map_or(Overlap::Nothing, Overlap::Copies);
-            self.add_calls(&Scope { facts, labels, accounting, overlap });
+            let scope = Scope { facts, labels, accounting, overlap };
+            let nameless = self.add_calls(&scope);
+            self.record_with_run(nameless, &scope);
         }
         if !self.candidates.is_empty() {
             let holder = Holder { ended: self.ended, file: self.grouping.file };
@@ -119,8 +121,9 @@ impl<'a> Tally<'a> {
         let accounting = accounting_of(outcome.format);
         let overlap = self.overlap_of(facts, outcome, accounting);
         let scope = Scope { facts, labels, accounting, overlap };
-        self.add_calls(&scope);
-        self.add_run(outcome, &scope);
+        let mut nameless = self.add_calls(&scope);
+        nameless.push(self.run_fact(outcome, &scope));
+        self.record_with_run(nameless, &scope);
 
         if let Some(session) = outcome.id.as_ref().filter(|_| !outcome.usage.is_nothing()) {
             let sessions = match accounting {
@@ -157,7 +160,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn add_run(&mut self, outcome: &Outcome, scope: &Scope<'_>) {
+    fn run_fact(&mut self, outcome: &Outcome, scope: &Scope<'_>) -> Fact {
         let is_by_tool = self.grouping.query.by.contains(&By::Tool);
         let calls = scope.facts.tools.iter().filter(|_| is_by_tool);
         let tools: BTreeSet<_> = calls.map(|tool| tool.name.as_str()).collect();
@@ -171,17 +174,11 @@ impl<'a> Tally<'a> {
             has_warning: !outcome.warnings.is_empty(),
             reports_tools: outcome.tool_calls.is_some(),
         };
-        let fact = self.grouping.fact(kind, scope.labels);
-        match scope.overlap {
-            Overlap::Copies(run) => {
-                let first_call = scope.facts.model_calls.first().and_then(|call| call.id);
-                self.offer(run, Facts::One(fact), first_call, scope);
-            }
-            _ => self.stats.count([&fact]),
-        }
+        self.grouping.fact(kind, scope.labels)
     }
 
-    fn add_calls(&mut self, scope: &Scope<'_>) {
+    /// Gives back the calls that [`record`](Self::record) does.
+    fn add_calls(&mut self, scope: &Scope<'_>) -> Vec<Fact> {
         let RunFacts { model_calls, tools, .. } = scope.facts;
         let run_model = scope.labels.model;
 
@@ -201,10 +198,8 @@ impl<'a> Tally<'a> {
             let fact = self.grouping.fact(FactKind::Spending(call.usage, cost), labels);
             nameless.extend(self.record(fact, call.id, scope));
         }
-        self.offer_nameless("calls", nameless, scope);
 
         let keeps_durations = self.grouping.query.by.contains(&By::Tool);
-        let mut nameless = Vec::new();
         for tool in tools {
             let duration = tool.call.duration.filter(|_| keeps_durations);
             let labels = Labels {
@@ -217,7 +212,7 @@ impl<'a> Tally<'a> {
                 self.grouping.fact(FactKind::Tool(ToolCall { duration, ..tool.call }), labels);
             nameless.extend(self.record(fact, tool.id, scope));
         }
-        self.offer_nameless("tools", nameless, scope);
+        nameless
     }
 
     fn cost_of(&self, call: &ModelCall, model: Option<&str>, accounting: Accounting) -> Cost {
@@ -240,7 +235,9 @@ impl<'a> Tally<'a> {
     /// Gives the call back if it can be copied, and has no `id` to be known by.
     fn record(&mut self, call: Fact, id: Option<Key>, scope: &Scope<'_>) -> Option<Fact> {
         match (scope.overlap, id, &call.kind) {
-            (Overlap::Copies(_), Some(id), _) => self.offer(id, Facts::One(call), None, scope),
+            (Overlap::Copies(run), Some(id), _) => {
+                self.candidates.push(scope.candidate(id, run, Facts::One(call)));
+            }
             (Overlap::Copies(_), None, _) => return Some(call),
             (Overlap::Thread(thread), _, FactKind::Spending(usage, _)) => {
                 let total = self.thread_totals.entry(thread).or_default();
@@ -252,17 +249,21 @@ impl<'a> Tally<'a> {
         None
     }
 
-    fn offer_nameless(&mut self, kind: &str, calls: Vec<Fact>, scope: &Scope<'_>) {
-        if let (Overlap::Copies(run), false) = (scope.overlap, calls.is_empty()) {
-            self.offer(Key::of((run, kind)), Facts::nameless(calls), None, scope);
+    /// Takes what is known only by its run, and so comes from one copy of that.
+    fn record_with_run(&mut self, facts: Vec<Fact>, scope: &Scope<'_>) {
+        let Overlap::Copies(run) = scope.overlap else { return self.stats.count(&facts) };
+        if !facts.is_empty() {
+            let first_call = scope.facts.model_calls.first().and_then(|call| call.id);
+            let candidate = scope.candidate(run, run, Facts::together(facts));
+            self.candidates.push(Candidate { first_call, ..candidate });
         }
     }
+}
 
-    fn offer(&mut self, identity: Key, facts: Facts, first_call: Option<Key>, scope: &Scope<'_>) {
-        if let Overlap::Copies(run) = scope.overlap {
-            let run_length = scope.facts.length;
-            self.candidates.push(Candidate { identity, facts, run, run_length, first_call });
-        }
+impl Scope<'_> {
+    fn candidate(&self, identity: Key, run: Key, facts: Facts) -> Candidate {
+        let progress = Progress::of(self.facts, self.labels);
+        Candidate { identity, facts, run, progress, first_call: None }
     }
 }
 

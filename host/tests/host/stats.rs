@@ -165,22 +165,36 @@ mod copies {
     }
 
     #[test]
-    fn a_backup_cut_at_any_line_changes_nothing() {
+    fn a_backup_cut_anywhere_after_the_first_prompt_changes_no_verdict_or_total() {
         let sessions = [
             "claude/tools-2.0.76",
+            "claude/stdin-interrupt-2.0.76",
             "claude/bare-resume-2-resumed-2.1.358",
             "codex/commands-0.177.3",
+            "codex/sigint-resumed-0.177.3",
             "codex/resume-second-0.93.0",
+            "codex/subagent-0.93.0.child",
             "pi/json-tools-1.10.0",
         ];
+        let query = Query::by([By::Status, By::Model]);
+        let groups = |logs: &[String]| -> Vec<_> {
+            let groups = report(&query, logs).groups.into_iter();
+            groups.map(|it| (figures(&it), it.tool_errors, it.usage, it.keys)).collect()
+        };
         for name in sessions {
             let whole = log(&format!("{name}.session"));
-            let alone = total(std::slice::from_ref(&whole));
-            let lines: Vec<_> = whole.split_inclusive('\n').collect();
-            let is_prompt = |line: &&str| line.contains("\"role\":\"user\"");
-            for cut in lines.iter().rposition(is_prompt).unwrap() + 2..=lines.len() {
-                let both = total(&[lines[..cut].concat(), whole.clone()]);
-                assert_eq!((figures(&both), both.failed), (figures(&alone), 0), "{name}:{cut}");
+            let alone = groups(std::slice::from_ref(&whole));
+            let activities = follow(Follower::detecting(), whole.as_bytes());
+            let prompt =
+                activities.iter().find(|it| matches!(it.kind, ActivityKind::Prompt { .. }));
+            for (end, _) in whole.match_indices('\n').skip(prompt.unwrap().line as usize) {
+                for cut in [end + 1, end - 1] {
+                    assert_eq!(
+                        groups(&[whole[..cut].into(), whole.clone()]),
+                        alone,
+                        "{name}:{cut}"
+                    );
+                }
             }
         }
     }
