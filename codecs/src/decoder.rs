@@ -10,6 +10,9 @@ use crate::glued::GluedLine;
 use crate::log::SingleStream;
 use crate::{Item, ItemKind};
 
+/// How many lines are decoded ahead of their use.
+const MAX_BATCH: usize = 64;
+
 /// Turns bytes into [`Item`]s. It does no I/O and never fails.
 ///
 /// Append bytes to one buffer and call [`decode`](Self::decode) until it gives `None`. When the
@@ -116,7 +119,7 @@ impl<F: WireFormat> Decoder<F> {
         self.next(buffer, true)
     }
 
-    /// Adds to `batch` the typed records that `bytes` starts with, until it has no room left, and
+    /// Adds to `batch` the typed records that `bytes` starts with, until the batch is full, and
     /// gives their length. They are whole lines, and their items do not hold their bytes.
     ///
     /// `bytes` starts where [`decode`](Self::decode) would. The caller takes the length off it.
@@ -197,12 +200,13 @@ impl<F: WireFormat> Stream<F> {
     fn typed_lines(&mut self, bytes: &[u8], batch: &mut Vec<Item<F::Record>>) -> usize {
         let (Framing::Lines(rules), None) = (self.framing, &self.glued) else { return 0 };
         let mut taken = 0;
-        while batch.len() < batch.capacity()
+        while batch.len() < MAX_BATCH
             && let Some((content, length)) = self.framer.peek_line(&bytes[taken..], self.max_bytes)
             && let Some(claimed) = line::claim(rules, content)
         {
-            // Unlike `push`, this builds the item in its place.
             let index = batch.len();
+            batch.reserve_exact(MAX_BATCH - index);
+            // Unlike `push`, this builds the item in its place.
             batch.resize_with(index + 1, || Item::new(unclassified()));
             let item = &mut batch[index];
             if claimed.decode(self.format, self.depth, &mut item.kind).is_err()

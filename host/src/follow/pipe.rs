@@ -7,9 +7,6 @@ use guestwire_protocol::{AnyRecord, Format};
 
 use crate::model::Pipe;
 
-/// How many lines are decoded ahead of the engine.
-const BATCH_LINES: usize = 64;
-
 /// Something for each of a guest's two pipes.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct PerPipe<T> {
@@ -101,10 +98,11 @@ impl ItemPipe {
     /// Takes some of the lines that come next, up to the first that is no typed record.
     pub fn take_typed_lines(&mut self) -> Vec<Item<AnyRecord>> {
         let is_ready = self.is_unsearched && self.next.is_none() && self.offsets.is_none();
-        let Some(decoder) = self.decoder.as_mut().filter(|_| is_ready) else { return Vec::new() };
-        let mut batch = Vec::with_capacity(BATCH_LINES);
-        let length = decoder.decode_typed_lines(&self.buffer, &mut batch);
-        self.buffer.advance(length);
+        let mut batch = Vec::new();
+        if let Some(decoder) = self.decoder.as_mut().filter(|_| is_ready) {
+            let length = decoder.decode_typed_lines(&self.buffer, &mut batch);
+            self.buffer.advance(length);
+        }
         batch
     }
 

@@ -29,7 +29,8 @@ pub struct Progress {
     work: u64,
     ending: Ending,
     has_model: bool,
-    warnings: u64,
+    /// At equal work, a copy that has more is damaged.
+    warnings: Reverse<u64>,
 }
 
 /// The record that ends a run is often no activity. A later one can undo a success, but no failure.
@@ -47,7 +48,12 @@ impl Progress {
             Some(Status::Succeeded) => Ending::Success,
             Some(_) => Ending::Failure,
         };
-        Self { work: run.work, ending, has_model: labels.model.is_some(), warnings: run.warnings }
+        Self {
+            work: run.work,
+            ending,
+            has_model: labels.model.is_some(),
+            warnings: Reverse(run.warnings),
+        }
     }
 }
 

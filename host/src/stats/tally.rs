@@ -98,8 +98,8 @@ impl<'a> Tally<'a> {
             let identity = first_run.map(|run| Key::of((run, index)));
             let overlap = identity.map_or(Overlap::Nothing, Overlap::Copies);
             let scope = Scope { facts, labels, accounting, overlap };
-            let nameless = self.add_calls(&scope);
-            self.record_with_run(nameless, &scope);
+            let without_ids = self.add_calls(&scope);
+            self.record_with_run(without_ids, &scope);
         }
         if !self.candidates.is_empty() {
             let holder = Holder { ended: self.ended, file: self.grouping.file };
@@ -121,9 +121,9 @@ impl<'a> Tally<'a> {
         let accounting = accounting_of(outcome.format);
         let overlap = self.overlap_of(facts, outcome, accounting);
         let scope = Scope { facts, labels, accounting, overlap };
-        let mut nameless = self.add_calls(&scope);
-        nameless.push(self.run_fact(outcome, &scope));
-        self.record_with_run(nameless, &scope);
+        let mut without_ids = self.add_calls(&scope);
+        without_ids.push(self.run_fact(outcome, &scope));
+        self.record_with_run(without_ids, &scope);
 
         if let Some(session) = outcome.id.as_ref().filter(|_| !outcome.usage.is_nothing()) {
             let sessions = match accounting {
@@ -177,7 +177,7 @@ impl<'a> Tally<'a> {
         self.grouping.fact(kind, scope.labels)
     }
 
-    /// Gives back the calls that [`record`](Self::record) does.
+    /// Gives back the calls that can be copied and have no id. They go with their run.
     fn add_calls(&mut self, scope: &Scope<'_>) -> Vec<Fact> {
         let RunFacts { model_calls, tools, .. } = scope.facts;
         let run_model = scope.labels.model;
@@ -186,7 +186,7 @@ impl<'a> Tally<'a> {
         let names_models = model_calls.iter().any(|call| call.model.is_some());
         let is_paid_at_end = scope.accounting == Accounting::CostAtEnd
             && model_calls.iter().any(|call| call.usage.cost.is_some());
-        let mut nameless = Vec::new();
+        let mut without_ids = Vec::new();
         for call in model_calls {
             let fallback = run_model.filter(|_| !names_models || call.usage.is_nothing());
             let model = call.model.as_deref().or(fallback);
@@ -196,7 +196,7 @@ impl<'a> Tally<'a> {
             };
             let labels = Labels { time: call.time.or(scope.labels.time), model, ..scope.labels };
             let fact = self.grouping.fact(FactKind::Spending(call.usage, cost), labels);
-            nameless.extend(self.record(fact, call.id, scope));
+            without_ids.extend(self.record(fact, call.id, scope));
         }
 
         let keeps_durations = self.grouping.query.by.contains(&By::Tool);
@@ -210,9 +210,9 @@ impl<'a> Tally<'a> {
             };
             let fact =
                 self.grouping.fact(FactKind::Tool(ToolCall { duration, ..tool.call }), labels);
-            nameless.extend(self.record(fact, tool.id, scope));
+            without_ids.extend(self.record(fact, tool.id, scope));
         }
-        nameless
+        without_ids
     }
 
     fn cost_of(&self, call: &ModelCall, model: Option<&str>, accounting: Accounting) -> Cost {

@@ -179,7 +179,7 @@ mod copies {
         let query = Query::by([By::Status, By::Model]);
         let groups = |logs: &[String]| -> Vec<_> {
             let groups = report(&query, logs).groups.into_iter();
-            groups.map(|it| (figures(&it), it.tool_errors, it.usage, it.keys)).collect()
+            groups.map(|it| (figures(&it), it.tool_errors, it.warned, it.usage, it.keys)).collect()
         };
         for name in sessions {
             let whole = log(&format!("{name}.session"));
@@ -208,6 +208,16 @@ mod copies {
         let alone = total(std::slice::from_ref(&whole)).usage;
         assert!(total(std::slice::from_ref(&damaged)).usage.output < alone.output);
         assert_eq!(total(&[damaged, whole]).usage, alone);
+    }
+
+    #[test]
+    fn a_copy_that_lost_a_calls_failure_gives_way_to_the_whole_one() {
+        let whole = log("codex/declined-0.177.3.session");
+        let line = whole.lines().nth(11).unwrap();
+        let damaged = whole.replace(line, &line[..line.len() / 2]);
+        assert_eq!(total(std::slice::from_ref(&damaged)).tool_errors, Some(1));
+        let both = total(&[damaged, whole]);
+        assert_eq!((both.tool_errors, both.warned), (Some(2), 0));
     }
 
     #[test]

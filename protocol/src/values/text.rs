@@ -66,9 +66,6 @@ impl Text {
         Some(half)
     }
 
-    /// A text of up to this many bytes needs no allocation.
-    pub(crate) const INLINE_LEN: usize = size_of::<CompactString>();
-
     /// Gives an empty text its content.
     #[inline]
     pub(crate) fn fill(&mut self, text: &str) {
