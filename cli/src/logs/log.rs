@@ -117,7 +117,8 @@ impl OpenLog<'_> {
     /// Shows `observer` what it takes to count the log, and gives what `finish` makes of that.
     pub fn read<O: Observer, T>(self, observer: O, finish: impl FnOnce(O) -> T) -> Reading<T> {
         let Self { log, recorded, ending, exit_error, is_forced } = self;
-        let mut watcher = RecordWatcher { observer, has_record: false };
+        let awaited = recorded.as_ref().ok().filter(|_| is_forced).map(Recorded::format);
+        let mut watcher = RecordWatcher { observer, awaited };
         let followed = match (recorded, ending) {
             (Ok(recorded), _) if recorded.format().subject() == Subject::HostInput => {
                 return Reading::NoLog(anyhow!("{} is a host's input, not a run", log.name()));
@@ -129,7 +130,7 @@ impl OpenLog<'_> {
                 return exit_error.map_or(Reading::NoLog(error), Reading::Unreadable);
             }
         };
-        let is_stray = is_forced && !watcher.has_record && ending.is_none();
+        let is_stray = watcher.awaited.is_some() && ending.is_none();
         match followed.err().or(exit_error) {
             Some(error) => Reading::Partial(finish(watcher.observer), error),
             None if is_stray => Reading::NoLog(anyhow!("{} has no record", log.name())),
@@ -149,7 +150,8 @@ fn read_exit_file(path: &Path) -> Result<ExitFile> {
 
 struct RecordWatcher<O> {
     observer: O,
-    has_record: bool,
+    /// The format of which a record has yet to show that the file is a log.
+    awaited: Option<Format>,
 }
 
 impl<O: Observer> Observer for RecordWatcher<O> {
@@ -159,8 +161,11 @@ impl<O: Observer> Observer for RecordWatcher<O> {
 
     #[inline]
     fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.has_record =
-            self.has_record || matches!(&item.kind, ItemKind::Record(record) if record.is_typed());
+        self.awaited.take_if(|format| match &item.kind {
+            ItemKind::Record(record) => record.is_typed(),
+            ItemKind::Text(text) => format.framing().opens_array(text.as_bytes()),
+            _ => false,
+        });
         self.observer.item(pipe, item)
     }
 

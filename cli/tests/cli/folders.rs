@@ -156,6 +156,14 @@ fn what_holds_no_run_is_skipped_and_counted() {
 }
 
 #[test]
+fn a_stream_that_is_one_array_is_a_log_with_a_format_too() {
+    let folder = Folder::of(&[]);
+    folder.write("logs/a.json", read("claude/json-verbose-2.1.358.jsonl"));
+    let summary = folder.run("summary --json --format claude logs");
+    assert_eq!(column(&summary, "status"), json!(["succeeded"]));
+}
+
+#[test]
 fn a_folder_without_a_log_is_an_error() {
     Folder::of(&[("a", "x"), ("b", "y")])
         .run("summary .")
