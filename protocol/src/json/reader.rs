@@ -221,9 +221,7 @@ impl<'a> Reader<'a> {
             return self.read_escaped_text(text);
         }
         let start = std::mem::replace(&mut self.at, end + 1);
-        if self.max_lines != Some(0) {
-            text.fill(&self.text[start..end]);
-        }
+        text.fill(&self.text[start..end]);
         Ok(())
     }
 
