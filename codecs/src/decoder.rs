@@ -54,6 +54,7 @@ impl<F: WireFormat> Decoder<F> {
             line: 1,
             offset: 0,
             glued: None,
+            untyped_offset: None,
         };
         Self { stream, container_log: None }
     }
@@ -100,11 +101,22 @@ impl<F: WireFormat> Decoder<F> {
     /// The same decoder, options and position included, whose items hold an
     /// [`AnyRecord`](guestwire_protocol::AnyRecord).
     pub fn into_any(self) -> Decoder<Format> {
-        let Stream { format, framing, max_bytes, recovery, depth, framer, line, offset, glued } =
-            self.stream;
-        let format = format.format();
-        let stream =
-            Stream { format, framing, max_bytes, recovery, depth, framer, line, offset, glued };
+        let Stream {
+            format, framing, max_bytes, recovery, depth, framer, line, offset, glued, ..
+        } = self.stream;
+        let (format, untyped_offset) = (format.format(), None);
+        let stream = Stream {
+            format,
+            framing,
+            max_bytes,
+            recovery,
+            depth,
+            framer,
+            line,
+            offset,
+            glued,
+            untyped_offset,
+        };
         Decoder { stream, container_log: self.container_log }
     }
 
@@ -164,6 +176,8 @@ struct Stream<F: WireFormat> {
     offset: u64,
     /// The rest of a line that holds several items.
     glued: Option<Box<GluedLine>>,
+    /// Where a line starts that was tried for a batch in vain, so that it is not tried again.
+    untyped_offset: Option<u64>,
 }
 
 impl<F: WireFormat> Stream<F> {
@@ -201,6 +215,7 @@ impl<F: WireFormat> Stream<F> {
         let (Framing::Lines(rules), None) = (self.framing, &self.glued) else { return 0 };
         let mut taken = 0;
         while batch.len() < MAX_BATCH
+            && self.untyped_offset != Some(self.offset)
             && let Some((content, length)) = self.framer.peek_line(&bytes[taken..], self.max_bytes)
             && let Some(claimed) = line::claim(rules, content)
         {
@@ -213,6 +228,7 @@ impl<F: WireFormat> Stream<F> {
                 || !item.record().is_some_and(Record::is_typed)
             {
                 batch.pop();
+                self.untyped_offset = Some(self.offset);
                 break;
             }
             (item.line, item.offset, item.length) = (self.line, self.offset, length as u64);
