@@ -32,7 +32,7 @@ pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
     let follow = |read, end| follow(case, Detail::All, read, end);
     let whole = follow(usize::MAX, End::Closed);
     each_token_once(&whole);
-    let read = if case.seed % 2 == 0 { usize::MAX } else { 1 + usize::from(case.seed) };
+    let read = if case.seed.is_multiple_of(2) { usize::MAX } else { 1 + usize::from(case.seed) };
     assert_eq!(whole, self::follow(case, Detail::Counts, read, End::Closed));
     match case.seed % 4 {
         0 => assert_eq!(whole, follow(1 + usize::from(case.seed), End::Closed)),

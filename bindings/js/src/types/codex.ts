@@ -900,7 +900,7 @@ export interface UserMessageItem {
 export interface WebSearchCall {
   /** What was done. */
   action?: compose.SearchAction;
-  /** The item's id. Not in 0.93.0. */
+  /** The item's id, which stands for the call too. Not in 0.93.0. */
   id?: string;
   /** Codex's bookkeeping, such as the turn's id. */
   internal_chat_message_metadata_passthrough?: unknown;
