@@ -1,9 +1,11 @@
-//! The summaries that `fixtures/logs/cases.jsonl` and the tables of outcomes demand.
+//! What the tables of cases in `fixtures/logs/`, and the tables of outcomes, demand.
+
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::support::run;
-use crate::{json_lines, path, read};
+use crate::support::{Printed, run, run_in};
+use crate::{case, json_lines, path, read};
 
 /// Runs `test` on each case, whatever the others do, and names those that fail.
 fn each<T>(cases: impl IntoIterator<Item = (String, T)>, test: fn(&str, &T)) {
@@ -17,13 +19,21 @@ fn each<T>(cases: impl IntoIterator<Item = (String, T)>, test: fn(&str, &T)) {
     assert!(count > 0 && failed.is_empty(), "of {count} cases, these failed: {failed:?}");
 }
 
-/// A list is a choice, and `true` is a list that is not empty.
-fn fits(entry: &Value, expected: &Value) -> bool {
-    expected.as_object().unwrap().iter().all(|(key, expected)| match expected {
-        Value::Array(choices) if !choices.is_empty() => choices.contains(&entry[key]),
-        Value::Bool(true) => entry[key].as_array().is_some_and(|list| !list.is_empty()),
-        _ => entry[key] == *expected,
-    })
+/// An object is a subset, a list is a choice, and `true` is a list that is not empty.
+fn fits(value: &Value, expected: &Value) -> bool {
+    match expected {
+        Value::Object(members) => members.iter().all(|(key, member)| fits(&value[key], member)),
+        Value::Array(choices) if !choices.is_empty() => choices.contains(value),
+        Value::Bool(true) if value.is_array() => value[0] != Value::Null,
+        Value::Number(number) if number.is_f64() => {
+            value.as_f64().is_some_and(|value| (value - number.as_f64().unwrap()).abs() < 1e-9)
+        }
+        _ => value == expected,
+    }
+}
+
+fn all_fit(values: &[Value], expected: &[Value]) -> bool {
+    values.len() == expected.len() && values.iter().zip(expected).all(|(a, b)| fits(a, b))
 }
 
 #[track_caller]
@@ -32,50 +42,95 @@ fn assert_total(entries: &[Value], pointer: &str, expected: f64) {
     assert!((total - expected).abs() < 1e-9, "{pointer} is {total}, not {expected}");
 }
 
-fn summarize_case(name: &str, case: &Value) {
-    let list = |key| case.get(key).map(|list: &Value| list.as_array().unwrap());
-    let file = path(&format!("../logs/{name}"));
-    let mut args = vec!["summary", "--json", &file];
-    args.extend(list("args").into_iter().flatten().map(|arg| arg.as_str().unwrap()));
-    let summary = run(&args, "");
-    let entries = json_lines(&summary.stdout);
-    if let Some(runs) = list("runs") {
-        assert_eq!(entries.len(), runs.len(), "{summary:?}");
-        assert!(entries.iter().zip(runs).all(|(entry, run)| fits(entry, run)), "{summary:?}");
+/// A line of a `cases.jsonl`. `fixtures/logs/README.md` describes its keys.
+struct Case {
+    folder: PathBuf,
+    keys: Value,
+}
+
+impl Case {
+    fn strings<'a>(&'a self, pointer: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let list = self.keys.pointer(pointer).and_then(Value::as_array);
+        list.into_iter().flatten().map(|text| text.as_str().unwrap())
     }
-    if let Some(runs) = list("any_order") {
-        let mut left = entries.clone();
-        for run in runs {
-            left.remove(left.iter().position(|entry| fits(entry, run)).expect(&summary.stdout));
+
+    fn files(&self) -> Vec<&str> {
+        self.keys["file"].as_str().into_iter().chain(self.strings("/files")).collect()
+    }
+
+    fn run(&self, args: &[&str]) -> Printed {
+        run_in(&self.folder, &[args, &self.files()].concat())
+    }
+
+    fn check(&self) {
+        let args: Vec<_> = self.strings("/args").collect();
+        let stats = self.keys.get("stats").map(std::slice::from_ref);
+        if let Some(groups) = stats.or(self.keys["groups"].as_array().map(Vec::as_slice)) {
+            let stats = self.run(&[&["stats", "--json"], &args[..]].concat());
+            assert!(all_fit(&json_lines(&stats.stdout), groups), "{stats:?}");
+            self.check_summary(&[]);
+        } else {
+            self.check_summary(&args);
         }
-        assert!(left.is_empty(), "{summary:?}");
+        if self.keys["check_clean"] == true {
+            assert_eq!(self.run(&["check", "--json"]).quiet_success(), "");
+        }
+        for command in ["view", "events"].into_iter().filter(|key| self.keys.get(key).is_some()) {
+            let text = self.run(&[command]).stdout;
+            for part in self.strings(&format!("/{command}/present")) {
+                assert!(text.contains(part), "{part:?} is not in {text}");
+            }
+            for part in self.strings(&format!("/{command}/absent")) {
+                assert!(!text.contains(part), "{part:?} is in {text}");
+            }
+        }
     }
-    for (key, total) in case["total"].as_object().into_iter().flatten() {
-        assert_total(&entries, &format!("/usage/{key}"), total.as_f64().unwrap());
-    }
-    if let Some(text) = case["absent"].as_str() {
-        assert!(!summary.stdout.contains(text), "{summary:?}");
-    }
-    if let Some(code) = case["exit"].as_i64() {
-        assert_eq!(summary.code.map(i64::from), Some(code), "{summary:?}");
-    }
-}
 
-fn check_cases_about(topic: &str) {
-    let cases =
-        json_lines(str::from_utf8(guestwire_fixtures::log("cases.jsonl").unwrap()).unwrap());
-    let cases = cases.into_iter().filter(|case| case["topic"] == topic);
-    each(cases.map(|case| (case["file"].as_str().unwrap().into(), case)), summarize_case);
+    fn check_summary(&self, args: &[&str]) {
+        let summary = self.run(&[&["summary", "--json"], args].concat());
+        let (entries, keys) = (json_lines(&summary.stdout), &self.keys);
+        if let Some(runs) = keys["runs"].as_array() {
+            assert!(all_fit(&entries, runs), "{summary:?}");
+        }
+        if let Some(runs) = keys["any_order"].as_array() {
+            let mut left = entries.clone();
+            for run in runs {
+                left.remove(left.iter().position(|entry| fits(entry, run)).expect(&summary.stdout));
+            }
+            assert!(left.is_empty(), "{summary:?}");
+        }
+        for (key, total) in keys["total"].as_object().into_iter().flatten() {
+            assert_total(&entries, &format!("/usage/{key}"), total.as_f64().unwrap());
+        }
+        if let Some(text) = keys["absent"].as_str() {
+            assert!(!summary.stdout.contains(text), "{summary:?}");
+        }
+        if let Some(text) = keys["mentions"].as_str() {
+            assert!(summary.stdout.contains(text) || summary.stderr.contains(text), "{summary:?}");
+        }
+        if keys["warned"] == true {
+            let is_warned = |entry: &Value| entry["warnings"][0].is_object();
+            assert!(entries.iter().any(is_warned), "{summary:?}");
+        }
+        if let Some(code) = keys.get("exit") {
+            assert!(fits(&summary.code.into(), code), "{summary:?}");
+        }
+    }
 }
 
 #[test]
-fn every_case_about_runs_holds() {
-    check_cases_about("runs");
-}
-
-#[test]
-fn every_case_about_logs_holds() {
-    check_cases_about("logs");
+fn every_case_holds() {
+    let root = PathBuf::from(case(""));
+    let below = std::fs::read_dir(&root).unwrap().map(|entry| entry.unwrap().path());
+    let mut cases = Vec::new();
+    for folder in below.filter(|folder| folder.join("cases.jsonl").exists()).chain([root]) {
+        let table = std::fs::read_to_string(folder.join("cases.jsonl")).unwrap();
+        for keys in json_lines(&table) {
+            let case = Case { folder: folder.clone(), keys };
+            cases.push((case.files().join(" "), case));
+        }
+    }
+    each(cases, |_, case| case.check());
 }
 
 /// A row of a table of outcomes, with the place in an entry of each of its totals.

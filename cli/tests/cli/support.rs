@@ -1,6 +1,7 @@
 //! Running the built binary.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
@@ -17,13 +18,21 @@ pub fn spawn(args: &[&str]) -> Child {
     spawn_with(&[], args)
 }
 
-/// It gets no other variable but `PATH`, so that no width, proxy or trace of the machine's counts.
 pub fn spawn_with(variables: &[(&str, &str)], args: &[&str]) -> Child {
+    command(variables, args).spawn().unwrap()
+}
+
+/// It gets no other variable but `PATH`, so that no width, proxy or trace of the machine's counts.
+fn command(variables: &[(&str, &str)], args: &[&str]) -> Command {
     let mut command = Command::new(GUESTWIRE);
     command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     command.envs(variables.iter().copied());
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().unwrap()
+    command
+}
+
+pub fn run_in(folder: &Path, args: &[&str]) -> Printed {
+    feed(command(&[], args).current_dir(folder).spawn().unwrap(), b"")
 }
 
 pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Printed {
