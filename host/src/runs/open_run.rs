@@ -87,7 +87,10 @@ impl OpenRun {
         emitter: &mut Emitter,
     ) -> (Option<RunId>, Arc<Outcome>) {
         let mut run = Run::new(&mut self.state, emitter);
-        let verdict = self.dialect.conclude(ending.stream, ending.context, &mut run);
+        let reported = self.dialect.conclude(ending.stream, ending.context, &mut run);
+        let obstacle = self.state.obstacle.take().filter(|_| reported.is_success());
+        let verdict = obstacle.unwrap_or(reported);
+        let mut run = Run::new(&mut self.state, emitter);
         let overruled = match self.interference {
             Interference::Stopped(stopped) => Some(stopped),
             Interference::Doubted(doubt) if verdict.is_success() => Some(doubt),

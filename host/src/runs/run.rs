@@ -55,6 +55,8 @@ pub enum Existence {
 pub struct RunState {
     pub existence: Existence,
     pub totals: Totals,
+    /// What last blocked the run or was its limit, if no answer has come since.
+    pub obstacle: Option<Verdict>,
     steps: OpenSteps,
     traceparent: Option<String>,
 }
@@ -327,7 +329,16 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Says that the run was blocked or hit a limit. Unless an answer follows, `verdict` replaces
+    /// a success that the run's ending reports.
+    pub fn obstruct(&mut self, verdict: Verdict) {
+        self.state.obstacle = Some(verdict);
+    }
+
     pub fn set_answer(&mut self, text: Option<String>) {
+        if text.as_ref().is_some_and(|text| !text.trim().is_empty()) {
+            self.state.obstacle = None;
+        }
         self.outcome().text = text;
     }
 
