@@ -23,6 +23,7 @@ pub struct Rules {
     pub failures: &'static [&'static str],
     pub drops_unread_output: bool,
     pub has_start: bool,
+    pub may_have_no_run: bool,
     pub new_stream: fn() -> Box<dyn AnyStream>,
 }
 
@@ -39,6 +40,7 @@ impl Rules {
             failures: F::Dialect::FAILURES,
             drops_unread_output: F::Dialect::DROPS_UNREAD_OUTPUT,
             has_start: F::Dialect::HAS_START,
+            may_have_no_run: F::Dialect::MAY_HAVE_NO_RUN,
             new_stream: || Box::new(StreamOf::<F>(Default::default())),
         }
     }

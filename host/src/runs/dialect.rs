@@ -42,6 +42,10 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// Whether a run opens with a record of its own, so that one which lacks it has lost something.
     const HAS_START: bool = true;
 
+    /// Whether a log can be whole with no run, as a saved session is that has no prompt. That holds
+    /// only if a record was read, nothing was lost, and the dialect neither began nor expected a run.
+    const MAY_HAVE_NO_RUN: bool = false;
+
     fn new(_source: Source) -> Self {
         Self::default()
     }

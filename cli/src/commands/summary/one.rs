@@ -48,7 +48,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let Summary { mut out, runs, succeeded, .. } = summary;
     if !args.json {
         writeln!(out, "read as {format}{}", if read.is_err() { ", up to an error" } else { "" })?;
-        if runs > 1 {
+        if runs == 0 && read.is_ok() {
+            writeln!(out, "the log has no run")?;
+        } else if runs > 1 {
             writeln!(out, "{succeeded} of {runs} runs succeeded")?;
         }
     }

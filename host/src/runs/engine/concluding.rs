@@ -70,7 +70,7 @@ impl Engine {
             let warning = "the guest accepted a prompt, and no run followed";
             self.current.report(&mut self.emitter).warn_of_ending(warning);
         }
-        for mut run in self.take_open_runs() {
+        for mut run in self.take_open_runs(exit) {
             let is_last = run.id().is_none_or(|id| id.get() == self.emitter.runs());
             if is_last {
                 let outside = std::mem::take(&mut self.current.state.totals);
@@ -103,11 +103,23 @@ impl Engine {
         exit.filter(|exit| !exit.is_success() && self.stop.is_none())
     }
 
+    /// Whether an input that showed no run lacks nothing, so that no run need stand for it.
+    fn is_whole_without_run(&self, exit: Option<Exit>) -> bool {
+        let Outcome { errors, warnings, .. } = &self.current.state.totals.outcome;
+        self.rules.may_have_no_run
+            && self.has_typed_record
+            && errors.is_empty()
+            && warnings.is_empty()
+            && matches!(self.current.interference, Interference::None)
+            && exit.is_none_or(Exit::is_success)
+    }
+
     /// Every run that lacks an outcome, in the order of their starts. `current` is left with what is in none.
-    fn take_open_runs(&mut self) -> Vec<OpenRun> {
+    fn take_open_runs(&mut self, exit: Option<Exit>) -> Vec<OpenRun> {
         let mut runs: Vec<_> =
             self.working.drain().chain(self.trailing.drain()).map(|(run, _)| run).collect();
-        if self.current.exists() || (self.last.is_none() && runs.is_empty()) {
+        let has_no_run = self.last.is_none() && runs.is_empty();
+        if self.current.exists() || (has_no_run && !self.is_whole_without_run(exit)) {
             let next = self.fresh_run();
             runs.push(std::mem::replace(&mut self.current, next));
         }

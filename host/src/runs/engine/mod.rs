@@ -34,6 +34,7 @@ pub struct Engine {
     stream: Box<dyn AnyStream>,
     emitter: Emitter,
     bytes_read: u64,
+    has_typed_record: bool,
     last_name: reading::LastName,
     /// The run that was heard of last, or the place of the one to come.
     current: OpenRun,
@@ -66,6 +67,7 @@ impl Engine {
             stream,
             emitter: Emitter::default(),
             bytes_read: 0,
+            has_typed_record: false,
             last_name: Default::default(),
             current,
             working: Recent::default(),

@@ -86,7 +86,10 @@ impl Engine {
         match input {
             Input::Lost(lost) => self.read_lost(lost, key),
             Input::Record(record) if !record.is_typed() => self.read_untyped(record),
-            _ => self.current.read(input, &mut *self.stream, &mut self.emitter),
+            _ => {
+                self.has_typed_record |= matches!(input, Input::Record(_));
+                self.current.read(input, &mut *self.stream, &mut self.emitter);
+            }
         }
     }
 
