@@ -2,7 +2,7 @@
 
 use bytes::BytesMut;
 use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Depth, Framing, Recovery};
-use guestwire_protocol::{Format, Record, WireFormat};
+use guestwire_protocol::{AnyRecord, Format, Record, WireFormat};
 
 use crate::classify::{Claimed, event, line, recovery, too_long, unclassified};
 use crate::frame::{Frame, Framer, sse};
@@ -39,16 +39,12 @@ impl<F: WireFormat> Decoder<F> {
     /// A decoder at the start of a stream, with the format's defaults.
     pub fn new(format: F) -> Self {
         let framing = format.format().framing();
-        let (max_bytes, recovery) = match framing {
-            Framing::Lines(rules) => (rules.max_bytes, rules.recovery),
-            Framing::Sse { .. } => (DEFAULT_MAX_BYTES, Recovery::Never),
-        };
         let framer = Framer::new(framing);
         let stream = Stream {
             format,
             framing,
-            max_bytes,
-            recovery,
+            options: Options::default(),
+            max_bytes: Options::default().max_bytes(framing),
             depth: Depth::Whole,
             framer,
             line: 1,
@@ -64,6 +60,7 @@ impl<F: WireFormat> Decoder<F> {
     /// The default is 64 MiB, and 128 MiB for Thyme.
     #[must_use]
     pub fn with_max_bytes(mut self, max_bytes: usize) -> Self {
+        self.stream.options.max_bytes = Some(max_bytes);
         self.stream.max_bytes = max_bytes;
         self
     }
@@ -74,7 +71,8 @@ impl<F: WireFormat> Decoder<F> {
     /// after terminal escapes or a torn record. Server-sent events are never recovered.
     #[must_use]
     pub fn with_recovery(mut self, recover: bool) -> Self {
-        self.stream.recovery = if recover { Recovery::Always } else { Recovery::Never };
+        self.stream.options.recovery =
+            Some(if recover { Recovery::Always } else { Recovery::Never });
         self
     }
 
@@ -99,17 +97,17 @@ impl<F: WireFormat> Decoder<F> {
     }
 
     /// The same decoder, options and position included, whose items hold an
-    /// [`AnyRecord`](guestwire_protocol::AnyRecord).
+    /// [`AnyRecord`].
     pub fn into_any(self) -> Decoder<Format> {
         let Stream {
-            format, framing, max_bytes, recovery, depth, framer, line, offset, glued, ..
+            format, framing, options, max_bytes, depth, framer, line, offset, glued, ..
         } = self.stream;
         let (format, untyped_offset) = (format.format(), None);
         let stream = Stream {
             format,
             framing,
+            options,
             max_bytes,
-            recovery,
             depth,
             framer,
             line,
@@ -157,9 +155,65 @@ impl<F: WireFormat> Decoder<F> {
     }
 }
 
+impl Decoder<Format> {
+    /// Reads the rest of the stream as `format`. Lines and offsets go on. Options that were set
+    /// stay, and the others take the new format's defaults.
+    ///
+    /// `last` is put back ahead of `buffer`, to be read again as `format`. It must be the item
+    /// that this decoder gave last, with its own line, offset and bytes. An item that was too long
+    /// to keep its bytes is not put back.
+    ///
+    /// ```
+    /// use bytes::BytesMut;
+    /// use guestwire_codecs::{Decoder, protocol::{Format, Record}};
+    ///
+    /// let mut decoder = Decoder::new(Format::Codex);
+    /// let mut buffer = BytesMut::from("{\"type\":\"agent_start\"}\n");
+    /// let unknown = decoder.decode(&mut buffer).unwrap();
+    /// decoder.switch_to(Format::Pi, Some(&unknown), &mut buffer);
+    /// assert!(decoder.decode(&mut buffer).unwrap().record().unwrap().is_typed());
+    /// ```
+    pub fn switch_to(
+        &mut self,
+        format: Format,
+        last: Option<&Item<AnyRecord>>,
+        buffer: &mut BytesMut,
+    ) {
+        let stream = &mut self.stream;
+        let mut again = BytesMut::new();
+        if let Some(glued) = stream.glued.take() {
+            let (line, offset, rest) = glued.into_rest();
+            (stream.line, stream.offset, again) = (line, offset, rest[..].into());
+        }
+        if let Some(last) = last.filter(|last| last.bytes.len() as u64 == last.length) {
+            (stream.line, stream.offset) = (last.line, last.offset);
+            again = [&last.bytes[..], &again].concat()[..].into();
+        }
+        (stream.format, stream.framing) = (format, format.framing());
+        stream.max_bytes = stream.options.max_bytes(stream.framing);
+        stream.framer.restart(stream.framing, again, buffer);
+    }
+}
+
 impl<F: WireFormat> From<F> for Decoder<F> {
     fn from(format: F) -> Self {
         Self::new(format)
+    }
+}
+
+/// What the caller set. The rest is up to the format.
+#[derive(Debug, Clone, Copy, Default)]
+struct Options {
+    max_bytes: Option<usize>,
+    recovery: Option<Recovery>,
+}
+
+impl Options {
+    fn max_bytes(self, framing: &Framing) -> usize {
+        self.max_bytes.unwrap_or(match framing {
+            Framing::Lines(rules) => rules.max_bytes,
+            Framing::Sse { .. } => DEFAULT_MAX_BYTES,
+        })
     }
 }
 
@@ -168,8 +222,9 @@ impl<F: WireFormat> From<F> for Decoder<F> {
 struct Stream<F: WireFormat> {
     format: F,
     framing: &'static Framing,
+    options: Options,
+    /// The limit in force.
     max_bytes: usize,
-    recovery: Recovery,
     depth: Depth,
     framer: Framer,
     line: u64,
@@ -195,7 +250,8 @@ impl<F: WireFormat> Stream<F> {
         self.classify(&frame, &mut kind);
         if let (Framing::Lines(rules), ItemKind::Text(_) | ItemKind::Fault(_), false) =
             (self.framing, &kind, frame.too_long)
-            && let Some(cuts) = recovery::cuts(self.format, rules, self.recovery, frame.content())
+            && let recovery = self.options.recovery.unwrap_or(rules.recovery)
+            && let Some(cuts) = recovery::cuts(self.format, rules, recovery, frame.content())
         {
             self.glued = Some(Box::new(GluedLine::new(rules, frame, cuts, line, offset)));
             return self.next_piece();

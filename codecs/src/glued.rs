@@ -1,5 +1,6 @@
 //! A line that holds several items. Each is decoded only when its turn comes.
 
+use bytes::Bytes;
 use guestwire_protocol::internal::{Depth, Framing, Lines, Recovery};
 use guestwire_protocol::{AnyRecord, Format, WireFormat};
 
@@ -43,6 +44,12 @@ impl GluedLine {
 
     pub fn is_used_up(&self) -> bool {
         self.start == self.frame.content().len()
+    }
+
+    /// The line, offset and bytes of the pieces that are left, once the first is taken.
+    pub fn into_rest(self) -> (u64, u64, Bytes) {
+        let first_byte = self.frame.bom + self.start;
+        (self.line, self.offset + first_byte as u64, self.frame.bytes.slice(first_byte..))
     }
 
     /// A piece keeps the BOM ahead of it, and the last the line ending.

@@ -65,6 +65,16 @@ impl Detector {
         self
     }
 
+    /// Lets no single line decide: a format is found once two of its records agree and it leads.
+    ///
+    /// At [`finish`](Self::finish) or [`pause`](Self::pause), one record will do. A stray line of
+    /// another format ahead of that record loses to it.
+    #[must_use]
+    pub fn with_second_record(mut self, needs_second_record: bool) -> Self {
+        self.scores.needs_second_record = needs_second_record;
+        self
+    }
+
     /// Whether more input could change [`format`](Self::format).
     ///
     /// It cannot after a decision, after [`finish`](Self::finish), after 32 MiB, or after tens of
@@ -84,6 +94,13 @@ impl Detector {
         }
     }
 
+    /// Says that a live stream has gone quiet, so that one telling record decides.
+    pub fn pause(&mut self) {
+        if self.scores.leaders(scores::DECISIVE).len() == 1 {
+            self.input_left = 0;
+        }
+    }
+
     /// Takes the end of the stream, so that a last line without a newline counts, and less evidence will do.
     pub fn finish(&mut self) {
         if self.wants_more() && self.search(&[], true).is_continue() {
@@ -100,8 +117,13 @@ impl Detector {
     /// If none fits so far, or several fit equally well.
     pub fn format(&self) -> Result<Format, Undetected> {
         let enough = if self.wants_more() { scores::DECISIVE } else { scores::PLAUSIBLE };
-        let candidates: Vec<_> = self.scores.leaders(enough).collect();
-        if let [format] = candidates[..] { Ok(format) } else { Err(Undetected { candidates }) }
+        let candidates = self.scores.leaders(enough);
+        match candidates[..] {
+            // It waits for a second record.
+            [_] if self.wants_more() => Err(Undetected { candidates: Vec::new() }),
+            [format] => Ok(format),
+            _ => Err(Undetected { candidates }),
+        }
     }
 
     /// Breaks when the scores need no more.

@@ -96,16 +96,46 @@ impl Fit {
     }
 }
 
+/// A score for each format, in the order of [`Format::ALL`].
+#[derive(Debug, Clone, Copy)]
+struct Table([i32; Format::ALL.len()]);
+
+impl Table {
+    const ZERO: Self = Self([0; Format::ALL.len()]);
+
+    /// Those of `formats` with the best score, if that is at least `enough`.
+    fn best_of(&self, formats: &[Format], enough: i32) -> Vec<Format> {
+        let score = |format: &Format| self.0[*format as usize];
+        let best = formats.iter().map(score).fold(enough, i32::max);
+        formats.iter().copied().filter(|format| score(format) == best).collect()
+    }
+}
+
+/// The line or event of a record that some format could read.
+#[derive(Debug, Clone, Copy)]
+struct Sighting {
+    length: usize,
+    /// Whether it gives a run's result, and so can be all that a guest prints.
+    is_result: bool,
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Scores {
-    /// In the order of [`Format::ALL`].
-    scores: [i32; Format::ALL.len()],
+    pub needs_second_record: bool,
+    all: Table,
+    /// Without the first record, which could be a stray line.
+    later: Table,
+    /// How many records each format read as well as any other did.
+    votes: Table,
+    first: Option<Sighting>,
+    last: Option<Sighting>,
     work: usize,
 }
 
 impl Scores {
     pub fn new() -> Self {
-        Self { scores: [0; Format::ALL.len()], work: 0 }
+        let (all, later, votes) = (Table::ZERO, Table::ZERO, Table::ZERO);
+        Self { needs_second_record: false, all, later, votes, first: None, last: None, work: 0 }
     }
 
     /// Counts `piece` for or against each format. Breaks when one has won, or the search is given up.
@@ -113,47 +143,91 @@ impl Scores {
         let (Piece::Line(bytes) | Piece::Event(bytes)) = piece;
         let found = SIGNATURES.search(bytes);
         self.work += 1 + found.signs + bytes.len() / BYTES_SEARCHED_PER_UNIT;
-        for (&format, score) in Format::ALL.iter().zip(&mut self.scores) {
+        let (mut alone, later_before, mut is_result) = (Table::ZERO, self.later, false);
+        for &format in Format::ALL {
             let claims_piece = match (format.framing(), piece) {
                 (Framing::Lines(rules), Piece::Line(_)) => line::claim(rules, bytes).is_some(),
                 (Framing::Sse { .. }, Piece::Event(_)) => true,
                 _ => continue,
             };
+            let mut count = |fit: Fit| {
+                for table in [&mut self.all, &mut self.later, &mut alone] {
+                    table.0[format as usize] = fit.added_to(table.0[format as usize]);
+                }
+            };
             if format.framing().opens_array(bytes) {
-                *score = Fit::Telling.added_to(*score);
+                count(Fit::Telling);
             } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
-                let fits =
-                    Decoder::new(format).decode_all(bytes).filter_map(|item| Fit::of_item(&item));
-                *score = fits.fold(*score, |score, fit| fit.added_to(score));
+                for item in Decoder::new(format).decode_all(bytes) {
+                    is_result |= item.record().is_some_and(gives_result);
+                    Fit::of_item(&item).into_iter().for_each(&mut count);
+                }
             } else if claims_piece {
-                *score = Fit::Miss.added_to(*score);
+                count(Fit::Miss);
             }
         }
-        if self.work > MAX_WORK || self.leaders(DECISIVE).count() == 1 {
+        if alone.0.iter().any(|&score| score >= PLAUSIBLE) {
+            for format in alone.best_of(Format::ALL, PLAUSIBLE) {
+                self.votes.0[format as usize] += 1;
+            }
+            self.last = Some(Sighting { length: bytes.len(), is_result });
+            if self.first.is_none() {
+                (self.first, self.later) = (self.last, later_before);
+            }
+        }
+        if self.work > MAX_WORK || self.winner().is_some() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     }
 
+    /// The format that needs no more evidence.
+    pub fn winner(&self) -> Option<Format> {
+        let table = if self.needs_second_record { &self.later } else { &self.all };
+        let [leader] = table.best_of(Format::ALL, DECISIVE)[..] else { return None };
+        (!self.needs_second_record || self.votes.0[leader as usize] >= 2).then_some(leader)
+    }
+
     /// Ends a tie between a guest's output and its host's input, once no more can come.
     ///
     /// The two can share records, but an output would also have had one that is the guest's alone.
     pub fn break_tie(&mut self) {
-        let tied: Vec<_> = self.leaders(PLAUSIBLE).collect();
-        if let [output, input] = tied[..]
+        if let [output, input] = self.leaders(PLAUSIBLE)[..]
             && input.subject() == Subject::HostInput
             && input.name().strip_suffix("-input") == Some(output.name())
         {
-            self.scores[input as usize] += 1;
+            self.all.0[input as usize] += 1;
         }
     }
 
     /// The formats with the best score, if that is at least `enough`.
-    pub fn leaders(&self, enough: i32) -> impl Iterator<Item = Format> {
-        let best = self.scores.iter().copied().fold(enough, i32::max);
-        let scored = Format::ALL.iter().zip(self.scores);
-        scored.filter(move |&(_, score)| score == best).map(|(&format, _)| format)
+    pub fn leaders(&self, enough: i32) -> Vec<Format> {
+        let later = self.later.best_of(Format::ALL, PLAUSIBLE);
+        if !self.needs_second_record || later.is_empty() {
+            return self.all.best_of(Format::ALL, enough);
+        }
+        if self.is_result_and_stray() && later.iter().all(|&it| self.votes.0[it as usize] < 2) {
+            let others: Vec<_> =
+                Format::ALL.iter().copied().filter(|it| !later.contains(it)).collect();
+            let first = self.all.best_of(&others, 1);
+            if !first.is_empty() {
+                return first;
+            }
+        }
+        self.all.best_of(&self.later.best_of(&later, enough), i32::MIN)
     }
+
+    /// Of two records that disagree the first is the stray one, unless it is a result with a
+    /// lesser line behind it.
+    fn is_result_and_stray(&self) -> bool {
+        self.first.zip(self.last).is_some_and(|(first, last)| {
+            first.is_result && !last.is_result && last.length < first.length
+        })
+    }
+}
+
+fn gives_result(record: &AnyRecord) -> bool {
+    record.get("type").and_then(|tag| tag.to_text()).is_some_and(|tag| tag == "result")
 }

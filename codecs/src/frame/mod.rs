@@ -67,21 +67,63 @@ pub(crate) struct Framer {
     scanned: usize,
     /// The head of an oversized frame, and how much of that frame has left the buffer.
     dropped: Option<(Bytes, u64)>,
+    /// Bytes that were put back. They come ahead of the caller's buffer.
+    put_back: BytesMut,
     shrinker: Shrinker,
 }
 
 impl Framer {
     pub fn new(framing: &Framing) -> Self {
         let events = matches!(framing, Framing::Sse { .. }).then(sse::Scanner::default);
-        Self { events, bom: None, scanned: 0, dropped: None, shrinker: Shrinker::default() }
+        Self {
+            events,
+            bom: None,
+            scanned: 0,
+            dropped: None,
+            put_back: BytesMut::new(),
+            shrinker: Shrinker::default(),
+        }
+    }
+
+    /// Goes on with another `framing`, and with `again` ahead of what it has not taken yet.
+    pub fn restart(&mut self, framing: &Framing, mut again: BytesMut, buffer: &mut BytesMut) {
+        again.extend_from_slice(&self.put_back);
+        // The buffer is copied only where that costs no more than `again` did.
+        if buffer.len() <= again.len() {
+            again.extend_from_slice(buffer);
+            *buffer = std::mem::take(&mut again);
+        }
+        let (dropped, shrinker) = (self.dropped.take(), self.shrinker.clone());
+        *self = Self { put_back: again, dropped, shrinker, ..Self::new(framing) };
     }
 
     /// Takes the next frame off `buffer`, if it is whole.
     #[inline]
     pub fn next(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
         self.shrinker.note(buffer);
-        let frame = self.cut(buffer, limit, eof);
+        let frame = match self.put_back.is_empty() {
+            true => self.cut(buffer, limit, eof),
+            false => self.cut_put_back(buffer, limit, eof),
+        };
         self.shrinker.shrink(buffer);
+        frame
+    }
+
+    /// A frame that starts in `put_back` can end in `buffer`, whose lines then move over one by one.
+    #[cold]
+    fn cut_put_back(&mut self, buffer: &mut BytesMut, limit: usize, eof: bool) -> Option<Frame> {
+        let mut put_back = std::mem::take(&mut self.put_back);
+        let frame = loop {
+            let frame = self.cut(&mut put_back, limit, eof && buffer.is_empty());
+            if frame.is_some() || buffer.is_empty() {
+                break frame;
+            }
+            let line = memchr::memchr2(b'\r', b'\n', buffer).map_or(buffer.len(), |end| end + 1);
+            put_back.extend_from_slice(&buffer.split_to(line));
+        };
+        if !put_back.is_empty() {
+            self.put_back = put_back;
+        }
         frame
     }
 
@@ -89,6 +131,7 @@ impl Framer {
     /// within `limit`. It stays the current frame until [`advance`](Self::advance).
     #[inline]
     pub fn peek_line<'a>(&mut self, bytes: &'a [u8], limit: usize) -> Option<(&'a [u8], usize)> {
+        self.put_back.is_empty().then_some(())?;
         self.scanned = self.scanned.min(bytes.len());
         let End { at, ending, .. } = lines::scan(bytes, &mut self.scanned, false)?;
         (self.dropped.is_none() && at - ending <= limit).then(|| (&bytes[..at - ending], at))

@@ -224,3 +224,47 @@ fn an_array_of_records_tells_its_format_however_long_it_is() {
         format!(r#"[{{"type":"system","subtype":"init","cwd":"{}"}}]"#, "x".repeat(2 << 20));
     assert_eq!(detect(Detector::new(), array), Ok(Format::Claude));
 }
+
+#[test]
+fn a_second_record_or_a_pause_confirms_the_first() {
+    let mut detector = Detector::new().with_second_record(true);
+    detector.feed(START.as_bytes());
+    assert!(detector.wants_more() && detector.format().is_err());
+    let mut paused = detector.clone();
+    paused.pause();
+    detector.feed(START.as_bytes());
+    for detector in [detector, paused] {
+        assert_eq!((detector.wants_more(), detector.format()), (false, Ok(Format::Pi)));
+    }
+}
+
+#[test]
+fn a_stray_line_of_any_format_loses_to_the_stream_behind_it() {
+    let first_record = |stream: &Stream| {
+        let item = stream.items.iter().find(|item| item.record().is_some())?;
+        item.bytes.ends_with(b"\n").then(|| item.bytes.clone())
+    };
+    let mut wrong = Vec::new();
+    for &other in Format::ALL {
+        let mut streams = STREAMS.iter().filter(|stream| stream.format == other);
+        let Some(stray) = streams.find_map(first_record) else { continue };
+        for stream in STREAMS.iter().filter(|stream| first_record(stream).is_some()) {
+            let input = [&stray[..], &stream.bytes].concat();
+            let found = detect(Detector::new().with_second_record(true), input);
+            // Claude Code echoes its input, so this is a stream of its output.
+            let is_echo = (other, stream.format) == (Format::Claude, Format::ClaudeInput);
+            if found != Ok(stream.format) && !is_echo {
+                wrong.push(format!("{other} ahead of {}: {found:?}", stream.path));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_lone_result_wins_on_either_side_of_a_stray_line() {
+    let result = r#"{"type":"result","subtype":"success","is_error":false,"num_turns":1}"#;
+    for input in [format!("{START}{result}\n"), format!("{result}\n{START}")] {
+        assert_eq!(detect(Detector::new().with_second_record(true), input), Ok(Format::Claude));
+    }
+}

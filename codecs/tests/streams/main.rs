@@ -12,6 +12,7 @@ mod recovery;
 mod sse;
 mod stored;
 mod support;
+mod switching;
 #[cfg(feature = "tokio")]
 mod tokio;
 mod wrappers;
