@@ -45,7 +45,11 @@ fn final_endings(log: &Log) -> Option<usize> {
             Format::Claude | Format::Gemini => tag == "result",
             Format::Codex => tag == "turn.completed",
             Format::AgentskitSteps | Format::AgentskitEvents | Format::AgentskitSse => return None,
-            Format::PiSession | Format::ClaudeSession | Format::CodexSession | Format::Opencode => {
+            Format::PiSession
+            | Format::GeminiSession
+            | Format::ClaudeSession
+            | Format::CodexSession
+            | Format::Opencode => {
                 return None;
             }
             other => panic!("say here how a run of {other} ends"),

@@ -16,6 +16,7 @@ fn opens_with_start(log: &Log) -> bool {
         "flow:start" | "hello" | "thread.started" | "session_meta" | "init" => true,
         "system" => first["subtype"] == "init",
         "response" => first["command"] == "prompt",
+        "" => first["projectHash"].is_string(),
         _ => false,
     }
 }

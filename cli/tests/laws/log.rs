@@ -98,7 +98,12 @@ impl Log {
                     }
                     activities.push(activity);
                 }
-                Update::Finished(outcome) => *runs.last_entry().unwrap().get_mut() = outcome,
+                Update::Finished(outcome) => {
+                    // A saved session that has no prompt has no run.
+                    if let Some(mut last) = runs.last_entry() {
+                        *last.get_mut() = outcome;
+                    }
+                }
                 _ => {}
             }
         }

@@ -37,7 +37,9 @@ fn search<F: WireFormat>(
     let start = marker.map_or(json_start, |marker| ahead.len() - marker.len());
     // A file without a final newline was joined to one with a BOM.
     let before = line[..start].strip_suffix(BOM).unwrap_or(&line[..start]);
-    if before.is_empty() || (recovery != Recovery::Always && !is_escapes_or_torn(rules, before)) {
+    let follows_anything = recovery == Recovery::Always
+        || rules.first_record.is_some_and(|first| line[start..].starts_with(first.as_bytes()));
+    if before.is_empty() || !(follows_anything || is_escapes_or_torn(rules, before)) {
         return None;
     }
     if !is_known_record(format, rules, &line[start..])

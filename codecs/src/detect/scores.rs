@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::{Framing, Subject, free_form_members, leading_members};
+use guestwire_protocol::internal::{Framing, Lines, Subject, free_form_members, leading_members};
 use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
 
 use super::sieve::Piece;
 use super::signature::SIGNATURES;
 use crate::classify::line;
+use crate::frame::HEAD_LEN;
 use crate::{Decoder, Item, ItemKind};
 
 /// A format that alone leads with this score is the stream's.
@@ -155,7 +156,11 @@ impl Scores {
                     table.0[format as usize] = fit.added_to(table.0[format as usize]);
                 }
             };
-            if format.framing().opens_array(bytes) {
+            if format.framing().opens_array(bytes)
+                || (claims_piece
+                    && found.formats.contains(format)
+                    && has_telling_key(format, bytes))
+            {
                 count(Fit::Telling);
             } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
@@ -230,4 +235,13 @@ impl Scores {
 
 fn gives_result(record: &AnyRecord) -> bool {
     record.get("type").and_then(|tag| tag.to_text()).is_some_and(|tag| tag == "result")
+}
+
+/// Whether the head of `line` has the top-level key that only `format` writes.
+fn has_telling_key(format: Format, line: &[u8]) -> bool {
+    let Framing::Lines(Lines { telling_key: Some(telling), .. }) = format.framing() else {
+        return false;
+    };
+    let head = String::from_utf8_lossy(&line[..line.len().min(HEAD_LEN)]);
+    leading_members(&head).any(|(key, _)| key.as_str() == *telling)
 }

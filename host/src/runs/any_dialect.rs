@@ -6,7 +6,9 @@ use std::fmt::Debug;
 use guestwire_protocol::{AnyRecord, Format, Text, WireFormat, with_format};
 
 use super::accounting::Accounting;
-use super::dialect::{BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source};
+use super::dialect::{
+    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, NestedRecords, Phase, Source,
+};
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::Measure;
@@ -21,6 +23,7 @@ pub struct Rules {
     pub measures: &'static [Measure],
     pub accounting: Accounting,
     pub failures: &'static [&'static str],
+    pub nested: Option<fn(&AnyRecord) -> NestedRecords<'_>>,
     pub drops_unread_output: bool,
     pub has_start: bool,
     pub may_have_no_run: bool,
@@ -38,6 +41,7 @@ impl Rules {
             measures: F::Dialect::MEASURES,
             accounting: F::Dialect::ACCOUNTING,
             failures: F::Dialect::FAILURES,
+            nested: F::Dialect::NESTED,
             drops_unread_output: F::Dialect::DROPS_UNREAD_OUTPUT,
             has_start: F::Dialect::HAS_START,
             may_have_no_run: F::Dialect::MAY_HAVE_NO_RUN,

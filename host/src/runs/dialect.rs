@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use guestwire_codecs::{Fault, FaultKind};
 use guestwire_protocol::internal::leading_string;
-use guestwire_protocol::{Record, Text, WireFormat};
+use guestwire_protocol::{AnyRecord, Record, Text, WireFormat};
 
 use super::accounting::Accounting;
 use super::run::Run;
@@ -35,6 +35,10 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// counts as lost when it is glued to text, and as lost to every open run when it is torn and
     /// names none.
     const FAILURES: &'static [&'static str] = &[];
+
+    /// For a format in which one record can hold others, as a saved document holds its messages.
+    /// They are read after it, as if each had a line of its own, so they can be of many runs.
+    const NESTED: Option<fn(&AnyRecord) -> NestedRecords<'_>> = None;
 
     /// Whether the guest drops the end of its output if it is read slowly.
     const DROPS_UNREAD_OUTPUT: bool = false;
@@ -96,6 +100,9 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     fn conclude(self, stream: &Self::Stream, context: &ExitContext, run: &mut Run) -> Verdict;
 }
 
+/// The records that one record holds, if it holds any.
+pub type NestedRecords<'a> = Option<Box<dyn Iterator<Item = AnyRecord> + 'a>>;
+
 /// What an item is to a dialect.
 #[derive(Debug)]
 pub enum Input<'a, R> {
@@ -155,6 +162,11 @@ impl Lost<'_> {
     pub fn member(&self, key: &str) -> Option<Text> {
         let start = self.bytes.iter().position(|byte| *byte == b'{')?;
         leading_string(&String::from_utf8_lossy(&self.bytes[start..]), key)
+    }
+
+    /// Whether the record's first bytes are `start`.
+    pub fn starts_with(&self, start: &str) -> bool {
+        self.bytes.starts_with(start.as_bytes())
     }
 
     /// Whether it is a line that was skipped unread, and so could hold any record.

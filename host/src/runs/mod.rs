@@ -19,7 +19,9 @@ mod verdict;
 
 pub use accounting::Accounting;
 pub use any_dialect::{Rules, run_key};
-pub use dialect::{BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Phase, Source};
+pub use dialect::{
+    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords, Phase, Source,
+};
 pub use emitter::Detail;
 pub use engine::{Engine, HostEvent, Overlap};
 pub use recordless::recordless_outcome;

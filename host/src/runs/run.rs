@@ -10,8 +10,8 @@ use super::steps::{Nesting, OpenStep, OpenSteps};
 use super::totals::Totals;
 use super::verdict::Verdict;
 use crate::model::{
-    ActivityKind, Level, Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind, StepStatus,
-    Usage, clip,
+    ActivityKind, Cause, Level, Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind,
+    StepStatus, Usage, clip,
 };
 use crate::recent::Key;
 
@@ -335,6 +335,10 @@ impl<'a> Run<'a> {
         self.state.obstacle = Some(verdict);
     }
 
+    pub fn is_obstructed(&self) -> bool {
+        self.state.obstacle.is_some()
+    }
+
     pub fn set_answer(&mut self, text: Option<String>) {
         if text.as_ref().is_some_and(|text| !text.trim().is_empty()) {
             self.state.obstacle = None;
@@ -344,6 +348,15 @@ impl<'a> Run<'a> {
 
     pub fn has_answer(&self) -> bool {
         self.state.totals.outcome.text.is_some()
+    }
+
+    /// Says that the reply at hand, whose text is the answer so far, reached the model's output limit.
+    pub fn hit_output_limit(&mut self) {
+        self.warn("the reply was cut off at the model's output limit");
+        if self.outcome().text.as_ref().is_none_or(|text| text.trim().is_empty()) {
+            let reason = "the model reached its output limit before it gave an answer";
+            self.obstruct(self.verdict(Status::Failed, reason).with_cause(Cause::Limit));
+        }
     }
 
     pub fn set_result(&mut self, result: Option<RunResult>) {

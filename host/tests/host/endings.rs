@@ -83,9 +83,12 @@ fn pi_closes_a_run_as_its_version_allows() {
 }
 
 #[test]
-fn a_reply_cut_off_by_length_succeeds_with_a_warning() {
-    let (_, last) =
-        track(Tracker::new(Format::Pi), [START, &assistant("length"), END].concat(), None);
+fn a_reply_cut_off_by_length_succeeds_with_a_warning_only_if_it_has_text() {
+    let empty = assistant("length");
+    check(Format::Pi, &[START, &empty, END], None, &[Failed]);
+    let cut =
+        empty.replace(r#""stopReason""#, r#""content":[{"type":"text","text":"Ni"}],"stopReason""#);
+    let (_, last) = track(Tracker::new(Format::Pi), [START, &cut, END].concat(), None);
     assert_eq!((last.status, last.warnings.len()), (Succeeded, 1));
 }
 
@@ -370,7 +373,7 @@ fn other_compose_guests_are_judged_by_their_last_result_or_their_exit() {
         ("codex-turns", Succeeded),
         ("claude-cancel", Cancelled),
         ("command", Failed),
-        ("bad-input", Succeeded),
+        ("bad-input", Failed),
     ] {
         let frames =
             String::from_utf8(crate::recording(&format!("compose-frames/{case}.out.jsonl")))

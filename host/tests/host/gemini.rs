@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use guestwire_codecs::Detector;
 use guestwire_host::protocol::Format;
 use guestwire_host::{ActivityKind, Cause, Outcome, Status};
 
@@ -38,6 +39,7 @@ fn usage_events(stats: &str) -> Vec<(Option<String>, Option<u64>)> {
 #[test]
 fn every_row_of_the_table_holds() {
     check_every_row("gemini");
+    check_every_row("gemini-session");
 }
 
 #[test]
@@ -144,4 +146,17 @@ fn a_run_that_lost_its_start_does_not_join_the_one_before() {
     let activities = follow(Format::Gemini, [INIT, TEXT, SUCCESS, TEXT].join("\n"), None);
     let statuses: Vec<_> = outcomes(&activities).iter().map(|run| run.status).collect();
     assert_eq!(statuses, [Status::Succeeded, Status::Incomplete]);
+}
+
+#[test]
+fn a_saved_document_is_detected_however_long_its_line_is() {
+    let answer = "x".repeat(2 << 20);
+    let prompt = r#"{"id":"m1","type":"user","content":"Go."}"#;
+    let reply = format!(r#"{{"id":"m2","type":"gemini","content":"{answer}"}}"#);
+    let chat = format!(r#"{{"sessionId":"s1","projectHash":"ab","messages":[{prompt},{reply}]}}"#);
+    let mut detector = Detector::new();
+    detector.feed(chat.as_bytes());
+    detector.finish();
+    assert_eq!(detector.format(), Ok(Format::GeminiSession));
+    assert_eq!(only_run(Format::GeminiSession, chat, None).text, Some(answer));
 }

@@ -99,9 +99,9 @@ fn a_lost_last_step_is_incomplete_despite_exit_0() {
 }
 
 #[test]
-fn the_output_limit_is_a_success_with_a_warning() {
+fn the_output_limit_without_text_is_a_failure() {
     let run = run_of(&[START, &STOP.replace("stop", "length")]);
-    assert_eq!(run.status, Status::Succeeded);
+    assert_eq!((run.status, run.cause), (Status::Failed, Some(Cause::Limit)));
     assert_warns(&run, "output limit");
 }
 

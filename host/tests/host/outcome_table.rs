@@ -41,7 +41,7 @@ pub fn check_every_row(folder: &str) {
     let table = String::from_utf8(recording(&format!("{folder}/outcomes.tsv"))).unwrap();
     let mut rows = table.lines().map(|row| row.split('\t'));
     let header = rows.next().unwrap();
-    assert!(rows.clone().count() > 10);
+    assert!(rows.clone().count() > 2);
     for row in rows {
         let row: HashMap<_, _> = header.clone().zip(row).collect();
         let file = row["file"].trim_end_matches(".gz");

@@ -28,6 +28,11 @@ pub struct Lines {
     pub array_openings: &'static [&'static str],
     /// When a record that starts in mid-line is taken, unless the caller says otherwise.
     pub recovery: Recovery,
+    /// How a stream's first record starts, if start-up notices are known to stick to it. Unless
+    /// recovery is off, that record is taken after anything.
+    pub first_record: Option<&'static str>,
+    /// A top-level key that shows the format, even at the head of a line that is too long to decode.
+    pub telling_key: Option<&'static str>,
     /// The default limit on one line.
     pub max_bytes: usize,
 }
@@ -40,6 +45,8 @@ impl Lines {
         any_key_order: false,
         array_openings: &[],
         recovery: Recovery::AfterEscapesOrTornRecord,
+        first_record: None,
+        telling_key: None,
         max_bytes: DEFAULT_MAX_BYTES,
     };
 

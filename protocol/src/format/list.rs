@@ -229,7 +229,9 @@ formats! {$
     /// OpenCode: stdout of `opencode run --format json`.
     Opencode = "opencode", opencode::Event, JSON_LINES, Agent, Text;
     /// Gemini CLI: stdout with `--output-format stream-json`.
-    Gemini = "gemini", gemini::Event, JSON_LINES, Agent, Text;
+    Gemini = "gemini", gemini::Event, gemini::FRAMING, Agent, Text;
+    /// Gemini CLI: a saved chat.
+    GeminiSession = "gemini-session", gemini::session::Entry, gemini::session::FRAMING, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}

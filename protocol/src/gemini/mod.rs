@@ -1,4 +1,5 @@
-//! Gemini CLI: the [`Event`]s that `gemini -p --output-format stream-json` prints.
+//! Gemini CLI: the [`Event`]s that `gemini -p --output-format stream-json` prints, and the chats
+//! that it saves, in [`session`].
 //!
 //! A run is `init`, the prompt, pieces of text and tool calls, and one `result`. That says
 //! `success` also after a loop, and the exit code can be an HTTP status.
@@ -6,8 +7,15 @@
 mod event;
 pub(crate) mod indented;
 mod result;
+pub mod session;
 
 pub use event::*;
 pub use result::*;
+
+use crate::format::framing::{Framing, Lines};
+
+/// A notice at start-up can lack its newline, and `init` then follows it on the same line.
+pub(crate) const FRAMING: Framing =
+    Framing::Lines(Lines { first_record: Some(r#"{"type":"init","#), ..Lines::JSON });
 
 impl crate::Record for Event {}

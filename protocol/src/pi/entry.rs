@@ -88,6 +88,14 @@ pub struct SessionHeader {
     pub cwd: Option<Text>,
     /// The file of the session that it was forked from.
     pub parent_session: Option<Text>,
+    /// In version 1, the provider that the session began with.
+    pub provider: Option<Text>,
+    /// In version 1, the model that it began with.
+    pub model_id: Option<Text>,
+    /// In version 1, the thinking level that it began with.
+    pub thinking_level: Option<ThinkingLevel>,
+    /// What version 1 writes in place of `parentSession`.
+    pub branched_from: Option<Text>,
 }
 
 /// Declares entries with their place in the tree, which most of them write first.

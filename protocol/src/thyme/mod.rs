@@ -29,6 +29,7 @@ pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
     recovery: Recovery::Never,
     // Storage may be 100 MiB.
     max_bytes: 128 << 20,
+    ..Lines::JSON
 });
 
 marked_records! {

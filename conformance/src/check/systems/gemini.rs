@@ -1,11 +1,14 @@
-//! Gemini CLI: a success follows its `init`, and a tool's result follows its call.
+//! Gemini CLI: a success follows its `init`, and a tool's result follows its call. A saved
+//! chat opens with its header.
 
+use guestwire_protocol::gemini::session::Entry;
 use guestwire_protocol::gemini::{Event, Status};
 use guestwire_protocol::{AnyRecord, format};
 
 use crate::check::finding::Report;
 use crate::check::framing::Consumer;
 use crate::check::memory::Spans;
+use crate::check::rule::Rule;
 use crate::check::system::{HasRules, System, skips_text};
 
 impl HasRules for format::Gemini {
@@ -43,6 +46,30 @@ impl System for Stdout {
                 self.spans = Spans::default();
             }
             _ => {}
+        }
+    }
+}
+
+impl HasRules for format::GeminiSession {
+    fn rules() -> impl System {
+        Chat::default()
+    }
+}
+
+#[derive(Debug, Default)]
+struct Chat {
+    has_begun: bool,
+}
+
+impl System for Chat {
+    fn consumer(&self) -> Consumer {
+        skips_text()
+    }
+
+    fn record(&mut self, record: &AnyRecord, report: &mut Report) {
+        let AnyRecord::GeminiSession(entry) = record else { return };
+        if !std::mem::replace(&mut self.has_begun, true) && !matches!(entry, Entry::Header(_)) {
+            report.add(Rule::OutOfOrder, "the file does not open with the chat's header");
         }
     }
 }

@@ -66,6 +66,7 @@ impl Engine {
             _ => {
                 if let Some(input) = self.input_of(item) {
                     self.read(input);
+                    self.read_nested(input);
                 }
             }
         }
@@ -164,6 +165,18 @@ impl Engine {
         if self.rules.failures.contains(&tag.as_str()) {
             let bytes = json.as_str().as_bytes();
             self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
+        }
+    }
+
+    /// Reads the records that `input` holds, in a format that nests them.
+    #[inline]
+    fn read_nested(&mut self, input: AnyInput<'_>) {
+        let (Some(nested), Input::Record(outer)) = (self.rules.nested, input) else { return };
+        let logged_at = self.emitter.time;
+        for record in nested(outer).into_iter().flatten() {
+            self.conclude_finished();
+            self.emitter.time = logged_at;
+            self.read(Input::Record(&record));
         }
     }
 

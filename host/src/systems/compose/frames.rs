@@ -1,8 +1,9 @@
-//! agent-compose's stream frames: the last `result` or `error` decides.
+//! agent-compose's stream frames: the last `result` or `error` decides, but a session whose last
+//! turn failed does not succeed.
 
 use guestwire_protocol::compose::{
-    CommandResult, OutputFrame, OutputSource, ProviderEvent, ResultFrame, StartedFrame, StopReason,
-    TurnCompletedFrame,
+    CommandResult, ErrorFrame, OutputFrame, OutputSource, ProviderEvent, ResultFrame, StartedFrame,
+    StopReason, TurnCompletedFrame,
 };
 use guestwire_protocol::{Json, WireForm};
 
@@ -29,6 +30,8 @@ pub struct Frames {
     has_started: bool,
     /// An `error` frame, unless a result follows it. The session goes on after one.
     error: Option<Verdict>,
+    /// Why the latest turn failed or the session could not start, unless a turn has completed since.
+    failed_turn: Option<Verdict>,
     result: Option<Verdict>,
 }
 
@@ -50,6 +53,10 @@ impl Frames {
             OutputFrame::Result(result) => {
                 run.begin();
                 let verdict = self.read_result(result, run);
+                // The result's text is an earlier turn's, so it is no answer to the one that failed.
+                if let Some(failure) = self.failed_turn.take() {
+                    run.obstruct(failure);
+                }
                 self.error = None;
                 overrule(self.result.replace(verdict), run);
             }
@@ -57,8 +64,11 @@ impl Frames {
                 let message = text_or(error.message.as_ref(), "the guest reported an error");
                 run.expect();
                 run.error(message);
-                self.end_turn(None, StepStatus::Failed(clip(message)), run);
                 self.error = Some(run.verdict(Status::Failed, message));
+                if run.has_step(StepKind::Turn, ()) || !only_rejects_input(error) {
+                    self.failed_turn.clone_from(&self.error);
+                }
+                self.end_turn(None, StepStatus::Failed(clip(message)), run);
                 return;
             }
             _ => return,
@@ -67,6 +77,7 @@ impl Frames {
     }
 
     fn start(&mut self, start: &StartedFrame, totals: &ThreadTotals, run: &mut Run) {
+        self.failed_turn = None;
         let id = start.thread_id.as_deref().filter(|id| !id.is_empty());
         self.codex_thread = id.map(Key::of);
         self.lacks_history = self.codex_thread.is_some_and(|thread| !totals.has(thread));
@@ -93,11 +104,13 @@ impl Frames {
 
     fn complete_turn(&mut self, turn: &TurnCompletedFrame, run: &mut Run) {
         self.enter_turn(run);
+        self.failed_turn = None;
         let status = match turn.stop_reason {
             Some(StopReason::Cancelled) => StepStatus::Unfinished,
             Some(StopReason::Error) => {
                 let reason = "the agent stopped with an error";
                 run.error(reason);
+                self.failed_turn = Some(run.verdict(Status::Failed, reason));
                 StepStatus::Failed(reason.into())
             }
             _ => StepStatus::Succeeded,
@@ -163,6 +176,18 @@ impl Frames {
     }
 }
 
+/// Whether `error` answers an input frame that asked for no work, or that could not be decoded.
+fn only_rejects_input(error: &ErrorFrame) -> bool {
+    const COMPLAINTS: [&str; 4] = [
+        "frame ",
+        "command frames are not supported",
+        "unsupported input frame type",
+        "stream has already been started",
+    ];
+    let message = error.message.as_deref().unwrap_or_default();
+    COMPLAINTS.iter().any(|complaint| message.starts_with(complaint))
+}
+
 impl Dialect for Frames {
     type Record = OutputFrame;
     type Stream = ThreadTotals;
@@ -189,6 +214,9 @@ impl Dialect for Frames {
             Input::Lost(lost) if matches!(lost.tag, "result" | "error") => {
                 run.expect();
                 self.error = Some(run.unreadable(&format!("the last `{}` frame", lost.tag)));
+                if lost.tag == "error" {
+                    self.failed_turn.clone_from(&self.error);
+                }
             }
             Input::Lost(lost) if lost.tag == "started" => run.expect(),
             _ => {}

@@ -1,4 +1,4 @@
-//! The records of a run, and its verdict.
+//! Stdout: a run goes from `init` to `result`, which decides together with the records ahead of it.
 
 use guestwire_protocol::Text;
 use guestwire_protocol::gemini::{
@@ -6,7 +6,7 @@ use guestwire_protocol::gemini::{
 };
 use guestwire_protocol::internal::IndentedGemini;
 
-use super::tokens;
+use super::{HOOK_BLOCKED, tokens};
 use crate::model::{Cause, Exit, Measure, Status};
 use crate::runs::{
     Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict,
@@ -18,6 +18,12 @@ use crate::systems::shared::message::{Channel, StreamedMessage};
 
 /// The exit code when there are no credentials. Nothing is printed then.
 const NO_CREDENTIALS: i32 = 41;
+
+/// The `error.type` of a tool call in which a hook stopped the agent.
+const STOP_EXECUTION: &str = "stop_execution";
+
+const NEVER_ASKED: &str =
+    "the model was never asked: the prompt did not fit its context, or a hook stopped the agent";
 
 const BROKEN_OFF: &str = "the totals leave out any model call that was broken off";
 
@@ -82,6 +88,11 @@ impl Stdout {
         // The answer is the text since the last result.
         run.set_answer(None);
         let error = result.error.as_ref().and_then(|error| error.message.as_ref());
+        let kind = result.error.as_ref().and_then(|error| error.kind.as_ref());
+        if kind.is_some_and(|kind| kind.as_str() == STOP_EXECUTION) {
+            let words = text_or(result.output.as_ref().or(error), "a hook stopped the agent");
+            run.obstruct(run.verdict(Status::Failed, words).with_cause(Cause::Refused));
+        }
         let output = error.or(result.output.as_ref()).map(Text::to_string);
         let is_error = result.status == Some(gemini::Status::Error);
         let id = self.calls.end(&result.tool_id, None);
@@ -95,6 +106,11 @@ impl Stdout {
             return;
         }
         let failure = run.verdict(Status::Failed, words);
+        if words.starts_with(HOOK_BLOCKED) {
+            // Only text that follows can answer, since the hook refused what came before.
+            self.message.end(None, run);
+            run.obstruct(failure.clone().with_cause(Cause::Refused));
+        }
         self.stage = if words.starts_with("Loop detected") {
             run.warn(BROKEN_OFF);
             Stage::GivenUp(failure.clone())
@@ -115,6 +131,9 @@ impl Stdout {
             (gemini::Status::Error, _) => self.failure(result, run),
             (gemini::Status::Success, Stage::GivenUp(verdict)) => verdict.clone(),
             (gemini::Status::Success, _) => {
+                if self.was_never_asked(result, run) && !run.is_obstructed() {
+                    run.obstruct(run.verdict(Status::Failed, NEVER_ASKED).with_cause(Cause::Other));
+                }
                 run.verdict(Status::Succeeded, "the result is `success`")
             }
             (other, _) => run
@@ -127,7 +146,7 @@ impl Stdout {
         match verdict.status {
             Status::Failed => run.error(&verdict.reason),
             Status::Cancelled => run.warn(BROKEN_OFF),
-            Status::Succeeded if !run.has_answer() => {
+            Status::Succeeded if !run.has_answer() && !run.is_obstructed() => {
                 run.warn_of_ending("the model's last reply has no text");
             }
             _ => {}
@@ -136,6 +155,11 @@ impl Stdout {
             Some(FailureKind::Error) => Stage::ApiFailed(verdict),
             _ => Stage::Ended(verdict),
         };
+    }
+
+    fn was_never_asked(&self, result: &RunResult, run: &Run) -> bool {
+        let tokens = result.stats.as_ref().and_then(|stats| stats.total_tokens);
+        tokens == Some(0) && self.calls_seen == 0 && !run.has_answer()
     }
 
     fn failure(&self, result: &RunResult, run: &Run) -> Verdict {

@@ -1,5 +1,6 @@
-//! The tokens in a run's result.
+//! The tokens in a run's result, and in a saved reply.
 
+use guestwire_protocol::gemini::session::Tokens;
 use guestwire_protocol::gemini::{ModelStats, Stats};
 
 use crate::model::Usage;
@@ -40,6 +41,18 @@ fn usage(stats: &ModelStats) -> Usage {
         input: stats.input.or_else(uncached),
         output: stats.output_tokens.max(with_thinking()),
         cache_read: stats.cached,
+        ..Usage::default()
+    }
+}
+
+/// The tokens of one call in a saved chat.
+pub fn of_call(tokens: &Tokens) -> Usage {
+    let plus = |count: u64, more: Option<u64>| count.saturating_add(more.unwrap_or(0));
+    let uncached = tokens.input.map(|input| input.saturating_sub(tokens.cached.unwrap_or(0)));
+    Usage {
+        input: uncached.map(|input| plus(input, tokens.tool)),
+        output: tokens.output.map(|output| plus(output, tokens.thoughts)).or(tokens.thoughts),
+        cache_read: tokens.cached,
         ..Usage::default()
     }
 }

@@ -13,7 +13,7 @@ pub fn of_step(reason: Option<&FinishReason>, run: &mut Run) -> Option<Verdict> 
     let (status, cause) = match reason {
         FinishReason::Stop => (Status::Succeeded, None),
         FinishReason::Length => {
-            run.warn("the reply was cut off at the model's output limit");
+            run.hit_output_limit();
             (Status::Succeeded, None)
         }
         FinishReason::ContentFilter => (Status::Failed, Some(Cause::Refused)),

@@ -120,6 +120,7 @@ impl Dialect for Session {
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["message"];
+    const MAY_HAVE_NO_RUN: bool = true;
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {
         if let Input::Record(Entry::Message(entry)) = input
@@ -144,10 +145,16 @@ impl Dialect for Session {
         };
         let is_branch = file.branches_at(entry);
         let saved = entry.timestamp().as_ref().and_then(Timestamp::instant);
+        // A header alone can be the stdout of a Pi that died. With entries, it is a session.
+        if matches!(entry, Entry::Header(_)) {
+            run.expect();
+        } else if !run.has_usage() {
+            run.dismiss();
+        }
         if let Entry::Header(header) = entry {
             file.session_id = header.id.as_deref().map(clip);
-            file.forked_at = saved.filter(|_| header.parent_session.is_some());
-            run.expect();
+            let is_fork = header.parent_session.is_some() || header.branched_from.is_some();
+            file.forked_at = saved.filter(|_| is_fork);
         } else if file.forked_at.zip(saved).is_some_and(|(forked, saved)| saved < forked) {
             return;
         } else {
@@ -167,6 +174,10 @@ impl Dialect for Session {
             Entry::Message(entry) => self.read_message(&entry.message, run),
             other if other.tag() == "message" => self.lose_message(run),
             other => add_entry_usage(other, run),
+        }
+        // Tokens that were spent ahead of any prompt still need a run to count in.
+        if run.has_usage() {
+            run.expect();
         }
     }
 

@@ -313,7 +313,7 @@ fn judge(message: &AssistantMessage, run: &mut Run) -> Verdict {
             return run.verdict(Status::Cancelled, error("the model call was aborted"));
         }
         StopReason::Stop | StopReason::ToolUse => {}
-        StopReason::Length => run.warn("the reply was cut off at the model's output limit"),
+        StopReason::Length => run.hit_output_limit(),
         other => warn_of_stop_reason(other.as_str(), run),
     }
     run.verdict(Status::Succeeded, &format!("the model stopped with `{reason}`"))
