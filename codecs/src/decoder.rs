@@ -1,14 +1,15 @@
 //! The sans-IO decoder that every way of reading is built on.
 
 use bytes::BytesMut;
-use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Depth, Framing, Recovery};
+use guestwire_protocol::internal::{DEFAULT_MAX_BYTES, Depth, Framing, Lines, Recovery};
 use guestwire_protocol::{AnyRecord, Format, Record, WireFormat};
 
-use crate::classify::{Claimed, event, line, recovery, too_long, unclassified};
-use crate::frame::{Frame, Framer, sse};
+use crate::classify::{Claimed, event, line, recovery, too_long, unclassified, value};
+use crate::frame::value::on_one_line;
+use crate::frame::{Frame, Framer, Shape, sse};
 use crate::glued::GluedLine;
 use crate::log::SingleStream;
-use crate::{Item, ItemKind};
+use crate::{Control, Fault, Item, ItemKind};
 
 /// How many lines are decoded ahead of their use.
 const MAX_BATCH: usize = 64;
@@ -250,6 +251,7 @@ impl<F: WireFormat> Stream<F> {
         self.classify(&frame, &mut kind);
         if let (Framing::Lines(rules), ItemKind::Text(_) | ItemKind::Fault(_), false) =
             (self.framing, &kind, frame.too_long)
+            && (frame.shape == Shape::Lines || !frame.content().trim_ascii_end().contains(&b'\n'))
             && let recovery = self.options.recovery.unwrap_or(rules.recovery)
             && let Some(cuts) = recovery::cuts(self.format, rules, recovery, frame.content())
         {
@@ -297,9 +299,12 @@ impl<F: WireFormat> Stream<F> {
     }
 
     #[inline]
-    fn classify(&self, frame: &Frame, kind: &mut ItemKind<F::Record>) {
+    fn classify(&mut self, frame: &Frame, kind: &mut ItemKind<F::Record>) {
         match self.framing {
-            _ if frame.too_long => *kind = self.too_long(frame.content()),
+            _ if frame.too_long => *kind = self.too_long(frame),
+            Framing::Lines(rules) if frame.shape != Shape::Lines => {
+                self.classify_part(rules, frame, kind)
+            }
             Framing::Lines(rules) => {
                 line::classify(
                     self.format,
@@ -314,9 +319,25 @@ impl<F: WireFormat> Stream<F> {
         }
     }
 
+    /// Classifies a part of a JSON document.
+    fn classify_part(&mut self, rules: &Lines, frame: &Frame, kind: &mut ItemKind<F::Record>) {
+        match frame.shape {
+            Shape::Value => value::classify(self.format, rules, frame, self.depth, kind),
+            Shape::CutArray => *kind = ItemKind::Fault(Fault::cut_array()),
+            _ => *kind = ItemKind::Control(Control::Blank),
+        }
+        if matches!(kind, ItemKind::Record(record) if record.is_typed()) {
+            self.framer.note_record();
+        }
+    }
+
     #[cold]
-    fn too_long(&self, head: &[u8]) -> ItemKind<F::Record> {
+    fn too_long(&self, frame: &Frame) -> ItemKind<F::Record> {
+        let head = frame.content();
         match self.framing {
+            Framing::Lines(rules) if frame.shape == Shape::Value => {
+                too_long(line::claim(rules, &on_one_line(head)), self.max_bytes)
+            }
             Framing::Lines(rules) => too_long(line::claim(rules, head), self.max_bytes),
             Framing::Sse { .. } => too_long(
                 sse::data(head).as_deref().map(|json| Claimed { marker: None, json }),

@@ -2,12 +2,12 @@
 
 use std::{fmt, io};
 
-use bytes::BufMut;
+use bytes::{BufMut, BytesMut};
 use guestwire_protocol::internal::{Framing, write_json};
 use guestwire_protocol::{Record, WireFormat};
 
 use crate::classify::line;
-use crate::frame::sse;
+use crate::frame::{Framer, Shape, bom, sse};
 use crate::{Control, Decoder, ItemKind};
 
 /// Turns records, text and control lines into bytes. It does no I/O, and reads no clock.
@@ -118,11 +118,33 @@ impl<F: WireFormat> Encoder<F> {
     pub(crate) fn frame_text(&self, text: &str) -> Result<String, EncodeError> {
         // A final CR would otherwise be read as part of the line ending.
         let frame = [text, if text.ends_with('\r') { "\r\n" } else { "\n" }].concat();
-        let mut items =
-            Decoder::new(self.format).with_max_bytes(usize::MAX).decode_all(frame.as_bytes());
-        let stays_text = items
-            .all(|item| matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(Control::Blank)));
-        if stays_text { Ok(frame) } else { Err(EncodeError::NotText) }
+        let stays_text = |lines: &str| {
+            let decoder = Decoder::new(self.format).with_max_bytes(usize::MAX);
+            decoder.decode_all(lines.as_bytes()).all(|item| match item.kind {
+                ItemKind::Text(_) => true,
+                ItemKind::Control(Control::Blank) => bom::skip(&item.bytes).trim_ascii().is_empty(),
+                _ => false,
+            })
+        };
+        // A last line of `{` or `[` could open a record that later text completes.
+        let is_safe = stays_text(&frame)
+            && (!text.trim_ascii_end().ends_with(['{', '['])
+                || ["\"\"\n", "{\n\"\"\n"].iter().all(|later| !self.opens_value(&frame, later)));
+        if is_safe { Ok(frame) } else { Err(EncodeError::NotText) }
+    }
+
+    /// Whether an indented value or an array starts in `lines`, if `later` follows them.
+    fn opens_value(&self, lines: &str, later: &str) -> bool {
+        let mut framer = Framer::new(self.format.format().framing());
+        let mut buffer = BytesMut::from([lines, later].concat().as_str());
+        while buffer.len() > later.len()
+            && let Some(frame) = framer.next(&mut buffer, usize::MAX, true)
+        {
+            if buffer.len() < later.len() || frame.shape == Shape::Punctuation {
+                return true;
+            }
+        }
+        false
     }
 
     pub(crate) fn frame_control(&self, control: Control) -> Result<String, EncodeError> {

@@ -11,6 +11,8 @@ use crate::frame::{Frame, bom};
 use crate::{Item, ItemKind};
 
 /// The record that ends a line of `text`, which a decoder that always recovers would have taken.
+///
+/// It may be an echo, so it is fit for a warning and not for a verdict.
 pub fn glued_record(format: Format, text: &str) -> Option<AnyRecord> {
     let Framing::Lines(rules) = format.framing() else { return None };
     let start = *cuts(format, rules, Recovery::Always, text.as_bytes())?.last()?;

@@ -48,12 +48,7 @@ mod tokio;
 pub use decoder::Decoder;
 pub use detect::{Detector, Undetected};
 pub use encoder::{EncodeError, Encoder};
+pub use glued::glued_record;
 pub use guestwire_protocol as protocol;
 pub use io::{Reader, Writer, append};
 pub use item::{Control, Fault, FaultKind, Item, ItemKind};
-
-/// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::glued::glued_record;
-}

@@ -143,6 +143,22 @@ fn a_long_stream_of_small_records() {
 }
 
 #[test]
+fn a_large_array_is_never_held_whole() {
+    let text = "x".repeat(KIB);
+    let indented = format!("\n  {{\n    \"type\": \"turn_start\",\n    \"a\": \"{text}\"\n  }},");
+    for element in [indented.replace(['\n', ' '], ""), indented] {
+        let array = format!("[{}{{}}]", element.repeat(20_000));
+        assert!(cost(Format::Pi, &array).bytes_max < MIB as u64);
+    }
+}
+
+#[test]
+fn an_indented_value_that_never_ends() {
+    let decoder = Decoder::new(Format::Pi).with_max_bytes(64 * KIB);
+    check_bounded(decoder, 20_000, |lines| "{\n".to_owned() + &"  \"a\": {\n".repeat(lines));
+}
+
+#[test]
 fn a_line_that_never_ends_during_detection() {
     let peak = |chunks| {
         let mut detector = Detector::new();

@@ -53,7 +53,8 @@ fn check_tiling(case: &Case<'_>, items: &[Item<AnyRecord>]) {
         assert_eq!(item.offset as usize, case.stream.len() - rest.len());
         let own;
         (own, rest) = rest.split_at(item.length as usize);
-        assert!(!own.is_empty());
+        let is_cut_array = matches!(&item.kind, ItemKind::Fault(it) if it.is_cut_array());
+        assert_eq!(own.is_empty(), is_cut_array);
         if case.container_log {
             assert!(item.bytes.len() <= own.len());
             continue;
@@ -79,6 +80,8 @@ fn check_written_back(format: Format, kind: &ItemKind<AnyRecord>) {
     match kind {
         // A reader skips the BOM.
         ItemKind::Text(text) if text.starts_with('\u{FEFF}') => return,
+        // It was one value only where it stood.
+        ItemKind::Text(text) if text.contains('\n') => return,
         ItemKind::Record(record) => encoder.encode(record, &mut wire).unwrap(),
         ItemKind::Control(control) => encoder.encode_control(*control, &mut wire).unwrap(),
         // It was text only under the case's options, or only as a part of its line.

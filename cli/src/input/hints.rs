@@ -138,13 +138,12 @@ fn has_format(stream: &str) -> bool {
 pub struct LineHint {
     checks_left: u32,
     unwrapping: Unwrapping,
-    gemini: IndentedGemini,
 }
 
 impl LineHint {
     pub fn new(unwrapping: Unwrapping, is_unwrapped: bool) -> Self {
         let checks_left = if is_unwrapped { 0 } else { TEXT_CHECKS };
-        Self { checks_left, unwrapping, gemini: IndentedGemini::default() }
+        Self { checks_left, unwrapping }
     }
 
     #[inline]
@@ -162,7 +161,9 @@ impl LineHint {
 
     fn hint(&mut self, item: &Item<AnyRecord>, format: Format) -> Option<String> {
         match &item.kind {
-            ItemKind::Text(text) if format == Format::Gemini && self.gemini.is_shown_by(text) => {
+            ItemKind::Record(record)
+                if format == Format::Gemini && IndentedGemini::is_record(record) =>
+            {
                 return Some(IndentedGemini::HINT.into());
             }
             ItemKind::Fault(_)

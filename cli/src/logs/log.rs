@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use guestwire_codecs::{Item, ItemKind};
+use guestwire_codecs::Item;
 use guestwire_host::internal::{Detail, ExitFile};
 use guestwire_host::{Activity, LogSource, Outcome, Pipe};
 use guestwire_protocol::internal::Subject;
@@ -161,11 +161,7 @@ impl<O: Observer> Observer for RecordWatcher<O> {
 
     #[inline]
     fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.awaited.take_if(|format| match &item.kind {
-            ItemKind::Record(record) => record.is_typed(),
-            ItemKind::Text(text) => format.framing().opens_array(text.as_bytes()),
-            _ => false,
-        });
+        self.awaited.take_if(|_| item.record().is_some_and(Record::is_typed));
         self.observer.item(pipe, item)
     }
 

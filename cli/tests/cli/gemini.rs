@@ -26,7 +26,7 @@ fn as_gemini_it_is_no_success_and_the_reason_names_the_flag() {
 
 #[test]
 fn the_checker_names_the_flag() {
-    run(&["check", "--format", "gemini"], INDENTED).assert_exit(1, &[FLAG]);
+    run(&["check", "--format", "gemini"], INDENTED).assert_exit(0, &[FLAG]);
 }
 
 #[test]

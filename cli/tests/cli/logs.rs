@@ -160,11 +160,11 @@ fn another_compression_is_named_and_text_that_resembles_one_is_read() {
 }
 
 #[test]
-fn pretty_printed_json_is_named() {
+fn pretty_printed_json_is_read() {
     let records = json_lines(&read(PI));
     let objects: String = records.iter().map(|record| format!("{record:#}\n")).collect();
-    for input in [&objects, &format!("{:#}\n", Value::from(records)), "{\n  \"name\": \"a\"\n}\n"] {
-        run(&["summary"], input).assert_exit(2, &["pretty-printed"]);
+    for input in [&objects, &format!("{:#}\n", Value::from(records))] {
+        run(&["summary"], input).assert_exit(0, &[]);
     }
-    run(&["summary", "--format", "pi"], &objects).assert_exit(1, &["pretty-printed"]);
+    run(&["summary"], "{\n  \"name\": \"a\"\n}\n").assert_exit(2, &["no record"]);
 }

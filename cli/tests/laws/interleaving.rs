@@ -11,7 +11,12 @@ use crate::{for_each_format, one_of};
 fn named_records(log: &Log) -> Vec<Vec<u8>> {
     let names_run = |record: serde_json::Value| RUN_KEYS.iter().any(|key| record[key].is_string());
     let records = log.items().filter(|item| json_of(item).is_some_and(names_run));
-    records.map(|item| item.bytes.to_vec()).collect()
+    // An array's element becomes a line.
+    let as_line = |bytes: &[u8]| match bytes.ends_with(b"\n") {
+        true => bytes.to_vec(),
+        false => [bytes.strip_suffix(b",").unwrap_or(bytes), b"\n"].concat(),
+    };
+    records.map(|item| as_line(&item.bytes)).collect()
 }
 
 /// Whether most of the log is left when only those are.

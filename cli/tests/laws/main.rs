@@ -3,6 +3,7 @@
 //! `PROPTEST_RNG_SEED` and `PROPTEST_CASES` ask for other or more cases.
 
 mod cutting;
+mod indenting;
 mod interleaving;
 mod joining;
 mod log;

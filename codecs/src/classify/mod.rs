@@ -7,6 +7,7 @@ pub(crate) mod event;
 pub(crate) mod line;
 pub(crate) mod recovery;
 mod tag;
+pub(crate) mod value;
 
 use guestwire_protocol::internal::{Depth, validate};
 use guestwire_protocol::{DecodeError, DecodeErrorKind, WireFormat};

@@ -5,6 +5,8 @@
 use guestwire_protocol::internal::value_end;
 use guestwire_protocol::{Json, Text};
 
+use crate::frame::value::string_length;
+
 /// No format has a longer one, and hosts quote it.
 const MAX_TAG: usize = 256;
 
@@ -38,18 +40,6 @@ pub(super) fn find(json: &[u8]) -> Option<Text> {
 pub(super) fn may_have(json: &[u8]) -> bool {
     memchr::memchr2_iter(b't', b'\\', json)
         .any(|at| json[at..].starts_with(b"type") || json[at..].starts_with(b"\\u"))
-}
-
-/// The length of the string that `json` starts with, quotes included.
-fn string_length(json: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    loop {
-        at += memchr::memchr2(b'"', b'\\', json.get(at..)?)?;
-        if json[at] == b'"' {
-            return Some(at + 1);
-        }
-        at += 2;
-    }
 }
 
 fn is_type(key: &[u8]) -> bool {

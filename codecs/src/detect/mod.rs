@@ -1,11 +1,12 @@
 //! Telling a stream's format from its content, in one pass.
 //!
-//! The [`Sieve`] skips what cannot hold a record. The [`signature`] of what is left names the few
+//! The [`Splitter`] takes out indented values and arrays, and the [`sieve`] skips what cannot hold a record. The [`signature`] of what is left names the few
 //! formats that could read it, and only those decode it. [`Scores`] keeps count of how well they did.
 
 mod scores;
 mod sieve;
 mod signature;
+mod splitter;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -15,8 +16,8 @@ use guestwire_protocol::Format;
 
 use crate::log::Unwrapper;
 use scores::Scores;
-use sieve::Sieve;
-use signature::SIGNATURES;
+pub(crate) use signature::may_show_format;
+use splitter::Splitter;
 
 /// How much of a stream is searched.
 const MAX_INPUT: usize = 32 << 20;
@@ -42,7 +43,7 @@ pub struct Detector {
     input_left: usize,
     /// In a container's log: its reader, and the bytes that this has not taken yet.
     container_log: Option<Box<(Unwrapper, BytesMut)>>,
-    sieve: Sieve,
+    splitter: Splitter,
     scores: Scores,
 }
 
@@ -52,7 +53,7 @@ impl Detector {
         Self {
             input_left: MAX_INPUT,
             container_log: None,
-            sieve: Sieve::new(),
+            splitter: Splitter::new(),
             scores: Scores::new(),
         }
     }
@@ -104,7 +105,7 @@ impl Detector {
     /// Takes the end of the stream, so that a last line without a newline counts, and less evidence will do.
     pub fn finish(&mut self) {
         if self.wants_more() && self.search(&[], true).is_continue() {
-            _ = self.sieve.finish(&mut |piece| self.scores.add(piece));
+            _ = self.splitter.finish(&mut |piece| self.scores.add(piece));
         }
         self.scores.break_tie();
         self.input_left = 0;
@@ -128,7 +129,8 @@ impl Detector {
 
     /// Breaks when the scores need no more.
     fn search(&mut self, bytes: &[u8], eof: bool) -> ControlFlow<()> {
-        let mut search = |bytes: &[u8]| self.sieve.feed(bytes, &mut |piece| self.scores.add(piece));
+        let mut search =
+            |bytes: &[u8]| self.splitter.feed(bytes, &mut |piece| self.scores.add(piece));
         let Some((log, buffer)) = self.container_log.as_deref_mut() else { return search(bytes) };
         buffer.extend_from_slice(bytes);
         while let Some(piece) = log.next(buffer, eof) {
@@ -142,12 +144,6 @@ impl Default for Detector {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// Whether `bytes` has a marker or a known tag anywhere, without which no format is found.
-pub(crate) fn may_show_format(bytes: &[u8]) -> bool {
-    SIGNATURES.starts.iter().any(|start| start.find(bytes).is_some())
-        && !SIGNATURES.search(bytes).formats.is_empty()
 }
 
 /// The content does not tell one format.

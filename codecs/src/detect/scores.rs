@@ -141,13 +141,16 @@ impl Scores {
 
     /// Counts `piece` for or against each format. Breaks when one has won, or the search is given up.
     pub fn add(&mut self, piece: Piece<'_>) -> ControlFlow<()> {
-        let (Piece::Line(bytes) | Piece::Event(bytes)) = piece;
+        let (Piece::Line(bytes) | Piece::Value(bytes) | Piece::Event(bytes)) = piece;
         let found = SIGNATURES.search(bytes);
         self.work += 1 + found.signs + bytes.len() / BYTES_SEARCHED_PER_UNIT;
         let (mut alone, later_before, mut is_result) = (Table::ZERO, self.later, false);
         for &format in Format::ALL {
             let claims_piece = match (format.framing(), piece) {
-                (Framing::Lines(rules), Piece::Line(_)) => line::claim(rules, bytes).is_some(),
+                (Framing::Lines(rules), Piece::Value(_)) if rules.has_markers() => continue,
+                (Framing::Lines(rules), Piece::Line(_) | Piece::Value(_)) => {
+                    line::claim(rules, bytes).is_some()
+                }
                 (Framing::Sse { .. }, Piece::Event(_)) => true,
                 _ => continue,
             };
@@ -156,11 +159,7 @@ impl Scores {
                     table.0[format as usize] = fit.added_to(table.0[format as usize]);
                 }
             };
-            if format.framing().opens_array(bytes)
-                || (claims_piece
-                    && found.formats.contains(format)
-                    && has_telling_key(format, bytes))
-            {
+            if claims_piece && found.formats.contains(format) && has_telling_key(format, bytes) {
                 count(Fit::Telling);
             } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;

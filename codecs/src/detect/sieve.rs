@@ -7,22 +7,28 @@ use std::ops::ControlFlow;
 use memchr::{memchr, memchr2, memrchr2};
 
 use super::signature::SIGNATURES;
+use crate::frame::value::{on_one_line, string_length};
 use crate::frame::{HEAD_LEN, bom};
 
-/// How much of a line or event is kept. Of a line that reaches it, only a marker at its head counts.
-const MAX_PIECE: usize = 1 << 20;
+/// How much of a line or event is kept. Of a line that reaches it, only the head counts.
+pub(super) const MAX_PIECE: usize = 1 << 20;
+
+/// How much of such a line stands for it, if it is an object.
+const MAX_STAND_IN: usize = 64 << 10;
 
 /// What could hold a record.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Piece<'a> {
     /// Without its ending or a BOM.
     Line(&'a [u8]),
+    /// An indented value or an array's element, as one line.
+    Value(&'a [u8]),
     /// A server-sent event, from a `data` line on. Its lines also come one by one.
     Event(&'a [u8]),
 }
 
 /// Takes a piece, and breaks if it needs no more.
-type Judge<'a> = dyn FnMut(Piece<'_>) -> ControlFlow<()> + 'a;
+pub(super) type Judge<'a> = dyn FnMut(Piece<'_>) -> ControlFlow<()> + 'a;
 
 #[derive(Debug, Clone)]
 pub(super) struct Sieve {
@@ -62,7 +68,9 @@ impl Sieve {
 
     fn close_line(&mut self, ending: u8, judge: &mut Judge<'_>) -> ControlFlow<()> {
         let mut line = std::mem::take(&mut self.open_line);
-        if line.len() == MAX_PIECE {
+        if line.len() == MAX_PIECE && bom::skip(&line).starts_with(b"{") {
+            line = stand_in(bom::skip(&line));
+        } else if line.len() == MAX_PIECE {
             line.truncate(HEAD_LEN);
         }
         line.push(ending);
@@ -124,6 +132,33 @@ impl Sieve {
         }
         judge(Piece::Line(line))
     }
+}
+
+/// A short object with the first members of a long one. Of a member that is cut, it keeps the
+/// whole elements or members.
+pub(super) fn stand_in(json: &[u8]) -> Vec<u8> {
+    let mut head = on_one_line(&json[..json.len().min(MAX_STAND_IN)]);
+    let (mut at, mut depth, mut inner_bracket) = (0, 0_usize, b'}');
+    let mut cut = (0, None);
+    while let Some(&byte) = head.get(at) {
+        match byte {
+            b'"' => at += string_length(&head[at..]).unwrap_or(head.len()) - 1,
+            b'{' | b'[' => {
+                depth += 1;
+                if depth == 2 {
+                    inner_bracket = if byte == b'{' { b'}' } else { b']' };
+                    cut = (at + 1, Some(inner_bracket));
+                }
+            }
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' if depth <= 2 => cut = (at, (depth == 2).then_some(inner_bracket)),
+            _ => {}
+        }
+        at += 1;
+    }
+    head.truncate(cut.0);
+    head.extend(cut.1.into_iter().chain([b'}']));
+    head
 }
 
 /// Where the last line of `bytes` starts.

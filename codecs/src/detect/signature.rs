@@ -107,6 +107,14 @@ impl Signatures {
     }
 }
 
+/// Whether `bytes` has a marker or a known tag anywhere, without which no format is found.
+pub(crate) fn may_show_format(bytes: &[u8]) -> bool {
+    // An indented record's tag is on a line without a brace.
+    let may_be_in_record = memchr::memmem::find(bytes, b"\":").is_some()
+        || SIGNATURES.starts.iter().any(|start| start.find(bytes).is_some());
+    may_be_in_record && !SIGNATURES.search(bytes).formats.is_empty()
+}
+
 /// The format's markers, or how they all start.
 fn markers(format: Format) -> Vec<&'static str> {
     let Framing::Lines(lines) = format.framing() else { return Vec::new() };

@@ -23,7 +23,7 @@ pub(crate) fn skip(bytes: &[u8]) -> &[u8] {
 
 /// Whether more bytes could make [`length`] greater.
 #[inline]
-pub(super) fn may_go_on(bytes: &[u8]) -> bool {
+pub(crate) fn may_go_on(bytes: &[u8]) -> bool {
     let rest = skip(bytes);
     rest.len() < BOM.len() && BOM.starts_with(rest)
 }

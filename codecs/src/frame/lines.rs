@@ -1,6 +1,6 @@
 //! Lines. Only LF ends one, and a CR before it belongs to the ending.
 
-use super::End;
+use super::end::{End, Shape};
 
 #[inline]
 pub(super) fn scan(buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End> {
@@ -11,10 +11,10 @@ pub(super) fn scan(buffer: &[u8], scanned: &mut usize, eof: bool) -> Option<End>
             ending: 0,
             lines: 0,
             cut_short: true,
-            data_start: None,
+            shape: Shape::Lines,
         });
     };
     let at = *scanned + found + 1;
     let ending = if buffer[..at].ends_with(b"\r\n") { 2 } else { 1 };
-    Some(End { at, ending, lines: 1, cut_short: false, data_start: None })
+    Some(End { at, ending, lines: 1, cut_short: false, shape: Shape::Lines })
 }

@@ -1,15 +1,20 @@
-//! Cutting bytes into frames: a line, or a server-sent event.
+//! Cutting bytes into frames: a line, a JSON value that is no line, or a server-sent event.
 //!
 //! Time is linear however the bytes arrive, and a frame over the limit is never held whole.
 
 pub(crate) mod bom;
+pub(crate) mod documents;
+mod end;
 mod lines;
 mod shrink;
 pub(crate) mod sse;
+pub(crate) mod value;
 
 use bytes::{Buf, Bytes, BytesMut};
 use guestwire_protocol::internal::Framing;
 
+use end::End;
+pub(crate) use end::Shape;
 pub(crate) use shrink::Shrinker;
 
 /// How much of an oversized frame is kept.
@@ -26,15 +31,16 @@ pub(crate) struct Frame {
     pub cut_short: bool,
     /// The length of a BOM at its start.
     pub bom: usize,
+    pub shape: Shape,
     ending: usize,
-    data_start: Option<usize>,
 }
 
 impl Frame {
     /// The data of an event, if the scanner has seen that to be all of its last line.
     #[inline]
     pub fn known_data(&self) -> Option<&[u8]> {
-        self.content().get(self.data_start?..)
+        let Shape::Data { start } = self.shape else { return None };
+        self.content().get(start..)
     }
 
     /// The bytes between a BOM and the final line endings.
@@ -45,22 +51,16 @@ impl Frame {
     }
 }
 
-/// Where a scanner found a frame to end.
-#[derive(Debug, Clone, Copy)]
-struct End {
-    at: usize,
-    /// How many of the bytes before `at` are line endings.
-    ending: usize,
-    lines: u64,
-    cut_short: bool,
-    /// Where an event's data starts, if it is known to be one line.
-    data_start: Option<usize>,
+#[derive(Debug, Clone)]
+enum Scanner {
+    Lines,
+    Documents(documents::Scanner),
+    Events(sse::Scanner),
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Framer {
-    /// `None` for a format of lines.
-    events: Option<sse::Scanner>,
+    scanner: Scanner,
     /// The length of the BOM ahead of the current frame; `None` until its first bytes are in.
     bom: Option<usize>,
     /// How much of the buffer is known to belong to the current frame.
@@ -74,9 +74,13 @@ pub(crate) struct Framer {
 
 impl Framer {
     pub fn new(framing: &Framing) -> Self {
-        let events = matches!(framing, Framing::Sse { .. }).then(sse::Scanner::default);
+        let scanner = match framing {
+            Framing::Lines(rules) if rules.has_markers() => Scanner::Lines,
+            Framing::Lines(_) => Scanner::Documents(documents::Scanner::default()),
+            Framing::Sse { .. } => Scanner::Events(sse::Scanner::default()),
+        };
         Self {
-            events,
+            scanner,
             bom: None,
             scanned: 0,
             dropped: None,
@@ -87,6 +91,7 @@ impl Framer {
 
     /// Goes on with another `framing`, and with `again` ahead of what it has not taken yet.
     pub fn restart(&mut self, framing: &Framing, mut again: BytesMut, buffer: &mut BytesMut) {
+        let repeats_last_frame = !again.is_empty();
         again.extend_from_slice(&self.put_back);
         // The buffer is copied only where that costs no more than `again` did.
         if buffer.len() <= again.len() {
@@ -94,7 +99,25 @@ impl Framer {
             *buffer = std::mem::take(&mut again);
         }
         let (dropped, shrinker) = (self.dropped.take(), self.shrinker.clone());
-        *self = Self { put_back: again, dropped, shrinker, ..Self::new(framing) };
+        let mut next = Self { put_back: again, dropped, shrinker, ..Self::new(framing) };
+        if let (Scanner::Documents(old), Scanner::Documents(new)) =
+            (&self.scanner, &mut next.scanner)
+        {
+            if repeats_last_frame {
+                *new = old.ahead_of_last_frame();
+            } else {
+                // The frames are the same in both formats, so the one at hand goes on.
+                (*new, next.bom, next.scanned) = (old.clone(), self.bom, self.scanned);
+            }
+        }
+        *self = next;
+    }
+
+    /// Says that the last frame was a record of a known type.
+    pub fn note_record(&mut self) {
+        if let Scanner::Documents(scanner) = &mut self.scanner {
+            scanner.note_record();
+        }
     }
 
     /// Takes the next frame off `buffer`, if it is whole.
@@ -131,7 +154,11 @@ impl Framer {
     /// within `limit`. It stays the current frame until [`advance`](Self::advance).
     #[inline]
     pub fn peek_line<'a>(&mut self, bytes: &'a [u8], limit: usize) -> Option<(&'a [u8], usize)> {
-        self.put_back.is_empty().then_some(())?;
+        let is_between_lines = match &mut self.scanner {
+            Scanner::Documents(scanner) => self.dropped.is_none() && scanner.yields_line(bytes),
+            _ => true,
+        };
+        (is_between_lines && self.put_back.is_empty()).then_some(())?;
         self.scanned = self.scanned.min(bytes.len());
         let End { at, ending, .. } = lines::scan(bytes, &mut self.scanned, false)?;
         (self.dropped.is_none() && at - ending <= limit).then(|| (&bytes[..at - ending], at))
@@ -148,12 +175,11 @@ impl Framer {
         let bom = self.bom.or_else(|| self.read_bom(buffer, eof))?;
         // The caller may have taken bytes back out of its buffer.
         self.scanned = self.scanned.min(buffer.len());
-        let end = match &mut self.events {
-            None => lines::scan(buffer, &mut self.scanned, eof),
-            Some(scanner) => {
-                let room = if self.dropped.is_some() { 0 } else { limit };
-                scanner.scan(buffer, &mut self.scanned, room, eof)
-            }
+        let room = if self.dropped.is_some() { 0 } else { limit };
+        let end = match &mut self.scanner {
+            Scanner::Lines => lines::scan(buffer, &mut self.scanned, eof),
+            Scanner::Documents(scanner) => scanner.scan(buffer, bom, &mut self.scanned, room, eof),
+            Scanner::Events(scanner) => scanner.scan(buffer, &mut self.scanned, room, eof),
         };
         match end {
             Some(end) => Some(self.take(buffer, end, bom, limit)),
@@ -176,7 +202,7 @@ impl Framer {
 
     #[inline]
     fn take(&mut self, buffer: &mut BytesMut, end: End, bom: usize, limit: usize) -> Frame {
-        let End { at, ending, lines, cut_short, data_start } = end;
+        let End { at, ending, lines, cut_short, shape } = end;
         self.advance();
         let (mut bytes, mut length) = (buffer.split_to(at).freeze(), at as u64);
         let too_long = self.dropped.is_some() || at.saturating_sub(bom + ending) > limit;
@@ -190,9 +216,9 @@ impl Framer {
             lines,
             too_long,
             cut_short,
-            bom,
+            bom: if shape == Shape::CutArray { 0 } else { bom },
             ending: ending.min(at.saturating_sub(bom)),
-            data_start,
+            shape,
         }
     }
 

@@ -10,7 +10,8 @@ use std::borrow::Cow;
 
 use guestwire_protocol::internal::validate;
 
-use super::{End, bom};
+use super::bom;
+use super::end::{End, Shape};
 
 pub(crate) const DONE: &str = "[DONE]";
 
@@ -169,8 +170,8 @@ impl Scanner {
         let (data_start, lines) = (data_line + DATA.len(), u64::from(data_line > 0));
         *scanned = line_end(data_start);
         if buffer[*scanned..].starts_with(b"\n\n") {
-            let (at, data_start) = (*scanned + 2, Some(data_start));
-            return Some(End { at, ending: 2, lines: lines + 2, cut_short: false, data_start });
+            let (at, shape) = (*scanned + 2, Shape::Data { start: data_start });
+            return Some(End { at, ending: 2, lines: lines + 2, cut_short: false, shape });
         }
         (self.opened_by, self.current, self.lines) = (Some(Line::Field), Some(Line::Field), lines);
         None
@@ -233,6 +234,6 @@ impl Scanner {
     }
 
     fn end(&self, at: usize, cut_short: bool) -> End {
-        End { at, ending: self.ending, lines: self.lines, cut_short, data_start: None }
+        End { at, ending: self.ending, lines: self.lines, cut_short, shape: Shape::Lines }
     }
 }

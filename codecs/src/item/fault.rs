@@ -20,7 +20,7 @@ struct Details {
 pub enum FaultKind {
     /// It starts like a record, but is not JSON.
     Malformed,
-    /// The input ended inside a record.
+    /// The input ended inside a record, or an array of records [was cut](Fault::is_cut_array).
     Truncated,
     /// It is over the size limit, and was skipped.
     TooLong,
@@ -42,6 +42,8 @@ impl FaultKind {
             .find(|kind| kind.name() == name)
     }
 }
+
+const CUT_ARRAY: &str = "an array of records stops without its closing bracket";
 
 impl Fault {
     /// A fault that displays as `message`.
@@ -68,6 +70,16 @@ impl Fault {
         self.0.marker = marker;
         self.0.tag = tag;
         self
+    }
+
+    pub(crate) fn cut_array() -> Self {
+        Self::new(FaultKind::Truncated, CUT_ARRAY)
+    }
+
+    /// Whether it marks where an array of records stops without its closing bracket, so that any
+    /// number of records may be lost. Its item has no bytes.
+    pub fn is_cut_array(&self) -> bool {
+        self.0.kind == FaultKind::Truncated && self.0.message == CUT_ARRAY
     }
 
     /// What kind of fault it is.

@@ -79,7 +79,7 @@ pub enum Control {
     Done,
     /// An SSE comment such as a ping, or an SSE event without data.
     Comment,
-    /// An empty line.
+    /// An empty line, or a bracket or comma of an array of records.
     Blank,
 }
 

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 
 use memchr::memmem;
 
-use super::entry::Entry;
 use super::unwrapper::{Stamps, Unwrapper};
 use super::wrapper::Wrapper;
-use super::{docker, notice, prefix};
+use super::{docker, notice, parse, prefix};
 use crate::escapes;
 use crate::frame::bom;
+use crate::frame::value::string_length;
 
 /// The sample ends this many lines after its first record.
 const SAMPLE_LINES: u32 = 200;
@@ -58,6 +58,7 @@ struct Trial {
     /// How many of those came ahead of the first record, once there is one.
     first_record: Option<u32>,
     stamps: Stamps,
+    has_notice: bool,
 }
 
 /// What a line is to one wrapper.
@@ -233,7 +234,13 @@ impl Sample {
 
 impl Trial {
     fn new(wrapper: Wrapper) -> Self {
-        Self { wrapper, wrapped_lines: 0, first_record: None, stamps: Stamps::OfLog }
+        Self {
+            wrapper,
+            wrapped_lines: 0,
+            first_record: None,
+            stamps: Stamps::OfLog,
+            has_notice: false,
+        }
     }
 
     fn read(&mut self, line: &[u8]) -> Line {
@@ -241,20 +248,21 @@ impl Trial {
         if kind == Line::WrappedRecord {
             self.first_record.get_or_insert(self.wrapped_lines);
         }
+        self.has_notice |= kind == Line::Notice;
         self.wrapped_lines += u32::from(matches!(kind, Line::WrappedRecord | Line::WrappedText));
         kind
     }
 
     fn classify(&mut self, line: &[u8]) -> Line {
         let holds_record = if self.wrapper.has_entries() {
-            Entry::parse(self.wrapper, line).map(|entry| looks_like_record(&entry.text))
+            parse::entry(self.wrapper, line).map(|entry| is_of_record(&entry.text))
         } else {
-            let prefix = prefix::parse(self.wrapper, line);
+            let prefix = parse::prefix(self.wrapper, line);
             if line.ends_with(b"\n") && prefix.as_ref().is_some_and(|prefix| prefix.time.is_none())
             {
                 self.stamps = Stamps::OfGuest;
             }
-            prefix.map(|prefix| looks_like_record(&line[prefix.length..]))
+            prefix.map(|prefix| is_of_record(&line[prefix.length..]))
         };
         // A terminal ends every line with CRLF, and adds escapes only where something redraws.
         let is_from_terminal = self.wrapper == Wrapper::Terminal && line.ends_with(b"\r\n");
@@ -267,9 +275,12 @@ impl Trial {
             }
             _ if is_from_terminal && self.first_record.is_some() => Line::WrappedText,
             _ if looks_like_record(line) => Line::Stray,
+            _ if self.wrapped_lines == 0 && looks_like_member(line) => Line::Stray,
             _ if is_from_terminal || notice::is_notice(self.wrapper, line) => Line::Notice,
-            // The runner stamps only the first line of a message.
-            (None, Wrapper::GitHubActions)
+            // A pipeline stamps only what its `timestamps` step holds.
+            (None, Wrapper::Jenkins) if self.has_notice => Line::Notice,
+            // These stamp only the first line of a message.
+            (None, Wrapper::GitHubActions | Wrapper::AwsLogs)
                 if self.wrapped_lines > 0 && prefix::stamp(line).is_none() =>
             {
                 Line::Notice
@@ -285,10 +296,23 @@ impl Trial {
     }
 }
 
+/// Whether the line could be a record, or a line of an indented one.
+fn is_of_record(line: &[u8]) -> bool {
+    looks_like_record(line) || looks_like_member(line)
+}
+
+/// Whether the line starts, past its indentation, with a key or with an array's object.
+fn looks_like_member(line: &[u8]) -> bool {
+    let line = line.trim_ascii_start();
+    let key = line.strip_prefix(b"{").unwrap_or(line);
+    key.starts_with(b"\"")
+        && string_length(key).is_some_and(|end| key[end..].trim_ascii_start().starts_with(b":"))
+}
+
 /// Whether some format might take the line for a record: JSON, an SSE field, or a marker.
 fn looks_like_record(line: &[u8]) -> bool {
     let line = escapes::skip_all(line);
-    let object = line.strip_prefix(b"[").unwrap_or(line).strip_prefix(b"{");
+    let object = line.strip_prefix(b"[").map_or(line, <[u8]>::trim_ascii_start).strip_prefix(b"{");
     object.is_some_and(|members| members.trim_ascii_start().starts_with(b"\""))
         || ["data:", "event:", "__"].iter().any(|start| line.starts_with(start.as_bytes()))
         || memmem::find(line, b"__{").is_some()

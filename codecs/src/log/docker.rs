@@ -1,12 +1,25 @@
 //! Docker's two wrappers that are no prefix: the entries of `json-file`, and the API's frames.
 
 use guestwire_protocol::Timestamp;
+use guestwire_protocol::internal::validate;
 use serde::Deserialize;
 
 use super::entry::Entry;
 use super::piece::{LogPipe, Piece};
 
 pub(super) const HEADER: usize = 8;
+
+/// Docker stores a long line in parts of this size.
+pub(super) const PART: usize = 16 * 1024;
+/// Its `awslogs` driver asks for larger ones, unless it is set not to block.
+const CLOUDWATCH_PART: usize = 256 * 1024 - 26;
+
+/// Whether a stored line of this `length` that ends with `text` is a part that the next line continues.
+pub(super) fn is_part(text: &[u8], length: usize) -> bool {
+    let is_record =
+        || memchr::memchr(b'{', text).is_some_and(|at| at < 64 && validate(&text[at..]).is_ok());
+    length == CLOUDWATCH_PART || (length == PART && !is_record())
+}
 
 /// The pipe and the payload's length, if `bytes` starts with a frame's header.
 pub(super) fn frame_header(bytes: &[u8]) -> Option<(LogPipe, usize)> {

@@ -4,7 +4,6 @@ use guestwire_protocol::internal::DEFAULT_MAX_BYTES;
 
 use super::piece::Piece;
 use super::wrapper::Wrapper;
-use super::{docker, journal};
 
 /// The journal keeps 48 KiB of a line in one entry, and escaping can make that six times as long.
 const MAX_JOURNAL_ENTRY: usize = 4 << 20;
@@ -19,14 +18,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn parse(wrapper: Wrapper, line: &[u8]) -> Option<Self> {
-        match wrapper {
-            Wrapper::DockerJson => docker::entry(line),
-            Wrapper::JournalJson => journal::entry(line),
-            _ => None,
-        }
-    }
-
     /// A longer line is no entry.
     pub fn max_bytes(wrapper: Wrapper) -> usize {
         if wrapper == Wrapper::JournalJson { MAX_JOURNAL_ENTRY } else { DEFAULT_MAX_BYTES }

@@ -8,8 +8,9 @@ use guestwire_protocol::Timestamp;
 use memchr::memmem::Finder;
 use serde_json::{Map, Value};
 
+use super::docker;
 use super::entry::Entry;
-use super::piece::Piece;
+use super::piece::{LogPipe, Piece};
 use super::prefix::{MAX_PREFIX, MAX_STAMP, Parsed, Prefix, word};
 
 /// The journal cuts a longer line into entries of this size, unless its `LineMax` was changed.
@@ -28,6 +29,8 @@ pub(super) fn prefix(head: &[u8]) -> Parsed<'_> {
         Some(unit) => unit.rsplit_once('[').map(|(name, id)| (name, id.parse().ok()))?,
         // Behind a time of Docker's, such a line is SSE or a program's `INFO:`.
         None if time.is_some() && !has_host && unit != "kernel" => return None,
+        // So it is behind one of `ts`.
+        None if !has_host && matches!(unit, "data" | "event") => return None,
         None => (unit, None),
     };
     Some((Prefix { source: Some(name), process, time, ..Prefix::default() }, rest))
@@ -99,6 +102,9 @@ pub(super) fn is_large_blob(text: &[u8]) -> bool {
 
 /// If an entry of this `length` that ends with `text` is a part of a line, the spaces that it lost.
 pub(super) fn rest_of_part(text: &[u8], length: usize) -> Option<&'static [u8]> {
+    if docker::is_part(text, length) {
+        return Some(&[]);
+    }
     let spaces = SPACES.get(..LINE_MAX.checked_sub(length)?)?;
     (spaces.is_empty() || !matches!(text.last(), Some(b'}' | b']'))).then_some(spaces)
 }
@@ -130,6 +136,11 @@ pub(super) fn entry(line: &[u8]) -> Option<Entry> {
     let label = Piece {
         source: name.filter(|name| name.len() <= MAX_PREFIX).map(Into::into),
         process: field("_PID").and_then(|id| id.parse().ok()),
+        // Docker's driver tells a container's pipes apart by their priority.
+        pipe: field("CONTAINER_ID").and_then(|_| match field("PRIORITY")? {
+            "3" => Some(LogPipe::Stderr),
+            _ => Some(LogPipe::Stdout),
+        }),
         time: UNIX_EPOCH.checked_add(micros),
         is_omitted,
         ..Piece::default()

@@ -19,12 +19,15 @@
 //! assert_eq!(piece.bytes, "{\"type\":\"agent_start\"}\n");
 //! ```
 
+mod clock;
 mod detect;
 mod docker;
 mod entry;
+mod gitlab;
 mod journal;
 mod notice;
 mod offsets;
+mod parse;
 mod piece;
 mod prefix;
 mod single;

@@ -24,6 +24,8 @@ const COMPOSE: &[&str] = &[
 ];
 /// Its headings, the further lines of a message, and its hint on permissions.
 const JOURNAL: &[&str] = &["-- ", " ", "Hint: "];
+/// How a build's log starts, ahead of the steps that have a time.
+const JENKINS: &[&str] = &["Started by ", "  Started by ", "Branch indexing", "[Pipeline] "];
 
 /// Whether `line` is one of them, or the command that printed the log.
 pub(super) fn is_notice(wrapper: Wrapper, line: &[u8]) -> bool {
@@ -37,7 +39,9 @@ pub(super) fn is_notice(wrapper: Wrapper, line: &[u8]) -> bool {
         Wrapper::Timestamps => is_from_shell || starts(TIMESTAMPS),
         Wrapper::DockerCompose => is_from_shell || starts(COMPOSE) || has(" exited with code "),
         Wrapper::Journal => is_from_shell || starts(JOURNAL),
-        Wrapper::Terminal => is_from_shell,
+        Wrapper::Jenkins => starts(JENKINS),
+        Wrapper::AwsLogs | Wrapper::Terminal => is_from_shell,
+        Wrapper::Ts => is_from_shell && has("aws logs"),
         _ => false,
     }
 }

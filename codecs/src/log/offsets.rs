@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::SystemTime;
 
 use super::piece::Piece;
-use crate::Item;
+use crate::{Item, ItemKind};
 
 /// How many pieces are remembered. An item that ends in an earlier one is placed roughly.
 const MAX_SPANS: usize = 8192;
@@ -21,6 +21,8 @@ pub struct OffsetMap {
     earlier_end: u64,
     /// How many of the guest's bytes have been pushed.
     pushed: u64,
+    /// The line of the last piece.
+    last_line: u64,
     /// Where the next item starts, once it has a piece.
     open: Option<Place>,
 }
@@ -55,9 +57,16 @@ impl OffsetMap {
         {
             self.earlier_end = span.end;
         }
+        if piece.ends_earlier_line {
+            self.pushed += 1;
+            if let Some(earlier) = self.spans.back_mut() {
+                earlier.guest_end = self.pushed;
+            }
+        }
         let start = Place { line: piece.line, offset: piece.offset, time: piece.time };
         let guest_start = self.pushed;
-        self.pushed += piece.bytes.len() as u64;
+        self.pushed += (piece.bytes.len() as u64).saturating_sub(piece.ends_earlier_line.into());
+        self.last_line = piece.line;
         let end = piece.offset + piece.length;
         self.spans.push_back(Span {
             guest_start,
@@ -72,7 +81,17 @@ impl OffsetMap {
     /// Moves the decoder's next item into the log. Its length then covers all that lies within it
     /// there, which can be other sources' lines.
     pub fn place<R>(&mut self, item: &mut Item<R>) {
-        let Some(start) = self.open else { return };
+        let Some(start) = self.open else {
+            // The end of a cut array has no bytes, and so no piece.
+            if item.length == 0 && self.pushed > 0 {
+                (item.line, item.offset) = (self.last_line, self.earlier_end);
+            }
+            return;
+        };
+        if item.length == 0 && matches!(item.kind, ItemKind::Fault(_)) {
+            (item.line, item.offset, item.logged_at) = (start.line, start.offset, start.time);
+            return;
+        }
         let end = self.advance_to(item.offset + item.length);
         item.line = start.line;
         item.logged_at = start.time;

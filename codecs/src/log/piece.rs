@@ -31,6 +31,8 @@ pub struct Piece {
     pub length: u64,
     /// How many of those bytes come ahead of the guest's.
     pub(super) lead: u64,
+    /// Whether `bytes` starts with the newline of an earlier piece, which only this one showed to be the guest's.
+    pub(super) ends_earlier_line: bool,
 }
 
 /// The pipe that a log says a line was written to.

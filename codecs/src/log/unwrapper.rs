@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use bytes::{Bytes, BytesMut};
 
-use super::docker;
+use super::docker::{self, PART};
 use super::entry::Entry;
+use super::gitlab::{self, HeldNewlines};
 use super::journal::{self, Events};
+use super::parse;
 use super::piece::Piece;
 use super::prefix::{self, MAX_PREFIX, Prefix};
 use super::wrapper::Wrapper;
 use crate::escapes;
 use crate::frame::{Shrinker, bom};
-
-/// Docker stores a long line in parts of this size, and `--timestamps` stamps each.
-const PART: usize = 16 * 1024;
 
 /// How much of a line is looked at in one go: a prefix, a part, and enough to see what follows that.
 const WINDOW: usize = MAX_PREFIX + PART + 2 * escapes::MAX_TRAILING;
@@ -33,6 +32,7 @@ pub struct Unwrapper {
     state: State,
     stamps: Stamps,
     journal_events: Events,
+    held_newlines: HeldNewlines,
     /// What the wrapper says of the line at hand, and where the next piece starts.
     next: Piece,
     /// How much of the buffer is known to hold no newline.
@@ -64,11 +64,16 @@ pub(super) enum Stamps {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum LineRule {
     Verbatim,
+    /// A time after each of Docker's parts.
     StampedParts,
     /// The newline, since the guest's line goes on.
     Partial,
     /// The newline, if the line is as long as the journal allows.
     Journal,
+    /// The newline, if the line is as long as one of Docker's parts.
+    DockerParts,
+    /// The newline, if the pipe's next line says so.
+    GitLab,
     TrailingEscapes,
 }
 
@@ -82,6 +87,7 @@ impl Unwrapper {
             state: State::AtStart,
             stamps: Stamps::OfLog,
             journal_events: Events::default(),
+            held_newlines: HeldNewlines::default(),
             next,
             scanned: 0,
             shrinker: Shrinker::default(),
@@ -145,28 +151,39 @@ impl Unwrapper {
             (Wrapper::Terminal, _) => LineRule::TrailingEscapes,
             (Wrapper::Journal, Some(_)) => LineRule::Journal,
             (_, Some(Prefix { is_partial: true, .. })) => LineRule::Partial,
-            (Wrapper::Cri, _) => LineRule::Verbatim,
+            (Wrapper::GitLab, Some(_)) => LineRule::GitLab,
+            (_, Some(Prefix { may_be_cut: true, .. })) => LineRule::DockerParts,
+            (Wrapper::Cri | Wrapper::Jenkins | Wrapper::Ts, _) => LineRule::Verbatim,
             (_, Some(Prefix { time: Some(_), .. })) => LineRule::StampedParts,
             _ => LineRule::Verbatim,
         };
+        // The further lines of a CloudWatch event have no prefix.
+        let keeps_label = self.wrapper == Wrapper::AwsLogs && prefix.is_none();
         let prefix = prefix.unwrap_or_default();
-        let lead = marks + prefix.length;
-        self.label(&prefix);
+        let (lead, follows_newline) = (marks + prefix.length, self.held_newlines.release(&prefix));
+        if !keeps_label {
+            self.label(&prefix);
+        }
         if rule == LineRule::Journal {
             self.journal_events.start_line(&buffer[lead..end]);
             self.next.is_omitted = journal::is_large_blob(&buffer[lead..end]);
         }
-        Some(self.line_part(buffer, lead..end, rule, 0))
+        let mut piece = self.line_part(buffer, lead..end, rule, 0);
+        if follows_newline {
+            piece.bytes = [b"\n", &piece.bytes[..]].concat().into();
+            piece.ends_earlier_line = true;
+        }
+        Some(piece)
     }
 
     fn prefix<'a>(&self, line: &'a [u8]) -> Option<Prefix<'a>> {
-        let prefix = prefix::parse(self.wrapper, line);
+        let prefix = parse::prefix(self.wrapper, line);
         match (self.stamps, self.wrapper) {
             (Stamps::Mixed, Wrapper::Kubectl) => {
-                prefix.or_else(|| prefix::parse(Wrapper::Timestamps, line))
+                prefix.or_else(|| parse::prefix(Wrapper::Timestamps, line))
             }
             (Stamps::Mixed, Wrapper::Timestamps) => {
-                prefix.or_else(|| prefix::parse(Wrapper::Kubectl, line))
+                prefix.or_else(|| parse::prefix(Wrapper::Kubectl, line))
             }
             (Stamps::OfGuest, Wrapper::Kubectl | Wrapper::DockerCompose) => prefix.map(|prefix| {
                 Prefix { length: prefix.length - prefix.trailing_stamp, time: None, ..prefix }
@@ -222,6 +239,19 @@ impl Unwrapper {
                     None => self.journal_events.end_line(piece.bytes),
                 };
             }
+            LineRule::DockerParts
+                if docker::is_part(&bytes[..content], taken.saturating_add(content)) =>
+            {
+                piece.bytes.truncate(content);
+            }
+            LineRule::GitLab if ending.is_some() => {
+                if let Some(pipe) = piece.pipe
+                    && gitlab::may_go_on(&bytes[..content], taken.saturating_add(content))
+                {
+                    self.held_newlines.hold(pipe);
+                    piece.bytes.truncate(content);
+                }
+            }
             LineRule::TrailingEscapes => {
                 if let Some(escapes) = escapes::trailing(bytes) {
                     piece.bytes = [&bytes[..escapes.start], &bytes[content..]].concat().into();
@@ -234,7 +264,7 @@ impl Unwrapper {
 
     fn entry(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Piece> {
         let end = self.reach(buffer, 0, Entry::max_bytes(self.wrapper), eof)?;
-        let Some(Entry { text, label }) = Entry::parse(self.wrapper, bom::skip(&buffer[..end]))
+        let Some(Entry { text, label }) = parse::entry(self.wrapper, bom::skip(&buffer[..end]))
         else {
             self.scanned = 0;
             return self.line(buffer, eof);

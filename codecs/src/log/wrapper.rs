@@ -4,7 +4,7 @@ use std::fmt;
 
 use memchr::memmem;
 
-use crate::detect;
+use crate::detect::may_show_format;
 
 /// What a log puts around a guest's output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,8 +26,16 @@ pub enum Wrapper {
     Journal,
     /// A GitHub Actions log: a time with seven decimals, behind the job and step if `gh` printed it.
     GitHubActions,
+    /// A GitLab job's log with timestamps: `TIME 01O `, with `+` for a line that continues the last.
+    GitLab,
+    /// `aws logs tail`: `TIME STREAM `.
+    AwsLogs,
     /// `docker logs --timestamps` or `kubectl logs --timestamps`: an RFC 3339 time and a space.
     Timestamps,
+    /// Jenkins's timestamper: `[TIME] `, or a time and two spaces.
+    Jenkins,
+    /// `ts`, or `aws logs tail --format short`: a time in any other usual form, and a space.
+    Ts,
     /// A terminal capture: escape sequences at either end of a line.
     Terminal,
 }
@@ -43,7 +51,11 @@ impl Wrapper {
         Self::DockerCompose,
         Self::Journal,
         Self::GitHubActions,
+        Self::GitLab,
+        Self::AwsLogs,
         Self::Timestamps,
+        Self::Jenkins,
+        Self::Ts,
         Self::Terminal,
     ];
 
@@ -56,19 +68,21 @@ impl Wrapper {
                 | Self::Journal
                 | Self::JournalJson
                 | Self::GitHubActions
+                | Self::AwsLogs
         )
     }
 
     /// Whether whole `lines` of its log could show a format. That is much faster than unwrapping them.
-    #[doc(hidden)]
+    ///
+    /// If it is `false`, a [`Detector`](crate::Detector) would find nothing in them.
     pub fn may_show_format(self, lines: &[u8]) -> bool {
         match self {
             Self::DockerFrames | Self::JournalJson => true,
             // Quotes are escaped there.
             Self::DockerJson => {
-                [r#"{\""#, "__"].iter().any(|sign| memmem::find(lines, sign.as_bytes()).is_some())
+                [r#"\":"#, "__"].iter().any(|sign| memmem::find(lines, sign.as_bytes()).is_some())
             }
-            _ => detect::may_show_format(lines),
+            _ => may_show_format(lines),
         }
     }
 
@@ -91,6 +105,10 @@ impl fmt::Display for Wrapper {
             Self::Journal => "the output of `journalctl`",
             Self::GitHubActions => "a GitHub Actions log",
             Self::Timestamps => "the output of `docker logs --timestamps`",
+            Self::GitLab => "a GitLab job's log",
+            Self::AwsLogs => "the output of `aws logs tail`",
+            Self::Jenkins => "a Jenkins log with timestamps",
+            Self::Ts => "the output of `ts`",
             Self::Terminal => "a terminal capture",
         })
     }

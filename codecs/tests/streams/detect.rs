@@ -220,8 +220,10 @@ fn prompts_that_nothing_answers_are_a_hosts_input() {
 
 #[test]
 fn an_array_of_records_tells_its_format_however_long_it_is() {
-    let array =
-        format!(r#"[{{"type":"system","subtype":"init","cwd":"{}"}}]"#, "x".repeat(2 << 20));
+    let array = format!(
+        r#"[{{"type":"system","subtype":"init","session_id":"s","tools":[],"cwd":"{}"}}]"#,
+        "x".repeat(2 << 20)
+    );
     assert_eq!(detect(Detector::new(), array), Ok(Format::Claude));
 }
 

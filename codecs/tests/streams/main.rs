@@ -3,6 +3,7 @@
 mod built;
 mod container;
 mod detect;
+mod documents;
 mod faults;
 mod javascript;
 mod lines;

@@ -61,7 +61,8 @@ fn the_size_of_reads_does_not_matter() {
 fn each_value_is_what_javascript_reads_from_its_line() {
     for Stream { path, items, .. } in &*STREAMS {
         for (item, record) in items.iter().filter_map(|item| Some((item, item.record()?))) {
-            let line = str::from_utf8(&item.bytes).unwrap();
+            // An array's element has its comma.
+            let line = str::from_utf8(&item.bytes).unwrap().trim_end_matches(',');
             let (ahead, json) = match record.format().name() {
                 "alineo" | "agentctl-sse" | "agentskit-sse" => line.split_once("data: ").unwrap(),
                 _ => line.split_at(record.marker().map_or(0, str::len)),

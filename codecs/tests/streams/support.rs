@@ -53,7 +53,8 @@ pub fn assert_tiles<R>(items: &[Item<R>], input: &[u8]) {
     let mut end = 0;
     for item in items {
         assert_eq!(item.offset, end, "a gap or overlap before line {}", item.line);
-        assert!(item.length > 0, "an empty item on line {}", item.line);
+        let is_cut_array = matches!(&item.kind, ItemKind::Fault(fault) if fault.is_cut_array());
+        assert_eq!(item.length == 0, is_cut_array, "the item on line {}", item.line);
         end += item.length;
         // Fewer bytes are kept of an oversized line, and in a container's log.
         if item.bytes.len() as u64 == item.length {

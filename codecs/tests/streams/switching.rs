@@ -62,3 +62,19 @@ fn options_that_were_set_stay_and_defaults_change() {
     assert_eq!(second(compose.clone().with_recovery(true)), "2 text b");
     assert_eq!(second(compose.with_max_bytes(5)), "2 too_long");
 }
+
+#[test]
+fn an_array_goes_on_in_the_new_format() {
+    let input =
+        "[{\"type\":\"turn.started\"},{\"type\":\"turn_start\"},\n{\"type\":\"turn_start\"}]";
+    assert_eq!(
+        switch(&Format::Codex.into(), 2, Format::Pi, input),
+        [
+            "1 blank",
+            "1 record turn.started",
+            "1 record turn_start",
+            "2 record turn_start",
+            "2 blank"
+        ]
+    );
+}

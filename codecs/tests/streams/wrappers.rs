@@ -3,7 +3,9 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use bytes::BytesMut;
-use guestwire_codecs::log::{LogPipe, Piece, Unwrapper, Wrapper, WrapperDetector};
+use guestwire_codecs::Decoder;
+use guestwire_codecs::log::{LogPipe, OffsetMap, Piece, Unwrapper, Wrapper, WrapperDetector};
+use guestwire_codecs::protocol::Format;
 
 const RECORD: &str = r#"{"type":"turn_start"}"#;
 const STAMP: &str = "1970-01-01T00:00:07.000000000Z";
@@ -313,4 +315,103 @@ fn a_line_without_the_wrapper_has_no_source_or_pipe() {
         [Some(LogPipe::Stderr), None]
     );
     assert_eq!(joined(&pieces), "a\nb\n");
+}
+
+#[test]
+fn ts_has_a_time_in_each_usual_form() {
+    for (time, seconds) in [
+        ("Jan 01 00:00:07", ""),
+        ("déc.  1 00:00:07.500000", ""),
+        ("00:00:07", ""),
+        ("7.500000", ""),
+        ("1798279200", "@1798279200"),
+        ("1798279200.500000", "@1798279200.5"),
+        ("1970-01-01T00:00:07", ""),
+        ("[1970-01-01 00:00:07.500000]", ""),
+        ("1970-01-01T01:00:07+0100", "@7"),
+    ] {
+        let expected = [RECORD, " a", ""].map(|text| format!("{seconds}: {text}\n"));
+        let log = format!("{time} {RECORD}\n{time}  a\n{time}\n");
+        check(Wrapper::Ts, log, &expected.each_ref().map(String::as_str));
+    }
+}
+
+#[test]
+fn jenkins_stamps_only_some_steps_of_a_pipeline() {
+    let log = "Started by user a\nCloning\n[1970-01-01T00:00:07.500Z] b\n";
+    check(Wrapper::Jenkins, log, &[": Started by user a\n", ": Cloning\n", "@7.5: b\n"]);
+    for time in ["00:00:07", "7.500"] {
+        check(Wrapper::Jenkins, format!("{time}  a\n{time}   b\n"), &[": a\n", ":  b\n"]);
+    }
+}
+
+#[test]
+fn aws_names_the_stream_and_may_colour_it() {
+    let time = "1970-01-01T00:00:07.500000+00:00";
+    let log = format!("{time} 1970/[$LATEST]a x\ny\n\x1B[32m{time}\x1B[0m \x1B[36mb\x1B[0m z\n");
+    let expected = ["1970/[$LATEST]a @7.5: x\n", "1970/[$LATEST]a @7.5: y\n", "b @7.5: z\n"];
+    check(Wrapper::AwsLogs, log, &expected);
+    assert_eq!(detect(format!("{time} up\n{time} {RECORD}\n")), Some(Wrapper::Timestamps));
+}
+
+#[test]
+fn dockers_parts_are_joined_where_only_their_length_shows_them() {
+    let part = "x ".repeat(8 * 1024);
+    let record = format!("{{\"a\":\"{}\"}}", "x".repeat(16 * 1024 - 8));
+    for (wrapper, prefix) in [
+        (Wrapper::Journal, "Jan 01 00:00:07 h 0123456789ab[1]:"),
+        (Wrapper::AwsLogs, "1970-01-01T00:00:07.500000+00:00 a"),
+        (Wrapper::Ts, "1970-01-01T00:00:07"),
+    ] {
+        let log = [&record, &part, &part, "y"].map(|text| format!("{prefix} {text}\n")).concat();
+        assert!(joined(&pieces(wrapper, log)) == format!("{record}\n{part}{part}y\n"), "{wrapper}");
+    }
+}
+
+#[test]
+fn the_journal_tells_a_containers_pipes_by_their_priority() {
+    let log = ["6", "3"].map(|priority| {
+        format!(r#"{{"MESSAGE":"a","CONTAINER_ID":"c","PRIORITY":"{priority}","__REALTIME_TIMESTAMP":"0"}}"#)
+    });
+    check(Wrapper::JournalJson, log.join("\n"), &["Stdout @0: a\n", "Stderr @0: a\n"]);
+}
+
+#[test]
+fn gitlab_gives_the_pipe_and_hides_its_sections() {
+    let log =
+        format!("{STAMP} 00O \x1B[0Ksection_start:7:a[collapsed=true]\r\x1B[0Kb\n{STAMP} 01E c\n");
+    check(Wrapper::GitLab, log, &["Stdout @7: b\n", "Stderr @7: c\n"]);
+}
+
+#[test]
+fn gitlab_marks_the_line_that_continues_a_long_one() {
+    let long = "x".repeat(9000);
+    let lines = [format!("01O {long}"), "01E e".into(), format!("01O+{long}"), "01O y".into()];
+    let log = lines.each_ref().map(|line| format!("{STAMP} {line}\n")).concat();
+    let (mut decoder, mut map, mut buffer) =
+        (Decoder::new(Format::Pi), OffsetMap::new(), BytesMut::new());
+    let mut items = Vec::new();
+    for piece in pieces(Wrapper::GitLab, &log).iter().filter(|it| it.pipe == Some(LogPipe::Stdout))
+    {
+        map.push(piece);
+        buffer.extend_from_slice(&piece.bytes);
+        while let Some(mut item) = decoder.decode(&mut buffer) {
+            map.place(&mut item);
+            items.push((item.line, item.offset as usize, item.bytes.len()));
+        }
+    }
+    assert_eq!(items, [(1, 0, 18_001), (4, log.rfind(STAMP).unwrap(), 2)]);
+}
+
+#[test]
+fn an_indented_record_proves_a_wrapper_and_rules_one_out() {
+    let lines = ["[", "  {", "    \"type\": \"turn_start\"", "  }", "]"];
+    let mut detector = WrapperDetector::new();
+    detector.feed(lines.map(|line| format!("[pod/a/b] {line}\n")).concat().as_bytes());
+    detector.pause();
+    assert_eq!(detector.wrapper(), Some(Wrapper::Kubectl));
+
+    let mut detector = WrapperDetector::new();
+    detector.feed(lines.join("\r\n").as_bytes());
+    assert_eq!((detector.wants_more(), detector.wrapper()), (false, None));
 }

@@ -1,7 +1,6 @@
 //! Rules about the bytes around records.
 
-use guestwire_codecs::internal::glued_record;
-use guestwire_codecs::{Control, FaultKind, Item, ItemKind};
+use guestwire_codecs::{Control, FaultKind, Item, ItemKind, glued_record};
 use guestwire_protocol::internal::Framing;
 use guestwire_protocol::{AnyRecord, Format, Record};
 
@@ -17,6 +16,8 @@ pub struct Consumer {
     pub on_text: Option<&'static str>,
     /// The blank lines that it takes for text.
     pub refused_blanks: &'static [&'static [u8]],
+    /// Whether records may be indented, or the elements of an array.
+    pub takes_documents: bool,
     pub refuses_bom: bool,
     pub needs_final_newline: bool,
     pub uses_node_readline: bool,
@@ -35,6 +36,14 @@ pub fn check(
                 report_glued(record.marker(), report);
             }
             check_record_line(consumer, item, report);
+            let needs_lines =
+                !consumer.takes_documents && matches!(format.framing(), Framing::Lines(_));
+            if let Some(effect) = consumer.on_text.filter(|_| needs_lines && is_in_document(item)) {
+                report.add(
+                    Rule::StrayText,
+                    format_args!("a record that is no line of its own; {effect}"),
+                );
+            }
         }
         (ItemKind::Fault(fault), _) => {
             let rule = match fault.kind() {
@@ -44,7 +53,6 @@ pub fn check(
             };
             report.add(rule, fault);
         }
-        (ItemKind::Text(text), _) if format.framing().opens_array(text.as_bytes()) => {}
         (ItemKind::Text(text), on_text) => {
             if let Some(effect) = on_text {
                 report.add(Rule::StrayText, format_args!("text that is no record; {effect}"));
@@ -59,6 +67,12 @@ pub fn check(
         (ItemKind::Control(_), _) => {}
     }
     None
+}
+
+/// Whether a record is indented, or has the comma of an array's element.
+fn is_in_document(item: &Item<AnyRecord>) -> bool {
+    let json = item.bytes.trim_ascii_end();
+    json.contains(&b'\n') || json.ends_with(b",")
 }
 
 fn check_record_line(consumer: Consumer, item: &Item<AnyRecord>, report: &mut Report) {

@@ -39,8 +39,7 @@ impl Runs {
     pub fn check(&mut self, item: &Item<AnyRecord>, report: &mut Report) {
         self.has_records |= match &item.kind {
             ItemKind::Record(_) | ItemKind::Fault(_) | ItemKind::Control(Control::Done) => true,
-            ItemKind::Text(text) => self.tracker.format().framing().opens_array(text.as_bytes()),
-            ItemKind::Control(_) => false,
+            ItemKind::Text(_) | ItemKind::Control(_) => false,
         };
         for activity in self.tracker.push(item) {
             self.open.follow(&activity, report);

@@ -45,5 +45,5 @@ impl System for Consumer {
 
 /// The consumer of a stream that should hold nothing but records.
 pub fn skips_text() -> Consumer {
-    Consumer { on_text: Some("a reader skips it"), ..Consumer::default() }
+    Consumer { on_text: Some("a reader skips it"), takes_documents: true, ..Consumer::default() }
 }

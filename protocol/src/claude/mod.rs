@@ -51,7 +51,6 @@ mod result;
 mod system;
 mod task;
 
-use crate::format::framing::{Framing, Lines};
 pub use control::*;
 pub use entry::*;
 pub use event::*;
@@ -61,12 +60,6 @@ pub use partial::*;
 pub use result::*;
 pub use system::*;
 pub use task::*;
-
-/// `--output-format json --verbose` prints all records as one array.
-pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
-    array_openings: &[r#"[{"type":"system","subtype":"#, r#"[{"type":"result","subtype":"#],
-    ..Lines::JSON
-});
 
 impl crate::Record for Event {}
 impl crate::Record for Input {}

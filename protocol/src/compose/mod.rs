@@ -24,7 +24,6 @@ pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
     markers: Markers { listed: Record::MARKERS, namespace: None },
     openings: &[r#"{"type":"agent-compose.runtime.log""#],
     any_key_order: true,
-    array_openings: &[],
     recovery: Recovery::Always,
     ..Lines::JSON
 });

@@ -24,8 +24,6 @@ pub struct Lines {
     pub openings: &'static [&'static str],
     /// Whether a whole record with a known `type` counts without its opening, as when its keys are reordered.
     pub any_key_order: bool,
-    /// How a line starts that holds a whole stream as one array. As an item, it is text.
-    pub array_openings: &'static [&'static str],
     /// When a record that starts in mid-line is taken, unless the caller says otherwise.
     pub recovery: Recovery,
     /// How a stream's first record starts, if start-up notices are known to stick to it. Unless
@@ -43,25 +41,22 @@ impl Lines {
         markers: Markers { listed: &[], namespace: None },
         openings: &["{"],
         any_key_order: false,
-        array_openings: &[],
         recovery: Recovery::AfterEscapesOrTornRecord,
         first_record: None,
         telling_key: None,
         max_bytes: DEFAULT_MAX_BYTES,
     };
 
+    /// Whether its records stand among a program's other output, in which printed JSON is plain text.
+    /// The records of any other format can also be indented, or the elements of an array.
+    pub fn has_markers(&self) -> bool {
+        self.markers.namespace.is_some() || self.markers.listed.iter().any(Option::is_some)
+    }
+
     /// Whether `line` starts as a record without a marker does.
     #[inline]
     pub fn opens_record(&self, line: &[u8]) -> bool {
         self.openings.iter().any(|opening| starts_with(line, opening))
-    }
-}
-
-impl Framing {
-    /// Whether `line` starts as an array of the format's records does.
-    pub fn opens_array(&self, line: &[u8]) -> bool {
-        let Self::Lines(lines) = self else { return false };
-        lines.array_openings.iter().any(|opening| line.starts_with(opening.as_bytes()))
     }
 }
 

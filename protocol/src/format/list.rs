@@ -217,7 +217,7 @@ formats! {$
     /// AgentsKit: flow events on stderr.
     AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
     /// Claude Code: stdout with `--output-format stream-json` or `json`.
-    Claude = "claude", claude::Event, claude::FRAMING, Agent, Text;
+    Claude = "claude", claude::Event, JSON_LINES, Agent, Text;
     /// Claude Code: stdin with `--input-format stream-json`.
     ClaudeInput = "claude-input", claude::Input, JSON_LINES, HostInput, Text;
     /// Claude Code: a saved session, or a sub-agent's file.

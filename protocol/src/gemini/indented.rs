@@ -15,6 +15,12 @@ impl IndentedGemini {
     pub const HINT: &str = "this looks like Gemini CLI's `--output-format json`, which is no stream; \
         run Gemini with `--output-format stream-json`";
 
+    /// Whether `record`, which has no known type, is that object.
+    pub fn is_record(record: &impl crate::Record) -> bool {
+        let has = |start: &&&str| record.get(start.trim_matches([' ', '"', ':'])).is_some();
+        record.get("type").is_none() && MEMBERS.iter().filter(has).count() >= 2
+    }
+
     /// Takes the next line, and gives whether the lines so far show the object.
     pub fn is_shown_by(&mut self, line: &str) -> bool {
         if let Some(member) = MEMBERS.iter().position(|start| line.starts_with(start)) {

@@ -24,7 +24,6 @@ pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
     markers: Markers { listed: Record::MARKERS, namespace: Some("__THYME_") },
     openings: &[],
     any_key_order: false,
-    array_openings: &[],
     // A result becomes a transaction, so echoed text must not turn into one.
     recovery: Recovery::Never,
     // Storage may be 100 MiB.

@@ -19,7 +19,7 @@ impl HasRules for format::Claude {
 
 impl HasRules for format::ClaudeInput {
     fn rules() -> impl System {
-        Consumer { on_text: Some("Claude Code exits with code 1"), ..skips_text() }
+        Consumer { on_text: Some("Claude Code exits with code 1"), ..Consumer::default() }
     }
 }
 

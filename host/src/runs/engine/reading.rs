@@ -1,8 +1,7 @@
 //! What an item is to a run: a record, what is left of one, or text.
 
-use guestwire_codecs::internal::glued_record;
-use guestwire_codecs::{Control, Item, ItemKind};
-use guestwire_protocol::internal::{Stderr, leading_elements, validate};
+use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
+use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
@@ -42,16 +41,14 @@ impl Engine {
     #[inline]
     fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
         self.emitter.line = item.line;
-        self.emitter.time = None;
-        self.emitter.set_time(item.logged_at);
+        // An array's closing bracket must not take the place of its last record's time.
+        if !matches!(item.kind, ItemKind::Control(Control::Blank)) {
+            self.emitter.time = None;
+            self.emitter.set_time(item.logged_at);
+        }
         self.bytes_read += item.length;
         let can_hold_records = pipe == Pipe::Stdout || self.format.stderr() == Stderr::Records;
         match &item.kind {
-            ItemKind::Text(text)
-                if can_hold_records && self.format.framing().opens_array(text.as_bytes()) =>
-            {
-                self.read_array(text);
-            }
             ItemKind::Text(text) => {
                 self.current.read(Input::Text(text), &mut *self.stream, &mut self.emitter);
                 self.current.report(&mut self.emitter).output(pipe, format!("{text}\n"));
@@ -63,6 +60,7 @@ impl Engine {
                 let text = String::from_utf8_lossy(&item.bytes).into_owned();
                 self.current.report(&mut self.emitter).output(pipe, text);
             }
+            ItemKind::Fault(fault) if fault.is_cut_array() => self.read_cut_array(fault),
             _ => {
                 if let Some(input) = self.input_of(item) {
                     self.read(input);
@@ -180,22 +178,13 @@ impl Engine {
         }
     }
 
-    /// Reads a line that holds a whole stream as one array, for as far as that is JSON.
-    fn read_array(&mut self, line: &str) {
-        for element in leading_elements(line) {
-            if let Ok(record) = self.format.decode(None, element) {
-                self.read(Input::Record(&record));
-                self.conclude_finished();
-            }
-        }
-        if let Err(error) = validate(line.as_bytes()) {
-            let warning = format!("an array of records could not be read to its end: {error}");
-            self.current.report(&mut self.emitter).warn(&warning);
-            // Even a run whose ending was read may have been followed by another.
-            if matches!(self.current.interference, Interference::None) {
-                let doubt = Verdict::new(Status::Incomplete, &warning);
-                self.current.interference = Interference::Doubted(doubt);
-            }
+    /// Even a run whose ending was read may have been followed by another.
+    fn read_cut_array(&mut self, fault: &Fault) {
+        let warning = fault.to_string();
+        self.current.report(&mut self.emitter).warn(&warning);
+        if matches!(self.current.interference, Interference::None) {
+            let doubt = Verdict::new(Status::Incomplete, &warning);
+            self.current.interference = Interference::Doubted(doubt);
         }
     }
 

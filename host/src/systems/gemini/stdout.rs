@@ -35,7 +35,6 @@ pub struct Stdout {
     calls_seen: u64,
     /// The words of the latest `error` record, for a `result` that has none.
     last_problem: Option<Verdict>,
-    indented: IndentedGemini,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -238,13 +237,13 @@ impl Dialect for Stdout {
 
     fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {
         match input {
+            Input::Record(event)
+                if matches!(self.stage, Stage::Unstarted) && IndentedGemini::is_record(event) =>
+            {
+                self.stage = Stage::NoStream;
+            }
             Input::Record(event) => self.read_event(event, run),
             Input::Lost(lost) => self.on_unreadable(lost.tag, run),
-            Input::Text(line) if matches!(self.stage, Stage::Unstarted) => {
-                if self.indented.is_shown_by(line) {
-                    self.stage = Stage::NoStream;
-                }
-            }
             Input::Text(_) | Input::Done => {}
         }
     }
