@@ -70,9 +70,6 @@ pub mod internal {
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Depth, Member, Shape, Variant};
 
-    /// The most lines that Codex puts ahead of a tool's own output.
-    pub const CODEX_HEADER_LINES: u8 = 5;
-
     /// Appends what `to_json` would give, without the copy.
     pub fn write_json(value: &impl crate::WireForm, out: &mut String) {
         value.write(out);

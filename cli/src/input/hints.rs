@@ -7,7 +7,7 @@ use guestwire_codecs::log::{Wrapper, WrapperDetector};
 use guestwire_codecs::{Detector, Item, ItemKind, Undetected};
 use guestwire_host::{Follower, LogFollower, Update};
 use guestwire_protocol::internal::IndentedGemini;
-use guestwire_protocol::{AnyRecord, Format, Record};
+use guestwire_protocol::{AnyRecord, Format, Json, Record};
 
 use crate::output;
 
@@ -23,6 +23,7 @@ const CONTAINER_HINT: &str =
     "this looks like the output of `docker logs` or `kubectl logs`; pass --container-log";
 const INDENTED_HINT: &str =
     "this is pretty-printed JSON, and a stream has one record a line; `jq -c` joins the lines";
+const EARLY_ROLLOUT_HINT: &str = "this is a Codex rollout from before September 2025, which has no envelope around its records and no tokens, and cannot be read";
 
 /// What a command does about a log's wrapper.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,6 +93,9 @@ pub fn explain_undetected(
     if text.lines().any(|line| gemini.is_shown_by(line)) {
         return anyhow!(IndentedGemini::HINT);
     }
+    if is_early_rollout(&text) {
+        return anyhow!(EARLY_ROLLOUT_HINT);
+    }
     if !undetected.candidates().is_empty() {
         return Ambiguous(undetected.clone()).into();
     }
@@ -106,6 +110,16 @@ pub fn explain_undetected(
             NotALog(format!("{undetected}; pass --format with one of {}", names.join(", "))).into()
         }
     }
+}
+
+/// Whether `text` opens with the bare header that Codex wrote before it had `session_meta`.
+fn is_early_rollout(text: &str) -> bool {
+    let first = text.trim_start_matches('\u{FEFF}').trim_start().lines().next().unwrap_or_default();
+    Json::from_json(first).is_ok_and(|header| {
+        let has = |key| header.get(key).is_some();
+        let is_codex = has("instructions") || text.contains(r#"{"record_type":"state"}"#);
+        has("id") && has("timestamp") && !has("type") && is_codex
+    })
 }
 
 /// The wrapper that hides a record from `follower` in `lines`.

@@ -187,3 +187,9 @@ fn a_saved_pi_session_has_the_outcome_of_its_stream() {
     });
     each(sessions, summarize_row);
 }
+
+#[test]
+fn a_codex_rollout_without_an_envelope_is_named_as_the_cause() {
+    let output = run(&["summary", &case("codex/before-september-2025.jsonl")], b"");
+    assert!(output.stderr.contains("Codex rollout from before September 2025"));
+}

@@ -32,6 +32,7 @@ pub fn describe(name: &str, args: Option<&Json>) -> (String, Action) {
     let (title, action) = command(&name, args)
         .or_else(|| edit(&name, args))
         .or_else(|| patch(args))
+        .or_else(|| script(&name, args))
         .or_else(|| changed_files(args))
         .unwrap_or_else(|| other(args));
     (first_line(&title), action)
@@ -118,6 +119,12 @@ fn patch(args: &Json) -> Option<(String, Action)> {
     let paths: Vec<_> = headings.map(|(_, path)| path).collect();
     let diff = patch.trim_end().trim_end_matches("*** End Patch");
     Some((paths.join(", "), Action::Diff(diff.into())))
+}
+
+/// Codex's `exec`, whose input is a script that calls other tools.
+fn script(name: &str, args: &Json) -> Option<(String, Action)> {
+    let script = string(args, &["input"]).filter(|_| name == "exec")?;
+    Some((script.to_string(), Action::Command(script.into())))
 }
 
 /// On stdout, Codex names the files that it changed, but not how.

@@ -45,7 +45,9 @@ fn assert_balanced(activities: &[Activity], name: &str) {
 
 #[test]
 fn runs_and_steps_are_balanced_in_every_recording_and_each_half_of_it() {
-    for recording in guestwire_fixtures::recordings().filter(|it| !it.path.contains("long-run")) {
+    let has_run = |path: &str| !path.contains("fork-no-prompt-0.177.3.session");
+    let recordings = guestwire_fixtures::recordings().filter(|it| has_run(&it.path));
+    for recording in recordings.filter(|it| !it.path.contains("long-run")) {
         let Some(format) = recording.format else { continue };
         let (head, tail) = recording.bytes.split_at(recording.bytes.len() / 2);
         for part in [&recording.bytes[..], head, tail] {

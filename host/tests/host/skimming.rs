@@ -149,8 +149,9 @@ fn only_the_header_of_a_tools_output_can_fail_its_call() {
         let block = |text| json!({"type": "input_text", "text": text});
         text.splitn(2, '\n').map(block).collect()
     };
-    for (lines_ahead, errors) in [(0, 1), (4, 1), (5, 0)] {
-        let text = "Wall \"time\": \\n \u{1F600}\r\n".repeat(lines_ahead) + "Exit code: 10\nmore\n";
+    let long_command = format!("Command: {}Chunk ID: 1\n", "echo \"\u{1F600}\"\n".repeat(9));
+    for (ahead, errors) in [("", 1), (&*long_command, 1), ("Wall time: 1 seconds\nOutput:\n", 0)] {
+        let text = format!("{ahead}Exit code: 10\nmore\n");
         for output in [json!(text), blocks(&text)] {
             let result = json!({"type": "function_call_output", "call_id": "c", "output": output});
             let log = format!("{call}\n{}\n", item(result));

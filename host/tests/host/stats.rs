@@ -212,8 +212,8 @@ mod copies {
 
     #[test]
     fn a_copy_that_lost_a_calls_failure_gives_way_to_the_whole_one() {
-        let whole = log("codex/declined-0.177.3.session");
-        let line = whole.lines().nth(11).unwrap();
+        let whole = log("codex/patch-0.177.3.session");
+        let line = whole.lines().find(|line| line.contains("verification failed")).unwrap();
         let damaged = whole.replace(line, &line[..line.len() / 2]);
         assert_eq!(total(std::slice::from_ref(&damaged)).tool_errors, Some(1));
         let both = total(&[damaged, whole]);

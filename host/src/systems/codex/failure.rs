@@ -22,11 +22,22 @@ pub fn failed_turn(message: Option<&Text>, info: Option<&ErrorInfo>, run: &Run) 
         .or_cause(info.and_then(cause_of_http_status).unwrap_or(Cause::Provider))
 }
 
+/// Whether an `error` event is about the turn, rather than about a request of the user's beside it.
+pub fn concerns_turn(info: Option<&ErrorInfo>) -> bool {
+    let code = match info {
+        Some(TextOr::Text(code)) => Some(code.as_str()),
+        Some(TextOr::Structured(codes)) => codes.iter().next().map(|(code, _)| &**code),
+        None => None,
+    };
+    !matches!(code, Some("thread_rollback_failed" | "active_turn_not_steerable"))
+}
+
 fn cause_of_code(info: &ErrorInfo) -> Option<Cause> {
     let TextOr::Text(code) = info else { return None };
     match code.as_str() {
         "context_window_exceeded" => Some(Cause::ContextLength),
         "usage_limit_exceeded" => Some(Cause::Quota),
+        "unauthorized" => Some(Cause::Auth),
         "internal_server_error" => Some(Cause::Provider),
         _ => None,
     }

@@ -94,6 +94,8 @@ impl Stdout {
         self.last_error = Some(clip(message));
         if let Some(retry) = retry(message) {
             run.emit(retry);
+        } else if !matches!(self.stage, Stage::Ended(_)) {
+            run.obstruct(failed_turn(Some(&message.into()), None, run));
         }
     }
 

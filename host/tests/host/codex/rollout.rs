@@ -132,7 +132,7 @@ fn the_other_names_of_the_task_events_mean_the_same() {
 
 #[test]
 fn a_prompt_in_mid_turn_begins_no_run() {
-    let log = lines(&[HEADER, &started("6"), &prompt(), &prompt(), &complete("6")]);
+    let log = lines(&[HEADER, &started("6"), &prompt(), &prompt(), REPLY, &complete("6")]);
     assert_eq!(statuses(&log), [Status::Succeeded]);
 }
 
@@ -235,6 +235,28 @@ fn a_command_that_fails_in_the_background_is_a_failed_call() {
 fn an_mcp_error_in_a_legacy_file_is_a_failed_call() {
     let end = event("mcp_tool_call_end", "'call_id':'c1','result':{'Ok':{'isError':true}}");
     assert_eq!(tool_errors(&[&end, &output("no")]), Some(1));
+}
+
+#[test]
+fn a_command_that_outlives_its_turn_is_no_open_call() {
+    let running = output("Process running with session ID 7\nOutput:\n");
+    let log = lines(&[HEADER, &started("6"), &call(), &running, &complete("6")]);
+    let ends = pick(&log, |kind| match kind {
+        ActivityKind::ToolEnd { is_error, .. } => Some(is_error),
+        _ => None,
+    });
+    assert_eq!(ends, [false]);
+}
+
+#[test]
+fn a_response_that_is_counted_ahead_of_its_items_is_one_model_call() {
+    let shown = event("agent_message", "'message':'High.'");
+    let log = lines(&[HEADER, &prompt(), &shown, &count(5, 5), REPLY]);
+    let calls = pick(&log, |kind| match kind {
+        ActivityKind::StepEnd { kind: StepKind::ModelCall, status, .. } => Some(status),
+        _ => None,
+    });
+    assert_eq!(calls, [StepStatus::Succeeded]);
 }
 
 #[test]

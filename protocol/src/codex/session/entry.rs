@@ -1,13 +1,15 @@
 //! The lines of a rollout file.
 
-use super::{Event, ResponseItem};
+use super::{
+    Event, ExternalInput, RealtimeItem, ResponseItem, RetainedContext, RiskScore, SavedMail,
+};
 use crate::wire::wire;
-use crate::{Json, Text, TextOr, Timestamp};
+use crate::{Json, Nullable, Text, TextOr, Timestamp};
 
 /// One line of a rollout file.
 #[wire(tag = "type", shared(timestamp: Timestamp, ordinal: u64))]
 pub enum Entry {
-    /// The first names the thread. A second is the parent's, and begins the copied records.
+    /// The first names the thread. A later one repeats it, or is the parent's among copied records.
     #[wire("session_meta")]
     SessionMeta(Box<Line<SessionMeta>>),
     /// The settings of a turn. Codex 0.93.0 writes them for each request.
@@ -31,6 +33,21 @@ pub enum Entry {
     /// How mail from another agent is delivered.
     #[wire("inter_agent_communication_metadata")]
     MailDelivery(Box<Line<MailDelivery>>),
+    /// Mail from another agent.
+    #[wire("inter_agent_communication")]
+    Mail(Box<Line<SavedMail>>),
+    /// Input from outside the conversation.
+    #[wire("external_input")]
+    ExternalInput(Box<Line<ExternalInput>>),
+    /// A part of a voice conversation.
+    #[wire("realtime_item")]
+    Realtime(Box<Line<RealtimeItem>>),
+    /// Context that Codex keeps.
+    #[wire("retained_context")]
+    RetainedContext(Box<Line<RetainedContext>>),
+    /// A rating of risk.
+    #[wire("security_risk_score")]
+    RiskScore(Box<Line<RiskScore>>),
 }
 
 /// What every line holds. `P` is its payload.
@@ -69,7 +86,6 @@ pub struct SessionMeta {
     /// When the thread began.
     pub timestamp: Option<Timestamp>,
     /// Its working directory.
-    #[wire(skim)]
     pub cwd: Option<Text>,
     /// The folders that it works in.
     #[wire(skim)]
@@ -78,12 +94,17 @@ pub struct SessionMeta {
     pub originator: Option<Text>,
     /// The version that created the file. A later one may have appended to it.
     pub cli_version: Option<Text>,
+    /// The user's own instructions, in versions of 2025.
+    #[wire(skim)]
+    pub instructions: Option<Nullable<Text>>,
     /// What started it: a word such as `exec`, or an object with the key `subagent`.
     pub source: Option<TextOr<Json>>,
     /// `user` or `subagent`.
     pub thread_source: Option<Text>,
     /// A sub-agent's name.
     pub agent_nickname: Option<Text>,
+    /// The kind of sub-agent, such as `explorer`.
+    pub agent_role: Option<Text>,
     /// A sub-agent's place in the tree of agents.
     pub agent_path: Option<Text>,
     /// The provider's key in the configuration.
@@ -91,6 +112,11 @@ pub struct SessionMeta {
     /// The system prompt, under `text`.
     #[wire(skim)]
     pub base_instructions: Option<Json>,
+    /// The tools that the client has defined.
+    #[wire(skim)]
+    pub dynamic_tools: Option<Json>,
+    /// Whether memories are made of the thread.
+    pub memory_mode: Option<Text>,
     /// `paginated` or `legacy`. Absent means legacy.
     pub history_mode: Option<Text>,
     /// The first line that is a sub-agent's own. Those below it are copies.
@@ -125,7 +151,6 @@ pub struct TurnContext {
     #[wire(skim)]
     pub turn_id: Option<Text>,
     /// Its working directory.
-    #[wire(skim)]
     pub cwd: Option<Text>,
     /// The model that it asks for.
     #[wire(new)]

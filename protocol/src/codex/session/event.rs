@@ -1,6 +1,11 @@
 //! What the user sees of a thread. Retries and warnings are not saved.
 
-use super::{Elapsed, Item, ReviewEnd, ReviewStart, Tokens};
+use super::{
+    CollabCloseEnd, CollabInteractionEnd, CollabResumeEnd, CollabSpawnEnd, CollabWaitingEnd,
+    DynamicCallRequest, DynamicCallResponse, Elapsed, GuardianAssessment, ImageGenerationEnd, Item,
+    RawReasoning, ReviewEnd, ReviewStart, SubAgentActivity, ThreadGoalUpdated, ThreadNameUpdated,
+    ThreadRolledBack, Tokens, UndoCompleted, ViewImage,
+};
 use crate::codex::{ItemStatus, MessagePhase, SearchAction};
 use crate::wire::{family, wire};
 use crate::{Json, Map, Nullable, Text, TextOr, UnixMillis};
@@ -59,6 +64,60 @@ pub enum Event {
     /// A review ends, in legacy mode.
     #[wire("exited_review_mode")]
     ExitedReviewMode(ReviewEnd),
+    /// Something went wrong. Only some clients have it saved.
+    #[wire("error")]
+    Error(TurnError),
+    /// A command has ended. Only some clients have it saved.
+    #[wire("exec_command_end")]
+    ExecCommandEnd(Box<ExecCommandEnd>),
+    /// The reasoning itself, in legacy mode.
+    #[wire("agent_reasoning_raw_content")]
+    RawReasoning(RawReasoning),
+    /// The client is asked to run a tool of its own.
+    #[wire("dynamic_tool_call_request")]
+    DynamicCallRequest(DynamicCallRequest),
+    /// The client has run that tool.
+    #[wire("dynamic_tool_call_response")]
+    DynamicCallResponse(DynamicCallResponse),
+    /// The model looked at an image.
+    #[wire("view_image_tool_call")]
+    ViewImage(ViewImage),
+    /// An image was generated, in legacy mode.
+    #[wire("image_generation_end")]
+    ImageGenerationEnd(ImageGenerationEnd),
+    /// A request for approval was reviewed.
+    #[wire("guardian_assessment")]
+    GuardianAssessment(GuardianAssessment),
+    /// A sub-agent was spawned, or could not be.
+    #[wire("collab_agent_spawn_end")]
+    CollabSpawnEnd(CollabSpawnEnd),
+    /// A sub-agent was sent input.
+    #[wire("collab_agent_interaction_end")]
+    CollabInteractionEnd(CollabInteractionEnd),
+    /// A wait for sub-agents has ended.
+    #[wire("collab_waiting_end")]
+    CollabWaitingEnd(CollabWaitingEnd),
+    /// A sub-agent was closed.
+    #[wire("collab_close_end")]
+    CollabCloseEnd(CollabCloseEnd),
+    /// A sub-agent was resumed.
+    #[wire("collab_resume_end")]
+    CollabResumeEnd(CollabResumeEnd),
+    /// A second-generation sub-agent began or got mail, in legacy mode.
+    #[wire("sub_agent_activity")]
+    SubAgentActivity(SubAgentActivity),
+    /// The thread was named.
+    #[wire("thread_name_updated")]
+    ThreadNameUpdated(ThreadNameUpdated),
+    /// The thread's goal changed.
+    #[wire("thread_goal_updated")]
+    ThreadGoalUpdated(ThreadGoalUpdated),
+    /// The user took turns back.
+    #[wire("thread_rolled_back")]
+    ThreadRolledBack(ThreadRolledBack),
+    /// The user undid a turn's edits.
+    #[wire("undo_completed")]
+    UndoCompleted(UndoCompleted),
 }
 
 family! {
@@ -124,7 +183,7 @@ family! {
     pub struct TurnComplete {}
 }
 
-/// Why a turn failed.
+/// Why a turn failed, in its ending or in an `error` event.
 #[wire(snake_case)]
 pub struct TurnError {
     /// In words.
@@ -199,16 +258,31 @@ pub struct ThreadSettingsApplied {
     /// The thread. In a copied record it is the parent.
     #[wire(new)]
     pub thread_id: Option<Text>,
-    /// Free-form, with keys such as `model`.
-    #[wire(skim)]
-    pub thread_settings: Option<Json>,
+    /// What holds from now on.
+    pub thread_settings: Option<ThreadSettings>,
+}
+
+/// The settings of a thread. Its other keys are free-form.
+#[wire(snake_case, open)]
+pub struct ThreadSettings {
+    /// The model that it asks for.
+    pub model: Option<Text>,
+    /// The provider's key in the configuration.
+    pub model_provider_id: Option<Text>,
+    /// Such as `priority`, which changes the price of its tokens.
+    pub service_tier: Option<Nullable<Text>>,
 }
 
 /// A prompt, without the context that Codex adds for the model.
 #[wire(snake_case)]
 pub struct UserMessage {
+    /// The client's id for it.
+    #[wire(skim)]
+    pub client_id: Option<Text>,
     /// Its text.
     pub message: Text,
+    /// In autumn 2025: `plain`, or `user_instructions` or `environment_context`, which are no prompt.
+    pub kind: Option<Nullable<Text>>,
     /// Attached images.
     #[wire(skim)]
     pub images: Option<Json>,
@@ -257,6 +331,49 @@ family! {
         pub call_id: Option<Text>,
     }
 
+    /// A command that has ended or was refused.
+    pub struct ExecCommandEnd {
+    /// The number by which later calls write to it.
+    #[wire("process_id")]
+    pub process_id: Option<Text>,
+    /// Its turn.
+    #[wire("turn_id", skim)]
+    pub turn_id: Option<Text>,
+    /// When it ended.
+    #[wire("completed_at_ms")]
+    pub completed_at_ms: Option<UnixMillis>,
+    /// The program and its arguments.
+    #[wire(skim)]
+    pub command: Option<Vec<Text>>,
+    /// Its working directory.
+    #[wire(skim)]
+    pub cwd: Option<Text>,
+    /// What Codex took the command to do.
+    #[wire("parsed_cmd", skim)]
+    pub parsed_cmd: Option<Json>,
+    /// What started it. `user_shell` is a command that the user typed after `!`.
+    pub source: Option<Text>,
+    /// Mostly emptied when it is saved.
+    #[wire(skim)]
+    pub stdout: Option<Text>,
+    /// Mostly emptied when it is saved.
+    #[wire(skim)]
+    pub stderr: Option<Text>,
+    /// Its stdout and stderr, cut short.
+    #[wire("aggregated_output", skim)]
+    pub aggregated_output: Option<Text>,
+    /// -1 if it was killed.
+    #[wire("exit_code")]
+    pub exit_code: Option<i64>,
+    /// How long it ran.
+    pub duration: Option<Elapsed>,
+    /// What the model is told. Mostly emptied when it is saved.
+    #[wire("formatted_output", skim)]
+    pub formatted_output: Option<Text>,
+    /// How it ended.
+    pub status: Option<ItemStatus>,
+    }
+
     /// A patch that was applied, failed or was refused.
     pub struct PatchApplyEnd {
         /// Its turn.
@@ -282,6 +399,18 @@ family! {
         pub turn_id: Option<Text>,
         /// The server, the tool and the arguments.
         pub invocation: Option<Json>,
+    /// The app that the tool belongs to.
+    #[wire("connector_id")]
+    pub connector_id: Option<Text>,
+    /// The account's link to that app.
+    #[wire("link_id")]
+    pub link_id: Option<Text>,
+    /// That app's name.
+    #[wire("app_name")]
+    pub app_name: Option<Text>,
+    /// The tool's name in that app.
+    #[wire("action_name")]
+    pub action_name: Option<Text>,
         /// Whether the server says that the tool changes nothing.
         #[wire("read_only_hint")]
         pub read_only_hint: Option<Nullable<bool>>,
@@ -291,11 +420,14 @@ family! {
         pub result: Option<Json>,
     }
 
-    /// A use of the provider's web search, without its results.
+    /// A use of the provider's web search.
     pub struct WebSearchEnd {
         /// What was searched for.
         pub query: Option<Text>,
         /// What was done.
         pub action: Option<SearchAction>,
+    /// What was found, in the versions that save it.
+    #[wire(skim)]
+    pub results: Option<Json>,
     }
 }

@@ -1,6 +1,6 @@
 //! The items of a paginated file. They are not those of stdout.
 
-use super::Block;
+use super::{Block, ImageGenerationItem, OutputItem, SleepItem};
 use crate::codex::{Failure, ItemStatus, MessagePhase, SearchAction};
 use crate::wire::{family, wire};
 use crate::{Json, Map, Nullable, Text};
@@ -53,6 +53,18 @@ pub enum Item {
     /// What one of Codex's extensions did.
     #[wire("Extension")]
     Extension(ExtensionItem),
+    /// A plan that the model proposes. It is saved in legacy mode too.
+    #[wire("Plan")]
+    Plan(PlanItem),
+    /// An image was generated.
+    #[wire("ImageGeneration")]
+    ImageGeneration(ImageGenerationItem),
+    /// A tool's result that came without a call.
+    #[wire("FunctionCallOutput")]
+    FunctionCallOutput(OutputItem),
+    /// The model waited.
+    #[wire("Sleep")]
+    Sleep(SleepItem),
 }
 
 family! {
@@ -78,6 +90,12 @@ family! {
         pub delivery: Option<Text>,
         /// What the user is asked.
         pub questions: Option<Json>,
+    }
+
+    /// The answer of a turn in plan mode.
+    pub struct PlanItem {
+        /// The plan, in Markdown.
+        pub text: Text,
     }
 
     /// The model's reasoning, as far as the provider shows it.
@@ -210,10 +228,22 @@ family! {
         /// The same, in words.
         #[wire("user_facing_hint")]
         pub user_facing_hint: Option<Text>,
+    /// Its turn, in legacy mode.
+    #[wire("turn_id")]
+    pub turn_id: Option<Text>,
+    /// The item's id, in legacy mode.
+    #[wire("item_id")]
+    pub item_id: Option<Text>,
     }
 
     /// The end of a review.
     pub struct ReviewEnd {
+    /// Its turn, in legacy mode.
+    #[wire("turn_id")]
+    pub turn_id: Option<Text>,
+    /// The item's id, in legacy mode.
+    #[wire("item_id")]
+    pub item_id: Option<Text>,
         /// The findings and the verdict.
         #[wire("review_output")]
         pub review_output: Option<Json>,

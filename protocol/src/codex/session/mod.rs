@@ -6,11 +6,13 @@
 //! [`Event::UserMessage`] and [`Event::AgentMessage`] instead. A fork or a sub-agent can start with
 //! copies of its parent's records.
 
+mod bookkeeping;
 mod entry;
 mod event;
 mod item;
 mod response;
 
+pub use bookkeeping::*;
 pub use entry::*;
 pub use event::*;
 pub use item::*;

@@ -1,7 +1,10 @@
 //! What the model reads and writes.
 
+use super::{
+    ConfigurationUpdate, ContextCompaction, EncryptedSummary, GhostSnapshot, ImageGenerationCall,
+    LocalShellCall,
+};
 use crate::codex::{ItemStatus, MessagePhase, SearchAction};
-use crate::internal::CODEX_HEADER_LINES;
 use crate::wire::{family, wire};
 use crate::{Json, Nullable, Text, TextOr};
 
@@ -41,6 +44,24 @@ pub enum ResponseItem {
     /// Mail between agents, unlike the event of that name.
     #[wire("agent_message")]
     Mail(Mail),
+    /// A command for the provider's built-in shell tool.
+    #[wire("local_shell_call")]
+    LocalShellCall(LocalShellCall),
+    /// An image that the provider generated. No result follows.
+    #[wire("image_generation_call")]
+    ImageGenerationCall(ImageGenerationCall),
+    /// A commit that `/undo` can go back to.
+    #[wire("ghost_snapshot")]
+    GhostSnapshot(GhostSnapshot),
+    /// A summary that only the provider can read.
+    #[wire("compaction")]
+    Compaction(EncryptedSummary),
+    /// The provider compacted the history.
+    #[wire("context_compaction")]
+    ContextCompaction(ContextCompaction),
+    /// The model's settings changed.
+    #[wire("configuration_update")]
+    ConfigurationUpdate(ConfigurationUpdate),
 }
 
 family! {
@@ -87,7 +108,7 @@ family! {
         /// The group that it belongs to.
         pub namespace: Option<Text>,
         /// JSON as text, which the model may have got wrong.
-        #[wire(new, skim)]
+        #[wire(new)]
         pub arguments: Option<Text>,
         /// Pairs it with its result.
         #[wire("call_id", new)]
@@ -104,7 +125,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. A command's starts with a header that has its exit code.
-        #[wire(new, skim_lines = CODEX_HEADER_LINES)]
+        #[wire(new)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
@@ -129,7 +150,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. Of a patch in 0.93.0, JSON as text with `metadata.exit_code`.
-        #[wire(new, skim_lines = CODEX_HEADER_LINES)]
+        #[wire(new)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 

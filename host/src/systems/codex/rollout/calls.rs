@@ -1,6 +1,6 @@
 //! The model's calls in a saved turn.
 //!
-//! No flag marks a failed call. An item with the call's id can, and so can the header of its output.
+//! No flag marks a failed call. An event or an item with the call's id can, and so can its output.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -9,35 +9,48 @@ use guestwire_protocol::codex::ItemStatus;
 use guestwire_protocol::codex::session::{
     Block, Elapsed, Event, Item, ItemCompleted, McpToolCallEnd, ResponseItem,
 };
-use guestwire_protocol::internal::CODEX_HEADER_LINES;
 use guestwire_protocol::{Json, Text, TextOr, WireForm};
 
+use super::output::{Output, State};
 use crate::model::clip;
 use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd};
 use crate::systems::shared::codex::{MAX_OPEN_CALLS, has_failed, report_untyped};
 use crate::systems::shared::fields::text_or;
 
+/// The tool whose commands can go on in the background.
+const EXEC_COMMAND: &str = "exec_command";
+
+/// How a file tells that a command in the background has ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum CommandEnds {
+    /// By an item, or only by the `write_stdin` that sees it exit. A failure counts once, as on stdout.
+    #[default]
+    AsOnStdout,
+    /// By `exec_command_end`. The command and a `write_stdin` then each have a result of their own.
+    ByEvent,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Calls {
+    /// The calls whose result the model has not been given.
     open: Recent<Call, MAX_OPEN_CALLS>,
+    /// The ids of the calls whose command goes on, though the model has been given a result.
+    background: Recent<String, MAX_OPEN_CALLS>,
+    /// The id of the call that started each command in the background, by its session id.
+    sessions: Recent<String, MAX_OPEN_CALLS>,
     /// Numbers the calls that have no id.
     unnamed: u64,
+    has_spawned_agent: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 struct Call {
     name: String,
-    progress: Progress,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Progress {
-    Asked,
-    /// Its item has come, and its output will follow.
-    Finished(Finish),
-    /// The model was told that the command goes on. Its item will follow if it ends in this turn.
-    Background,
+    /// For `write_stdin`, the session of the command that it asks about.
+    session: Option<Key>,
+    /// What an event or an item has said, ahead of the call's result.
+    finish: Finish,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -46,27 +59,37 @@ struct Finish {
     millis: Option<u64>,
 }
 
-/// Whether a file has items, which tell how a command in the background ends.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Mode {
-    Paginated,
-    Legacy,
-}
-
 impl Calls {
     pub fn are_all_answered(&self) -> bool {
         self.open.is_empty()
     }
 
+    pub fn has_spawned_agent(&self) -> bool {
+        self.has_spawned_agent
+    }
+
+    /// Ends the calls whose command outlives its turn, as a server does. They have had their result.
+    pub fn leave_in_background(&mut self, run: &mut Run) {
+        for id in self.background.drain() {
+            end_command(&id, Finish::default(), None, run);
+        }
+    }
+
     /// Takes a response item, which does nothing unless it is a call or an output.
-    pub fn read(&mut self, item: &ResponseItem, mode: Mode, run: &mut Run) {
+    pub fn read(&mut self, item: &ResponseItem, ends: CommandEnds, run: &mut Run) {
         match item {
             ResponseItem::FunctionCall(call) => {
                 let parse =
                     |text: &Text| Json::from_json(text).unwrap_or_else(|_| text.clone().into());
                 let name = text_or(call.name.as_ref(), "tool");
                 let args = run.content(|| call.arguments.as_ref().map(parse));
-                self.start(call.call_id.as_ref(), name, args, run);
+                let id = self.start(call.call_id.as_ref(), name, args, run);
+                if name == "write_stdin"
+                    && ends == CommandEnds::AsOnStdout
+                    && let Some(open) = self.open.get_mut(Key::of(&*id))
+                {
+                    open.session = call.arguments.as_ref().and_then(session_in);
+                }
             }
             ResponseItem::CustomToolCall(call) => {
                 let wrap = |input: Text| Json::object([("input", input.into())]);
@@ -90,10 +113,10 @@ impl Calls {
                 self.end(&id, None, has_failed(call.status.as_ref()), run);
             }
             ResponseItem::FunctionCallOutput(result) => {
-                self.read_output(result.call_id.as_ref(), result.output.as_ref(), mode, run);
+                self.read_output(result.call_id.as_ref(), result.output.as_ref(), run);
             }
             ResponseItem::CustomToolCallOutput(result) => {
-                self.read_output(result.call_id.as_ref(), result.output.as_ref(), mode, run);
+                self.read_output(result.call_id.as_ref(), result.output.as_ref(), run);
             }
             ResponseItem::ToolSearchOutput(result) => {
                 if let Some(id) = &result.call_id {
@@ -102,18 +125,18 @@ impl Calls {
                 }
             }
             ResponseItem::Message(_) => {}
-            other => self.read_unknown(other, run),
+            other => self.read_other(other, run),
         }
     }
 
-    /// A kind of call that has no type yet still counts.
-    fn read_unknown(&mut self, item: &ResponseItem, run: &mut Run) {
+    /// Any other kind of call counts too, even if it has no type yet.
+    fn read_other(&mut self, item: &ResponseItem, run: &mut Run) {
         report_untyped(item, run);
         let Some(name) = item.tag().strip_suffix("_call") else { return };
         let text = |key| item.get(key).and_then(|value| value.to_text());
         let (call_id, status) = (text("call_id"), text("status"));
         let status = status.as_deref().map(ItemStatus::from);
-        let id = self.start(call_id.as_ref(), name, None, run);
+        let id = self.start(call_id.as_ref(), name, run.content(|| item.get("action")), run);
         match call_id {
             Some(_) => self.note_status(&id, status.as_ref(), run),
             None => self.end(&id, None, has_failed(status.as_ref()), run),
@@ -127,6 +150,22 @@ impl Calls {
             Event::PatchApplyEnd(patch) => {
                 let is_error = has_failed(patch.status.as_ref()) || patch.success == Some(false);
                 self.finish(patch.call_id.as_deref(), Finish { is_error, millis: None }, None, run);
+            }
+            Event::ExecCommandEnd(command) => {
+                let is_error = has_failed(command.status.as_ref())
+                    || command.exit_code.is_some_and(|code| code != 0);
+                let finish =
+                    Finish { is_error, millis: command.duration.as_ref().and_then(millis) };
+                self.finish(
+                    command.call_id.as_deref(),
+                    finish,
+                    command.aggregated_output.as_ref(),
+                    run,
+                );
+            }
+            Event::DynamicCallResponse(call) => {
+                let finish = Finish { is_error: call.success == Some(false), millis: None };
+                self.finish(call.call_id.as_deref(), finish, None, run);
             }
             Event::McpToolCallEnd(call) => {
                 let millis = call.duration.as_ref().and_then(millis);
@@ -166,7 +205,7 @@ impl Calls {
             format!("{}_{}", clip(name), self.unnamed).into()
         });
         run.start_tool(&id, Some(name), args, None);
-        self.open.insert(Key::of(&*id), Call { name: clip(name), progress: Progress::Asked });
+        self.open.insert(Key::of(&*id), Call { name: clip(name), ..Call::default() });
         id
     }
 
@@ -178,12 +217,11 @@ impl Calls {
 
     /// The calls that a script makes have items too, but are not open: they are not the model's.
     fn finish(&mut self, id: Option<&str>, finish: Finish, output: Option<&Text>, run: &mut Run) {
-        let Some((id, call)) = id.and_then(|id| Some((id, self.open.get_mut(Key::of(id))?))) else {
-            return;
-        };
-        let before = std::mem::replace(&mut call.progress, Progress::Finished(finish));
-        if matches!(before, Progress::Background) {
-            self.end(id, run.content(|| output.map(Text::to_string)), false, run);
+        let Some(id) = id else { return };
+        if let Some(call) = self.open.get_mut(Key::of(id)) {
+            call.finish = finish;
+        } else if self.background.remove(Key::of(id)).is_some() {
+            end_command(id, finish, run.content(|| output.map(Text::to_string)), run);
         }
     }
 
@@ -192,39 +230,60 @@ impl Calls {
         &mut self,
         id: Option<&Text>,
         output: Option<&TextOr<Vec<Block>>>,
-        mode: Mode,
         run: &mut Run,
     ) {
         let Some(id) = id else { return };
-        let text = match output {
+        let result = match output {
             Some(TextOr::Text(text)) => Cow::Borrowed(text.as_str()),
             Some(TextOr::Structured(blocks)) => join_text(blocks),
             None => return self.end(id, None, false, run),
         };
-        if let Some(call) = self.open.get_mut(Key::of(id.as_str()))
-            && matches!(call.progress, Progress::Asked)
-            // `write_stdin` has the same header, but no item.
-            && call.name == "exec_command"
-            && mode == Mode::Paginated
-            && header(&text).any(|line| line.starts_with("Process running"))
-        {
-            call.progress = Progress::Background;
-            return run.tool_progress(id, text.into_owned());
+        let key = Key::of(id.as_str());
+        let call = self.open.get(key).cloned().unwrap_or_default();
+        let Output { text, state } = Output::read(&call.name, &result);
+        let mut is_error = state.is_failure();
+        match state {
+            State::Running(session) if call.name == EXEC_COMMAND => {
+                self.sessions.insert(Key::of(session), clip(id));
+                // The command can end while Codex writes that it goes on.
+                if call.finish.millis.is_none() && !call.finish.is_error {
+                    self.open.remove(key);
+                    if let Some(oldest) = self.background.insert(key, clip(id)) {
+                        end_command(&oldest, Finish::default(), None, run);
+                    }
+                    return run.tool_progress(id, text.into_owned());
+                }
+            }
+            // The failure is the command's, not that of the call which saw it exit.
+            State::Exited { .. } => {
+                if let Some(command) = call.session.and_then(|key| self.sessions.remove(key)) {
+                    let finish = Finish { is_error: std::mem::take(&mut is_error), millis: None };
+                    self.finish(Some(&command), finish, None, run);
+                }
+            }
+            _ => self.has_spawned_agent |= call.name == "spawn_agent" && !is_error,
         }
-        let is_error = reports_failure(&text);
         self.end(id, run.content(|| Some(text.into_owned())), is_error, run);
     }
 
     fn end(&mut self, id: &str, output: Option<String>, is_error: bool, run: &mut Run) {
         let call = self.open.remove(Key::of(id));
-        let finish = match call {
-            Some(Call { progress: Progress::Finished(finish), .. }) => finish,
-            _ => Finish::default(),
-        };
+        let finish = call.as_ref().map(|call| call.finish).unwrap_or_default();
         let name = call.as_ref().map(|call| call.name.as_str());
         let is_error = is_error || finish.is_error;
         run.end_tool(id, ToolEnd { name, output, is_error, millis: finish.millis });
     }
+}
+
+fn end_command(id: &str, finish: Finish, output: Option<String>, run: &mut Run) {
+    let Finish { is_error, millis } = finish;
+    run.end_tool(id, ToolEnd { name: Some(EXEC_COMMAND), output, is_error, millis });
+}
+
+/// The session that the arguments of a `write_stdin` call name.
+fn session_in(arguments: &Text) -> Option<Key> {
+    let session = Json::from_json(arguments).ok()?.get("session_id")?;
+    Some(Key::of(session.as_str().trim_matches('"')))
 }
 
 /// The text of `blocks`, each on a line of its own.
@@ -238,25 +297,6 @@ pub fn join_text(blocks: &[Block]) -> Cow<'_, str> {
         joined.to_mut().push_str(text);
     }
     joined
-}
-
-fn header(output: &str) -> impl Iterator<Item = &str> {
-    output.lines().take(CODEX_HEADER_LINES.into()).take_while(|line| *line != "Output:")
-}
-
-fn reports_failure(output: &str) -> bool {
-    let is_failure = |code: &str| code.parse::<i64>().is_ok_and(|code| code != 0);
-    // Codex 0.93.0 gives a patch's result as one line of JSON.
-    if output.starts_with(r#"{"output":"#) {
-        let code =
-            || Json::from_json(output.lines().next()?).ok()?.get("metadata")?.get("exit_code");
-        return code().is_some_and(|code| is_failure(code.as_str()));
-    }
-    header(output).any(|line| {
-        let code =
-            line.strip_prefix("Exit code: ").or(line.strip_prefix("Process exited with code "));
-        line == "Script failed" || code.is_some_and(is_failure)
-    })
 }
 
 fn is_mcp_error(call: &McpToolCallEnd) -> bool {

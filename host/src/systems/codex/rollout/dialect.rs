@@ -1,20 +1,20 @@
 //! What each record of a saved turn means.
 
 use std::slice;
-use std::time::SystemTime;
 
 use guestwire_protocol::codex::AgentStatus;
 use guestwire_protocol::codex::session::{
-    CollabCallItem, Entry, Event, Item, ResponseItem, ReviewEnd, SessionMeta, SubAgentItem,
-    TaskComplete, TokenInfo, TokenUsage, Tokens, TurnComplete, TurnError,
+    CollabCallItem, Entry, Event, Item, Line, ResponseItem, ReviewEnd, SubAgentItem, TaskComplete,
+    TokenInfo, TokenUsage, Tokens, TurnComplete, TurnError,
 };
 use guestwire_protocol::{Nullable, Text, WireForm};
 
-use super::calls::{Calls, Mode, join_text};
-use super::history::History;
-use super::life_cycle::{Reply, Turn};
+use super::calls::{Calls, CommandEnds, join_text};
+use super::history::{Header, HeaderRole, History};
+use super::life_cycle::{Reply, Turn, is_prompt};
 use super::responses::Responses;
 use super::tokens::{Counter, usage_of};
+use super::work::{SavedErrors, Work};
 use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
 use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
@@ -24,11 +24,9 @@ use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
 
 #[derive(Debug, Clone, Default)]
 pub struct Rollout {
-    /// Copies come only ahead of a file's first turn.
     history: History,
     turn: Turn,
-    started: Option<SystemTime>,
-    has_prompt: bool,
+    work: Work,
     responses: Responses,
     calls: Calls,
     sub_agents: SubAgents,
@@ -40,34 +38,35 @@ pub struct File {
     provider: Option<String>,
     model: Option<String>,
     counter: Counter,
+    command_ends: CommandEnds,
 }
 
-/// `Some` for a header, with its payload if that could be read.
-fn header_in(input: Input<'_, Entry>) -> Option<Option<&SessionMeta>> {
+/// `Some` for a header, even one that could not be read.
+fn header_in(input: Input<'_, Entry>) -> Option<Header<'_>> {
     match input {
-        Input::Record(Entry::SessionMeta(line)) => Some(Some(&line.payload)),
+        Input::Record(Entry::SessionMeta(line)) => Some(Some(line)),
         _ => (input.tag(Entry::tag) == "session_meta").then_some(None),
     }
 }
 
 impl Rollout {
-    fn read_header(&mut self, header: Option<&SessionMeta>, file: &mut File, run: &mut Run) {
-        if self.history.copies(header) {
-            return self.history.read_copied_header(header);
+    fn read_header(&mut self, header: Header<'_>, file: &mut File, run: &mut Run) {
+        match self.history.role_of(header) {
+            HeaderRole::Repeat => return,
+            HeaderRole::Copy => return self.history.read_copied_header(header),
+            HeaderRole::NewFile => self.history = header.map(History::of).unwrap_or_default(),
         }
-        self.history = header.map(History::of).unwrap_or_default();
-        *file = header.map_or_else(File::default, |header| File {
+        *file = header.map_or_else(File::default, |Line { payload: header, .. }| File {
             thread_id: header.id.as_deref().map(clip),
             provider: header.model_provider.as_deref().map(clip),
             model: None,
             counter: Counter::of(header),
+            command_ends: CommandEnds::default(),
         });
         run.identify(&Identity::of(file.thread_id.as_deref()));
-        run.expect();
     }
 
     fn read_entry(&mut self, entry: &Entry, file: &mut File, run: &mut Run) {
-        let mode = if entry.ordinal().is_some() { Mode::Paginated } else { Mode::Legacy };
         if !self.turn.has_ended() {
             self.responses.read(entry, file.model.as_deref(), run);
         }
@@ -76,12 +75,15 @@ impl Rollout {
                 file.model = line.payload.model.as_deref().map(clip);
                 if !self.turn.has_ended() {
                     run.set_model(file.model.as_deref());
+                    self.work.note_request();
                 }
             }
-            Entry::ResponseItem(line) => self.read_response(&line.payload, mode, file, run),
+            Entry::ResponseItem(line) => self.read_response(line, file, run),
             Entry::Event(line) => self.read_event(&line.payload, file, run),
             Entry::TokenUsage(line) => self.read_usage(&line.payload, file, run),
-            Entry::Compacted(_) => {
+            // Outside a turn, a compaction is no run.
+            Entry::Compacted(_) if run.has_begun() => {
+                self.work.note_chore();
                 run.start_step(StepKind::Compaction, (), "compaction");
                 run.end_step(StepKind::Compaction, (), StepStatus::Succeeded);
             }
@@ -92,17 +94,23 @@ impl Rollout {
     fn begin(&mut self, turn: Turn, run: &mut Run) {
         if matches!(self.turn, Turn::NotBegun | Turn::Review { .. }) {
             self.turn = turn;
-            self.started = run.time();
+            self.work.start(run);
             run.begin();
         }
     }
 
-    fn read_response(&mut self, item: &ResponseItem, mode: Mode, file: &mut File, run: &mut Run) {
+    fn read_response(&mut self, line: &Line<ResponseItem>, file: &mut File, run: &mut Run) {
+        let item = &line.payload;
         let reply = match item {
-            ResponseItem::Message(message) if message.role == "assistant" => Reply::Written,
+            ResponseItem::Message(message) if message.role == "assistant" => match self.turn {
+                Turn::Unmarked(Reply::Counted) => whole_reply(run),
+                _ => Reply::Written,
+            },
             // A second-generation sub-agent gets its task as mail.
-            ResponseItem::Mail(mail) if matches!(self.turn, Turn::Marked) && !self.has_prompt => {
-                return self.prompt(&join_text(&mail.content), run);
+            ResponseItem::Mail(mail)
+                if matches!(self.turn, Turn::Marked) && !self.work.has_prompt() =>
+            {
+                return self.work.read_prompt(&join_text(&mail.content), run);
             }
             ResponseItem::FunctionCallOutput(result) if result.call_id.is_none() => return,
             _ if item.tag().ends_with("_call") || item.tag().ends_with("_output") => Reply::Awaited,
@@ -111,14 +119,16 @@ impl Rollout {
         };
         // The file can begin in mid-turn.
         if matches!(self.turn, Turn::NotBegun) {
-            let is_marked = mode == Mode::Paginated;
+            let is_marked = line.ordinal.is_some();
             self.begin(if is_marked { Turn::Marked } else { Turn::Unmarked(Reply::Awaited) }, run);
         }
         file.counter.read_response();
+        if !matches!(self.turn, Turn::Ended { .. }) {
+            self.work.note_response(run);
+        }
         self.turn.set_reply(reply);
-        self.calls.read(item, mode, run);
-        if matches!(item, ResponseItem::FunctionCall(call) if call.name.as_deref() == Some("spawn_agent"))
-        {
+        self.calls.read(item, file.command_ends, run);
+        if self.calls.has_spawned_agent() {
             self.sub_agents.warn_once(run);
         }
     }
@@ -130,8 +140,21 @@ impl Rollout {
         }
         match event {
             Event::TaskStarted(_) | Event::TurnStarted(_) => self.begin(Turn::Marked, run),
-            Event::UserMessage(prompt) => self.read_legacy_prompt(&prompt.message, file, run),
-            Event::AgentMessage(message) => run.emit_text(&message.message),
+            Event::UserMessage(prompt) if is_prompt(prompt) => {
+                self.read_legacy_prompt(&prompt.message, file, run)
+            }
+            Event::AgentMessage(message) => {
+                if let Turn::Unmarked(reply @ (Reply::Awaited | Reply::Counted)) = &mut self.turn {
+                    *reply = Reply::Shown;
+                }
+                self.work.read_text(&message.message, run);
+            }
+            Event::RawReasoning(raw) if run.has_begun() => emit_reasoning(raw.text.as_slice(), run),
+            Event::Error(error) => self.work.read_error(error, run),
+            Event::ExecCommandEnd(command) => {
+                file.command_ends = CommandEnds::ByEvent;
+                self.read_command(command.source.as_deref());
+            }
             Event::AgentReasoning(summary) => emit_reasoning(slice::from_ref(&summary.text), run),
             Event::ItemCompleted(completed) => self.read_item(&completed.item, run),
             Event::TokenCount(count) => {
@@ -140,25 +163,46 @@ impl Rollout {
                     self.read_count(info, file, run);
                 }
             }
-            Event::EnteredReviewMode(_) => self.begin(Turn::Review { prompt: None }, run),
+            Event::EnteredReviewMode(_) => {
+                self.work.note_review();
+                self.begin(Turn::Review { prompt: None }, run);
+            }
             Event::ExitedReviewMode(end) => {
-                warn_of_review(run);
+                self.end_review(end, run);
                 if matches!(self.turn, Turn::Review { .. }) {
                     self.end(event, judge_review(end, run), None, run);
                 }
             }
             Event::TaskComplete(TaskComplete {
-                last_agent_message, error, duration_ms, ..
+                last_agent_message,
+                error,
+                started_at,
+                duration_ms,
+                ..
             })
             | Event::TurnComplete(TurnComplete {
-                last_agent_message, error, duration_ms, ..
+                last_agent_message,
+                error,
+                started_at,
+                duration_ms,
+                ..
             }) => {
                 if let Some(Some(answer)) = last_agent_message
                     && !answer.is_empty()
                 {
                     run.set_answer(Some(answer.to_string()));
                 }
-                self.end(event, judge_ending(error.as_ref(), event, run), *duration_ms, run);
+                let verdict = judge_ending(error.as_ref(), event, run);
+                if verdict.is_success() && !self.turn.has_ended() {
+                    // Endings gained `started_at` and `error` in the same version.
+                    let errors = if started_at.is_some() {
+                        SavedErrors::InEnding
+                    } else {
+                        SavedErrors::NotInEnding
+                    };
+                    self.work.complete(errors, run);
+                }
+                self.end(event, verdict, *duration_ms, run);
             }
             Event::TurnAborted(abort) => {
                 let why = text_or(abort.reason.as_ref(), "no reason given");
@@ -182,29 +226,42 @@ impl Rollout {
             }
             _ => {}
         }
-        self.prompt(text, run);
-    }
-
-    fn prompt(&mut self, text: &str, run: &mut Run) {
-        self.has_prompt = true;
-        run.prompt(text);
+        self.work.read_prompt(text, run);
     }
 
     fn read_item(&mut self, item: &Item, run: &mut Run) {
         match item {
             Item::UserMessage(prompt) => {
                 self.begin(Turn::Marked, run);
-                self.prompt(&join_text(&prompt.content), run);
+                self.work.read_prompt(&join_text(&prompt.content), run);
             }
-            Item::AgentMessage(message) => run.emit_text(&join_text(&message.content)),
+            Item::AgentMessage(message) => self.work.read_text(&join_text(&message.content), run),
+            Item::Plan(plan) => self.work.read_text(&plan.text, run),
             Item::Reasoning(reasoning) => {
                 emit_reasoning(reasoning.summary_text.as_deref().unwrap_or_default(), run);
             }
             Item::CollabAgentToolCall(call) => self.read_collab_call(call, run),
             Item::SubAgentActivity(news) => self.read_sub_agent(news, run),
-            Item::ExitedReviewMode(_) => warn_of_review(run),
-            Item::CommandExecution(_) | Item::FileChange(_) | Item::McpToolCall(_) => {}
+            Item::EnteredReviewMode(_) if !self.turn.has_ended() => self.work.note_review(),
+            Item::ExitedReviewMode(end) => self.end_review(end, run),
+            Item::CommandExecution(command) => self.read_command(command.source.as_deref()),
+            Item::FileChange(_) | Item::McpToolCall(_) => {}
             other => report_untyped(other, run),
+        }
+    }
+
+    fn read_command(&mut self, source: Option<&str>) {
+        if source == Some("user_shell") {
+            self.work.note_chore();
+        }
+    }
+
+    fn end_review(&mut self, end: &ReviewEnd, run: &mut Run) {
+        run.warn("the reviewer's calls and tokens are only in its own rollout file");
+        self.work.note_review();
+        let verdict = judge_review(end, run);
+        if !verdict.is_success() {
+            self.work.fail(verdict);
         }
     }
 
@@ -235,7 +292,7 @@ impl Rollout {
     fn read_usage(&mut self, record: &TokenUsage, file: &mut File, run: &mut Run) {
         file.counter.read_record();
         // A Codex that writes these marks the end of its turns.
-        if matches!(self.turn, Turn::Unmarked(Reply::Awaited | Reply::Written)) {
+        if matches!(self.turn, Turn::Unmarked(_)) && !self.turn.has_ended() {
             self.turn = Turn::Marked;
         }
         checked_usage(Some(&record.usage), record, "usage", run);
@@ -244,14 +301,12 @@ impl Rollout {
 
     fn read_count(&mut self, count: &TokenInfo, file: &mut File, run: &mut Run) {
         let Some(tokens) = file.counter.read_count(count) else { return };
-        let has_tokens = self.add_usage(tokens, None, file, run);
-        let is_reply = matches!(self.turn, Turn::Unmarked(Reply::Written));
-        if has_tokens && is_reply && self.calls.are_all_answered() {
-            self.turn.set_reply(Reply::Whole(run.verdict(Status::Succeeded, "the model replied")));
-            // The next process can compact the history, hours later, ahead of its prompt.
-            let span =
-                run.time().zip(self.started).and_then(|(now, then)| now.duration_since(then).ok());
-            run.set_duration(span.and_then(|span| span.as_millis().try_into().ok()));
+        if self.add_usage(tokens, None, file, run) && self.calls.are_all_answered() {
+            match self.turn {
+                Turn::Unmarked(Reply::Shown) => self.turn.set_reply(Reply::Counted),
+                Turn::Unmarked(Reply::Written) => self.turn.set_reply(whole_reply(run)),
+                _ => {}
+            }
         }
     }
 
@@ -265,6 +320,9 @@ impl Rollout {
     ) -> bool {
         let (usage, model) = (usage_of(tokens), model.or(file.model.as_deref()));
         if !usage.is_nothing() {
+            if !self.turn.has_ended() {
+                self.work.note_response(run);
+            }
             self.responses.count(run, |run| run.add_usage(usage, file.provider.as_deref(), model));
         }
         !usage.is_nothing()
@@ -273,10 +331,10 @@ impl Rollout {
     fn end(&mut self, event: &Event, verdict: Verdict, millis: Option<u64>, run: &mut Run) {
         run.begin();
         self.responses.end(verdict.step_status(), run);
-        if verdict.status == Status::Failed {
+        if verdict.status == Status::Failed && !self.work.has_failed_with(&verdict.reason) {
             run.error(&verdict.reason);
         }
-        run.set_duration(millis);
+        self.work.end(millis, run);
         self.turn.end(event, verdict);
     }
 
@@ -320,8 +378,8 @@ fn judge_review(end: &ReviewEnd, run: &Run) -> Verdict {
     }
 }
 
-fn warn_of_review(run: &mut Run) {
-    run.warn("the reviewer's calls and tokens are only in its own rollout file");
+fn whole_reply(run: &Run) -> Reply {
+    Reply::Whole(run.verdict(Status::Succeeded, "the model replied"))
 }
 
 impl Dialect for Rollout {
@@ -331,11 +389,13 @@ impl Dialect for Rollout {
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["event_msg"];
+    const MAY_HAVE_NO_RUN: bool = true;
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {
         match input {
             Input::Record(Entry::Event(line)) => self.turn.is_left_by(&line.payload),
-            _ => header_in(input).is_some_and(|header| !self.history.copies(header)),
+            _ => header_in(input)
+                .is_some_and(|header| self.history.role_of(header) == HeaderRole::NewFile),
         }
     }
 
@@ -348,9 +408,17 @@ impl Dialect for Rollout {
             Input::Lost(lost) => return self.on_unreadable(lost.tag),
             Input::Text(_) | Input::Done => return,
         };
-        if self.history.is_own(entry) {
+        run.set_timestamp(entry.timestamp().as_ref());
+        self.history.continue_thread(file.thread_id.as_deref());
+        let is_own = self.history.is_own(entry, run.time());
+        // A file that lacks its header can lack a prompt too.
+        if self.history.may_hide_a_turn() || file.thread_id.is_none() {
+            run.expect();
+        } else {
+            run.dismiss();
+        }
+        if is_own {
             run.identify(&Identity::of(file.thread_id.as_deref()));
-            run.set_timestamp(entry.timestamp().as_ref());
             self.read_entry(entry, file, run);
         } else if let Entry::Event(line) = entry
             && let Event::TokenCount(count) = &line.payload
@@ -364,9 +432,14 @@ impl Dialect for Rollout {
     fn conclude(mut self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
         self.responses.end(StepStatus::Unfinished, run);
         run.count_tools();
-        if self.history.is_copying() {
+        if self.history.may_hide_a_turn() {
             run.warn_of_ending("nothing marks the end of the parent's history, so all is left out");
         }
-        self.turn.verdict(run)
+        run.set_duration(self.work.millis());
+        let verdict = self.turn.verdict();
+        if verdict.is_success() {
+            run.at(self.work.latest(), |run| self.calls.leave_in_background(run));
+        }
+        verdict
     }
 }

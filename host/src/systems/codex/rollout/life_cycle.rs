@@ -1,14 +1,16 @@
 //! Where a saved turn begins and ends.
 //!
-//! Later versions mark both. Codex 0.93.0 saves only the prompt and an abort, so how far the model
-//! came must tell the rest.
+//! Later versions mark both. Codex 0.93.0 and those before it save only the prompt and an abort, so
+//! how far the model came must tell the rest.
 
 use guestwire_protocol::Text;
-use guestwire_protocol::codex::session::{Event, Item, TaskComplete, TurnAborted, TurnComplete};
+use guestwire_protocol::codex::session::{
+    Event, Item, TaskComplete, TurnAborted, TurnComplete, UserMessage,
+};
 
 use crate::model::Status;
 use crate::recent::Key;
-use crate::runs::{Run, Verdict};
+use crate::runs::Verdict;
 
 #[derive(Debug, Clone, Default)]
 pub enum Turn {
@@ -32,6 +34,10 @@ pub enum Turn {
 #[derive(Debug, Clone)]
 pub enum Reply {
     Awaited,
+    /// A message has been shown to the user, and its response item has not been saved.
+    Shown,
+    /// Its tokens have been counted. In autumn 2025 the response items come only now, with any calls.
+    Counted,
     /// It has written a message. The response can still break off, or go on to a call.
     Written,
     /// That response's tokens have been counted, so it came whole.
@@ -42,6 +48,7 @@ impl Turn {
     pub fn is_left_by(&self, event: &Event) -> bool {
         match (self, event) {
             (Self::NotBegun | Self::Review { prompt: None }, _) => false,
+            (_, Event::UserMessage(message)) if !is_prompt(message) => false,
             (Self::Review { prompt }, Event::UserMessage(next)) => {
                 *prompt != Some(Key::of(next.message.as_str()))
             }
@@ -76,24 +83,27 @@ impl Turn {
         }
     }
 
-    pub fn verdict(self, run: &mut Run) -> Verdict {
+    pub fn verdict(self) -> Verdict {
         match self {
             Self::NotBegun => Verdict::new(Status::Incomplete, "the session has no prompt"),
             Self::Review { .. } | Self::Marked => {
                 Verdict::new(Status::Incomplete, "the session stops in mid-work")
             }
-            Self::Unmarked(Reply::Awaited | Reply::Written) => Verdict::new(
-                Status::Incomplete,
-                "the session stops in mid-work, or at a failure that this Codex does not save",
-            ),
-            Self::Unmarked(Reply::Whole(verdict)) | Self::Ended { verdict, .. } => {
-                if verdict.is_success() && !run.has_answer() {
-                    run.warn_of_ending("the turn completed without any text");
-                }
-                verdict
+            Self::Unmarked(Reply::Awaited | Reply::Shown | Reply::Counted | Reply::Written) => {
+                Verdict::new(
+                    Status::Incomplete,
+                    "the session stops in mid-work, or at a failure that this Codex does not save",
+                )
             }
+            Self::Unmarked(Reply::Whole(verdict)) | Self::Ended { verdict, .. } => verdict,
         }
     }
+}
+
+/// In autumn 2025, the context that Codex adds for the model is saved as user messages too.
+pub fn is_prompt(message: &UserMessage) -> bool {
+    let kind = message.kind.as_ref().and_then(Option::as_deref);
+    !matches!(kind, Some("user_instructions" | "environment_context"))
 }
 
 /// For an ending, the turn that it names, if it names one.

@@ -4,7 +4,9 @@ mod calls;
 mod dialect;
 mod history;
 mod life_cycle;
+mod output;
 mod responses;
 mod tokens;
+mod work;
 
 pub use dialect::Rollout;

@@ -16,7 +16,11 @@ pub struct Responses {
 enum Progress {
     #[default]
     Idle,
+    /// Events have shown a response, and none of its response items has been saved.
+    Shown,
     Responding,
+    /// The response was counted ahead of its response items, as in autumn 2025.
+    CountedEarly,
     /// Input has followed the response, so it is over. Its count can still come.
     Uncounted,
 }
@@ -31,18 +35,23 @@ enum Part {
 impl Responses {
     /// Takes a record ahead of its other readers, so that the model's words go into its call.
     pub fn read(&mut self, entry: &Entry, model: Option<&str>, run: &mut Run) {
+        let is_item = matches!(entry, Entry::ResponseItem(_));
         match part_of(entry) {
             Some(Part::Input) => {
                 self.model_calls.note_input(run);
-                if self.progress == Progress::Responding {
-                    self.progress = Progress::Uncounted;
-                }
+                self.progress = match self.progress {
+                    Progress::Idle | Progress::CountedEarly => Progress::Idle,
+                    _ => Progress::Uncounted,
+                };
             }
+            Some(_) if is_item && self.progress == Progress::CountedEarly => {}
             Some(part) if run.has_begun() => {
-                if std::mem::replace(&mut self.progress, Progress::Responding)
-                    != Progress::Responding
-                {
+                if !self.is_responding() {
                     self.model_calls.start(None, model, run);
+                    self.progress = Progress::Shown;
+                }
+                if is_item {
+                    self.progress = Progress::Responding;
                 }
                 self.model_calls.note_output(run);
                 if let Part::Words = part {
@@ -56,10 +65,18 @@ impl Responses {
     /// Ends the open response with the tokens that `report` emits.
     pub fn count<'a>(&mut self, run: &mut Run<'a>, report: impl FnOnce(&mut Run<'a>)) {
         self.model_calls.within(run, report);
-        if self.progress == Progress::Responding {
+        if self.is_responding() {
             self.model_calls.note_output(run);
         }
+        let is_early = self.progress == Progress::Shown;
         self.end(StepStatus::Succeeded, run);
+        if is_early {
+            self.progress = Progress::CountedEarly;
+        }
+    }
+
+    fn is_responding(&self) -> bool {
+        matches!(self.progress, Progress::Shown | Progress::Responding)
     }
 
     /// Ends the open response, with `status` unless it is known to be whole.
@@ -83,10 +100,12 @@ fn part_of(entry: &Entry) -> Option<Part> {
             Event::TaskStarted(_) | Event::TurnStarted(_) | Event::UserMessage(_) => {
                 Some(Part::Input)
             }
-            Event::AgentMessage(_) | Event::AgentReasoning(_) => Some(Part::Words),
+            Event::AgentMessage(_) | Event::AgentReasoning(_) | Event::RawReasoning(_) => {
+                Some(Part::Words)
+            }
             Event::ItemCompleted(completed) => match completed.item {
                 Item::UserMessage(_) => Some(Part::Input),
-                Item::AgentMessage(_) | Item::Reasoning(_) => Some(Part::Words),
+                Item::AgentMessage(_) | Item::Reasoning(_) | Item::Plan(_) => Some(Part::Words),
                 _ => None,
             },
             _ => None,
