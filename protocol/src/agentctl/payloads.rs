@@ -1,7 +1,7 @@
 //! The `data` of each event.
 
 use super::{GuardMode, ModelSpec};
-use crate::compose::codex;
+use crate::codex;
 use crate::wire::{transparent, wire};
 use crate::{Json, Text, TextOr, Timestamp, pi};
 

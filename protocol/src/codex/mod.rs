@@ -13,15 +13,10 @@
 //! # Ok::<(), guestwire_protocol::DecodeError>(())
 //! ```
 
+mod payloads;
 pub mod session;
 
-// agent-compose's frames carry the same payloads, and named them first.
-pub use crate::compose::codex::{
-    AgentMessage, AgentState, AgentStatus, Change, ChangeKind, CollabToolCall, CommandExecution,
-    ErrorItem, Failure, FileChange, Item, ItemCompleted, ItemStarted, ItemStatus, ItemUpdated,
-    McpToolCall, MessagePhase, Reasoning, SearchAction, StreamError, ThreadStarted, Todo, TodoList,
-    TurnCompleted, TurnFailed, TurnStarted, Usage, WebSearch,
-};
+pub use payloads::*;
 
 use crate::wire::wire;
 

@@ -4,7 +4,6 @@
 //! rarely ends in a newline, so the next event is glued to it. A workflow exits with 0 whether it
 //! completed, failed or was aborted.
 
-pub mod codex;
 mod input;
 mod output;
 mod results;

@@ -1,10 +1,10 @@
 //! Stream frames from guest to host.
 
 use super::{
-    AgentResultFrame, CommandResultFrame, FinalTextSource, Provider, StartMode, StopReason, codex,
+    AgentResultFrame, CommandResultFrame, FinalTextSource, Provider, StartMode, StopReason,
 };
-use crate::Text;
 use crate::wire::{family, wire};
+use crate::{Text, codex};
 
 /// One line of a streaming guest's stdout. `seq` counts from 0 without gaps.
 ///

@@ -1,6 +1,6 @@
 use guestwire_codecs::protocol::compose::*;
 use guestwire_codecs::protocol::format::{Compose, ComposeEvents, ComposeFrames, ComposeInput};
-use guestwire_codecs::protocol::{Json, Text, WireForm};
+use guestwire_codecs::protocol::{Json, Text, WireForm, codex};
 use guestwire_codecs::{Decoder, Item};
 use serde_json::json;
 

@@ -1,6 +1,4 @@
-//! What Codex's events hold. A guest passes them on unchecked, in its frames.
-//!
-//! [`crate::codex`] reads Codex's own stdout with the same types.
+//! What the events of Codex's stdout hold. agent-compose passes them on unchecked, in its frames.
 
 use crate::wire::{family, wire};
 use crate::{Json, Map, Nullable, Text};
