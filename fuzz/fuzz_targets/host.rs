@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check_rules(case.format, &items);
     laws::check(&Case { stream, ..case }, &items);
     let tracked = track(&case, &items);
-    assert_eq!(check_order(&tracked), 1, "a tracker's runs never overlap");
+    assert!(check_order(&tracked) <= 1, "a tracker's runs never overlap");
     let followed = follow(&Case { stream, ..case });
     check_order(&followed);
     check_sharing(&followed);

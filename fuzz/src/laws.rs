@@ -64,7 +64,12 @@ fn follow(case: &Case<'_>, detail: Detail, read: usize, end: End) -> Followed {
                 ActivityKind::Usage { usage, .. } => usages.push(usage),
                 _ => {}
             },
-            Update::Finished(outcome) => *runs.last_entry().unwrap().get_mut() = outcome,
+            // A saved session that has no prompt has no run.
+            Update::Finished(outcome) => {
+                if let Some(mut last) = runs.last_entry() {
+                    last.insert(outcome);
+                }
+            }
             _ => {}
         }
     }

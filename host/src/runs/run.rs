@@ -430,6 +430,15 @@ impl<'a> Run<'a> {
         });
     }
 
+    /// Lowers the totals by tokens that usage activities have overstated.
+    pub fn take_back_usage(&mut self, excess: Usage) {
+        self.outcome().usage = self.outcome().usage.beyond(excess);
+        self.warn(&format!(
+            "the final totals are {} tokens below what the calls opened with, so their usage events are too high",
+            excess.tokens()
+        ));
+    }
+
     pub fn has_usage(&self) -> bool {
         self.state.totals.outcome.usage != Usage::default()
     }

@@ -108,6 +108,16 @@ impl RunFacts {
         }
     }
 
+    /// Lowers the calls' tokens to `total`, the run's own, which is less if its ending took some back.
+    pub fn limit_to(&mut self, total: Usage) {
+        let mut left = total;
+        for call in self.model_calls.iter_mut().rev() {
+            let excess = Usage { cost: None, ..call.usage.beyond(left) };
+            call.usage = call.usage.beyond(excess);
+            left = left.beyond(call.usage);
+        }
+    }
+
     fn add_model_call(&mut self, call: ModelCall) {
         let next = self.model_calls.len();
         let index = call.id.map_or(next, |id| *self.calls_by_id.entry(id).or_insert(next));

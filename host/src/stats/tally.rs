@@ -77,7 +77,10 @@ impl<'a> Tally<'a> {
         self.ended = self.ended.max(activity.time);
         match (activity.run, &activity.kind) {
             (Some(run), ActivityKind::RunEnd(outcome)) => {
-                let facts = self.open.remove(&run).unwrap_or_default();
+                let mut facts = self.open.remove(&run).unwrap_or_default();
+                if accounting_of(outcome.format) == Accounting::CostAtEnd {
+                    facts.limit_to(outcome.usage);
+                }
                 self.end_run(&facts, outcome);
             }
             (Some(run), _) => self.open.entry(run).or_default().add(activity),

@@ -1,8 +1,9 @@
 //! The lines of a saved session, which Claude Code calls a transcript.
 
-use super::{AssistantMessage, ErrorKind, ModelUsage, Origin, UserMessage};
+use super::bookkeeping::*;
+use super::{AssistantMessage, Content, ErrorKind, Origin, UserMessage};
 use crate::wire::wire;
-use crate::{Json, Map, Nullable, Text, Timestamp};
+use crate::{Json, Nullable, Text, Timestamp};
 
 /// One line of a saved session, or of a sub-agent's file. Other keys are free-form in all of them.
 ///
@@ -25,7 +26,7 @@ pub enum Entry {
     /// A prompt entered or left the queue.
     #[wire("queue-operation")]
     QueueOperation(Box<QueueOperationEntry>),
-    /// The session's totals when a process exited. New only, like all below.
+    /// The session's totals when a process exited.
     #[wire("cost-state")]
     CostState(Box<CostStateEntry>),
     /// A model was called.
@@ -55,6 +56,72 @@ pub enum Entry {
     /// Internal state.
     #[wire("atis-latch")]
     AtisLatch(Box<AtisLatchEntry>),
+    /// News of a hook, a command or a sub-agent that is still at work.
+    #[wire("progress")]
+    Progress(Box<ProgressEntry>),
+    /// A title for the conversation that ends at an entry, which can be in another file.
+    #[wire("summary")]
+    Summary(Box<SummaryEntry>),
+    /// A title that a model gave the session.
+    #[wire("ai-title")]
+    AiTitle(Box<AiTitleEntry>),
+    /// A title that the user gave the session.
+    #[wire("custom-title")]
+    CustomTitle(Box<CustomTitleEntry>),
+    /// A label that the user gave the session.
+    #[wire("tag")]
+    Tag(Box<TagEntry>),
+    /// What the agent is doing, in a few words.
+    #[wire("task-summary")]
+    TaskSummary(Box<TaskSummaryEntry>),
+    /// The name of the session's agent.
+    #[wire("agent-name")]
+    AgentName(Box<AgentNameEntry>),
+    /// The colour of the session's agent.
+    #[wire("agent-color")]
+    AgentColor(Box<AgentColorEntry>),
+    /// The agent definition that the session uses.
+    #[wire("agent-setting")]
+    AgentSetting(Box<AgentSettingEntry>),
+    /// How calls are allowed from here on.
+    #[wire("permission-mode")]
+    PermissionMode(Box<PermissionModeEntry>),
+    /// A pull request that the session worked on.
+    #[wire("pr-link")]
+    PrLink(Box<PrLinkEntry>),
+    /// A page that the session is linked to.
+    #[wire("frame-link")]
+    FrameLink(Box<FrameLinkEntry>),
+    /// The remote session that mirrors this one.
+    #[wire("bridge-session")]
+    BridgeSession(Box<BridgeSessionEntry>),
+    /// The git worktree that the session is in.
+    #[wire("worktree-state")]
+    WorktreeState(Box<WorktreeStateEntry>),
+    /// The place in another session that this one goes on from.
+    #[wire("fork-context-ref")]
+    ForkContextRef(Box<ForkContextRefEntry>),
+    /// The backups of edited files, as they stood at a prompt.
+    #[wire("file-history-snapshot")]
+    FileHistorySnapshot(Box<FileHistorySnapshotEntry>),
+    /// One more backup for a snapshot.
+    #[wire("file-history-delta")]
+    FileHistoryDelta(Box<FileHistoryDeltaEntry>),
+    /// How much of each file the agent wrote.
+    #[wire("attribution-snapshot")]
+    AttributionSnapshot(Box<AttributionSnapshotEntry>),
+    /// Tool results that were shortened in the model's context.
+    #[wire("content-replacement")]
+    ContentReplacement(Box<ContentReplacementEntry>),
+    /// Work that was done ahead of a prompt has been accepted.
+    #[wire("speculation-accept")]
+    SpeculationAccept(Box<SpeculationAcceptEntry>),
+    /// A summary stands for a span of the context.
+    #[wire("marble-origami-commit")]
+    CollapseCommit(Box<CollapseCommitEntry>),
+    /// The spans of the context that wait for a summary.
+    #[wire("marble-origami-snapshot")]
+    CollapseSnapshot(Box<CollapseSnapshotEntry>),
 }
 
 /// Declares the entries that make up the conversation, each of which names the one before it.
@@ -106,6 +173,7 @@ chained! {
         /// Whether it is the summary that follows a compaction.
         pub is_compact_summary: Option<bool>,
         /// The result again, in the tool's own shape.
+        #[wire(skim)]
         pub tool_use_result: Option<Json>,
         /// What sent it, if the user did not. New only.
         pub origin: Option<Origin>,
@@ -148,16 +216,85 @@ chained! {
         pub retry_attempt: Option<u64>,
         /// In `api_error`: how many there can be.
         pub max_retries: Option<u64>,
+        /// In `turn_duration`: how long the turn took, in milliseconds.
+        pub duration_ms: Option<f64>,
     }
 
     /// Context for the model that is no turn of the conversation.
     pub struct AttachmentEntry {
-        /// An object whose `type` tells what it is.
+        /// What was added.
         #[wire(new)]
-        pub attachment: Option<Json>,
+        pub attachment: Option<Attachment>,
         /// How the model was shown it.
+        #[wire(skim)]
         pub rendered: Option<Json>,
     }
+
+    /// News of work that is under way. Its parent need not have been saved.
+    pub struct ProgressEntry {
+        /// The news.
+        #[wire(new)]
+        pub data: Option<ProgressData>,
+        /// The call that it is about, or a made-up id.
+        #[wire("toolUseID")]
+        pub tool_use_id: Option<Text>,
+        /// The call that is running. For a sub-agent, the one that started it.
+        #[wire("parentToolUseID")]
+        pub parent_tool_use_id: Option<Text>,
+    }
+}
+
+/// What an `attachment` entry adds. Its kind tells which fields apply. Other keys are free-form.
+#[wire(open)]
+pub struct Attachment {
+    /// What it is.
+    #[wire("type", new)]
+    pub kind: Option<AttachmentKind>,
+    /// In `queued_command`: the message.
+    pub prompt: Option<Content>,
+    /// In `queued_command`: `prompt` if the user typed it, or `task-notification`.
+    pub command_mode: Option<Text>,
+    /// In those of hooks: when the hook ran, such as `Stop`.
+    pub hook_event: Option<Text>,
+}
+
+/// The `type` of an attachment. There are many more, which only add context.
+#[wire(open)]
+pub enum AttachmentKind {
+    /// A message that came during a turn. It has no `user` entry.
+    #[wire("queued_command")]
+    QueuedCommand,
+    /// A hook has ended the turn.
+    #[wire("hook_stopped_continuation")]
+    HookStoppedContinuation,
+    /// The run has reached `--max-turns`.
+    #[wire("max_turns_reached")]
+    MaxTurnsReached,
+}
+
+/// What a `progress` entry tells. Its kind tells which fields apply. Other keys are free-form.
+#[wire(open)]
+pub struct ProgressData {
+    /// In `agent_progress`: one entry of the sub-agent, which its own file has too.
+    pub message: Option<SubAgentEntry>,
+    /// Such as `agent_progress`, `hook_progress`, `bash_progress` or `mcp_progress`.
+    #[wire("type", new)]
+    pub kind: Option<Text>,
+    /// In `agent_progress`: the sub-agent's id.
+    pub agent_id: Option<Text>,
+    /// In `hook_progress`: when the hook runs, such as `Stop`.
+    pub hook_event: Option<Text>,
+}
+
+/// A sub-agent's entry inside a `progress` entry. As a rule only its prompt, calls and results come so.
+#[wire(tag = "type")]
+pub enum SubAgentEntry {
+    /// Its prompt, or a tool's result.
+    #[wire("user")]
+    User(Box<UserEntry>),
+    /// One block of a reply.
+    #[wire("assistant")]
+    Assistant(Box<AssistantEntry>),
 }
 
 /// The `subtype` of a session's `system` entry.
@@ -166,7 +303,7 @@ pub enum SystemEntryKind {
     /// A summary takes over. It follows as a `user` entry.
     #[wire("compact_boundary")]
     CompactBoundary,
-    /// A model call failed, and will be tried again. New only, like all below.
+    /// A model call failed, and will be tried again.
     #[wire("api_error")]
     ApiError,
     /// The `Stop` hooks have run.
@@ -178,67 +315,16 @@ pub enum SystemEntryKind {
     /// A line for the user to read.
     #[wire("informational")]
     Informational,
-}
-
-/// Declares the entries that stand outside the conversation.
-macro_rules! bookkeeping {
-    ($($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
-        $(#[$doc])*
-        #[wire(open)]
-        pub struct $name {
-            $($fields)*
-            /// When it was made, in the entries that say so.
-            pub timestamp: Option<Timestamp>,
-            /// The session.
-            #[wire(new)]
-            pub session_id: Option<Text>,
-        }
-    )*};
-}
-
-bookkeeping! {
-    /// A change to the queue of prompts.
-    pub struct QueueOperationEntry {
-        /// Such as `enqueue` or `dequeue`.
-        #[wire(new)]
-        pub operation: Option<Text>,
-        /// The prompt.
-        pub content: Option<Json>,
-    }
-
-    /// Cumulative totals, with sub-agents and compaction. A killed process adds nothing to them.
-    pub struct CostStateEntry {
-        /// An estimate at list prices.
-        #[wire("totalCostUSD")]
-        pub total_cost_usd: Option<f64>,
-        /// The tokens and price of each model.
-        pub model_usage: Option<Map<ModelUsage>>,
-    }
-
-    /// The parameters of a model call.
-    pub struct ApiRequestEntry {}
-
-    /// The whole system prompt and the tools' schemas.
-    pub struct ApiRequestShapeEntry {}
-
-    /// It has a `message`, which is no turn of the conversation.
-    pub struct ApiRequestBlobEntry {}
-
-    /// The provider, and the kind of credential.
-    pub struct ApiRequestRouteEntry {}
-
-    /// A call's id, tool and arguments, which its `assistant` entry has too.
-    pub struct CallStartedEntry {}
-
-    /// The names of tools, under `tools`.
-    pub struct ToolsUsedEntry {}
-
-    /// The latest prompt, and the `uuid` of the latest entry.
-    pub struct LastPromptEntry {}
-
-    /// A `mode`, such as `normal`.
-    pub struct ModeEntry {}
-
-    /// An opaque string, under `atis`.
-    pub struct AtisLatchEntry {}
+    /// A turn is over.
+    #[wire("turn_duration")]
+    TurnDuration,
+    /// A recap for a user who has been away since the turn ended.
+    #[wire("away_summary")]
+    AwaySummary,
+    /// Old tool results were dropped from the context, without a model call.
+    #[wire("microcompact_boundary")]
+    MicrocompactBoundary,
+    /// Remote control has been turned on.
+    #[wire("bridge_status")]
+    BridgeStatus,
 }

@@ -1,5 +1,6 @@
 //! Messages and their blocks, which stdout, stdin and saved sessions share.
 
+use super::Usage;
 use crate::wire::wire;
 use crate::{Json, Nullable, Text, TextOr};
 
@@ -73,6 +74,18 @@ pub enum Block {
     /// An inline image.
     #[wire("image")]
     Image(ImageBlock),
+    /// An inline document, such as a PDF.
+    #[wire("document")]
+    Document(DocumentBlock),
+    /// A call of a tool that the API runs itself, such as `advisor`.
+    #[wire("server_tool_use")]
+    ServerToolUse(ServerToolUseBlock),
+    /// What an advisor said.
+    #[wire("advisor_tool_result")]
+    AdvisorResult(AdvisorResultBlock),
+    /// What a search by the API found.
+    #[wire("web_search_tool_result")]
+    WebSearchResult(WebSearchResultBlock),
 }
 
 /// One part of a tool's output.
@@ -84,6 +97,12 @@ pub enum OutputBlock {
     /// An image for the model.
     #[wire("image")]
     Image(ImageBlock),
+    /// A document for the model.
+    #[wire("document")]
+    Document(DocumentBlock),
+    /// A tool that a search for tools has loaded.
+    #[wire("tool_reference")]
+    ToolReference(ToolReferenceBlock),
 }
 
 /// A block of text. Its other keys are free-form.
@@ -99,6 +118,7 @@ pub struct ThinkingBlock {
     /// The reasoning, or its summary.
     pub thinking: Text,
     /// Opaque data that the API wants back.
+    #[wire(skim)]
     pub signature: Option<Text>,
 }
 
@@ -144,6 +164,45 @@ pub struct ImageBlock {
     pub source: Option<Json>,
 }
 
+/// A document in a prompt or in a tool's output. Its keys are free-form.
+#[wire(open)]
+pub struct DocumentBlock {}
+
+/// A tool that the model may call from now on.
+#[wire(snake_case)]
+pub struct ToolReferenceBlock {
+    /// The tool.
+    #[wire(new)]
+    pub tool_name: Option<Text>,
+}
+
+/// A call that the API runs within a reply. Its other keys are free-form.
+#[wire(open)]
+pub struct ServerToolUseBlock {
+    /// The `tool_use_id` of its result.
+    #[wire(new)]
+    pub id: Option<Text>,
+    /// The tool.
+    #[wire(new)]
+    pub name: Option<Text>,
+}
+
+/// An advisor's answer. Its other keys are free-form.
+#[wire(snake_case, open)]
+pub struct AdvisorResultBlock {
+    /// The `id` of the call.
+    #[wire(new)]
+    pub tool_use_id: Option<Text>,
+}
+
+/// The pages that a search found. Its other keys are free-form.
+#[wire(snake_case, open)]
+pub struct WebSearchResultBlock {
+    /// The `id` of the call.
+    #[wire(new)]
+    pub tool_use_id: Option<Text>,
+}
+
 /// Why a model stopped.
 #[wire(open)]
 pub enum StopReason {
@@ -159,33 +218,15 @@ pub enum StopReason {
     /// It reached the limit on output.
     #[wire("max_tokens")]
     MaxTokens,
+    /// It filled its context.
+    #[wire("model_context_window_exceeded")]
+    ContextWindowExceeded,
     /// It declined.
     #[wire("refusal")]
     Refusal,
     /// A hook put off its call. In a result only.
     #[wire("tool_deferred")]
     ToolDeferred,
-}
-
-/// Tokens, as the API counts them. Its other keys are free-form.
-#[wire(snake_case, open)]
-pub struct Usage {
-    /// Input tokens, without the cached ones.
-    #[wire(new)]
-    pub input_tokens: Option<u64>,
-    /// Input tokens written to the cache.
-    pub cache_creation_input_tokens: Option<u64>,
-    /// Input tokens read from the cache.
-    pub cache_read_input_tokens: Option<u64>,
-    /// The cache writes, by lifetime.
-    pub cache_creation: Option<Json>,
-    /// Output tokens, reasoning included.
-    #[wire(new)]
-    pub output_tokens: Option<u64>,
-    /// How often the API ran tools of its own.
-    pub server_tool_use: Option<Json>,
-    /// The tier that served the call.
-    pub service_tier: Option<Nullable<Text>>,
 }
 
 /// What kind of error a model call met.

@@ -41,6 +41,7 @@ macro_rules! notices {
     )*};
 }
 
+mod bookkeeping;
 mod control;
 mod entry;
 mod event;
@@ -50,7 +51,9 @@ mod partial;
 mod result;
 mod system;
 mod task;
+mod usage;
 
+pub use bookkeeping::*;
 pub use control::*;
 pub use entry::*;
 pub use event::*;
@@ -60,6 +63,7 @@ pub use partial::*;
 pub use result::*;
 pub use system::*;
 pub use task::*;
+pub use usage::*;
 
 impl crate::Record for Event {}
 impl crate::Record for Input {}

@@ -140,6 +140,12 @@ pub struct ModelUsage {
     pub cache_read_input_tokens: Option<u64>,
     /// Input tokens written to the cache.
     pub cache_creation_input_tokens: Option<u64>,
+    /// The part of those that stays for five minutes. New only.
+    #[wire("cacheCreationEphemeral5mInputTokens")]
+    pub cache_creation_5m_input_tokens: Option<u64>,
+    /// The part of those that stays for an hour. New only.
+    #[wire("cacheCreationEphemeral1hInputTokens")]
+    pub cache_creation_1h_input_tokens: Option<u64>,
     /// How often the API searched the web.
     pub web_search_requests: Option<u64>,
     /// An estimate at list prices.

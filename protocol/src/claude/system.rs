@@ -198,8 +198,8 @@ notices! {
         pub attempt: Option<u64>,
         /// How many there can be.
         pub max_retries: Option<u64>,
-        /// The wait, in milliseconds.
-        pub retry_delay_ms: Option<u64>,
+        /// The wait, in milliseconds. Jitter gives it a fraction.
+        pub retry_delay_ms: Option<f64>,
         /// The HTTP status; `null` if the connection failed.
         pub error_status: Option<Nullable<u64>>,
         /// The kind of error.

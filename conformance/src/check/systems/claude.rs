@@ -1,9 +1,12 @@
 //! Claude Code: stdout, stdin and saved sessions.
 
-use guestwire_protocol::claude::{Block, Content, Entry, Event, Partial, StreamEvent};
-use guestwire_protocol::{AnyRecord, Nullable, Text, TextOr, format};
+use std::collections::VecDeque;
 
-use crate::check::finding::{Report, quote};
+use guestwire_host::internal::Key;
+use guestwire_protocol::claude::{Block, Content, Entry, Event, Partial, StreamEvent};
+use guestwire_protocol::{AnyRecord, TextOr, format};
+
+use crate::check::finding::{Finding, Report, quote};
 use crate::check::framing::Consumer;
 use crate::check::memory::{ById, Spans};
 use crate::check::rule::Rule;
@@ -97,22 +100,60 @@ impl System for Stdout {
     }
 }
 
+/// How many lines later than its child an entry can be saved.
+const MAX_LATENESS: u64 = 256;
+
+/// An id that has been named ahead of what it stands for.
+#[derive(Debug)]
+struct Awaited {
+    id: Key,
+    finding: Finding,
+}
+
+/// Entries are not always saved in order: a quick tool's result can come ahead of its call.
 #[derive(Debug, Default)]
 struct SessionFile {
-    calls: Calls,
-    entries: ById<()>,
+    /// The ids of the entries and calls so far, each with the rule that its absence breaks.
+    seen: ById<()>,
+    awaited: VecDeque<Awaited>,
 }
 
 impl SessionFile {
-    fn link(&mut self, uuid: Option<&Text>, parent: Option<&Nullable<Text>>, report: &mut Report) {
-        if let Some(Some(parent)) = parent
-            && !self.entries.may_have_seen(parent)
-        {
-            let parent = quote(parent);
-            report.add(Rule::UnknownParent, format_args!("no earlier entry has the uuid {parent}"));
+    fn note(&mut self, rule: Rule, id: &str) {
+        self.seen.set((rule, id), ());
+        if !self.awaited.is_empty() {
+            let id = Key::of((rule, id));
+            self.awaited.retain(|awaited| awaited.id != id);
         }
-        if let Some(uuid) = uuid {
-            self.entries.set(uuid, ());
+    }
+
+    fn expect(&mut self, rule: Rule, id: &str, what: &str, report: &mut Report) {
+        if !self.seen.may_have_seen((rule, id)) {
+            let message = format!("no {what} {}", quote(id));
+            let finding = Finding { rule, line: report.line, message };
+            self.awaited.push_back(Awaited { id: Key::of((rule, id)), finding });
+            self.report_overdue(report);
+        }
+    }
+
+    fn report_overdue(&mut self, report: &mut Report) {
+        while let Some(oldest) = self.awaited.front()
+            && (report.line.saturating_sub(oldest.finding.line) > MAX_LATENESS
+                || self.awaited.len() as u64 > MAX_LATENESS)
+        {
+            report.findings.extend(self.awaited.pop_front().map(|awaited| awaited.finding));
+        }
+    }
+
+    fn read_blocks(&mut self, blocks: &[Block], report: &mut Report) {
+        for block in blocks {
+            match block {
+                Block::ToolUse(call) => self.note(Rule::StartNotSeen, &call.id),
+                Block::ToolResult(result) => {
+                    self.expect(Rule::StartNotSeen, &result.tool_use_id, "call has the id", report);
+                }
+                _ => {}
+            }
         }
     }
 }
@@ -124,19 +165,33 @@ impl System for SessionFile {
 
     fn record(&mut self, record: &AnyRecord, report: &mut Report) {
         let AnyRecord::ClaudeSession(entry) = record else { return };
+        self.report_overdue(report);
         let (uuid, parent) = match entry {
             Entry::User(entry) => {
-                self.calls.end(&entry.message.content, report);
+                if let TextOr::Structured(blocks) = &entry.message.content {
+                    self.read_blocks(blocks, report);
+                }
                 (&entry.uuid, &entry.parent_uuid)
             }
             Entry::Assistant(entry) => {
-                self.calls.start(entry.message.content.as_deref());
+                self.read_blocks(entry.message.content.as_deref().unwrap_or_default(), report);
                 (&entry.uuid, &entry.parent_uuid)
             }
             Entry::System(entry) => (&entry.uuid, &entry.parent_uuid),
             Entry::Attachment(entry) => (&entry.uuid, &entry.parent_uuid),
+            // Its parent can be an entry that a compaction dropped before it was saved.
+            Entry::Progress(entry) => (&entry.uuid, &None),
             _ => return,
         };
-        self.link(uuid.as_ref(), parent.as_ref(), report);
+        if let Some(Some(parent)) = parent {
+            self.expect(Rule::UnknownParent, parent, "entry has the uuid", report);
+        }
+        if let Some(uuid) = uuid {
+            self.note(Rule::UnknownParent, uuid);
+        }
+    }
+
+    fn finish(&mut self, report: &mut Report) {
+        report.findings.extend(self.awaited.drain(..).map(|awaited| awaited.finding));
     }
 }

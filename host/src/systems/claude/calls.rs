@@ -23,6 +23,7 @@ struct Call {
     parent: Option<Key>,
     /// The kind of sub-agent that it asks for.
     agent: Option<String>,
+    has_ended: bool,
 }
 
 impl Calls {
@@ -41,13 +42,23 @@ impl Calls {
         }
         let name = block.name.as_deref();
         let agent = block.input.as_ref().filter(|_| starts_agent(name)).and_then(agent_name);
-        self.0
-            .insert(key, Call { name: name.map(clip), reply, parent: parent.map(Key::of), agent });
+        let parent_key = parent.map(Key::of);
+        let call =
+            Call { name: name.map(clip), reply, parent: parent_key, agent, has_ended: false };
+        self.0.insert(key, call);
         run.start_tool(&block.id, name, run.content(|| block.input.clone()), parent);
     }
 
-    pub fn end(&self, result: &ToolResultBlock, run: &mut Run) {
-        let call = self.0.get(Key::of(result.tool_use_id.as_str()));
+    /// Whether the call `id` still lacks its result. `None` if no such call is known.
+    pub fn is_open(&self, id: &str) -> Option<bool> {
+        self.0.get(Key::of(id)).map(|call| !call.has_ended)
+    }
+
+    pub fn end(&mut self, result: &ToolResultBlock, run: &mut Run) {
+        let call = self.0.get_mut(Key::of(result.tool_use_id.as_str())).map(|call| {
+            call.has_ended = true;
+            &*call
+        });
         let end = ToolEnd {
             name: call.and_then(|call| call.name.as_deref()),
             output: run.content(|| output_of(result)),
@@ -55,6 +66,14 @@ impl Calls {
             millis: None,
         };
         run.end_tool(&result.tool_use_id, end);
+    }
+
+    /// Ends the call `id`, if it is open, without a result.
+    pub fn end_unseen(&mut self, id: &str, run: &mut Run) {
+        if let Some(call) = self.0.get_mut(Key::of(id)).filter(|call| !call.has_ended) {
+            call.has_ended = true;
+            run.end_tool(id, ToolEnd { name: call.name.as_deref(), ..ToolEnd::default() });
+        }
     }
 
     /// Puts the rest of this item inside the step of the sub-agent that `call_id` started.

@@ -5,13 +5,10 @@ use guestwire_protocol::claude::{
 };
 use guestwire_protocol::{Nullable, TextOr, WireForm, claude};
 
-use crate::model::{ActivityKind, Cause, Usage};
-use crate::runs::Run;
+use crate::model::{ActivityKind, Cause, Status, Usage};
+use crate::runs::{Run, Verdict};
 use crate::systems::shared::fields::checked_usage;
 use crate::systems::shared::model_calls::ModelCalls;
-
-/// How the note starts that Claude Code gives the model after an interrupt.
-pub const INTERRUPTED: &str = "[Request interrupted by user";
 
 pub fn blocks(message: &AssistantMessage) -> &[Block] {
     message.content.as_deref().unwrap_or_default()
@@ -63,6 +60,7 @@ pub fn output_of(result: &ToolResultBlock) -> Option<String> {
     };
     let texts = blocks.iter().filter_map(|block| match block {
         OutputBlock::Text(block) => Some(block.text.as_str()),
+        OutputBlock::ToolReference(tool) => tool.tool_name.as_deref(),
         _ => None,
     });
     Some(texts.collect::<Vec<_>>().join("\n"))
@@ -112,4 +110,15 @@ pub fn cause_of(error: Option<&ErrorKind>, message: &AssistantMessage) -> Option
         ErrorKind::MaxOutputTokens => Some(Cause::Limit),
         _ => None,
     }
+}
+
+/// The verdict on a run whose last reply has no text, if `reason` says that something kept it from one.
+pub fn obstacle_of(reason: &StopReason, run: &Run) -> Option<Verdict> {
+    let (words, cause) = match reason {
+        StopReason::MaxTokens => ("the model reached its limit on output", Cause::Limit),
+        StopReason::ContextWindowExceeded => ("the model filled its context", Cause::ContextLength),
+        StopReason::Refusal => ("the model declined", Cause::Refused),
+        _ => return None,
+    };
+    Some(run.verdict(Status::Failed, &format!("{words}, and gave no answer")).with_cause(cause))
 }

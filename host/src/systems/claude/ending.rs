@@ -3,6 +3,8 @@
 use guestwire_protocol::Text;
 use guestwire_protocol::claude::{ResultKind, RunResult, StopReason, TerminalReason};
 
+use super::content::obstacle_of;
+use super::markup::says_blocked;
 use crate::model::{self, Cause, Status};
 use crate::runs::{Run, Verdict};
 use crate::systems::shared::fields::{is_ill_typed, text_or, warn_of_stop_reason};
@@ -12,6 +14,8 @@ use crate::systems::shared::fields::{is_ill_typed, text_or, warn_of_stop_reason}
 pub struct Hints {
     /// Whether the last text for the model says that the user interrupted. Old has no other sign.
     pub was_interrupted: bool,
+    /// Whether the last that the main agent wrote is text, which is then its answer.
+    pub ends_in_text: bool,
     /// What the codes of the last failed model call point to.
     pub cause: Option<Cause>,
 }
@@ -27,7 +31,7 @@ pub fn judge(result: &RunResult, hints: Hints, run: &mut Run) -> Verdict {
     }
     let verdict = verdict(result, hints, run);
     if verdict.is_success() {
-        report_answer(result, run);
+        report_answer(result, hints, run);
     }
     verdict
 }
@@ -37,7 +41,7 @@ fn verdict(result: &RunResult, hints: Hints, run: &Run) -> Verdict {
 
     let has_failed = result.is_error == Some(true)
         || result.subtype != ResultKind::Success
-        || result.prompt_ending.is_some();
+        || is_blocked(result);
     let was_interrupted = match &result.terminal_reason {
         Some(reason) => reason.as_str().starts_with("aborted_"),
         None => result.subtype == ResultKind::ErrorDuringExecution && hints.was_interrupted,
@@ -52,6 +56,12 @@ fn verdict(result: &RunResult, hints: Hints, run: &Run) -> Verdict {
         _ if has_unreadable_verdict(result) => run.unreadable("`result`"),
         _ => run.verdict(Status::Succeeded, "the result reports success"),
     }
+}
+
+/// Whether a hook kept the prompt from the model. Before `prompt_ending`, only the words said so.
+fn is_blocked(result: &RunResult) -> bool {
+    result.prompt_ending.is_some()
+        || (result.num_turns <= Some(1) && result.result.as_deref().is_some_and(says_blocked))
 }
 
 fn has_unreadable_verdict(result: &RunResult) -> bool {
@@ -74,7 +84,7 @@ fn failure(result: &RunResult, hints: Hints, run: &Run) -> Verdict {
             _,
         ) => verdict.with_cause(Cause::Limit),
         (_, Some(TerminalReason::PromptTooLong)) => verdict.with_cause(Cause::ContextLength),
-        _ if result.prompt_ending.is_some() => verdict.with_cause(Cause::Refused),
+        _ if is_blocked(result) => verdict.with_cause(Cause::Refused),
         (ResultKind::Success, _) => verdict.with_cause(hints.cause).or_cause(Cause::Provider),
         _ => verdict,
     }
@@ -92,10 +102,19 @@ fn describe(subtype: &ResultKind) -> &str {
     }
 }
 
-fn report_answer(result: &RunResult, run: &mut Run) {
+fn report_answer(result: &RunResult, hints: Hints, run: &mut Run) {
     let answer = result.result.as_deref().filter(|answer| !answer.is_empty());
-    if result.result.is_some() {
+    // Some versions leave the result empty although the model answered.
+    if answer.is_some() || (result.result.is_some() && !hints.ends_in_text) {
         run.set_answer(answer.map(Into::into));
+    }
+    if answer.is_none()
+        && !hints.ends_in_text
+        && result.structured_output.is_none()
+        && let Some(Some(reason)) = &result.stop_reason
+        && let Some(obstacle) = obstacle_of(reason, run)
+    {
+        return run.obstruct(obstacle);
     }
     run.set_result(result.structured_output.clone().map(model::RunResult::Value));
     // A slash command calls no model, and need not print anything.

@@ -77,9 +77,21 @@ impl ByModel {
         total
     }
 
+    /// Each model that has spent anything.
+    pub fn iter(&self) -> impl Iterator<Item = (Option<&str>, Usage)> {
+        let sums = self.0.iter().map(|(model, usage)| (model.as_deref(), *usage));
+        sums.filter(|(_, usage)| !usage.is_nothing())
+    }
+
+    /// What each model has beyond `counted`.
+    pub fn beyond(mut self, counted: &Self) -> Self {
+        self.cancel(&mut counted.clone(), |a, b| a == b);
+        self
+    }
+
     pub fn emit(self, run: &mut Run) {
-        for (model, usage) in self.0.into_iter().filter(|(_, usage)| !usage.is_nothing()) {
-            run.add_usage(usage, None, model.as_deref());
+        for (model, usage) in self.iter() {
+            run.add_usage(usage, None, model);
         }
     }
 
@@ -102,6 +114,8 @@ impl ByModel {
 pub struct Ledger {
     /// What was counted from messages, and has been in no result yet.
     counted: ByModel,
+    /// The part of that which is only what calls opened with, in the run at hand.
+    opening: Usage,
     /// The cumulative totals of the last result.
     cumulative: Option<ByModel>,
 }
@@ -113,9 +127,31 @@ impl Ledger {
         run.add_usage(usage, None, model);
     }
 
+    /// Says that `usage`, which is being counted, is from before the end of its call.
+    pub fn note_opening(&mut self, usage: Usage) {
+        self.opening += usage;
+    }
+
+    /// Lowers the run's totals to those of its result, where calls opened with higher counts.
+    ///
+    /// The API can move tokens from a cache write to a cache read once a call is under way.
+    pub fn correct_opening_counts(&mut self, run: &mut Run) {
+        let unbilled = self.counted.total();
+        let excess = unbilled.beyond(unbilled.beyond(self.opening));
+        if !excess.is_nothing() {
+            run.take_back_usage(excess);
+        }
+    }
+
+    /// Says that the run at hand is over.
+    pub fn end_run(&mut self) {
+        self.opening = Usage::default();
+    }
+
     /// Says that no result will have what was counted so far.
     pub fn write_off(&mut self) {
         self.counted = ByModel::default();
+        self.end_run();
     }
 
     /// Counts what `result` has beyond the messages. Gives whether it has totals at all.

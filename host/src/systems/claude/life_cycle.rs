@@ -150,6 +150,7 @@ impl Conversation {
 
     pub fn end_run(&mut self, queued_prompts: Option<u64>) {
         self.activity = if queued_prompts > Some(0) { Activity::RunDue } else { Activity::Idle };
+        self.ledger.end_run();
         // A sub-agent's call can be shown before one result, and be counted in the next.
         if !self.has_background_agent() {
             self.ledger.write_off();

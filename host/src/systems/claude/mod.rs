@@ -5,7 +5,7 @@ mod content;
 mod ending;
 mod ledger;
 mod life_cycle;
-mod lineage;
+mod markup;
 mod notices;
 mod reply;
 mod session;

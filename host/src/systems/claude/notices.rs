@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use guestwire_protocol::claude::{self, ApiRetry, Event, Init, RequestKind, System};
 
-use crate::model::{ActivityKind, Level, StepKind, StepStatus};
+use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus};
 use crate::runs::Run;
 use crate::systems::shared::fields::text_or;
 
@@ -45,6 +45,9 @@ pub fn report_system(notice: &System, run: &mut Run) {
             let is_warning = remark.level.as_deref() == Some("warning");
             let level = if is_warning { Level::Warning } else { Level::Info };
             run.log(level, text_or(remark.content.as_ref(), ""));
+            if remark.prevent_continuation == Some(true) {
+                obstruct(text_or(remark.content.as_ref(), "a hook stopped the run"), run);
+            }
         }
         System::Notification(alert) => run.log(Level::Info, text_or(alert.text.as_ref(), "")),
         System::LocalCommandOutput(output) => {
@@ -61,6 +64,11 @@ pub fn report_system(notice: &System, run: &mut Run) {
         System::ModelRefusalFallback(_) => run.warn("the model declined, and another took over"),
         _ => {}
     }
+}
+
+/// Says that a hook has kept the model from its work.
+fn obstruct(reason: &str, run: &mut Run) {
+    run.obstruct(run.verdict(Status::Failed, reason).with_cause(Cause::Refused));
 }
 
 /// Makes a step of a compaction inside a run.
@@ -96,6 +104,11 @@ fn retry(next: &ApiRetry) -> ActivityKind {
         Some(status) => format!("{status} {kind}"),
         None => kind.to_string(),
     });
-    let delay = next.retry_delay_ms.map(Duration::from_millis);
+    let delay = next.retry_delay_ms.and_then(delay_of);
     ActivityKind::Retry { attempt: next.attempt, max_attempts: next.max_retries, delay, error }
+}
+
+/// A wait in whole milliseconds.
+pub fn delay_of(millis: f64) -> Option<Duration> {
+    (millis >= 0.0).then(|| Duration::from_millis(millis as u64))
 }

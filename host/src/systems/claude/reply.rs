@@ -31,6 +31,8 @@ struct Reply {
     /// The largest value of each count so far.
     usage: Usage,
     counted: Usage,
+    /// Whether the stream has said why it stopped, and so has given its final counts.
+    has_final_counts: bool,
     progress: Progress,
 }
 
@@ -71,6 +73,7 @@ impl MainAgent {
                 let reason = end.delta.as_ref().and_then(|delta| delta.stop_reason.as_ref());
                 if let reason @ Some(_) = finish_reason(reason) {
                     reply.progress = Progress::Whole;
+                    reply.has_final_counts = true;
                     self.model_calls.note_finish_reason(reason);
                     self.model_calls.enter(run);
                     reply.count(ledger, run);
@@ -141,8 +144,10 @@ impl MainAgent {
             model: message.model.as_deref().map(clip),
             usage: Usage::default(),
             counted: Usage::default(),
+            has_final_counts: false,
             progress,
         });
+        reply.has_final_counts |= finish_reason(message.stop_reason.as_ref()).is_some();
         reply.usage += usage_of(message.usage.as_ref(), message, run).beyond(reply.usage);
     }
 
@@ -182,6 +187,9 @@ impl Reply {
         self.counted = self.usage;
         if !growth.is_nothing() {
             ledger.count(growth, self.model.as_deref(), run);
+            if !self.has_final_counts {
+                ledger.note_opening(growth);
+            }
         }
     }
 }

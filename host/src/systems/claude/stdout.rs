@@ -3,16 +3,18 @@
 use std::time::SystemTime;
 
 use guestwire_protocol::claude::{
-    Assistant, Block, Event, RunResult, System, TaskKind, TaskNotification, TaskStatus, User,
+    Assistant, Block, Event, ResultKind, RunResult, System, TaskKind, TaskNotification, TaskStatus,
+    User,
 };
 use guestwire_protocol::{Text, Timestamp};
 
 use super::calls::{Calls, has_agent};
 use super::content::{
-    INTERRUPTED, blocks, cause_of, finish_reason, output_of, text_of, text_of_blocks, tool_results,
+    blocks, cause_of, finish_reason, output_of, text_of, text_of_blocks, tool_results,
 };
 use super::ending::{Hints, judge};
 use super::life_cycle::{Activity, Conversation, Conversations, Holding, Role, is_empty_result};
+use super::markup::{INTERRUPTED, UserText};
 use super::notices::{report, report_compaction, report_system};
 use super::reply::MainAgent;
 use super::sub_agents::SubAgents;
@@ -135,7 +137,11 @@ impl Stdout {
                     self.calls.start(call, message.id.as_deref(), parent, run)
                 }
                 (_, Some(agent)) => self.sub_agents.read_block(agent, block, run),
-                (_, None) => self.main_agent.read_block(block, run),
+                (_, None) => {
+                    self.hints.ends_in_text =
+                        matches!(block, Block::Text(said) if !said.text.trim().is_empty());
+                    self.main_agent.read_block(block, run);
+                }
             }
         }
     }
@@ -159,6 +165,7 @@ impl Stdout {
             self.calls.end(result, run);
             if parent.is_none() {
                 self.main_agent.on_tool_result();
+                self.hints.ends_in_text = false;
             }
         }
         let text = text_of(&user.message.content);
@@ -166,15 +173,17 @@ impl Stdout {
             return;
         }
         let is_prompt = if parent.is_some() {
-            user.is_synthetic != Some(true) && !text.starts_with(INTERRUPTED)
+            user.is_synthetic != Some(true)
         } else {
             self.hints.was_interrupted = text.starts_with(INTERRUPTED);
-            user.is_replay == Some(true)
-                && !text.starts_with("<local-command-")
-                && !self.has_ended()
+            user.is_replay == Some(true) && !self.has_ended()
         };
-        if is_prompt {
-            run.prompt(&text);
+        let prompt = match UserText::of(&text) {
+            UserText::Command(command) => Some(command),
+            other => other.into_prompt(),
+        };
+        if let Some(prompt) = prompt.filter(|_| is_prompt) {
+            run.prompt(&prompt);
         }
     }
 
@@ -221,6 +230,11 @@ impl Stdout {
         let uncounted = self.main_agent.finish(run);
         if !conversation.ledger.settle(result, run) {
             uncounted.emit(run);
+        } else if has_whole_totals(result)
+            && !conversation.has_background_agent()
+            && self.later_runs == 0
+        {
+            conversation.ledger.correct_opening_counts(run);
         }
         let verdict = judge(result, self.hints, run);
         if let Some(answer) = result.result.as_deref().filter(|_| is_alone && verdict.is_success())
@@ -252,6 +266,13 @@ impl Stdout {
             self.sub_agents.finish(run);
         }
     }
+}
+
+/// Whether `result` has the tokens of every call that was shown. After a failure it can lack some.
+fn has_whole_totals(result: &RunResult) -> bool {
+    let mut models = result.model_usage.iter().flat_map(|models| models.iter());
+    result.subtype != ResultKind::ErrorDuringExecution
+        && models.any(|(_, usage)| usage.output_tokens > Some(0))
 }
 
 /// Whether a sub-agent's call has returned only to say that it was launched.

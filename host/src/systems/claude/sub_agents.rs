@@ -3,7 +3,7 @@
 use guestwire_protocol::claude::{AssistantMessage, Block};
 
 use super::calls::end_agent;
-use super::content::{emit_block, note_blocks, usage_of};
+use super::content::{emit_block, finish_reason, note_blocks, usage_of};
 use super::ledger::{Ledger, Replies};
 use crate::model::StepStatus;
 use crate::recent::{Key, Recent};
@@ -37,6 +37,9 @@ impl SubAgents {
         let usage = usage_of(message.usage.as_ref(), message, run);
         if let Some(growth) = self.replies.growth(message.id.as_deref(), usage) {
             calls.within(run, |run| ledger.count(growth, message.model.as_deref(), run));
+            if finish_reason(message.stop_reason.as_ref()).is_none() {
+                ledger.note_opening(growth);
+            }
         }
         self.model_calls.insert(Key::of(agent), calls);
     }
