@@ -37,7 +37,7 @@ pub(super) fn jenkins(head: &[u8]) -> Parsed<'_> {
     Some((Prefix { time, ..Prefix::default() }, rest))
 }
 
-/// `2026-12-26T10:00:00.123000+00:00 STREAM `. CloudWatch keeps milliseconds, and allows no colon in a name.
+/// `2026-12-26T10:00:00.123000+00:00 STREAM `. AWS keeps milliseconds, and allows no colon in a name.
 pub(super) fn aws(head: &[u8]) -> Parsed<'_> {
     let head = escapes::skip_all(head);
     let rest = after(head, "0000-00-00T00:00:00")?;
