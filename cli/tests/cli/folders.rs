@@ -140,7 +140,7 @@ fn what_holds_no_run_is_skipped_and_counted() {
         ("empty", ""),
         ("agent.meta.json", "{\"agentType\":\"Explore\"}"),
         ("sessions-index.json", "{\n  \"version\": 1,\n  \"entries\": []\n}\n"),
-        ("titles.jsonl", "{\"type\":\"summary\",\"summary\":\"Tides\"}\n"),
+        ("titles.jsonl", "{\"type\":\"heading\",\"heading\":\"Tides\"}\n"),
     ]);
     folder.write("picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
     for args in ["summary .", "stats ."] {
