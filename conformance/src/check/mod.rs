@@ -15,6 +15,7 @@
 
 mod checker;
 mod drift;
+mod drift_report;
 mod finding;
 mod framing;
 mod memory;
@@ -24,5 +25,6 @@ mod system;
 mod systems;
 
 pub use checker::Checker;
+pub use drift_report::DriftReport;
 pub use finding::Finding;
 pub use rule::{Rule, Severity};

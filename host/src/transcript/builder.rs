@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::entry::{Call, CallResult, Channel, Entry, EntryKind, Section};
 use super::notes::{note, note_of};
 use super::tools::{describe, first_line};
+use super::unknown_records::UnknownRecords;
 use crate::model::{Activity, ActivityKind, Level, RunId, StepId, StepKind, StepStatus};
 use crate::recent::{Key, Recent};
 
@@ -22,6 +23,7 @@ pub struct Transcript {
     /// The numbers of the calls that ended without a duration.
     untimed_calls: Recent<u64, MAX_UNTIMED_CALLS>,
     source: Option<String>,
+    shows_unknown_records: bool,
     /// Where the last entry that a reader sees has left off.
     shown_run: Option<RunId>,
     shown_section: Option<StepId>,
@@ -31,6 +33,7 @@ pub struct Transcript {
 struct OpenRun {
     title: String,
     calls: u64,
+    unknown_records: UnknownRecords,
 }
 
 #[derive(Debug, Clone)]
@@ -54,6 +57,13 @@ impl Transcript {
     /// A transcript at the start of a stream.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Gives each record of an unknown type a note that holds it whole. By default, one note ahead
+    /// of a run's end counts them.
+    #[must_use]
+    pub fn with_unknown_records(self, shows_unknown_records: bool) -> Self {
+        Self { shows_unknown_records, ..self }
     }
 
     /// Names the pod, container or unit that the next activities are of, for the titles of its runs.
@@ -82,6 +92,13 @@ impl Transcript {
         entries.into_iter()
     }
 
+    /// Takes the end of the stream, and gives the note on unknown records that followed the last run.
+    pub fn finish(&mut self) -> Option<Entry> {
+        let unknown_records = self.runs.remove(&None)?.unknown_records;
+        let line = unknown_records.last_line();
+        Some(Entry { kind: unknown_records.into_note()?, run: None, line, time: None, depth: 0 })
+    }
+
     fn read(&mut self, activity: Activity, place: Place) -> [Option<EntryKind>; 2] {
         let Activity { kind, run, line, time, .. } = activity;
         let entry = match kind {
@@ -92,10 +109,22 @@ impl Transcript {
                     .map(|name| first_line(name))
                     .collect();
                 let title = names.join(", ");
-                self.runs.insert(run, OpenRun { title: title.clone(), calls: 0 });
+                // Unknown records ahead of a run are counted with it.
+                let ahead = self.runs.get_mut(&None).map(|outside| &mut outside.unknown_records);
+                let unknown_records = ahead.map(std::mem::take).unwrap_or_default();
+                self.runs.insert(run, OpenRun { title: title.clone(), calls: 0, unknown_records });
                 Some(EntryKind::RunStart(title))
             }
-            ActivityKind::RunEnd(outcome) => Some(EntryKind::RunEnd(outcome)),
+            ActivityKind::RunEnd(outcome) => {
+                let open = self.runs.get_mut(&run);
+                let note = open.and_then(|open| std::mem::take(&mut open.unknown_records).into_note());
+                return [note, Some(EntryKind::RunEnd(outcome))];
+            }
+            ActivityKind::UnknownRecord { marker, tag, .. } if !self.shows_unknown_records => {
+                let name = tag.or(marker);
+                self.runs.entry(run).or_default().unknown_records.add(name.as_deref(), line);
+                None
+            }
             ActivityKind::StepStart { id, kind, name, .. } => self.start_step(
                 Section { id, kind, name: first_line(&name), line, started: time },
                 place,

@@ -21,6 +21,7 @@ mod builder;
 mod entry;
 mod notes;
 mod tools;
+mod unknown_records;
 
 pub use builder::Transcript;
 pub use entry::{Action, Call, CallResult, Channel, Entry, EntryKind, Section};

@@ -1,6 +1,5 @@
 //! Reporting what was kept without a type.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use super::{Encode, Extra, Layout, Sink, Unknown};
@@ -14,8 +13,13 @@ const MAX_REPORTED: usize = 10_000;
 pub struct Drift {
     /// Where it is, as a JSON pointer (RFC 6901). Empty for the whole value.
     pub pointer: String,
+    /// The same place in any record of the type: the pointer, with `*` for each index of a list and
+    /// each key of a map.
+    pub pattern: String,
     /// Why it has no type.
     pub kind: DriftKind,
+    /// The tag of an object that fits no variant, such as the value of its `type`.
+    pub tag: Option<String>,
 }
 
 /// Why something has no type.
@@ -74,16 +78,29 @@ enum Question {
 
 #[derive(Debug)]
 enum Step {
-    Key(Cow<'static, str>),
+    Field(&'static str),
+    UnknownField(String),
+    MapKey(String),
     Index(usize),
+}
+
+impl Step {
+    fn pattern(&self) -> String {
+        match self {
+            Self::Field(_) | Self::UnknownField(_) => self.to_string(),
+            Self::MapKey(_) | Self::Index(_) => "/*".into(),
+        }
+    }
 }
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Key(key) => write!(f, "/{}", key.replace('~', "~0").replace('/', "~1")),
-            Self::Index(index) => write!(f, "/{index}"),
-        }
+        let key = match self {
+            Self::Field(key) => *key,
+            Self::UnknownField(key) | Self::MapKey(key) => key,
+            Self::Index(index) => return write!(f, "/{index}"),
+        };
+        write!(f, "/{}", key.replace('~', "~0").replace('/', "~1"))
     }
 }
 
@@ -102,9 +119,21 @@ impl DriftReport {
     }
 
     pub(crate) fn add(&mut self, kind: DriftKind) {
+        self.add_tagged(kind, "");
+    }
+
+    pub(crate) fn add_unknown_field(&mut self, key: &str) {
+        self.at(Step::UnknownField(key.into()), |report| report.add(DriftKind::UnknownField));
+    }
+
+    pub(crate) fn add_tagged(&mut self, kind: DriftKind, tag: &str) {
         if !self.is_full() && (self.question != Question::IllTyped || kind == DriftKind::IllTyped) {
-            self.found
-                .push(Drift { pointer: self.path.iter().map(Step::to_string).collect(), kind });
+            self.found.push(Drift {
+                pointer: self.path.iter().map(Step::to_string).collect(),
+                pattern: self.path.iter().map(Step::pattern).collect(),
+                kind,
+                tag: (!tag.is_empty()).then(|| tag.into()),
+            });
         }
     }
 
@@ -113,11 +142,11 @@ impl DriftReport {
     }
 
     pub(crate) fn at_field(&mut self, key: &'static str, walk: impl FnOnce(&mut Self)) {
-        self.at(Step::Key(key.into()), walk);
+        self.at(Step::Field(key), walk);
     }
 
     pub(crate) fn at_key(&mut self, key: &str, walk: impl FnOnce(&mut Self)) {
-        self.at(Step::Key(key.to_owned().into()), walk);
+        self.at(Step::MapKey(key.into()), walk);
     }
 
     pub(crate) fn at_index(&mut self, index: usize, walk: impl FnOnce(&mut Self)) {

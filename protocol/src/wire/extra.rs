@@ -114,7 +114,7 @@ impl Extra {
                 return;
             }
             if seen.insert(key.clone()) {
-                report.at_key(&key, |report| report.add(DriftKind::UnknownField));
+                report.add_unknown_field(&key);
             }
         }
     }

@@ -54,7 +54,7 @@ impl Encode for Unknown {
 
     fn report_drift(&self, report: &mut DriftReport) {
         if let Some(untyped) = &self.0 {
-            report.add(untyped.why.clone());
+            report.add_tagged(untyped.why.clone(), &untyped.tag);
         }
     }
 }

@@ -29,7 +29,7 @@ const NOTE_LINES: usize = 8;
 
 #[derive(Debug, Clone, Copy, Default, clap::Args)]
 pub struct TerminalArgs {
-    /// Show all of each prompt, call and result
+    /// Show all of each prompt, call and result, and each record of an unknown type
     #[arg(long)]
     full: bool,
 
@@ -64,7 +64,7 @@ impl Terminal {
     pub fn new(args: TerminalArgs) -> Self {
         Self {
             args,
-            transcript: Transcript::new(),
+            transcript: Transcript::new().with_unknown_records(args.full),
             lines: Lines::new(Palette::chosen(args.color), stdout_width()),
             channel: None,
             last_call: None,
@@ -101,8 +101,11 @@ impl Terminal {
         Ok(())
     }
 
-    /// Ends a line that the input left open.
+    /// Shows what followed the last run, and ends a line that the input left open.
     pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
+        if let Some(entry) = self.transcript.finish().filter(|_| !self.args.errors) {
+            self.write(&entry, out)?;
+        }
         self.lines.end(out)
     }
 

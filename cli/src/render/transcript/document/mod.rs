@@ -58,6 +58,9 @@ impl Document {
 
     /// Takes the last run's outcome again, with what followed its end.
     pub fn finish(&mut self, outcome: &Outcome) {
+        if let Some(entry) = self.transcript.finish() {
+            self.add(entry);
+        }
         if let Some(run) = self.runs.get_mut(&RunId::new(self.begun)) {
             run.set_outcome(outcome, &self.limits);
         }
