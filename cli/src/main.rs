@@ -2,8 +2,6 @@
 
 mod commands;
 mod input;
-mod logs;
-mod memory;
 mod output;
 mod render;
 mod sizes;
@@ -13,6 +11,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use guestwire_protocol::Format;
+
+/// A record makes many small allocations, which are slower with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Reads and writes the event streams of sandboxed agents and tasks.
 #[derive(Debug, Parser)]

@@ -8,11 +8,7 @@ use crate::classify::{Claimed, event, line, recovery, too_long, unclassified, va
 use crate::frame::value::on_one_line;
 use crate::frame::{Frame, Framer, Shape, sse};
 use crate::glued::GluedLine;
-use crate::log::SingleStream;
 use crate::{Control, Fault, Item, ItemKind};
-
-/// How many lines are decoded ahead of their use.
-const MAX_BATCH: usize = 64;
 
 /// Turns bytes into [`Item`]s. It does no I/O and never fails.
 ///
@@ -32,28 +28,34 @@ const MAX_BATCH: usize = 64;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Decoder<F: WireFormat> {
-    stream: Stream<F>,
-    container_log: Option<Box<SingleStream>>,
+    format: F,
+    framing: &'static Framing,
+    options: Options,
+    /// The limit in force.
+    max_bytes: usize,
+    depth: Depth,
+    framer: Framer,
+    line: u64,
+    offset: u64,
+    /// The rest of a line that holds several items.
+    glued: Option<Box<GluedLine>>,
 }
 
 impl<F: WireFormat> Decoder<F> {
     /// A decoder at the start of a stream, with the format's defaults.
     pub fn new(format: F) -> Self {
         let framing = format.format().framing();
-        let framer = Framer::new(framing);
-        let stream = Stream {
+        Self {
             format,
             framing,
             options: Options::default(),
             max_bytes: Options::default().max_bytes(framing),
             depth: Depth::Whole,
-            framer,
+            framer: Framer::new(framing),
             line: 1,
             offset: 0,
             glued: None,
-            untyped_offset: None,
-        };
-        Self { stream, container_log: None }
+        }
     }
 
     /// Sets the limit on one line or event, without its line ending. A longer one becomes a fault.
@@ -61,8 +63,8 @@ impl<F: WireFormat> Decoder<F> {
     /// The default is 64 MiB, and 128 MiB for Thyme.
     #[must_use]
     pub fn with_max_bytes(mut self, max_bytes: usize) -> Self {
-        self.stream.options.max_bytes = Some(max_bytes);
-        self.stream.max_bytes = max_bytes;
+        self.options.max_bytes = Some(max_bytes);
+        self.max_bytes = max_bytes;
         self
     }
 
@@ -72,51 +74,29 @@ impl<F: WireFormat> Decoder<F> {
     /// after terminal escapes or a torn record. Server-sent events are never recovered.
     #[must_use]
     pub fn with_recovery(mut self, recover: bool) -> Self {
-        self.stream.options.recovery =
-            Some(if recover { Recovery::Always } else { Recovery::Never });
+        self.options.recovery = Some(if recover { Recovery::Always } else { Recovery::Never });
         self
     }
 
-    /// Removes what `docker logs --timestamps` and `kubectl logs --prefix --timestamps` add to a stream.
-    ///
-    /// Offsets and lengths still count the log's own bytes, and [`Item::logged_at`] has the time.
+    /// Checks the whole of each record, but keeps only what verdicts and totals depend on, which is
+    /// faster. Such a record is not written back as it was read.
     #[must_use]
-    pub fn with_container_log(mut self, is_container_log: bool) -> Self {
-        self.container_log = is_container_log.then(Box::default);
+    pub fn with_skimming(mut self, skims: bool) -> Self {
+        self.depth = if skims { Depth::Skim } else { Depth::Whole };
         self
-    }
-
-    /// Lets it leave out of records what no verdict or total depends on.
-    #[doc(hidden)]
-    pub fn set_depth(&mut self, depth: Depth) {
-        self.stream.depth = depth;
     }
 
     /// The format that it reads.
     pub fn format(&self) -> F {
-        self.stream.format
+        self.format
     }
 
     /// The same decoder, options and position included, whose items hold an
     /// [`AnyRecord`].
     pub fn into_any(self) -> Decoder<Format> {
-        let Stream {
-            format, framing, options, max_bytes, depth, framer, line, offset, glued, ..
-        } = self.stream;
-        let (format, untyped_offset) = (format.format(), None);
-        let stream = Stream {
-            format,
-            framing,
-            options,
-            max_bytes,
-            depth,
-            framer,
-            line,
-            offset,
-            glued,
-            untyped_offset,
-        };
-        Decoder { stream, container_log: self.container_log }
+        let Self { format, framing, options, max_bytes, depth, framer, line, offset, glued } = self;
+        let format = format.format();
+        Decoder { format, framing, options, max_bytes, depth, framer, line, offset, glued }
     }
 
     /// Takes the next item off `buffer`. `None` means that more bytes are needed.
@@ -130,29 +110,10 @@ impl<F: WireFormat> Decoder<F> {
         self.next(buffer, true)
     }
 
-    /// Adds to `batch` the typed records that `bytes` starts with, until the batch is full, and
-    /// gives their length. They are whole lines, and their items do not hold their bytes.
-    ///
-    /// `bytes` starts where [`decode`](Self::decode) would. The caller takes the length off it.
-    #[doc(hidden)]
-    pub fn decode_typed_lines(&mut self, bytes: &[u8], batch: &mut Vec<Item<F::Record>>) -> usize {
-        if self.container_log.is_some() { 0 } else { self.stream.typed_lines(bytes, batch) }
-    }
-
     /// The items of a stream that is all in memory.
     pub fn decode_all(mut self, input: &[u8]) -> impl Iterator<Item = Item<F::Record>> + use<F> {
         let mut buffer = BytesMut::from(input);
         std::iter::from_fn(move || self.decode_eof(&mut buffer))
-    }
-
-    #[inline]
-    pub(crate) fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
-        match &mut self.container_log {
-            None => self.stream.next(buffer, eof),
-            Some(log) => {
-                log.next(buffer, eof, |guest_bytes, eof| self.stream.next(guest_bytes, eof))
-            }
-        }
     }
 }
 
@@ -180,19 +141,18 @@ impl Decoder<Format> {
         last: Option<&Item<AnyRecord>>,
         buffer: &mut BytesMut,
     ) {
-        let stream = &mut self.stream;
         let mut again = BytesMut::new();
-        if let Some(glued) = stream.glued.take() {
+        if let Some(glued) = self.glued.take() {
             let (line, offset, rest) = glued.into_rest();
-            (stream.line, stream.offset, again) = (line, offset, rest[..].into());
+            (self.line, self.offset, again) = (line, offset, rest[..].into());
         }
         if let Some(last) = last.filter(|last| last.bytes.len() as u64 == last.length) {
-            (stream.line, stream.offset) = (last.line, last.offset);
+            (self.line, self.offset) = (last.line, last.offset);
             again = [&last.bytes[..], &again].concat()[..].into();
         }
-        (stream.format, stream.framing) = (format, format.framing());
-        stream.max_bytes = stream.options.max_bytes(stream.framing);
-        stream.framer.restart(stream.framing, again, buffer);
+        (self.format, self.framing) = (format, format.framing());
+        self.max_bytes = self.options.max_bytes(self.framing);
+        self.framer.restart(self.framing, again, buffer);
     }
 }
 
@@ -218,27 +178,9 @@ impl Options {
     }
 }
 
-/// Decodes the bytes that the guest wrote.
-#[derive(Debug, Clone)]
-struct Stream<F: WireFormat> {
-    format: F,
-    framing: &'static Framing,
-    options: Options,
-    /// The limit in force.
-    max_bytes: usize,
-    depth: Depth,
-    framer: Framer,
-    line: u64,
-    offset: u64,
-    /// The rest of a line that holds several items.
-    glued: Option<Box<GluedLine>>,
-    /// Where a line starts that was tried for a batch in vain, so that it is not tried again.
-    untyped_offset: Option<u64>,
-}
-
-impl<F: WireFormat> Stream<F> {
+impl<F: WireFormat> Decoder<F> {
     #[inline]
-    fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
+    pub(crate) fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Item<F::Record>> {
         if self.glued.is_some() {
             return self.next_piece();
         }
@@ -267,35 +209,6 @@ impl<F: WireFormat> Stream<F> {
             bytes: frame.bytes,
             logged_at: None,
         })
-    }
-
-    fn typed_lines(&mut self, bytes: &[u8], batch: &mut Vec<Item<F::Record>>) -> usize {
-        let (Framing::Lines(rules), None) = (self.framing, &self.glued) else { return 0 };
-        let mut taken = 0;
-        while batch.len() < MAX_BATCH
-            && self.untyped_offset != Some(self.offset)
-            && let Some((content, length)) = self.framer.peek_line(&bytes[taken..], self.max_bytes)
-            && let Some(claimed) = line::claim(rules, content)
-        {
-            let index = batch.len();
-            batch.reserve_exact(MAX_BATCH - index);
-            // Unlike `push`, this builds the item in its place.
-            batch.resize_with(index + 1, || Item::new(unclassified()));
-            let item = &mut batch[index];
-            if claimed.decode(self.format, self.depth, &mut item.kind).is_err()
-                || !item.record().is_some_and(Record::is_typed)
-            {
-                batch.pop();
-                self.untyped_offset = Some(self.offset);
-                break;
-            }
-            (item.line, item.offset, item.length) = (self.line, self.offset, length as u64);
-            self.framer.advance();
-            self.line += 1;
-            self.offset += item.length;
-            taken += length;
-        }
-        taken
     }
 
     #[inline]

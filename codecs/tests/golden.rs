@@ -4,14 +4,18 @@ use std::io::Read;
 
 use guestwire_codecs::protocol::{AnyRecord, Format};
 use guestwire_codecs::{Decoder, Encoder, Item, Reader};
-use guestwire_fixtures::{Case, cases};
+use guestwire_fixtures::Case;
+
+/// Those that a decoder reads alone. The conformance suite also runs the ones with a wrapper.
+fn cases() -> impl Iterator<Item = Case> {
+    guestwire_fixtures::cases().into_iter().filter(|case| !case.options.container_log)
+}
 
 fn decoder(case: &Case) -> Decoder<Format> {
     let options = &case.options;
     let decoder = Decoder::new(case.format.parse().unwrap());
     let decoder = options.max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes);
-    let decoder = options.recover.into_iter().fold(decoder, Decoder::with_recovery);
-    decoder.with_container_log(options.container_log)
+    options.recover.into_iter().fold(decoder, Decoder::with_recovery)
 }
 
 #[track_caller]

@@ -130,13 +130,6 @@ fn a_line_that_never_ends() {
 }
 
 #[test]
-fn a_line_that_never_ends_in_a_container_log() {
-    let decoder = Decoder::new(Format::Pi).with_max_bytes(KIB).with_container_log(true);
-    let part = "2026-12-25T10:00:00Z ".to_owned() + &"x".repeat(16 * KIB);
-    check_bounded(decoder, 50, |parts| part.repeat(parts));
-}
-
-#[test]
 fn a_long_stream_of_small_records() {
     let line = "{\"type\":\"tool_execution_start\",\"toolCallId\":\"c\"}\n";
     check_bounded(Decoder::new(Format::Pi), 2000, |lines| line.repeat(lines));
@@ -194,8 +187,8 @@ fn a_line_that_never_ends_while_the_wrapper_is_sought() {
 #[test]
 fn a_decoder_gives_back_the_memory_of_a_huge_record() {
     let input = format!("{{\"a\":\"{}\"}}\n{{}}\n{{", "x".repeat(4 * MIB));
-    for (is_container_log, read) in [(false, KIB), (false, 8 * MIB), (true, KIB), (true, 8 * MIB)] {
-        let mut decoder = Decoder::new(Format::Pi).with_container_log(is_container_log);
+    for read in [KIB, 8 * MIB] {
+        let mut decoder = Decoder::new(Format::Pi);
         let (mut buffer, mut items) = (BytesMut::new(), 0);
         let held = measure(|| {
             for chunk in input.as_bytes().chunks(read) {
@@ -204,7 +197,7 @@ fn a_decoder_gives_back_the_memory_of_a_huge_record() {
             }
         });
         assert_eq!(items, 2);
-        assert!(held.bytes_current < 512 * KIB as i64, "{is_container_log} {read}: {held:?}");
+        assert!(held.bytes_current < 512 * KIB as i64, "{read}: {held:?}");
     }
 }
 

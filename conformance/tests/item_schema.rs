@@ -13,14 +13,12 @@ fn items() -> Vec<Item<AnyRecord>> {
         guestwire_fixtures::cases().into_iter().filter(|case| !case.name.contains("/real-"));
     let decode = |case: guestwire_fixtures::Case| {
         let decoder = Decoder::new(case.format.parse::<Format>().unwrap())
-            .with_container_log(case.options.container_log)
             .with_max_bytes(case.options.max_bytes.unwrap_or(usize::MAX));
         decoder.decode_all(&case.input)
     };
-    let timed = Decoder::new(Format::Pi)
-        .with_container_log(true)
-        .decode_all(b"2026-12-25T10:00:00.123456789Z up\n");
-    cases.flat_map(decode).chain(timed).collect()
+    let mut timed = Item::new(guestwire_codecs::ItemKind::Text("up".into()));
+    timed.logged_at = Some(std::time::UNIX_EPOCH + std::time::Duration::new(1, 123_456_789));
+    cases.flat_map(decode).chain([timed]).collect()
 }
 
 fn assert_valid(instances: impl Iterator<Item = Value>) {

@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check_rules(case.format, &items);
     laws::check(&Case { stream, ..case }, &items);
     let tracked = track(&case, &items);
-    assert!(check_order(&tracked) <= 1, "a tracker's runs never overlap");
+    check_order(&tracked);
     let followed = follow(&Case { stream, ..case });
     check_order(&followed);
     check_sharing(&followed);
@@ -67,7 +67,7 @@ fn generate_stream(format: Format, input: &mut Unstructured<'_>, wire: &mut Vec<
 
 fn check_detection(case: &Case<'_>) {
     let detect = |chunk: usize| {
-        let mut detector = Detector::new().with_container_log(case.container_log);
+        let mut detector = Detector::new().with_second_record(case.seed & 8 != 0);
         case.stream.chunks(chunk).for_each(|chunk| detector.feed(chunk));
         detector.finish();
         detector.format()
@@ -100,11 +100,12 @@ fn track(case: &Case<'_>, items: &[Item<AnyRecord>]) -> Vec<Activity> {
     let (last, outcome) = tracker.finish(exit);
     activities.extend(last);
 
-    let last_end = activities.iter().rev().find_map(|activity| match &activity.kind {
-        ActivityKind::RunEnd(outcome) => Some(outcome.status),
+    let ends = activities.iter().filter_map(|activity| match &activity.kind {
+        ActivityKind::RunEnd(outcome) => Some((activity.run, outcome.status)),
         _ => None,
     });
-    assert_eq!(last_end, Some(outcome.status));
+    let of_last_run = ends.max_by_key(|(run, _)| *run);
+    assert!(of_last_run.is_none_or(|(_, status)| status == outcome.status));
     let is_text = |item: &Item<_>| matches!(item.kind, ItemKind::Text(_));
     if exit.is_none() && items.iter().all(is_text) {
         assert!(!outcome.is_success(), "text alone is no ending");
@@ -116,7 +117,8 @@ fn track(case: &Case<'_>, items: &[Item<AnyRecord>]) -> Vec<Activity> {
 /// The activities of a follower that gets the stream line by line, on one pipe or on both.
 fn follow(case: &Case<'_>) -> Vec<Activity> {
     let flag = |bit: u8| case.seed >> bit & 1 == 1;
-    let mut follower = Follower::new(case.decoder()).with_both_pipes(flag(3));
+    let mut follower =
+        Follower::new(case.decoder()).with_container_log(case.container_log).with_both_pipes(flag(3));
     let mut updates = Vec::new();
     for (index, line) in case.stream.split_inclusive(|&byte| byte == b'\n').enumerate() {
         if flag(4) && index == 4 {
@@ -133,14 +135,13 @@ fn follow(case: &Case<'_>) -> Vec<Activity> {
     updates.into_iter().filter_map(activity).collect()
 }
 
-/// The order that [`Activity`] promises. Gives the most runs that were open at once.
-fn check_order(activities: &[Activity]) -> usize {
+/// The order that [`Activity`] promises.
+fn check_order(activities: &[Activity]) {
     use ActivityKind::*;
-    let (mut open_steps, mut most) = (HashMap::<RunId, HashSet<_>>::new(), 0);
+    let mut open_steps = HashMap::<RunId, HashSet<_>>::new();
     for activity in activities {
         if let RunStart { .. } = activity.kind {
             assert!(open_steps.insert(activity.run.unwrap(), HashSet::new()).is_none());
-            most = most.max(open_steps.len());
         }
         let steps = activity.run.map(|run| open_steps.get_mut(&run).unwrap());
         match &activity.kind {
@@ -157,7 +158,6 @@ fn check_order(activities: &[Activity]) -> usize {
         }
     }
     assert!(open_steps.is_empty());
-    most
 }
 
 /// Masking keeps the promised order and leaves no secret in a reply, and a transcript ends each run.

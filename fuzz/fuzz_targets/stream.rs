@@ -7,13 +7,8 @@ use guestwire_fuzz::Case;
 use guestwire_protocol::{AnyRecord, Format, Record};
 use serde::de::IgnoredAny;
 
-/// Docker stamps a line again after this many bytes.
-const DOCKER_PART: usize = 16 * 1024;
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(case) = Case::parse(bytes) else { return };
-    let stretched = stretch(&case);
-    let case = Case { stream: stretched.as_deref().unwrap_or(case.stream), ..case };
     let items: Vec<_> = case.decoder().decode_all(case.stream).collect();
     assert!(in_chunks(&case) == items, "chunking changed the items");
     check_tiling(&case, &items);
@@ -23,13 +18,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         check_written_back(case.format, &item.kind);
     }
 });
-
-/// Short inputs fuzz fastest, so the first DEL in a container's log stands for a long run of letters.
-fn stretch(case: &Case<'_>) -> Option<Vec<u8>> {
-    let at = case.stream.iter().position(|&byte| byte == 0x7F).filter(|_| case.container_log)?;
-    let run = vec![b'x'; DOCKER_PART - usize::from(case.seed)];
-    Some([&case.stream[..at], &run, &case.stream[at + 1..]].concat())
-}
 
 fn in_chunks(case: &Case<'_>) -> Vec<Item<AnyRecord>> {
     let (mut decoder, mut buffer, mut items) = (case.decoder(), BytesMut::new(), Vec::new());
@@ -55,10 +43,6 @@ fn check_tiling(case: &Case<'_>, items: &[Item<AnyRecord>]) {
         (own, rest) = rest.split_at(item.length as usize);
         let is_cut_array = matches!(&item.kind, ItemKind::Fault(it) if it.is_cut_array());
         assert_eq!(own.is_empty(), is_cut_array);
-        if case.container_log {
-            assert!(item.bytes.len() <= own.len());
-            continue;
-        }
         let too_long = matches!(&item.kind, ItemKind::Fault(it) if it.kind() == FaultKind::TooLong);
         assert_eq!(item.bytes, own[..if too_long { own.len().min(256) } else { own.len() }]);
         assert_eq!(item.line, line);

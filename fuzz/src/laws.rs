@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::Item;
 use guestwire_conformance::check::{Checker, Rule};
-use guestwire_host::internal::Detail;
+use guestwire_host::Detail;
 use guestwire_host::{ActivityKind, Cause, Exit, Follower, Outcome, Pipe, Status, Update, Usage};
 use guestwire_protocol::AnyRecord;
 
@@ -44,7 +44,7 @@ pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
 
 fn follow(case: &Case<'_>, detail: Detail, read: usize, end: End) -> Followed {
     let mut follower = Follower::new(case.decoder());
-    follower.set_detail(detail);
+    follower = follower.with_detail(detail);
     let mut updates = Vec::new();
     for chunk in case.stream.chunks(read) {
         follower.feed(Pipe::Stdout, chunk).unwrap();

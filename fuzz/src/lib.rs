@@ -35,7 +35,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn decoder(&self) -> Decoder<Format> {
-        let decoder = Decoder::new(self.format).with_container_log(self.container_log);
+        let decoder = Decoder::new(self.format);
         let decoder = self.recovery.into_iter().fold(decoder, Decoder::with_recovery);
         self.max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes)
     }

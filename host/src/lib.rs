@@ -4,8 +4,9 @@
 //! |---|---|
 //! | Start a guest or attach to one, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
 //! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
-//! | Follow bytes that you read yourself | [`Follower`] |
-//! | Follow a log of Docker, Kubernetes, the journal or CI | [`LogFollower`] |
+//! | Read a stored log, also of Docker, Kubernetes, the journal or CI | [`LogReader`] |
+//! | Follow such a log's bytes, which you read yourself | [`LogFollower`] |
+//! | Follow the bytes of one guest's pipes | [`Follower`] |
 //! | Judge items that you decode yourself | [`Tracker`] |
 //!
 //! All of them give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
@@ -21,7 +22,7 @@
 pub mod export;
 mod follow;
 mod model;
-mod recent;
+pub mod recent;
 mod redact;
 #[cfg(feature = "tokio")]
 mod rt;
@@ -32,29 +33,24 @@ pub mod transcript;
 #[cfg(feature = "tokio")]
 mod watch;
 
-pub use follow::{Follower, LogFollower, LogSource, Tracker};
+pub use follow::{Entries, Follower, LogFollower, LogReader, LogSource, ReadError, Tracker};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{
-    Activity, ActivityKind, Budget, Cause, Excerpt, Exit, Level, Note, Outcome, Pipe, RunId,
-    RunResult, Status, StepId, StepKind, StepStatus, Stop, ThymePhase, UnknownActivity, Update,
-    Usage,
+    Activity, ActivityKind, Budget, Cause, Excerpt, Exit, ExitFile, Level, Note, Outcome, Pipe,
+    RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, ThymePhase, UnknownActivity,
+    Update, Usage,
 };
 pub use redact::Redactor;
 #[cfg(feature = "tokio")]
-pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, pi};
+pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, interrupt_signal, pi};
+pub use runs::Detail;
 #[cfg(feature = "tokio")]
 pub use watch::StopSignal;
 
-/// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::follow::{Entries, Following, Step};
-    pub use crate::model::{ExitFile, activity_shape, outcome_shape};
-    pub use crate::recent::{Key, Recent};
-    #[cfg(feature = "tokio")]
-    pub use crate::rt::interrupt;
-    pub use crate::runs::{Detail, recordless_outcome, run_key};
+/// The declarations that `guestwire-conformance` makes the JSON Schemas of events and entries from.
+pub mod schema {
+    pub use crate::model::{activity_shape, outcome_shape};
 }
 
 /// Compiles the examples of the manual.

@@ -1,4 +1,4 @@
-//! The one bounded store for what is kept by a guest's ids.
+//! A store for what is kept by a guest's ids. A guest chooses their number and length, so both are bounded here.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
@@ -17,14 +17,14 @@ impl Key {
 }
 
 /// A map that does not hash its keys again.
-pub type KeyMap<V> = HashMap<Key, V, BuildHasherDefault<KeyHasher>>;
+pub(crate) type KeyMap<V> = HashMap<Key, V, BuildHasherDefault<KeyHasher>>;
 
 /// A set that does not hash its keys again.
-pub type KeySet = HashSet<Key, BuildHasherDefault<KeyHasher>>;
+pub(crate) type KeySet = HashSet<Key, BuildHasherDefault<KeyHasher>>;
 
 /// A key is a hash already.
 #[derive(Debug, Default)]
-pub struct KeyHasher(u64);
+pub(crate) struct KeyHasher(u64);
 
 impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {

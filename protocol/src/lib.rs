@@ -55,6 +55,7 @@ pub mod pi;
 pub mod thyme;
 
 pub use error::{DecodeError, DecodeErrorKind};
+pub use format::subject::Subject;
 #[doc(inline)]
 pub use format::{AnyRecord, Format, Record, WireFormat};
 pub use values::{Json, Map, Nullable, Text, TextOr, Timestamp, UnixMillis};
@@ -65,8 +66,6 @@ pub use wire::{Drift, DriftKind, Unknown, UnknownName, UnknownRecord, WireForm};
 pub mod internal {
     pub use crate::format::framing::{DEFAULT_MAX_BYTES, Framing, Lines, Markers, Recovery};
     pub use crate::format::stored::StoredRecord;
-    pub use crate::format::subject::{Stderr, Subject};
-    pub use crate::gemini::indented::IndentedGemini;
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Depth, Member, Shape, Variant};
 

@@ -1,6 +1,8 @@
 use std::process::ExitCode;
 
-use crate::input::InputArgs;
+use guestwire_host::Update;
+
+use crate::input::{InputArgs, LogFiles, Reading, Wrappers};
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -10,9 +12,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (mut stream, mut out) = (args.input.open()?, Output::new());
-    while let Some(item) = stream.next(&mut out)? {
-        out.json_line(&item.to_json())?;
+    // Items are the pieces of one pipe: the one that was named, or else a recording's stdout.
+    let files = args.input.files();
+    let named = args.input.file.as_ref();
+    let files =
+        match [&files.stderr, &files.stdin].into_iter().flatten().find(|it| Some(*it) == named) {
+            Some(pipe) => LogFiles::alone(pipe.clone()),
+            None => LogFiles { stderr: None, stdin: None, ..files },
+        };
+    let mut log = Reading::of_items(args.input.options, Wrappers::Kept).open(&files)?;
+    let mut out = Output::new();
+    while let Some(update) = log.next(&mut out)? {
+        if let Update::Item(_, item) = update {
+            out.json_line(&item.to_json())?;
+        }
     }
-    out.finish(true)
+    out.finish(true).and_then(|code| log.finish().map(|()| code))
 }

@@ -24,7 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Source { name, bytes, .. } = Source::open(args.file.as_deref(), None)?;
+    let bytes = Source::open(args.file.as_deref().unwrap_or("-".as_ref()))?;
+    let name = bytes.name.clone();
     let (mut input, mut out, mut all_written) =
         (BufReader::with_capacity(64 * 1024, bytes), Output::new(), true);
     for number in 1_u64.. {

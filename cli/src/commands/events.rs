@@ -1,10 +1,9 @@
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use guestwire_host::Activity;
+use guestwire_host::Update;
 
-use crate::input::{Observer, RunArgs};
+use crate::input::RunArgs;
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -18,19 +17,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut events = Events(Output::new());
-    args.run.open(None)?.follow(&mut events)?;
-    events.0.finish(true)
-}
-
-struct Events(Output);
-
-impl Observer for Events {
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        Ok(self.0.json_line(&activity.to_json())?)
+    let (mut log, mut out) = (args.run.open()?, Output::new());
+    while let Some(update) = log.next(&mut out)? {
+        if let Update::Activity(activity) = update {
+            out.json_line(&activity.to_json())?;
+        }
     }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.0.flush()?)
-    }
+    out.finish(true).and_then(|code| log.finish_alone().map(|()| code))
 }

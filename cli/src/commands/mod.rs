@@ -38,7 +38,7 @@ pub enum Command {
     View(view::Args),
     /// Start a guest, show it live, and stop it at a time limit
     #[command(
-        after_help = "Example: guestwire run --format codex --timeout 10m -- codex exec --json \"Fix the test\""
+        after_help = "Example: guestwire run --timeout 10m -- codex exec --json \"Fix the test\""
     )]
     Run(run::Args),
     /// Act as a guest by writing a recording, to test a host

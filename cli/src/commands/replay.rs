@@ -4,11 +4,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use guestwire_codecs::Item;
-use guestwire_host::{Activity, Pipe};
-use guestwire_protocol::AnyRecord;
+use guestwire_host::{Exit, Pipe, Update};
 
-use crate::input::{InputArgs, Observer, Recorded};
+use crate::input::{InputArgs, LogFiles, Reading, Wrappers};
 use crate::output::write_inert;
 
 #[derive(Debug, clap::Args)]
@@ -29,47 +27,53 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = crate::sizes::parse_bytes::<NonZeroUsize>)]
     chunk: Option<NonZeroUsize>,
 
-    /// Exit with this code
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    exit_code: u8,
+    /// Exit with this code [default: a recording's own, or 0]
+    #[arg(long, value_name = "N")]
+    exit_code: Option<u8>,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     // An oversized line is part of what a host must cope with, so none is dropped.
-    let options = args.input.options.without_limit();
-    Recorded::open_verbatim(&options, args.input.file.as_deref(), args.stderr.as_deref())?
-        .follow(&mut Replay(args))?;
-    Ok(args.exit_code.into())
+    let mut options = args.input.options;
+    options.max_bytes = Some(usize::MAX);
+    let files = args.input.files();
+    let files = LogFiles { stderr: args.stderr.clone().or(files.stderr), ..files };
+    let mut log = Reading::of_items(options, Wrappers::Kept).open(&files)?;
+    let mut recorded_code = 0;
+    while let Some(update) = log.next(&mut io::sink())? {
+        match update {
+            Update::Item(pipe, item) => {
+                args.delay.into_iter().for_each(std::thread::sleep);
+                match pipe {
+                    Pipe::Stdout => args.write(&item.bytes, io::stdout().lock()),
+                    Pipe::Stderr => args.write(&item.bytes, io::stderr().lock()),
+                }
+                .context("cannot write")?;
+            }
+            Update::Finished(outcome) => recorded_code = outcome.exit.map_or(0, shell_code),
+            _ => {}
+        }
+    }
+    log.finish().map(|()| args.exit_code.unwrap_or(recorded_code).into())
 }
 
-struct Replay<'a>(&'a Args);
+/// The code by which a shell reports `exit`.
+fn shell_code(exit: Exit) -> u8 {
+    let code = match exit {
+        Exit::Code(code) => code,
+        Exit::Signal(signal) => signal.saturating_add(128),
+        _ => 1,
+    };
+    code.try_into().unwrap_or(u8::MAX)
+}
 
-impl Replay<'_> {
+impl Args {
     fn write(&self, bytes: &[u8], mut pipe: impl Write + IsTerminal) -> io::Result<()> {
         if pipe.is_terminal() {
             return write_inert(bytes, pipe);
         }
         bytes
-            .chunks(self.0.chunk.map_or(usize::MAX, NonZeroUsize::get))
+            .chunks(self.chunk.map_or(usize::MAX, NonZeroUsize::get))
             .try_for_each(|chunk| pipe.write_all(chunk).and_then(|()| pipe.flush()))
-    }
-}
-
-impl Observer for Replay<'_> {
-    fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.0.delay.into_iter().for_each(std::thread::sleep);
-        match pipe {
-            Pipe::Stdout => self.write(&item.bytes, io::stdout().lock()),
-            Pipe::Stderr => self.write(&item.bytes, io::stderr().lock()),
-        }
-        .context("cannot write")
-    }
-
-    fn activity(&mut self, _: Activity) -> Result<()> {
-        Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(())
     }
 }

@@ -4,26 +4,21 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::pin::pin;
 use std::process::{Command, ExitCode};
-use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use guestwire_codecs::Item;
-use guestwire_host::internal::{Entries, interrupt};
 use guestwire_host::{
-    Activity, ActivityKind, Budget, Guest, Outcome, Pipe, Redactor, Supervisor, Update,
+    ActivityKind, Budget, Entries, Guest, Pipe, Redactor, Supervisor, Update, interrupt_signal,
 };
-use guestwire_protocol::{AnyRecord, Format};
 use humantime::parse_duration;
 
-use crate::input::{DecodeOptions, Observer, PhaseArg, RedactArgs, Redacted};
+use crate::input::{DecodeOptions, PhaseArg, RedactArgs};
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};
 use crate::sizes::parse_count;
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("format", |format| format.required(true).help("The format that the guest writes, of those in `guestwire --help`")))]
 pub struct Args {
     #[command(flatten)]
     options: DecodeOptions,
@@ -88,13 +83,13 @@ pub struct Args {
 }
 
 impl Args {
-    fn supervisor(&self, format: Format) -> Supervisor {
+    fn supervisor(&self) -> Supervisor {
         let budget = Budget::new()
             .with_max_cost(self.max_cost)
             .with_max_tokens(self.max_tokens)
             .with_max_tool_calls(self.max_tool_calls);
-        let supervisor = Supervisor::new(self.options.decoder(format))
-            .with_overlapping_runs(true)
+        let follower = self.options.follower().with_container_log(self.options.container_log);
+        let supervisor = Supervisor::following(follower)
             .with_budget(budget)
             .with_timeout(self.timeout)
             .with_idle_timeout(self.idle_timeout)
@@ -113,7 +108,6 @@ fn parse_cost(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let format = args.options.format.context("pass --format")?;
     let (program, arguments) = args.command.split_first().context("name the guest after `--`")?;
     let redactor = args.secrets.redactor()?;
     // The supervisor gets a thread of its own, so that its clocks run while stdout is blocked.
@@ -123,10 +117,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         exit_after_signal(args.grace.saturating_add(args.drain))?;
         let mut command = Command::new(program);
         command.args(arguments);
-        let mut guest = args
-            .supervisor(format)
-            .spawn(command)
-            .with_context(|| format!("cannot start {}", program.display()))?;
+        let mut guest = args.supervisor().spawn(command)?;
         if let Some(mut stdin) = guest.take_stdin() {
             tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut stdin).await });
         }
@@ -143,7 +134,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 /// The supervisor takes these signals over, and a stdout that nobody reads would then hold the command for ever.
 fn exit_after_signal(time_to_stop: Duration) -> io::Result<()> {
-    let signal = interrupt()?;
+    let signal = interrupt_signal()?;
     tokio::spawn(async move {
         signal.await;
         tokio::time::sleep(time_to_stop.saturating_add(Duration::from_secs(1))).await;
@@ -162,82 +153,55 @@ async fn next_update(guest: &mut Guest, out: &mut Output) -> Result<Option<Updat
     Ok(guest.next().await)
 }
 
-async fn show(guest: &mut Guest, args: &Args, redactor: Option<Redactor>) -> Result<ExitCode> {
-    let layout = match (args.json, &redactor) {
-        (false, _) => Layout::Transcript(Box::new(Terminal::new(args.terminal))),
-        (true, None) => Layout::ItemsAndEntries,
+async fn show(guest: &mut Guest, args: &Args, mut redactor: Option<Redactor>) -> Result<ExitCode> {
+    let mut layout = match args.json {
+        false => Layout::Transcript(Box::new(Terminal::new(args.terminal))),
         // An item is the guest's own record, which nothing masks.
-        (true, Some(_)) => Layout::Entries,
+        true => Layout::Json { entries: Entries::new(), has_items: redactor.is_none() },
     };
-    let printer = Printer { layout, entries: Entries::default(), out: Output::new() };
-    let (mut shown, mut is_fine) = (Redacted { redactor, observer: printer }, true);
-    while let Some(update) = next_update(guest, &mut shown.observer.out).await? {
-        match update {
-            Update::Item(pipe, item) => shown.item(pipe, &item)?,
-            Update::Activity(activity) => {
-                if let ActivityKind::RunEnd(outcome) = &activity.kind {
-                    is_fine &= outcome.is_success();
-                }
-                shown.activity(activity)?;
+    let (mut out, mut is_fine) = (Output::new(), true);
+    while let Some(update) = next_update(guest, &mut out).await? {
+        is_fine &= match &update {
+            Update::Activity(activity) => match &activity.kind {
+                ActivityKind::RunEnd(outcome) => outcome.is_success(),
+                _ => true,
+            },
+            Update::Finished(outcome) => !args.strict || outcome.is_strict_success(),
+            _ => true,
+        };
+        match &mut redactor {
+            Some(redactor) => {
+                redactor.push_update(update).try_for_each(|it| layout.show(it, &mut out))
             }
-            Update::Finished(outcome) => {
-                is_fine &= !args.strict || outcome.is_strict_success();
-                shown.finished(outcome)?;
-            }
-            _ => {}
-        }
+            None => layout.show(update, &mut out),
+        }?;
     }
-    let code = shown.observer.out.finish(is_fine)?;
+    let code = out.finish(is_fine)?;
     guest.take_recording_error().map_or(Ok(code), |error| Err(error.into()))
 }
 
 enum Layout {
     Transcript(Box<Terminal>),
-    ItemsAndEntries,
-    Entries,
+    Json { entries: Entries, has_items: bool },
 }
 
-struct Printer {
-    layout: Layout,
-    entries: Entries,
-    out: Output,
-}
-
-impl Printer {
-    fn write_due(&mut self) -> Result<()> {
-        while let Some((_, outcome)) = self.entries.next_due() {
-            self.out.json_line(&outcome.to_json())?;
+impl Layout {
+    fn show(&mut self, update: Update, out: &mut Output) -> io::Result<()> {
+        match (self, update) {
+            (Self::Transcript(terminal), Update::Activity(activity)) => {
+                terminal.show(activity, out)
+            }
+            (Self::Transcript(terminal), Update::Finished(_)) => terminal.finish(out),
+            (Self::Transcript(_), _) => Ok(()),
+            (Self::Json { has_items: true, .. }, Update::Item(pipe, item)) => {
+                let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
+                out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item.to_json()[1..]))
+            }
+            (Self::Json { entries, .. }, update) => {
+                entries.add(&update);
+                std::iter::from_fn(|| entries.next_due())
+                    .try_for_each(|(_, outcome)| out.json_line(&outcome.to_json()))
+            }
         }
-        Ok(())
-    }
-}
-
-impl Observer for Printer {
-    fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        if let Layout::ItemsAndEntries = self.layout {
-            let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };
-            self.out.json_line(&format!(r#"{{"pipe":"{pipe}",{}"#, &item.to_json()[1..]))?;
-        }
-        Ok(())
-    }
-
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        if let Layout::Transcript(terminal) = &mut self.layout {
-            return Ok(terminal.show(activity, &mut self.out)?);
-        }
-        self.entries.add(&activity);
-        self.write_due()
-    }
-
-    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
-        if let Layout::Transcript(terminal) = &mut self.layout {
-            return Ok(terminal.finish(&mut self.out)?);
-        }
-        self.entries.finish(outcome);
-        self.write_due()
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
     }
 }

@@ -1,10 +1,9 @@
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use guestwire_host::{Activity, LogSource};
+use guestwire_host::{ActivityKind, Update};
 
-use crate::input::{Observer, RunArgs};
+use crate::input::RunArgs;
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};
 
@@ -22,29 +21,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut view = View { terminal: Terminal::new(args.terminal), out: Output::new() };
-    let recorded = if args.follow { args.run.open_growing()? } else { args.run.open(None)? };
-    let read = recorded.follow(&mut view);
-    view.terminal.finish(&mut view.out)?;
-    read.and(view.out.finish(true))
-}
-
-struct View {
-    terminal: Terminal,
-    out: Output,
-}
-
-impl Observer for View {
-    fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
-        self.terminal.set_source(source.name);
-        Ok(())
+    let mut log = match args.follow {
+        true => args.run.reading()?.open_growing(args.run.files())?,
+        false => args.run.open()?,
+    };
+    let (mut terminal, mut out) = (Terminal::new(args.terminal), Output::new());
+    while let Some(update) = log.next(&mut out)? {
+        let Update::Activity(activity) = update else { continue };
+        if let ActivityKind::RunStart { .. } = activity.kind {
+            terminal.set_source(log.source_name().as_deref());
+        }
+        terminal.show(activity, &mut out)?;
     }
-
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        Ok(self.terminal.show(activity, &mut self.out)?)
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
-    }
+    terminal.finish(&mut out)?;
+    out.finish(true).and_then(|code| log.finish_alone().map(|()| code))
 }

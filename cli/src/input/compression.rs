@@ -2,8 +2,6 @@
 
 use std::io::{self, Read};
 
-use super::source::read_some;
-
 /// niffler looks at this many bytes. It refuses a shorter input, and hides an error in reading them.
 const MAGIC: usize = 5;
 
@@ -12,9 +10,8 @@ pub fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
     let mut start = Vec::new();
     // A live guest can pause after a very short line.
     while start.len() < MAGIC && !start.ends_with(b"\n") {
-        match read_some(&mut raw, &mut [0; MAGIC][start.len()..])? {
-            [] => break,
-            more => start.extend_from_slice(more),
+        if raw.by_ref().take(1).read_to_end(&mut start)? == 0 {
+            break;
         }
     }
     if let Some(packer) = other_packer(&start) {

@@ -1,104 +1,89 @@
-//! Opening a file or stdin.
+//! The bytes of a log: its files in order, or stdin, unpacked and in UTF-8.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use guestwire_codecs::log::{Unwrapper, WrapperDetector};
 use indicatif::ProgressBar;
 
 use super::compression::unpack;
 use super::growing::GrowingFile;
 
-pub const READ_SIZE: usize = 128 << 10;
+/// How much of an input without a format is searched for the cause.
+const HEAD_LENGTH: usize = 64 << 10;
 
 const QUIET: Duration = Duration::from_millis(100);
 /// Long enough for what a guest writes just after its ending.
 const IDLE: Duration = Duration::from_secs(1);
 
-/// Bytes to read, unpacked and in UTF-8.
 pub struct Source {
     /// What messages call it.
     pub name: String,
-    pub bytes: Box<dyn Read>,
+    bytes: Box<dyn Read>,
     writer: Writer,
+    head: Vec<u8>,
 }
 
 /// Who may still be writing an input.
 enum Writer {
     /// It is a plain file.
     Nobody,
-    /// It was one, and nothing is left of it to read.
-    Closed,
     OfStdin,
     OfPipe(File),
     OfGrowingFile(GrowingFile),
 }
 
-/// What the first lines of an input show.
-pub enum Head {
-    Empty,
-    Plain,
-    Wrapped(Box<Unwrapper>),
-}
-
 impl Source {
-    /// Opens `path`, or stdin if it is absent or `-`. `progress` follows the reading of a file.
-    pub fn open(path: Option<&Path>, progress: Option<&ProgressBar>) -> Result<Self> {
-        let path = path.filter(|path| *path != Path::new("-"));
-        let name = path.map_or("<stdin>".into(), |path| path.to_string_lossy().into_owned());
-        Self::of_raw(name, open_raw(path, progress))
+    /// Opens `path`, or stdin if that is `-`.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::open_parts(&[path.into()], None)
     }
 
-    /// Opens what is known to be a plain file.
-    pub fn open_plain(path: &Path) -> Result<Self> {
-        let opened = File::open(path).map(|file| (Box::new(file) as _, Writer::Nobody));
-        Self::of_raw(path.to_string_lossy().into_owned(), opened)
+    /// Opens a log's parts as one, the oldest first. `progress` follows the reading of the newest.
+    pub fn open_parts(parts: &[PathBuf], progress: Option<&ProgressBar>) -> Result<Self> {
+        Self::join(parts, |newest| open_raw(newest, progress))
     }
 
-    /// Opens a file that never ends.
-    pub fn open_growing(path: &Path) -> Result<Self> {
-        let opened = GrowingFile::open(path)
-            .map(|file| (Box::new(file.clone()) as _, Writer::OfGrowingFile(file)));
-        Self::of_raw(path.display().to_string(), opened)
+    /// The same, but the end of the newest part is only a pause.
+    pub fn open_growing(parts: &[PathBuf]) -> Result<Self> {
+        Self::join(parts, |newest| {
+            let file = GrowingFile::open(newest)?;
+            Ok((Box::new(file.clone()), Writer::OfGrowingFile(file)))
+        })
     }
 
-    fn of_raw(name: String, opened: io::Result<(Box<dyn Read>, Writer)>) -> Result<Self> {
-        let (bytes, writer) = opened
-            .and_then(|(raw, writer)| Ok((to_utf8(unpack(raw)?), writer)))
+    fn join(
+        parts: &[PathBuf],
+        open_newest: impl FnOnce(&Path) -> io::Result<(Box<dyn Read>, Writer)>,
+    ) -> Result<Self> {
+        let (newest, older) = parts.split_last().context("a log needs a file")?;
+        let name = if is_stdin(newest) { "<stdin>".into() } else { newest.display().to_string() };
+        let (newest, writer) = open_newest(newest)
+            .and_then(|(raw, writer)| Ok((unpack(raw)?, writer)))
             .with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, bytes, writer })
+        let older = OlderParts { open: None, unopened: Vec::from(older).into_iter() };
+        // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
+        let bytes = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(older.chain(newest));
+        Ok(Self { name, bytes: Box::new(bytes), writer, head: Vec::new() })
     }
 
-    /// Reads what there is, which is nothing at the end of input. A plain file fills `chunk`, unless
-    /// it ends, and is then closed at once.
-    pub fn read<'a>(&mut self, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        let mut length = read_some(&mut self.bytes, chunk)?.len();
-        while matches!(self.writer, Writer::Nobody) && (1..chunk.len()).contains(&length) {
-            match read_some(&mut self.bytes, &mut chunk[length..]) {
-                Ok(more @ [_, ..]) => length += more.len(),
-                end => {
-                    self.bytes = Box::new(Ending(end.err()));
-                    self.writer = Writer::Closed;
-                }
-            }
-        }
-        Ok(&chunk[..length])
+    /// The first of the bytes that have been read.
+    pub fn head(&self) -> &[u8] {
+        &self.head
     }
 
-    /// Whether all of it has been read.
-    pub fn is_spent(&self) -> bool {
-        matches!(self.writer, Writer::Closed)
+    pub fn is_stdin(&self) -> bool {
+        matches!(self.writer, Writer::OfStdin)
     }
 
     /// Whether its writer has paused, rather than merely fallen behind.
     pub fn is_quiet(&self) -> bool {
         match &self.writer {
-            Writer::Nobody | Writer::Closed => false,
-            Writer::OfStdin => stdin_is_quiet(),
+            Writer::Nobody => false,
+            Writer::OfStdin => is_quiet(io::stdin()),
             Writer::OfPipe(pipe) => is_quiet(pipe),
             Writer::OfGrowingFile(file) => file.stays_quiet(QUIET),
         }
@@ -108,61 +93,49 @@ impl Source {
     pub fn is_idle(&self) -> bool {
         matches!(&self.writer, Writer::OfGrowingFile(file) if file.stays_quiet(IDLE))
     }
+}
 
-    /// Reads ahead until `detector` has decided, and loses nothing.
-    pub fn peek(&mut self, mut detector: WrapperDetector) -> Head {
-        let (mut sample, mut chunk) = (Vec::new(), vec![0; READ_SIZE]);
-        let mut rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
-        while detector.wants_more() {
-            match read_some(&mut rest, &mut chunk) {
-                Ok([]) => detector.finish(),
-                Ok(bytes) => {
-                    detector.feed(bytes);
-                    sample.extend_from_slice(bytes);
-                }
-                Err(error) => {
-                    detector.finish();
-                    rest = Box::new(Ending(Some(error)));
-                }
-            }
-            if detector.wants_more() && self.is_quiet() {
-                detector.pause();
-            }
-        }
-        let head = match detector.unwrapper() {
-            Some(unwrapper) => Head::Wrapped(Box::new(unwrapper)),
-            None if sample.is_empty() => Head::Empty,
-            None => Head::Plain,
+impl Read for Source {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(out)?;
+        self.head.extend_from_slice(&out[..length.min(HEAD_LENGTH - self.head.len())]);
+        Ok(length)
+    }
+}
+
+/// The rotated parts of a log. Only one is open at a time.
+struct OlderParts {
+    open: Option<(PathBuf, Box<dyn Read>)>,
+    unopened: std::vec::IntoIter<PathBuf>,
+}
+
+impl Read for OlderParts {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let name_part = |path: &Path, error: io::Error| {
+            io::Error::new(error.kind(), format!("its part {}: {error}", path.display()))
         };
-        self.bytes = Box::new(io::Cursor::new(sample).chain(rest));
-        head
-    }
-}
-
-/// The end that was met in reading ahead, with its error if it had one.
-struct Ending(Option<io::Error>);
-
-impl Read for Ending {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
-    }
-}
-
-/// Reads once. The result is empty at the end of input.
-pub fn read_some<'a>(source: &mut dyn Read, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
-    loop {
-        match source.read(chunk) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            length => return Ok(&chunk[..length?]),
+        loop {
+            if let Some((path, part)) = &mut self.open {
+                match part.read(out).map_err(|error| name_part(path, error))? {
+                    0 => {}
+                    length => return Ok(length),
+                }
+            }
+            let Some(path) = self.unopened.next() else { return Ok(0) };
+            let part = File::open(&path).and_then(|file| unpack(Box::new(file)));
+            self.open = Some((path.clone(), part.map_err(|error| name_part(&path, error))?));
         }
     }
 }
 
-fn open_raw(
-    path: Option<&Path>,
-    progress: Option<&ProgressBar>,
-) -> io::Result<(Box<dyn Read>, Writer)> {
-    let Some(path) = path else { return Ok((Box::new(io::stdin()), Writer::OfStdin)) };
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn open_raw(path: &Path, progress: Option<&ProgressBar>) -> io::Result<(Box<dyn Read>, Writer)> {
+    if is_stdin(path) {
+        return Ok((Box::new(io::stdin()), Writer::OfStdin));
+    }
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     let writer =
@@ -170,16 +143,6 @@ fn open_raw(
     let Some(progress) = progress else { return Ok((Box::new(file), writer)) };
     progress.set_length(metadata.len());
     Ok((Box::new(progress.wrap_read(file)), writer))
-}
-
-fn to_utf8(plain: Box<dyn Read>) -> Box<dyn Read> {
-    // UTF-8 passes through untouched, its BOM included, so that offsets count the file's own bytes.
-    Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(plain))
-}
-
-/// Whether stdin's writer has paused, rather than merely fallen behind.
-pub fn stdin_is_quiet() -> bool {
-    is_quiet(io::stdin())
 }
 
 #[cfg(unix)]

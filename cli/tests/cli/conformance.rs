@@ -77,7 +77,10 @@ fn check_reads_like_a_compiler() {
     let (code, said) = run(&["check", "--format", "pi"], input);
     assert_eq!(code, 1);
     assert_eq!(
-        said.lines().filter(|line| !line.starts_with("  = note: ")).collect::<Vec<_>>(),
+        said.lines()
+            .take_while(|line| !line.is_empty())
+            .filter(|line| !line.starts_with("  = note: "))
+            .collect::<Vec<_>>(),
         [
             r"<stdin>:1: warning[unknown-field]: `/\u{1b}[2J`: unknown field",
             "<stdin>:2: error[end-without-start]: this turn ends, but never started",

@@ -100,7 +100,8 @@ fn a_stream_without_times_is_put_at_its_files_time_or_the_given_one() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_modified(UNIX_EPOCH + Duration::from_secs(7)).unwrap();
     let start = |options| {
-        let args = format!("--format thyme --to otlp {}{options}", file.path().display());
+        let args =
+            format!("--format thyme --exit-code 1 --to otlp {}{options}", file.path().display());
         first_span(&convert(&args, b""))["startTimeUnixNano"].take()
     };
     assert_eq!(start(""), "7000000000");

@@ -200,20 +200,57 @@ fn stderr_and_exit_files_belong_to_the_log_of_their_stem() {
     assert_eq!(column(&summary, "stderr")[0], "out of memory\n");
 
     let named = folder.run("summary --json a.stdout c.jsonl");
-    assert_eq!(column(&named, "status"), json!(["incomplete", "incomplete"]));
+    assert_eq!(column(&named, "status"), json!(["failed", "incomplete"]));
     folder.run("summary --exit-code 1 .").assert_exit(2, &["describe one log"]);
 }
 
 #[test]
-fn a_log_that_is_named_is_read_alone_with_a_note_of_its_exit_file() {
-    let good = read(GOOD);
-    let folder = Folder::of(&[("a.stdout", &good), ("a.exit", "3\n"), ("b.stdout", &good)]);
-    for command in ["summary a.stdout", "view a.stdout", "stats a.stdout b.stdout"] {
-        folder.run(command).assert_exit(0, &["a.exit is not read"]);
+fn a_recording_is_one_log_by_any_of_its_names() {
+    let cut = read("codex/sigkill-0.177.3.jsonl");
+    let folder = Folder::of(&[("a.stdout", &cut), ("a.stderr", "killed\n"), ("a.exit", "3\n")]);
+    for name in ["a", "a.stdout", "a.stderr", "a.exit", "a.exit a.stderr a.stdout"] {
+        let summary = folder.run(&format!("summary --json {name}"));
+        assert_eq!(column(&summary, "exit"), json!([{"code": 3}]), "{name}");
+        assert_eq!(column(&summary, "stderr"), json!(["killed\n"]), "{name}");
     }
-    for command in ["summary --exit-code 3 a.stdout", "summary b.stdout", "stats . a.stdout"] {
-        assert!(!folder.run(command).stderr.contains("is not read"), "{command}");
+    assert!(folder.run("view a").stdout.contains("exited with code 3"));
+    assert_eq!(folder.run("decode a").stdout, folder.run("decode a.stdout").stdout);
+    let replayed = folder.run("replay a");
+    assert_eq!((replayed.code, replayed.stdout, &*replayed.stderr), (Some(3), cut, "killed\n"));
+    let overruled = folder.run("summary --json --exit-code 4 a");
+    assert_eq!(column(&overruled, "exit"), json!([{"code": 4}]));
+}
+
+#[test]
+fn a_named_file_without_a_record_is_named_beside_good_ones() {
+    let folder = Folder::of(&[("a.jsonl", &read(GOOD)), ("b.jsonl", ""), ("c.jsonl", "no key\n")]);
+    for command in ["summary", "stats", "summary --format claude"] {
+        folder.run(&format!("{command} a.jsonl b.jsonl")).assert_exit(2, &["b.jsonl", "empty"]);
+        folder.run(&format!("{command} a.jsonl c.jsonl")).assert_exit(2, &["c.jsonl"]);
+        folder.run(&format!("{command} .")).assert_exit(0, &[]);
     }
+    folder.run("summary --format pi a.jsonl").assert_exit(2, &["it looks like `claude`"]);
+}
+
+#[test]
+fn a_file_in_a_folder_whose_records_cannot_be_read_is_named() {
+    let prefixed: String = read(GOOD).lines().map(|line| format!("app says: {line}\n")).collect();
+    for (log, cause) in [(&*prefixed, "--recover"), ("{\"type\":\"system\",\"subty", "cut short")] {
+        let folder = Folder::of(&[("a.jsonl", &read(GOOD)), ("b.jsonl", log)]);
+        folder.run("summary .").assert_exit(2, &["b.jsonl", cause]);
+    }
+}
+
+#[test]
+fn check_takes_folders_and_ends_with_a_report_that_has_no_values() {
+    let drift = "{\"type\":\"novel\",\"note\":\"private\"}\n{\"type\":\"turn_start\",\"mood\":\"private\"}\n";
+    let log = format!("{{\"type\":\"agent_start\"}}\n{drift}");
+    let folder = Folder::of(&[("a.jsonl", &log), ("in/b.jsonl", &log), ("notes.txt", "text")]);
+    let text = folder.run("check .").quiet_success();
+    let report = "       2  pi novel: unknown type\n       2  pi turn_start/mood: unknown field\n";
+    assert!(text.contains("read 2 logs, skipped 1 other file") && text.ends_with(report), "{text}");
+    assert!(!text.contains("private"), "{text}");
+    assert_eq!(column(&folder.run("check --json in"), "file")[0], "in/b.jsonl");
 }
 
 #[test]

@@ -68,9 +68,37 @@ fn the_guest_gets_stdin_and_is_shown_as_view_shows_it() {
 }
 
 #[test]
-fn a_guest_that_cannot_start_or_a_missing_format_is_a_usage_error() {
+fn a_guest_that_cannot_start_is_a_usage_error() {
     run(&["run", "--format", "pi", "--", "/no/such/guest"], "").assert_exit(2, &["/no/such/guest"]);
-    run(&["run", "--", "true"], "").assert_exit(2, &["--format"]);
+}
+
+#[test]
+fn the_format_is_detected_and_a_wrong_one_is_named() {
+    let log = path("pi/json-tools-1.10.0.jsonl");
+    let script = format!("echo warming up; cat {log}");
+    let detected = run(&["run", "--", "sh", "-c", &script], "").quiet_success();
+    assert!(detected.contains("warming up") && detected.contains("succeeded"), "{detected}");
+
+    let wrong = run(&["run", "--format", "codex", "--", "cat", &log], "");
+    assert!(wrong.code == Some(1) && wrong.stdout.contains("the format `pi`"), "{wrong:?}");
+
+    let silent = run(&["run", "--", "sh", "-c", "echo no key >&2; exit 3"], "");
+    assert!(silent.stdout.contains("code 3 before its first record"), "{silent:?}");
+}
+
+#[test]
+fn a_budget_that_the_detected_format_cannot_keep_stops_the_guest() {
+    let log = path("thyme/cloud-exec-calls.stdout");
+    let stopped = run(&["run", "--max-tokens", "9", "--", "cat", &log], "");
+    assert!(stopped.code == Some(1) && stopped.stdout.contains("cannot be kept"), "{stopped:?}");
+}
+
+#[test]
+fn a_flood_of_short_lines_is_not_read_far_ahead() {
+    let args = ["run", "--format", "claude", "--timeout", "1s", "--", "yes"];
+    let flood = run(&args, "");
+    // The bytes that are read ahead for Claude Code would be 32 million such lines.
+    assert!(flood.stdout.contains("timed out") && flood.stdout.lines().count() < 8_000_000);
 }
 
 /// Starts a guest that prints its process id again and again.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::{Decoder, Item};
 use guestwire_host::{Activity, ActivityKind, Exit, Follower, Outcome, Pipe, Update};
-use guestwire_protocol::internal::Subject;
+use guestwire_protocol::Subject;
 use guestwire_protocol::{AnyRecord, Format, WireForm};
 use proptest::sample::Index;
 use serde_json::Value;

@@ -5,7 +5,7 @@ use std::io::Write;
 use guestwire_conformance::check::{Checker, Rule};
 use guestwire_host::{Cause, Status};
 use guestwire_protocol::Json;
-use guestwire_protocol::internal::{Stderr, Subject};
+use guestwire_protocol::Subject;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -106,8 +106,8 @@ fn every_path_gives_the_same_statuses() {
         }
 
         // `run` knows that it has both pipes, which matters where stderr has records.
-        let expected = match log.format.stderr() {
-            Stderr::Text => expected,
+        let expected = match log.format.has_records_on_stderr() {
+            false => expected,
             _ => strings_at("/status", &output(&["summary", "--json", "--stderr", "/dev/null"])),
         };
         let guest = ["sh", "-c", r#"cat "$0"; exit "$1""#, path, &code];

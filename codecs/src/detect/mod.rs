@@ -11,10 +11,8 @@ mod splitter;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use bytes::BytesMut;
 use guestwire_protocol::Format;
 
-use crate::log::Unwrapper;
 use scores::Scores;
 pub(crate) use signature::may_show_format;
 use splitter::Splitter;
@@ -41,8 +39,6 @@ const CHUNK: usize = 64 << 10;
 pub struct Detector {
     /// How many more bytes it would search. None are left once it has decided or given up.
     input_left: usize,
-    /// In a container's log: its reader, and the bytes that this has not taken yet.
-    container_log: Option<Box<(Unwrapper, BytesMut)>>,
     splitter: Splitter,
     scores: Scores,
 }
@@ -50,20 +46,7 @@ pub struct Detector {
 impl Detector {
     /// A detector that has seen nothing.
     pub fn new() -> Self {
-        Self {
-            input_left: MAX_INPUT,
-            container_log: None,
-            splitter: Splitter::new(),
-            scores: Scores::new(),
-        }
-    }
-
-    /// See [`Decoder::with_container_log`](crate::Decoder::with_container_log).
-    #[must_use]
-    pub fn with_container_log(mut self, is_container_log: bool) -> Self {
-        self.container_log =
-            is_container_log.then(|| Box::new((Unwrapper::for_container_log(), BytesMut::new())));
-        self
+        Self { input_left: MAX_INPUT, splitter: Splitter::new(), scores: Scores::new() }
     }
 
     /// Lets no single line decide: a format is found once two of its records agree and it leads.
@@ -88,7 +71,7 @@ impl Detector {
     pub fn feed(&mut self, bytes: &[u8]) {
         let bytes = &bytes[..bytes.len().min(self.input_left)];
         let is_last = bytes.len() == self.input_left;
-        match bytes.chunks(CHUNK).try_for_each(|chunk| self.search(chunk, false)) {
+        match bytes.chunks(CHUNK).try_for_each(|chunk| self.search(chunk)) {
             ControlFlow::Break(()) => self.input_left = 0,
             ControlFlow::Continue(()) if is_last => self.finish(),
             ControlFlow::Continue(()) => self.input_left -= bytes.len(),
@@ -104,7 +87,7 @@ impl Detector {
 
     /// Takes the end of the stream, so that a last line without a newline counts, and less evidence will do.
     pub fn finish(&mut self) {
-        if self.wants_more() && self.search(&[], true).is_continue() {
+        if self.wants_more() {
             _ = self.splitter.finish(&mut |piece| self.scores.add(piece));
         }
         self.scores.break_tie();
@@ -128,15 +111,8 @@ impl Detector {
     }
 
     /// Breaks when the scores need no more.
-    fn search(&mut self, bytes: &[u8], eof: bool) -> ControlFlow<()> {
-        let mut search =
-            |bytes: &[u8]| self.splitter.feed(bytes, &mut |piece| self.scores.add(piece));
-        let Some((log, buffer)) = self.container_log.as_deref_mut() else { return search(bytes) };
-        buffer.extend_from_slice(bytes);
-        while let Some(piece) = log.next(buffer, eof) {
-            search(&piece.bytes)?;
-        }
-        ControlFlow::Continue(())
+    fn search(&mut self, bytes: &[u8]) -> ControlFlow<()> {
+        self.splitter.feed(bytes, &mut |piece| self.scores.add(piece))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::{Framing, Lines, Subject, free_form_members, leading_members};
-use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
+use guestwire_protocol::internal::{Framing, Lines, free_form_members, leading_members};
+use guestwire_protocol::{AnyRecord, Format, Record, Subject, WireForm};
 
 use super::sieve::Piece;
 use super::signature::SIGNATURES;

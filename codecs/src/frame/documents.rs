@@ -72,16 +72,6 @@ impl Scanner {
         matches!(self.state, State::BetweenFrames) && self.context == Context::default()
     }
 
-    /// Whether `bytes` starts with a plain line that changes nothing, which the caller may then take.
-    #[inline]
-    pub fn yields_line(&mut self, bytes: &[u8]) -> bool {
-        let is_plain = self.context == Context::default() && bytes.starts_with(b"{\"");
-        if is_plain && self.is_in_line() {
-            self.state = State::BetweenFrames;
-        }
-        is_plain && self.is_idle()
-    }
-
     /// Whether the frame at hand is known to be a plain line.
     pub fn is_in_line(&self) -> bool {
         matches!(self.state, State::InLine)

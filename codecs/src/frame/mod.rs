@@ -150,23 +150,9 @@ impl Framer {
         frame
     }
 
-    /// The first line of `bytes` without its ending, and its length with it, if it is whole and
-    /// within `limit`. It stays the current frame until [`advance`](Self::advance).
-    #[inline]
-    pub fn peek_line<'a>(&mut self, bytes: &'a [u8], limit: usize) -> Option<(&'a [u8], usize)> {
-        let is_between_lines = match &mut self.scanner {
-            Scanner::Documents(scanner) => self.dropped.is_none() && scanner.yields_line(bytes),
-            _ => true,
-        };
-        (is_between_lines && self.put_back.is_empty()).then_some(())?;
-        self.scanned = self.scanned.min(bytes.len());
-        let End { at, ending, .. } = lines::scan(bytes, &mut self.scanned, false)?;
-        (self.dropped.is_none() && at - ending <= limit).then(|| (&bytes[..at - ending], at))
-    }
-
     /// Goes on to the next frame, once the current one is taken.
     #[inline]
-    pub fn advance(&mut self) {
+    fn advance(&mut self) {
         (self.scanned, self.bom) = (0, None);
     }
 

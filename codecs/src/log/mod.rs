@@ -30,13 +30,11 @@ mod offsets;
 mod parse;
 mod piece;
 mod prefix;
-mod single;
 mod unwrapper;
 mod wrapper;
 
 pub use detect::WrapperDetector;
 pub use offsets::OffsetMap;
 pub use piece::{LogPipe, Piece};
-pub(crate) use single::SingleStream;
 pub use unwrapper::Unwrapper;
 pub use wrapper::Wrapper;

@@ -99,13 +99,8 @@ impl OffsetMap {
         item.length = end.saturating_sub(start.offset);
     }
 
-    /// Whether a piece has come that no item covers yet.
-    pub(super) fn has_open_item(&self) -> bool {
-        self.open.is_some()
-    }
-
     /// Forgets the pieces that end at `guest_end` or earlier, since no item is left to end in one.
-    pub(super) fn forget_up_to(&mut self, guest_end: u64) {
+    fn forget_up_to(&mut self, guest_end: u64) {
         while let Some(span) = self.spans.front().filter(|span| span.guest_end <= guest_end) {
             self.earlier_end = span.end;
             self.spans.pop_front();
@@ -123,9 +118,5 @@ impl OffsetMap {
             }
             _ => self.earlier_end,
         }
-    }
-
-    pub(super) fn pushed(&self) -> u64 {
-        self.pushed
     }
 }

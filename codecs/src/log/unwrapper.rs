@@ -98,8 +98,9 @@ impl Unwrapper {
         Self { stamps, ..self }
     }
 
-    /// What [`Decoder::with_container_log`](crate::Decoder::with_container_log) takes off.
-    pub(crate) fn for_container_log() -> Self {
+    /// An unwrapper for whichever of the prefixes of `docker logs --timestamps` and
+    /// `kubectl logs --prefix --timestamps` each line has.
+    pub fn for_container_log() -> Self {
         Self::new(Wrapper::Kubectl).with_stamps(Stamps::Mixed)
     }
 
@@ -118,7 +119,7 @@ impl Unwrapper {
         self.next(buffer, true)
     }
 
-    pub(crate) fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Piece> {
+    fn next(&mut self, buffer: &mut BytesMut, eof: bool) -> Option<Piece> {
         self.shrinker.note(buffer);
         let piece = match (self.state, self.wrapper) {
             (State::InFrame { left }, _) => self.frame_part(buffer, 0, left, eof),

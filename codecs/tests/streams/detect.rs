@@ -193,13 +193,6 @@ fn a_marker_tells_the_format_of_a_very_long_line() {
 }
 
 #[test]
-fn a_container_log_is_detected_only_as_such() {
-    let log = "2026-12-25T10:00:00Z {\"type\":\"turn_start\"}\n";
-    assert!(detect(Detector::new(), log).is_err());
-    assert_eq!(detect(Detector::new().with_container_log(true), log), Ok(Format::Pi));
-}
-
-#[test]
 fn of_two_formats_that_take_a_record_the_one_that_declares_its_members_wins() {
     let reply = r#"{"type":"assistant","message":{},"uuid":"u","sessionId":"s"}"#;
     assert_eq!(detect_live(format!("{reply}\n")), Some(Format::ClaudeSession));

@@ -63,12 +63,6 @@ fn files_with_a_bom_and_no_final_newline_can_be_joined() {
 }
 
 #[test]
-fn a_container_log_can_have_a_bom_ahead_of_any_prefix() {
-    let input = format!("\u{FEFF}2026-12-25T10:00:00Z {START}\n").repeat(2);
-    check(Decoder::new(Pi).with_container_log(true), input, &["record turn_start"; 2]);
-}
-
-#[test]
 fn a_bom_alone_is_blank_and_a_part_of_one_is_text() {
     check(Pi, "\u{FEFF}", &["blank"]);
     check(Pi, b"\xEF\xBB", &["text \u{FFFD}"]);

@@ -1,7 +1,6 @@
 //! Bytes to items and back: the framing rules, the adapters and every recording.
 
 mod built;
-mod container;
 mod detect;
 mod documents;
 mod faults;

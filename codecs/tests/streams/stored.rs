@@ -36,7 +36,6 @@ fn error(item: Value) -> String {
 fn every_item_of_every_golden_case_comes_back_equal() {
     for case in guestwire_fixtures::cases() {
         let decoder = Decoder::new(case.format.parse::<Format>().unwrap())
-            .with_container_log(case.options.container_log)
             .with_max_bytes(case.options.max_bytes.unwrap_or(usize::MAX));
         for item in decoder.decode_all(&case.input) {
             assert_comes_back(&item);

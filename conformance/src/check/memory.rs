@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use guestwire_host::internal::{Key, Recent};
+use guestwire_host::recent::{Key, Recent};
 
 use crate::check::finding::Report;
 use crate::check::rule::Rule;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use guestwire_codecs::{Control, Item, ItemKind};
-use guestwire_host::internal::Key;
+use guestwire_host::recent::Key;
 use guestwire_host::{Activity, ActivityKind, Cause, Outcome, RunId, Status, Tracker};
 use guestwire_protocol::{AnyRecord, Format};
 
@@ -20,11 +20,7 @@ pub struct Runs {
 
 impl Runs {
     pub fn new(format: Format) -> Self {
-        Self {
-            tracker: Tracker::overlapping(format),
-            open: OpenRuns::default(),
-            has_records: false,
-        }
+        Self { tracker: Tracker::new(format), open: OpenRuns::default(), has_records: false }
     }
 
     /// Whether anything has come that is meant as a record, be it torn or a closing frame.

@@ -6,7 +6,7 @@ mod names;
 mod nested;
 mod writer;
 
-use guestwire_host::internal::{activity_shape, outcome_shape};
+use guestwire_host::schema::{activity_shape, outcome_shape};
 use guestwire_protocol::Format;
 use serde_json::Value;
 

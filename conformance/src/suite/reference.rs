@@ -2,8 +2,8 @@
 
 use std::error::Error;
 
-use bytes::BytesMut;
 use guestwire_codecs::Decoder;
+use guestwire_host::{Follower, Pipe, Update};
 use guestwire_protocol::Format;
 
 use super::{Implementation, Options};
@@ -30,17 +30,18 @@ impl Implementation for Reference {
         options: &Options,
         input: &[u8],
     ) -> Result<String, Box<dyn Error + Send + Sync>> {
-        let mut decoder = Decoder::new(format).with_container_log(options.container_log);
+        let mut decoder = Decoder::new(format);
         if let Some(max_bytes) = options.max_bytes {
             decoder = decoder.with_max_bytes(max_bytes);
         }
         if let Some(recover) = options.recover {
             decoder = decoder.with_recovery(recover);
         }
-        let whole = decode_in_chunks(decoder.clone(), input, &[usize::MAX]);
+        let follower = Follower::new(decoder).with_container_log(options.container_log);
+        let whole = decode_in_chunks(follower.clone(), input, &[usize::MAX]);
         match CHUNKINGS
             .iter()
-            .find(|sizes| decode_in_chunks(decoder.clone(), input, sizes) != whole)
+            .find(|sizes| decode_in_chunks(follower.clone(), input, sizes) != whole)
         {
             Some(sizes) => {
                 Err(format!("reads of {sizes:?} bytes give other items than one read").into())
@@ -54,17 +55,25 @@ impl Implementation for Reference {
     }
 }
 
-fn decode_in_chunks(mut decoder: Decoder<Format>, mut input: &[u8], sizes: &[usize]) -> String {
-    let (mut buffer, mut items) = (BytesMut::new(), Vec::new());
+fn decode_in_chunks(mut follower: Follower, mut input: &[u8], sizes: &[usize]) -> String {
+    let mut items = String::new();
     for &size in sizes.iter().cycle() {
         let (chunk, rest) = input.split_at(size.min(input.len()));
-        buffer.extend_from_slice(chunk);
-        items.extend(std::iter::from_fn(|| decoder.decode(&mut buffer)));
+        // Only a follower that detects its format can fail.
+        _ = if chunk.is_empty() {
+            follower.finish(None)
+        } else {
+            follower.feed(Pipe::Stdout, chunk)
+        };
+        for update in follower.updates() {
+            if let Update::Item(_, item) = update {
+                items.extend([&item.to_json(), "\n"]);
+            }
+        }
         input = rest;
-        if input.is_empty() {
+        if chunk.is_empty() {
             break;
         }
     }
-    items.extend(std::iter::from_fn(|| decoder.decode_eof(&mut buffer)));
-    items.iter().map(|item| item.to_json() + "\n").collect()
+    items
 }

@@ -24,10 +24,8 @@ mod translate;
 #[cfg(feature = "ag-ui")]
 pub use ag_ui::{AgUi, AgUiFrame};
 #[cfg(feature = "otlp")]
-pub use otlp::{Otlp, OtlpRequest};
-// For the command, which sends the requests.
-#[cfg(feature = "otlp")]
-#[doc(hidden)]
 pub use otlp::OtlpRejection;
+#[cfg(feature = "otlp")]
+pub use otlp::{Otlp, OtlpRequest};
 #[cfg(feature = "translate")]
 pub use translate::{PiToAgentctl, PiToAlineo, ToAgentctl};

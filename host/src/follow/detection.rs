@@ -1,88 +1,40 @@
-//! Holding a guest's output until its format is known.
+//! Finding the first format of a guest's two pipes.
 
-use std::fmt;
-use std::sync::Arc;
-
-use guestwire_codecs::{Decoder, Detector, Undetected};
+use guestwire_codecs::{Detector, Undetected};
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::Stderr;
 
-use super::pipe::{Flow, ItemPipe, PerPipe};
-use super::pipeline::Pipeline;
-use crate::model::{Pipe, Stop};
-use crate::runs::{ExitContext, HostEvent, Source};
+use crate::model::{PerPipe, Pipe};
 
-#[derive(Clone)]
-pub struct Detection {
-    pipes: PerPipe<ItemPipe>,
-    detectors: PerPipe<Detector>,
-    decoder: Arc<dyn Fn(Format) -> Decoder<Format> + Send + Sync>,
-    /// What the host has said so far, for the engine to come.
-    pub source: Source,
-    pub context: ExitContext,
-    pub stop: Option<Stop>,
-}
+#[derive(Debug, Clone)]
+pub struct Detection(PerPipe<Detector>);
 
 impl Detection {
-    pub fn new(
-        detector: Detector,
-        decoder: impl Fn(Format) -> Decoder<Format> + Send + Sync + 'static,
-    ) -> Self {
-        Self {
-            pipes: PerPipe::default(),
-            detectors: PerPipe { stdout: detector.clone(), stderr: detector },
-            decoder: Arc::new(decoder),
-            source: Source::Log,
-            context: ExitContext::default(),
-            stop: None,
-        }
-    }
-
-    pub fn decoder(&self, format: Format) -> Decoder<Format> {
-        (self.decoder)(format)
+    /// It waits for a second record, so that one stray line does not decide.
+    pub fn new(detector: Detector) -> Self {
+        let detector = detector.with_second_record(true);
+        Self(PerPipe { stdout: detector.clone(), stderr: detector })
     }
 
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) {
-        if self.needs().is_some() {
-            self.detectors.get_mut(pipe).feed(bytes);
-            self.pipes.get_mut(pipe).feed(bytes);
-        }
+        self.0.get_mut(pipe).feed(bytes);
     }
 
-    pub fn end(&mut self, pipe: Pipe, flow: Flow) {
-        self.detectors.get_mut(pipe).finish();
-        self.pipes.get_mut(pipe).end(flow);
+    pub fn pause(&mut self) {
+        self.0.stdout.pause();
+        self.0.stderr.pause();
     }
 
-    /// A workflow that was killed has records only on stderr, so that is asked first.
-    pub fn needs(&self) -> Option<Pipe> {
-        let wants_stderr = self.source == Source::Process && self.detectors.stderr.wants_more();
-        let stdout = self.detectors.stdout.wants_more().then_some(Pipe::Stdout);
-        wants_stderr.then_some(Pipe::Stderr).or(stdout)
+    pub fn close(&mut self, pipe: Pipe) {
+        self.0.get_mut(pipe).finish();
     }
 
-    /// Hands all that it holds to a pipeline, once the format is known.
-    pub fn decide(&mut self) -> Result<Option<Pipeline>, Undetected> {
-        let has_records_there = |format: &Format| format.stderr() == Stderr::Records;
-        let on_stderr = self.detectors.stderr.format().ok().filter(has_records_there);
-        let format = match on_stderr.map_or_else(|| self.detectors.stdout.format(), Ok) {
-            Ok(format) => format,
-            Err(_) if self.needs().is_some() => return Ok(None),
-            Err(undetected) => return Err(undetected),
-        };
-        let mut pipeline =
-            Pipeline::with_pipes((self.decoder)(format), std::mem::take(&mut self.pipes));
-        pipeline.set_source(self.source);
-        *pipeline.engine.context() = std::mem::take(&mut self.context);
-        if let Some(stop) = self.stop {
-            pipeline.engine.handle(HostEvent::Stop(stop));
-        }
-        Ok(Some(pipeline))
+    pub fn wants_more(&self, pipe: Pipe) -> bool {
+        self.0.get(pipe).wants_more()
     }
-}
 
-impl fmt::Debug for Detection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Detection").field("pipes", &self.pipes).finish_non_exhaustive()
+    /// A workflow that was killed has records only on stderr, so that pipe is asked first.
+    pub fn format(&self) -> Result<Format, Undetected> {
+        let on_stderr = self.0.stderr.format().ok().filter(|format| format.has_records_on_stderr());
+        on_stderr.map_or_else(|| self.0.stdout.format(), Ok)
     }
 }

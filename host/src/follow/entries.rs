@@ -3,12 +3,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::model::{Activity, ActivityKind, Outcome, RunId, RunResult};
+use crate::model::{ActivityKind, Outcome, RunId, RunResult, Update};
 
 /// About how much can wait behind a run that is still open. Past it, entries go ahead of that run.
 const MAX_WAITING_BYTES: usize = 16 << 20;
 
-#[doc(hidden)]
+/// One outcome for each run, in the order of the runs' starts: the entries of `guestwire summary`.
+///
+/// The last run's entry is the one of [`Update::Finished`], which has the exit and whatever followed
+/// the run. If about 16 MiB of entries wait behind a run that is still open, they go ahead of it.
+///
+/// ```
+/// use guestwire_host::{Entries, Follower, Pipe};
+///
+/// let (mut follower, mut entries) = (Follower::detecting(), Entries::new());
+/// follower.feed(Pipe::Stdout, b"{\"type\":\"agent_start\"}\n")?;
+/// follower.finish(None)?;
+/// for update in follower.updates() {
+///     entries.add(&update);
+///     while let Some((run, outcome)) = entries.next_due() {
+///         println!("run {}: {}", run.get(), outcome.status);
+///     }
+/// }
+/// # Ok::<(), guestwire_host::codecs::Undetected>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Entries {
     open: BTreeSet<RunId>,
@@ -19,9 +37,19 @@ pub struct Entries {
 }
 
 impl Entries {
-    /// Gives whether `activity` can have made an entry due.
+    /// Entries of a stream that has not begun.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes the stream's next update.
     #[inline]
-    pub fn add(&mut self, activity: &Activity) -> bool {
+    pub fn add(&mut self, update: &Update) {
+        let activity = match update {
+            Update::Activity(activity) => activity,
+            Update::Finished(outcome) => return self.finish(outcome),
+            Update::Item(..) => return,
+        };
         match (&activity.kind, activity.run) {
             (ActivityKind::RunStart { .. }, Some(run)) => {
                 self.open.insert(run);
@@ -32,23 +60,23 @@ impl Entries {
                 self.waiting_bytes += size(outcome);
                 self.ended.insert(run, Arc::clone(outcome));
             }
-            _ => return false,
+            _ => {}
         }
-        true
     }
 
-    /// Takes the last run's final outcome, after which every entry is due.
-    pub fn finish(&mut self, outcome: Arc<Outcome>) {
+    fn finish(&mut self, outcome: &Arc<Outcome>) {
         if let Some(held) = self.last.take().and_then(|last| self.ended.get_mut(&last)) {
-            *held = outcome;
+            *held = Arc::clone(outcome);
         }
     }
 
+    /// Whether no entry waits.
     pub fn is_empty(&self) -> bool {
         self.ended.is_empty()
     }
 
     /// The next entry, if its turn has come.
+    #[inline]
     pub fn next_due(&mut self) -> Option<(RunId, Arc<Outcome>)> {
         let first = *self.ended.first_key_value()?.0;
         let is_in_order = self.open.first().is_none_or(|open| first < *open);
@@ -57,7 +85,7 @@ impl Entries {
         is_due.then(|| self.next_concluded())?
     }
 
-    /// The next entry that there is, for when the input pauses.
+    /// The next entry, due or not, for when a live input pauses.
     pub fn next_concluded(&mut self) -> Option<(RunId, Arc<Outcome>)> {
         let (run, outcome) = self.ended.pop_first()?;
         self.waiting_bytes = self.waiting_bytes.saturating_sub(size(&outcome));

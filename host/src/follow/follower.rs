@@ -1,23 +1,24 @@
-//! Bytes of either pipe in, updates out.
+//! Bytes of either pipe in, updates out. An item is judged only when its update is taken.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
+use std::sync::Arc;
 
-use guestwire_codecs::log::Piece;
+use guestwire_codecs::log::{Piece, Unwrapper};
 use guestwire_codecs::{Decoder, Detector, Undetected};
 use guestwire_protocol::{Format, WireFormat};
 
-use super::detection::Detection;
-use super::pipe::Flow;
-use super::pipeline::Pipeline;
-use crate::model::{Activity, Exit, ExitFile, Pipe, Stop, ThymePhase, Update};
-use crate::runs::{Detail, ExitContext, HostEvent, Source};
+use super::format_choice::FormatChoice;
+use super::intervention::Intervention;
+use super::other_format::Foreign;
+use super::pipe::{Flow, ItemPipe, make_plain};
+use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, ThymePhase, Update};
+use crate::runs::{Detail, Engine, HostEvent, Role, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
 ///
-/// It does no I/O and reads no clock. [`feed`](Self::feed) it bytes as they come, and after each
-/// call take [`next_update`](Self::next_update) until that gives `None`. Do the same after
-/// [`finish`](Self::finish). Its memory then does not grow with the stream.
+/// It does no I/O and reads no clock. Set its options first. Then [`feed`](Self::feed) it bytes as
+/// they come, and after each call take [`next_update`](Self::next_update) until that gives `None`.
+/// Do the same after [`finish`](Self::finish). Its memory then does not grow with the stream.
 ///
 /// ```
 /// use guestwire_host::{ActivityKind, Exit, Follower, Pipe, Status, Update};
@@ -40,21 +41,39 @@ use crate::runs::{Detail, ExitContext, HostEvent, Source};
 /// Where records name their run, runs can overlap, and [`Activity::run`](crate::Activity::run) tells
 /// them apart. A run that 4,096 others have come after is given up as `incomplete`, with a warning.
 #[derive(Debug, Clone)]
-pub struct Follower(Reading);
+pub struct Follower {
+    pub(crate) pipes: PerPipe<ItemPipe>,
+    pub(crate) engine: Engine,
+    pub(crate) intervention: Intervention,
+    choice: FormatChoice,
+    progress: Progress,
+}
 
 #[derive(Debug, Clone)]
-enum Reading {
-    Detecting(Box<Detection>),
-    Following(Box<Pipeline>),
+enum Progress {
+    Running,
+    /// The guest is gone, and items may be left.
+    Exited(Option<Exit>),
+    /// Activities may be left, ahead of this outcome.
+    Concluded(Arc<Outcome>),
+    Finished,
 }
 
 impl Follower {
-    /// A follower for a format, or for a [`Decoder`] that has options set.
+    /// A follower for a format, or for a [`Decoder`] that has options set. The start of another
+    /// format's run gives a warning.
     pub fn new<F: WireFormat>(decoder: impl Into<Decoder<F>>) -> Self {
-        Self(Reading::Following(Box::new(Pipeline::new(decoder.into().into_any()))))
+        let decoder = decoder.into().into_any();
+        let format = decoder.format();
+        let mut follower = Self::with_choice(FormatChoice::named(decoder));
+        follower.begin(Some(format));
+        follower
     }
 
-    /// A follower that finds the format from the first records. It gives no update until then.
+    /// A follower that finds each run's format from its records.
+    ///
+    /// It gives no update until two records agree on the first format. So that a live guest's first
+    /// record need not wait for its second, call [`pause`](Self::pause).
     pub fn detecting() -> Self {
         Self::detecting_with(Detector::new(), Decoder::new)
     }
@@ -64,34 +83,77 @@ impl Follower {
         detector: Detector,
         decoder: impl Fn(Format) -> Decoder<Format> + Send + Sync + 'static,
     ) -> Self {
-        Self(Reading::Detecting(Box::new(Detection::new(detector, decoder))))
+        Self::with_choice(FormatChoice::detecting(detector, decoder))
+    }
+
+    fn with_choice(choice: FormatChoice) -> Self {
+        Self {
+            pipes: PerPipe::default(),
+            engine: Engine::new(None),
+            intervention: Intervention::default(),
+            choice,
+            progress: Progress::Running,
+        }
     }
 
     /// Says that it gets both pipes of one process. A workflow then needs its result to succeed,
     /// where a single log can make do with the terminal event.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
-        let source = if both_pipes { Source::Process } else { Source::Log };
-        match &mut self.0 {
-            Reading::Detecting(detection) => detection.source = source,
-            Reading::Following(pipeline) => pipeline.set_source(source),
-        }
+        self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
         self
     }
 
     /// Says what a Thyme task was started for. Other formats ignore it.
     #[must_use]
     pub fn with_thyme_phase(mut self, phase: ThymePhase) -> Self {
-        self.context().thyme_phase = phase;
+        self.engine.context().thyme_phase = phase;
         self
     }
 
-    /// The format that it follows. `None` until that is detected.
-    pub fn format(&self) -> Option<Format> {
-        match &self.0 {
-            Reading::Detecting(_) => None,
-            Reading::Following(pipeline) => Some(pipeline.engine.format()),
+    /// Lets it leave out what you will not look at, which saves time.
+    #[must_use]
+    pub fn with_detail(mut self, detail: Detail) -> Self {
+        self.engine.set_detail(detail);
+        if let Some(format) = self.format() {
+            self.begin(Some(format));
         }
+        self
+    }
+
+    /// Judges a [recording](crate::ExitFile) as its guest was judged: with its exit, and with what
+    /// its host did. A recording that has no record is then a run that did not succeed.
+    #[must_use]
+    pub fn with_exit_file(mut self, exit_file: ExitFile) -> Self {
+        self.intervention.replay(exit_file, &mut self.engine);
+        self
+    }
+
+    /// Removes what `docker logs --timestamps` and `kubectl logs --prefix --timestamps` add, and
+    /// reads all pods' lines as one stream. A [`LogFollower`](crate::LogFollower) keeps them apart,
+    /// and knows more wrappers.
+    #[must_use]
+    pub fn with_container_log(mut self, is_container_log: bool) -> Self {
+        let unwrapper = is_container_log.then(Unwrapper::for_container_log);
+        self.pipes.stdout.set_unwrapper(unwrapper.clone());
+        self.pipes.stderr.set_unwrapper(unwrapper);
+        self
+    }
+
+    /// The format of the update that was taken last. `None` until one is detected.
+    #[inline]
+    pub fn format(&self) -> Option<Format> {
+        self.engine.format()
+    }
+
+    /// Whether it has judged a record of a known type, or what is left of a record.
+    pub fn has_records(&self) -> bool {
+        self.engine.has_records()
+    }
+
+    /// Whether it holds output back because it is not sure of the format.
+    pub fn is_detecting(&self) -> bool {
+        self.choice.holds_output_back()
     }
 
     /// Takes the next bytes of a pipe. A file, a log or an HTTP body counts as stdout.
@@ -100,11 +162,23 @@ impl Follower {
     ///
     /// If it is to detect the format, and has given up. It then gives no updates.
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) -> Result<(), Undetected> {
-        match &mut self.0 {
-            Reading::Detecting(detection) => detection.feed(pipe, bytes),
-            Reading::Following(pipeline) => pipeline.feed(pipe, bytes),
-        }
-        self.decide()
+        self.detect()?;
+        self.pipes.get_mut(pipe).feed(bytes);
+        self.detect()
+    }
+
+    /// Says that a live guest has gone quiet, so that one record must do to tell its format.
+    pub fn pause(&mut self) {
+        self.choice.pause();
+        // A pause never makes the detection give up.
+        _ = self.detect();
+    }
+
+    /// Says that a live guest has nothing more to write for now. A run that has had its ending then
+    /// gets its outcome, which otherwise waits for the next run or the end of the input. What still
+    /// comes for that run is a new run.
+    pub fn idle(&mut self) {
+        self.engine.handle(HostEvent::Idle);
     }
 
     /// Takes the end of a pipe, so that a last line without a newline counts.
@@ -113,8 +187,7 @@ impl Follower {
     ///
     /// As [`feed`](Self::feed).
     pub fn close(&mut self, pipe: Pipe) -> Result<(), Undetected> {
-        self.end(pipe, Flow::Closed);
-        self.decide()
+        self.end(pipe, Flow::Closed)
     }
 
     /// Takes an error in place of a pipe's end. That is no ending, so a run without a final one cannot succeed.
@@ -123,68 +196,17 @@ impl Follower {
     ///
     /// As [`feed`](Self::feed).
     pub fn fail(&mut self, pipe: Pipe, error: impl Display) -> Result<(), Undetected> {
-        self.end(pipe, Flow::Broken(error.to_string()));
-        self.decide()
+        self.end(pipe, Flow::Broken(error.to_string()))
     }
 
     /// Says that the host is stopping the guest. That decides each run whose final ending has not been taken.
     pub fn stop(&mut self, stop: Stop) {
-        match &mut self.0 {
-            Reading::Detecting(detection) => detection.stop = detection.stop.or(Some(stop)),
-            Reading::Following(pipeline) => pipeline.engine.handle(HostEvent::Stop(stop)),
-        }
-    }
-
-    /// Says that a live guest has gone quiet. A run that has had its ending then gets its outcome now,
-    /// rather than when another begins or the input ends. What still comes for it is a new run.
-    #[doc(hidden)]
-    pub fn idle(&mut self) {
-        if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.engine.handle(HostEvent::Idle);
-        }
-    }
-
-    /// Lets it leave out what the host will not look at. Call it when the format is known.
-    #[doc(hidden)]
-    pub fn set_detail(&mut self, detail: Detail) {
-        if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.set_detail(detail);
-        }
-    }
-
-    /// Judges the first records that it holds, if their items are left out. Their activities wait to be taken.
-    #[doc(hidden)]
-    pub fn work_ahead(&mut self) {
-        if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.pass_records();
-        }
-    }
-
-    /// The activities that [`next_update`](Self::next_update) would give next. To take them from
-    /// here spares moving each through an [`Update`].
-    #[doc(hidden)]
-    #[inline]
-    pub fn waiting_activities(&mut self) -> Option<&mut VecDeque<Activity>> {
-        let Reading::Following(pipeline) = &mut self.0 else { return None };
-        Some(pipeline.engine.activities())
-    }
-
-    /// Does to a recording what its host did to the guest. Call it when the format is known, ahead of any update.
-    #[doc(hidden)]
-    pub fn replay(&mut self, ending: ExitFile) {
-        if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.engine.set_budget(ending.budget);
-            pipeline.intervention.stop = ending.stop;
-            pipeline.intervention.gap = ending.gap;
-        }
-        if let Some(phase) = ending.thyme_phase {
-            self.context().thyme_phase = phase;
-        }
+        self.engine.handle(HostEvent::Stop(stop));
     }
 
     /// Takes the file that a Thyme task wrote its storage to, just ahead of [`finish`](Self::finish).
     pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
-        self.context().thyme_storage = Some(json.into());
+        self.engine.context().thyme_storage = Some(json.into());
     }
 
     /// Ends both pipes. The exit belongs to the run that began last.
@@ -193,33 +215,44 @@ impl Follower {
     ///
     /// As [`feed`](Self::feed).
     pub fn finish(&mut self, exit: Option<Exit>) -> Result<(), Undetected> {
-        self.end(Pipe::Stdout, Flow::Closed);
-        self.end(Pipe::Stderr, Flow::Closed);
-        self.decide()?;
-        if let Reading::Following(pipeline) = &mut self.0 {
-            pipeline.finish(exit);
+        self.pipes.stderr.end(Flow::Closed);
+        self.close(Pipe::Stdout)?;
+        if let Progress::Running = self.progress {
+            self.progress = Progress::Exited(exit.or(self.intervention.recorded_exit()));
         }
         Ok(())
     }
 
-    /// An open pipe that has no item waiting.
+    /// The open pipe whose next bytes it needs ahead of the next update.
     ///
     /// When both pipes are files, feed this one ahead of each [`next_update`](Self::next_update).
     /// The updates then come in the same order however the files are read.
     #[inline]
     pub fn needs(&mut self) -> Option<Pipe> {
-        match &mut self.0 {
-            Reading::Detecting(detection) => detection.needs(),
-            Reading::Following(pipeline) => pipeline.needs(),
+        if self.choice.lacks_first_format() {
+            return self.choice.needs(&self.engine);
+        }
+        let is_starved = |pipe: &mut ItemPipe| pipe.is_open() && pipe.peek().is_none();
+        if !self.engine.activities().is_empty() {
+            None
+        } else if is_starved(&mut self.pipes.stdout) {
+            Some(Pipe::Stdout)
+        } else if self.has_both_pipes() && is_starved(&mut self.pipes.stderr) {
+            Some(Pipe::Stderr)
+        } else {
+            self.choice.look_ahead(&mut self.pipes, &mut self.engine)
         }
     }
 
     /// The next update. `None` means that more bytes are needed, or that [`Update::Finished`] has come.
     #[inline]
     pub fn next_update(&mut self) -> Option<Update> {
-        match &mut self.0 {
-            Reading::Detecting(_) => None,
-            Reading::Following(pipeline) => pipeline.next_update(),
+        loop {
+            match self.step() {
+                Step::Update(update) => return Some(update),
+                Step::Silent => {}
+                Step::Stuck => return None,
+            }
         }
     }
 
@@ -228,49 +261,131 @@ impl Follower {
         std::iter::from_fn(|| self.next_update())
     }
 
-    /// A follower with the same options, for one source of a wrapped log.
-    pub(super) fn for_source(&self, format: Format) -> Self {
-        let decoder = match &self.0 {
-            Reading::Detecting(detection) => detection.decoder(format),
-            Reading::Following(pipeline) => {
-                pipeline.pipes.stdout.decoder.clone().unwrap_or_else(|| Decoder::new(format))
+    /// The next update of two files, which is none while it [`needs`](Self::needs) either.
+    #[inline]
+    pub(super) fn next_update_in_order(&mut self) -> Option<Update> {
+        while self.needs().is_none() {
+            match self.step() {
+                Step::Update(update) => return Some(update),
+                Step::Silent => {}
+                Step::Stuck => break,
             }
-        };
-        let mut follower = Self::new::<Format>(decoder.with_container_log(false));
-        follower.context().thyme_phase = self.clone().context().thyme_phase;
-        follower
+        }
+        None
+    }
+
+    /// Stops detecting the first format. Without one, output is text until a record shows a format.
+    pub(crate) fn begin(&mut self, format: Option<Format>) {
+        self.choice.begin(format, &mut self.pipes, &mut self.engine);
+    }
+
+    #[inline]
+    pub(super) fn has_both_pipes(&self) -> bool {
+        self.engine.source() == Source::Process
+    }
+
+    /// The pipe that the next item comes from.
+    #[inline]
+    pub(crate) fn next_pipe(&mut self) -> Option<Pipe> {
+        let PerPipe { stdout, stderr } = &mut self.pipes;
+        self.engine.next_pipe(stdout.peek(), stderr.peek())
     }
 
     pub(super) fn feed_piece(&mut self, pipe: Pipe, piece: &Piece) {
-        if let Reading::Following(pipeline) = &mut self.0 {
-            if piece.is_omitted {
-                let error = format!("journalctl left out line {}; run it with --all", piece.line);
-                pipeline.engine.handle(HostEvent::ReadError(error));
+        if piece.is_omitted {
+            let error = format!("journalctl left out line {}; run it with --all", piece.line);
+            self.engine.handle(HostEvent::ReadError(error));
+        }
+        self.pipes.get_mut(pipe).feed_piece(piece);
+    }
+
+    pub(super) fn end(&mut self, pipe: Pipe, flow: Flow) -> Result<(), Undetected> {
+        self.pipes.get_mut(pipe).end(flow);
+        self.detect()
+    }
+
+    fn detect(&mut self) -> Result<(), Undetected> {
+        match self.choice.detect(&mut self.pipes, &mut self.engine) {
+            // A guest was started, so it must get a verdict.
+            Err(tie) if self.intervention.is_replay() => {
+                self.begin(tie.candidates().first().copied())
             }
-            pipeline.pipes.get_mut(pipe).feed_piece(piece);
-        }
-    }
-
-    fn end(&mut self, pipe: Pipe, flow: Flow) {
-        match &mut self.0 {
-            Reading::Detecting(detection) => detection.end(pipe, flow),
-            Reading::Following(pipeline) => pipeline.pipes.get_mut(pipe).end(flow),
-        }
-    }
-
-    fn decide(&mut self) -> Result<(), Undetected> {
-        if let Reading::Detecting(detection) = &mut self.0
-            && let Some(pipeline) = detection.decide()?
-        {
-            self.0 = Reading::Following(Box::new(pipeline));
+            result => result?,
         }
         Ok(())
     }
 
-    fn context(&mut self) -> &mut ExitContext {
-        match &mut self.0 {
-            Reading::Detecting(detection) => &mut detection.context,
-            Reading::Following(pipeline) => pipeline.engine.context(),
+    #[inline]
+    fn step(&mut self) -> Step {
+        if let Some(activity) = self.engine.activities().pop_front() {
+            return Step::Update(Update::Activity(activity));
         }
+        if self.choice.lacks_first_format() {
+            return Step::Stuck;
+        }
+        self.intervention.before_item(&mut self.pipes, &mut self.engine);
+        if self.choice.look_ahead(&mut self.pipes, &mut self.engine).is_some() {
+            return Step::Stuck;
+        }
+        // The runs of the last format end ahead of the next format's first item.
+        if !self.engine.activities().is_empty() {
+            return Step::Silent;
+        }
+        let Some(pipe) = self.next_pipe() else { return self.step_without_item() };
+        let Some(mut item) = self.pipes.get_mut(pipe).take() else { return Step::Stuck };
+        if self.format().is_none() {
+            make_plain(&mut item);
+        }
+        self.engine.push(pipe, &item);
+        if pipe == Pipe::Stdout
+            && let Some(Foreign { format, role: Role::Start | Role::WholeRun }) =
+                Foreign::find(&item, self.format())
+        {
+            self.engine.warn_of_other_format(format);
+        }
+        if self.engine.detail() != Detail::All {
+            return Step::Silent;
+        }
+        if pipe == Pipe::Stderr && !self.engine.has_records_on_stderr() {
+            make_plain(&mut item);
+        }
+        Step::Update(Update::Item(pipe, item))
     }
+
+    /// Tells the engine how the input ended, if it has.
+    fn step_without_item(&mut self) -> Step {
+        if let Some(error) = self.pipes.stdout.take_error() {
+            self.engine.handle(HostEvent::ReadError(error));
+        } else if let Some(error) = self.pipes.stderr.take_error() {
+            self.engine.handle(match self.engine.has_records_on_stderr() {
+                true => HostEvent::ReadError(error),
+                false => {
+                    HostEvent::Warning(format!("stderr could not be read to its end: {error}"))
+                }
+            });
+        } else {
+            match &self.progress {
+                Progress::Running | Progress::Finished => return Step::Stuck,
+                Progress::Exited(exit) => {
+                    self.intervention.before_exit(&mut self.engine);
+                    self.progress = Progress::Concluded(self.engine.finish(*exit));
+                }
+                Progress::Concluded(outcome) => {
+                    let finished = Update::Finished(Arc::clone(outcome));
+                    self.progress = Progress::Finished;
+                    return Step::Update(finished);
+                }
+            }
+        }
+        Step::Silent
+    }
+}
+
+#[expect(clippy::large_enum_variant, reason = "most steps give an update")]
+enum Step {
+    Update(Update),
+    /// Something was done that the host is not told of.
+    Silent,
+    /// Nothing can be done without more input.
+    Stuck,
 }

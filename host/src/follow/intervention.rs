@@ -2,27 +2,43 @@
 //!
 //! Supervision and the replay of a recording both go through it, and so agree.
 
-use guestwire_protocol::internal::Stderr;
-
-use super::pipe::{ItemPipe, PerPipe};
-use crate::model::{Gap, Stop, StopPoint};
+use super::pipe::ItemPipe;
+use crate::model::{Exit, ExitFile, Gap, PerPipe, Stop, StopPoint};
 use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 #[derive(Debug, Clone, Default)]
 pub struct Intervention {
     /// It waits for the items that were read before it.
     pub stop: Option<StopPoint>,
-    pub gap: Option<Gap>,
+    /// How the guest ended, if its output is a recording.
+    pub recorded: Option<ExitFile>,
     /// Whether a time limit was reached while the guest waited for its next run.
     owes_run: bool,
 }
 
 impl Intervention {
+    /// Does to a recording what its host did to the guest.
+    pub fn replay(&mut self, recorded: ExitFile, engine: &mut Engine) {
+        engine.set_budget(recorded.budget);
+        if let Some(phase) = recorded.thyme_phase {
+            engine.context().thyme_phase = phase;
+        }
+        (self.stop, self.recorded) = (recorded.stop, Some(recorded));
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.recorded.is_some()
+    }
+
+    pub fn recorded_exit(&self) -> Option<Exit> {
+        self.recorded?.exit
+    }
+
     /// Tells the engine of the stop, once all that came before it has been taken.
     #[inline]
     pub fn before_item(&mut self, pipes: &mut PerPipe<ItemPipe>, engine: &mut Engine) {
         let Some(point) = self.stop else { return };
-        let has_records_on_stderr = engine.format().stderr() == Stderr::Records;
+        let has_records_on_stderr = engine.has_records_on_stderr();
         if has_item_within(&mut pipes.stdout, point.stdout_bytes)
             || (has_records_on_stderr && has_item_within(&mut pipes.stderr, point.stderr_bytes))
         {
@@ -44,7 +60,11 @@ impl Intervention {
         if self.owes_run {
             engine.handle(HostEvent::RunWasDue);
         }
-        let error = match self.gap {
+        let Some(recorded) = self.recorded else { return };
+        if recorded.was_stopped {
+            engine.handle(HostEvent::Stop(Stop::Cancel));
+        }
+        let error = match recorded.gap {
             Some(Gap::ReadError) => "it broke off while it was recorded",
             Some(Gap::Unfinished) => "the recording is unfinished",
             None => return,
@@ -57,6 +77,6 @@ impl Intervention {
 fn has_item_within(pipe: &mut ItemPipe, bytes: u64) -> bool {
     match pipe.next_end() {
         Some(end) => end <= bytes,
-        None => pipe.is_open() && pipe.fed() < bytes,
+        None => pipe.is_open() && pipe.received() < bytes,
     }
 }

@@ -1,19 +1,19 @@
-//! From a guest's bytes, or its items, to activities and outcomes. No I/O, and no clock.
+//! From a guest's bytes, or its items, to activities and outcomes. Only `reader` does I/O.
 
 mod detection;
 mod entries;
 mod follower;
-mod following;
+mod format_choice;
 mod intervention;
 mod log;
+mod other_format;
 mod pipe;
-mod pipeline;
+mod reader;
 mod tracker;
 
 pub use entries::Entries;
 pub use follower::Follower;
-pub use following::{Following, Step};
 pub use log::{LogFollower, LogSource};
-pub use pipe::{Flow, PerPipe};
-pub use pipeline::Pipeline;
+pub use pipe::Flow;
+pub use reader::{LogReader, ReadError};
 pub use tracker::Tracker;

@@ -1,41 +1,27 @@
 //! One pipe's bytes, until they are taken as items.
 
-use bytes::{Buf, BytesMut};
-use guestwire_codecs::log::{OffsetMap, Piece};
+use bytes::BytesMut;
+use guestwire_codecs::log::{OffsetMap, Piece, Unwrapper};
 use guestwire_codecs::{Control, Decoder, Item, ItemKind};
 use guestwire_protocol::{AnyRecord, Format};
 
-use crate::model::Pipe;
-
-/// Something for each of a guest's two pipes.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct PerPipe<T> {
-    pub stdout: T,
-    pub stderr: T,
-}
-
-impl<T> PerPipe<T> {
-    #[inline]
-    pub fn get_mut(&mut self, pipe: Pipe) -> &mut T {
-        match pipe {
-            Pipe::Stdout => &mut self.stdout,
-            Pipe::Stderr => &mut self.stderr,
-        }
-    }
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct ItemPipe {
+    /// The guest's bytes that are in no item yet.
     buffer: BytesMut,
-    fed: u64,
+    /// `None` while the pipe is held back until its format is known.
+    decoder: Option<Decoder<Format>>,
     /// Whether the decoder may find an item. It has not been asked since the last bytes, or found one.
     is_unsearched: bool,
+    next: Option<Item<AnyRecord>>,
     flow: Flow,
-    /// Where its bytes are in a wrapped log, if they come from one.
+    /// How many of the guest's bytes have come, and how many of those were taken as items.
+    received: u64,
+    taken: u64,
+    /// Where the guest's bytes are in a wrapped log, if they come from one.
     offsets: Option<Box<OffsetMap>>,
-    /// `None` until the format is known.
-    pub decoder: Option<Decoder<Format>>,
-    pub next: Option<Item<AnyRecord>>,
+    /// A wrapper that is taken off here, and the bytes that still have it.
+    wrapped: Option<Box<(Unwrapper, BytesMut)>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -47,35 +33,58 @@ pub enum Flow {
     Broken(String),
 }
 
+impl Flow {
+    pub fn or_closed(self) -> Self {
+        if self == Self::Open { Self::Closed } else { self }
+    }
+}
+
 impl ItemPipe {
+    pub fn set_unwrapper(&mut self, unwrapper: Option<Unwrapper>) {
+        self.wrapped = unwrapper.map(|unwrapper| Box::new((unwrapper, BytesMut::new())));
+    }
+
+    pub fn decoder(&self) -> Option<&Decoder<Format>> {
+        self.decoder.as_ref()
+    }
+
+    pub fn set_decoder(&mut self, decoder: Decoder<Format>) {
+        self.decoder = Some(decoder);
+    }
+
+    /// Reads all that has not been taken as `format`.
+    pub fn switch_to(&mut self, format: Format) {
+        // A fault is the same in every format, and an oversized one has lost its bytes.
+        let last = self.next.take_if(|item| !matches!(item.kind, ItemKind::Fault(_)));
+        if let Some(decoder) = &mut self.decoder {
+            decoder.switch_to(format, last.as_ref(), &mut self.buffer);
+            self.is_unsearched = true;
+        }
+    }
+
     #[inline]
     pub fn is_open(&self) -> bool {
         matches!(self.flow, Flow::Open)
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
-        if self.is_open() {
-            self.buffer.extend_from_slice(bytes);
-            self.fed += bytes.len() as u64;
-            self.is_unsearched = true;
+        match &mut self.wrapped {
+            _ if self.flow != Flow::Open => {}
+            Some(wrapped) => wrapped.1.extend_from_slice(bytes),
+            None => self.receive(bytes),
         }
     }
 
-    /// Takes a piece of a wrapped log. The items of the last one must all have been taken.
+    /// Takes a piece of a wrapped log.
     pub fn feed_piece(&mut self, piece: &Piece) {
         self.offsets.get_or_insert_default().push(piece);
-        self.feed(&piece.bytes);
+        self.receive(&piece.bytes);
     }
 
-    /// How many bytes it has been given.
-    pub fn fed(&self) -> u64 {
-        self.fed
-    }
-
-    /// Where the next item ends, if it is whole.
-    pub fn next_end(&mut self) -> Option<u64> {
-        self.has_item();
-        self.next.as_ref().map(|item| item.offset + item.length)
+    fn receive(&mut self, bytes: &[u8]) {
+        self.buffer.extend_from_slice(bytes);
+        self.received += bytes.len() as u64;
+        self.is_unsearched = true;
     }
 
     /// Takes the pipe's end, unless it has ended.
@@ -86,65 +95,91 @@ impl ItemPipe {
         }
     }
 
-    /// Decodes the next item into `next`, if it is whole. Gives whether there is one.
+    /// How many of the guest's bytes have come.
+    pub fn received(&self) -> u64 {
+        self.received
+    }
+
+    /// How many bytes wait behind the next item.
+    pub fn backlog(&self) -> usize {
+        self.buffer.len() + self.wrapped.as_ref().map_or(0, |wrapped| wrapped.1.len())
+    }
+
+    /// The guest's bytes that wait behind the next item, without the first `skipped`. It is empty
+    /// only if no more have come.
+    pub fn bytes_ahead(&mut self, skipped: usize) -> &[u8] {
+        while self.buffer.len() <= skipped && self.unwrap_piece() {}
+        self.buffer.get(skipped..).unwrap_or_default()
+    }
+
+    /// The next item, if it is whole.
     #[inline]
-    pub fn has_item(&mut self) -> bool {
-        if self.is_unsearched && self.next.is_none() {
-            self.next = self.decode();
+    pub fn peek(&mut self) -> Option<&Item<AnyRecord>> {
+        if self.next.is_none() {
+            self.decode();
         }
-        self.next.is_some()
+        self.next.as_ref()
     }
 
-    /// Takes some of the lines that come next, up to the first that is no typed record.
-    pub fn take_typed_lines(&mut self) -> Vec<Item<AnyRecord>> {
-        let is_ready = self.is_unsearched && self.next.is_none() && self.offsets.is_none();
-        let mut batch = Vec::new();
-        if let Some(decoder) = self.decoder.as_mut().filter(|_| is_ready) {
-            let length = decoder.decode_typed_lines(&self.buffer, &mut batch);
-            self.buffer.advance(length);
-        }
-        batch
+    /// Where the next item ends among the guest's bytes, if it is whole.
+    pub fn next_end(&mut self) -> Option<u64> {
+        self.peek().map(|item| item.offset + item.length)
     }
 
-    /// [`feed`](Self::feed) and [`take_typed_lines`](Self::take_typed_lines), with no copy of what is taken.
-    pub fn feed_and_take_typed_lines(&mut self, bytes: &[u8]) -> Vec<Item<AnyRecord>> {
-        let (line_end, rest) = bytes.split_at(memchr::memchr(b'\n', bytes).map_or(0, |at| at + 1));
-        self.feed(line_end);
-        let mut batch = self.take_typed_lines();
-        let has_caught_up = self.is_open() && self.buffer.is_empty() && !batch.is_empty();
-        let decoder = self.decoder.as_mut().filter(|_| has_caught_up);
-        let length = decoder.map_or(0, |decoder| decoder.decode_typed_lines(rest, &mut batch));
-        self.fed += length as u64;
-        self.feed(&rest[length..]);
-        batch
+    /// Where the last whole item ends that has come, whether or not it has been taken.
+    pub fn last_end(&self) -> u64 {
+        let mut ahead = self.clone();
+        while ahead.take().is_some() {}
+        ahead.taken
     }
 
+    /// Takes the next item, with its place in the log.
     #[inline]
-    fn decode(&mut self) -> Option<Item<AnyRecord>> {
-        let decoder = self.decoder.as_mut()?;
-        let mut item = match self.flow {
-            Flow::Open => decoder.decode(&mut self.buffer),
-            _ => decoder.decode_eof(&mut self.buffer),
-        };
-        if let (Some(offsets), Some(item)) = (&mut self.offsets, &mut item) {
+    pub fn take(&mut self) -> Option<Item<AnyRecord>> {
+        self.taken = self.next_end()?;
+        if let (Some(offsets), Some(item)) = (&mut self.offsets, &mut self.next) {
             offsets.place(item);
         }
-        self.is_unsearched = item.is_some();
-        item
+        self.next.take()
     }
 
     /// The error that it ended with, once, when its items are used up.
     #[inline]
     pub fn take_error(&mut self) -> Option<String> {
-        if !matches!(self.flow, Flow::Broken(_)) || self.has_item() {
+        if !matches!(self.flow, Flow::Broken(_)) || self.peek().is_some() {
             return None;
         }
         let flow = std::mem::replace(&mut self.flow, Flow::Closed);
         if let Flow::Broken(error) = flow { Some(error) } else { None }
     }
+
+    #[inline]
+    fn decode(&mut self) {
+        while self.next.is_none()
+            && self.decoder.is_some()
+            && (self.is_unsearched || self.unwrap_piece())
+        {
+            let has_ended = !self.is_open() && self.backlog() == self.buffer.len();
+            self.next = self.decoder.as_mut().and_then(|decoder| match has_ended {
+                true => decoder.decode_eof(&mut self.buffer),
+                false => decoder.decode(&mut self.buffer),
+            });
+            self.is_unsearched = self.next.is_some();
+        }
+    }
+
+    /// Gives whether there was a piece to unwrap.
+    fn unwrap_piece(&mut self) -> bool {
+        let is_open = self.is_open();
+        let piece = self.wrapped.as_deref_mut().and_then(|(unwrapper, bytes)| match is_open {
+            true => unwrapper.unwrap(bytes),
+            false => unwrapper.unwrap_eof(bytes),
+        });
+        piece.map(|piece| self.feed_piece(&piece)).is_some()
+    }
 }
 
-/// What looks like a record on the wrong pipe is not one.
+/// What looks like a record on a pipe that holds none is plain text.
 pub fn make_plain(item: &mut Item<AnyRecord>) {
     if !matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(Control::Blank)) {
         let text = String::from_utf8_lossy(item.bytes.trim_ascii_end());

@@ -1,22 +1,19 @@
-//! The engine, for a host that decodes by itself and wants one run at a time.
+//! The engine, for a host that decodes by itself.
 
 use std::sync::Arc;
 
 use guestwire_codecs::Item;
-use guestwire_protocol::internal::Stderr;
-use guestwire_protocol::{AnyRecord, Format};
+use guestwire_protocol::{AnyRecord, Format, Text};
 
 use crate::model::{Activity, Exit, Outcome, Pipe, Stop, ThymePhase};
-use crate::runs::{Engine, HostEvent, Overlap, Source};
+use crate::runs::{Engine, HostEvent, Source, run_name};
 
-/// Follows the runs of one stream, one at a time. It does no I/O, and its memory does not grow with the stream.
+/// Follows the runs of one stream of one format. It does no I/O, and its memory does not grow with the stream.
 ///
 /// Give it every item, then call [`finish`](Self::finish). A stream can hold several runs, and can
 /// begin inside one. Input with no run in it still gets one outcome.
 ///
-/// Its runs never overlap. Where the stream's do, a run ends `incomplete` when another is heard of,
-/// and goes on as a new one later, which keeps any failure that it had. For one outcome a run, use a
-/// [`Follower`](crate::Follower).
+/// It gives the activities of a [`Follower`](crate::Follower) for that format, so runs can overlap.
 ///
 /// ```
 /// use guestwire_host::codecs::Decoder;
@@ -36,25 +33,22 @@ use crate::runs::{Engine, HostEvent, Overlap, Source};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Tracker {
+    format: Format,
     engine: Engine,
 }
 
 impl Tracker {
     /// A tracker at the start of a stream.
     pub fn new(format: Format) -> Self {
-        let mut engine = Engine::new(format);
-        engine.set_overlap(Overlap::Never);
-        Self { engine }
+        Self { format, engine: Engine::new(Some(format)) }
     }
 
-    /// For the checker, which has items and needs the outcomes that a follower gives.
-    #[doc(hidden)]
-    pub fn overlapping(format: Format) -> Self {
-        Self { engine: Engine::new(format) }
+    /// The guest's name for the run that `record` belongs to, if the record gives one.
+    pub fn run_named_by(record: &AnyRecord) -> Option<Text> {
+        run_name(record)
     }
 
-    /// For the checker: whether `item` is of another run than the last one was.
-    #[doc(hidden)]
+    /// Whether `item`, if it is pushed next, belongs to another run than the last item did.
     pub fn leaves_run(&self, item: &Item<AnyRecord>) -> bool {
         self.engine.leaves_run(item)
     }
@@ -76,7 +70,7 @@ impl Tracker {
 
     /// The format that it follows.
     pub fn format(&self) -> Format {
-        self.engine.format()
+        self.format
     }
 
     /// Takes the next item of stdout, or of a log, and gives what it means.
@@ -97,7 +91,7 @@ impl Tracker {
 
     /// Whether the format has records on stderr.
     pub fn reads_stderr(&self) -> bool {
-        self.format().stderr() == Stderr::Records
+        self.format.has_records_on_stderr()
     }
 
     /// Which of two waiting items to push first, so that a run's two pipes stay together.

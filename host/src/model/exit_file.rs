@@ -13,8 +13,10 @@ const STOPS: [(Stop, &str); 4] = [
     (Stop::OverBudget, "budget"),
 ];
 
-/// How a recorded guest ended. The first line is its exit code, `signal N` or `unknown`. Each
-/// further line is one fact, so that the recording is judged as the guest was.
+/// How a recorded guest ended: the `.exit` file of a recording, for [`Follower::with_exit_file`](crate::Follower::with_exit_file).
+///
+/// The first line is the exit code, `signal N` or `unknown`. Each further line is one fact, such as
+/// where the host stopped the guest, so that the recording is judged as the guest was.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ExitFile {
     /// How the process ended, if that is known.
@@ -22,13 +24,13 @@ pub struct ExitFile {
     /// Whether the host stopped the guest, so that its exit is no crash.
     pub was_stopped: bool,
     /// Why and where it did, unless that follows from the budget.
-    pub stop: Option<StopPoint>,
+    pub(crate) stop: Option<StopPoint>,
     /// The budget, if the guest passed it.
-    pub budget: Budget,
+    pub(crate) budget: Budget,
     /// Why the recording may lack the end of the guest's output.
-    pub gap: Option<Gap>,
+    pub(crate) gap: Option<Gap>,
     /// What a Thyme task was started for. Only a callback is written, since a run is the default.
-    pub thyme_phase: Option<ThymePhase>,
+    pub(crate) thyme_phase: Option<ThymePhase>,
 }
 
 /// A stop, and its place in the guest's output.

@@ -15,8 +15,8 @@ use super::link::{Control, Link};
 use super::reader::{Ask, Reader};
 use super::recording::Recording;
 use super::stdin::{GuestStdin, StdinEvent};
-use crate::follow::{Flow, PerPipe, Pipeline};
-use crate::model::{Pipe, Update};
+use crate::follow::{Flow, Follower};
+use crate::model::{PerPipe, Pipe, Update};
 use crate::runs::{HostEvent, Source};
 use crate::watch::{Event, Limits, Time, Watch};
 
@@ -60,13 +60,13 @@ pub struct Input {
 }
 
 impl Driver {
-    pub fn new(mut pipeline: Pipeline, limits: Limits, link: Link, extras: Extras) -> Self {
+    pub fn new(mut follower: Follower, limits: Limits, link: Link, extras: Extras) -> Self {
         let Link { readers, stdin, stdin_kind, control } = link;
         match readers.stderr {
-            Some(_) => pipeline.set_source(Source::Process),
-            None => pipeline.pipes.stderr.end(Flow::Closed),
+            Some(_) => follower.engine.set_source(Source::Process),
+            None => follower.pipes.stderr.end(Flow::Closed),
         }
-        let watch = Watch::new(pipeline, limits, control.transport(), stdin_kind);
+        let watch = Watch::new(follower, limits, control.transport(), stdin_kind);
         let (events, stdin_events) = mpsc::unbounded_channel();
         let stdin = stdin.map(|writer| GuestStdin::new(writer, events, watch.reads_stdin()));
         let Extras { recording, interrupt } = extras;

@@ -11,8 +11,8 @@ use tokio::sync::mpsc::error::TrySendError;
 
 use super::driver::{Canceller, Driver, RecordingError};
 use super::stdin::GuestStdin;
-use crate::follow::Tracker;
 use crate::model::{Outcome, Update};
+use crate::runs::Engine;
 
 /// Updates that can wait for the host. Each can hold a record of the largest size.
 pub const QUEUE: usize = 8;
@@ -28,7 +28,7 @@ pub struct Guest {
     canceller: Canceller,
     stdin: Option<GuestStdin>,
     process_id: Option<u32>,
-    format: Format,
+    format: Option<Format>,
     outcome: Option<Arc<Outcome>>,
     recording_error: RecordingError,
 }
@@ -105,8 +105,8 @@ impl futures_core::Stream for Guest {
 }
 
 /// The outcome when the supervising task is gone, as after its runtime's shutdown.
-pub fn unsupervised(format: Format) -> Arc<Outcome> {
-    Tracker::new(format).finish(None).1
+pub fn unsupervised(format: Option<Format>) -> Arc<Outcome> {
+    Engine::new(format).finish(None)
 }
 
 /// Why [`deliver`] stopped.

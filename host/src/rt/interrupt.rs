@@ -5,13 +5,14 @@ use std::pin::Pin;
 
 pub type Interrupt = Pin<Box<dyn Future<Output = ()> + Send>>;
 
-/// Takes those signals over, and completes at the first.
+/// Takes over the signals of [`Supervisor::with_cancel_on_interrupt`](crate::Supervisor::with_cancel_on_interrupt),
+/// and completes at the first. A host that cancels its guests on them can end itself by this.
 ///
 /// # Errors
 ///
 /// If a handler cannot be set.
 #[cfg(unix)]
-pub fn interrupt() -> io::Result<Interrupt> {
+pub fn interrupt_signal() -> io::Result<Pin<Box<dyn Future<Output = ()> + Send>>> {
     use std::io::IsTerminal;
     use std::task::Poll;
 
@@ -36,7 +37,7 @@ pub fn interrupt() -> io::Result<Interrupt> {
 ///
 /// If a handler cannot be set.
 #[cfg(not(unix))]
-pub fn interrupt() -> io::Result<Interrupt> {
+pub fn interrupt_signal() -> io::Result<Pin<Box<dyn Future<Output = ()> + Send>>> {
     let mut ctrl_c = tokio::signal::windows::ctrl_c()?;
     Ok(Box::pin(async move { _ = ctrl_c.recv().await }))
 }

@@ -9,8 +9,8 @@ use tokio::process::Command;
 use super::connection::{Boxed, Connection, Stopper, Writer};
 use super::process::Process;
 use super::reader::Reader;
-use crate::follow::PerPipe;
 use crate::model::Exit;
+use crate::model::PerPipe;
 use crate::watch::{Action, Event, StdinKind, Transport};
 
 pub struct Link {
@@ -23,7 +23,11 @@ pub struct Link {
 impl Link {
     /// `command` says what its stdin is.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let mut process = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let spawned = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+        let mut process = spawned.map_err(|error| {
+            let program = command.as_std().get_program().display();
+            io::Error::new(error.kind(), format!("cannot start {program}: {error}"))
+        })?;
         let child = &mut process.child;
         let stdout = child.stdout.take().map(Reader::Stdout);
         let stderr = child.stderr.take().map(Reader::Stderr);

@@ -17,6 +17,6 @@ mod watchdog;
 pub use connection::Connection;
 pub use driver::Canceller;
 pub use guest::Guest;
-pub use interrupt::interrupt;
+pub use interrupt::interrupt_signal;
 pub use stdin::GuestStdin;
 pub use supervisor::Supervisor;

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::follow::PerPipe;
-use crate::model::{ExitFile, Gap, Pipe};
+use crate::model::{ExitFile, Gap, PerPipe, Pipe};
 
 /// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
 pub struct Recording {

@@ -13,12 +13,11 @@ use tokio::process::Command;
 use super::connection::Connection;
 use super::driver::{Driver, Extras};
 use super::guest::Guest;
-use super::interrupt::interrupt;
+use super::interrupt::interrupt_signal;
 use super::link::Link;
 use super::recording::Recording;
-use crate::follow::Pipeline;
+use crate::follow::Follower;
 use crate::model::{Budget, ThymePhase};
-use crate::runs::Overlap;
 use crate::watch::Limits;
 
 /// Starts a guest, or attaches to one, and watches it. One supervisor can start any number.
@@ -48,25 +47,31 @@ use crate::watch::Limits;
 /// Off Unix there are no process groups: the guest alone is killed, at once.
 #[derive(Debug, Clone)]
 pub struct Supervisor {
-    decoder: Decoder<Format>,
+    /// It is never fed. Each guest's follower is a copy of it.
+    follower: Follower,
     limits: Limits,
-    thyme_phase: ThymePhase,
     pipes_stdin: bool,
     cancels_on_interrupt: bool,
-    overlap: Overlap,
     recording: Option<PathBuf>,
 }
 
 impl Supervisor {
     /// A supervisor for a format, or for a [`Decoder`] that has options set. It has no time limit.
     pub fn new<F: WireFormat>(decoder: impl Into<Decoder<F>>) -> Self {
+        Self::following(Follower::new(decoder))
+    }
+
+    /// A supervisor that reads each guest as `follower` would, which must not have been fed.
+    ///
+    /// With [`Follower::detecting`], output is plain text until a record shows its format. A guest is
+    /// then stopped at once if that format does not report what its budget limits.
+    pub fn following(mut follower: Follower) -> Self {
+        follower.begin(follower.format());
         Self {
-            decoder: decoder.into().into_any(),
+            follower,
             limits: Limits::default(),
-            thyme_phase: ThymePhase::Run,
             pipes_stdin: false,
             cancels_on_interrupt: false,
-            overlap: Overlap::Never,
             recording: None,
         }
     }
@@ -106,7 +111,7 @@ impl Supervisor {
     /// See [`Follower::with_thyme_phase`](crate::Follower::with_thyme_phase).
     #[must_use]
     pub fn with_thyme_phase(self, thyme_phase: ThymePhase) -> Self {
-        Self { thyme_phase, ..self }
+        Self { follower: self.follower.with_thyme_phase(thyme_phase), ..self }
     }
 
     /// Gives the guest a pipe for stdin, to be had from [`Guest::take_stdin`]. Otherwise its stdin is empty.
@@ -141,13 +146,6 @@ impl Supervisor {
     #[must_use]
     pub fn with_recording(self, prefix: impl Into<PathBuf>) -> Self {
         Self { recording: Some(prefix.into()), ..self }
-    }
-
-    /// Lets runs overlap where the guest's do, as from a [`Follower`](crate::Follower), so that each
-    /// has one outcome. Otherwise they come one at a time, as from a [`Tracker`](crate::Tracker).
-    #[must_use]
-    pub fn with_overlapping_runs(self, overlapping: bool) -> Self {
-        Self { overlap: if overlapping { Overlap::Allowed } else { Overlap::Never }, ..self }
     }
 
     /// Starts `command`, with its stdin, stdout, stderr and process group set by the supervisor.
@@ -194,45 +192,36 @@ impl Supervisor {
         self.attach(Connection::new(source))
     }
 
-    pub(super) fn format(&self) -> Format {
-        self.decoder.format()
+    pub(super) fn format(&self) -> Option<Format> {
+        self.follower.format()
     }
 
     /// Calls `link` only when the settings are known to work, so that no guest is started in vain.
     pub(super) fn drive(&self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Driver> {
-        let mut pipeline = Pipeline::new(self.decoder.clone());
-        let engine = &mut pipeline.engine;
-        if let Some(measure) =
-            self.limits.budget.measures().find(|measure| !engine.measures().contains(measure))
-        {
-            let format = self.format();
-            let why = format!(
-                "the format `{format}` does not report {measure}, so that budget cannot be kept"
-            );
+        let mut follower = self.follower.clone();
+        follower.engine.set_budget(self.limits.budget);
+        if let Some(why) = follower.engine.unmeasured_budget() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
         }
-        engine.set_overlap(self.overlap);
-        engine.context().thyme_phase = self.thyme_phase;
         let mut extras = Extras {
             recording: self.recording.as_deref().map(Recording::open).transpose()?,
-            interrupt: self.cancels_on_interrupt.then(interrupt).transpose()?,
+            interrupt: self.cancels_on_interrupt.then(interrupt_signal).transpose()?,
         };
         let link = link()?;
         if let Some(recording) = &mut extras.recording {
             recording.begin()?;
         }
-        Ok(Driver::new(pipeline, self.limits, link, extras))
+        Ok(Driver::new(follower, self.limits, link, extras))
     }
 }
 
 /// Such a guest writes nothing before its first command, so only its arguments tell of it.
-fn awaits_command(format: Format, command: &Command) -> bool {
-    let (option, value) = match format {
-        Format::Pi => ("--mode", "rpc"),
-        Format::Claude => ("--input-format", "stream-json"),
-        _ => return false,
-    };
+fn awaits_command(format: Option<Format>, command: &Command) -> bool {
+    let flags = [(Format::Pi, "--mode", "rpc"), (Format::Claude, "--input-format", "stream-json")];
     let arguments: Vec<_> = command.as_std().get_args().collect();
-    arguments.windows(2).any(|pair| pair == [option, value])
-        || arguments.contains(&format!("{option}={value}").as_ref())
+    flags.into_iter().any(|(own_format, option, value)| {
+        let is_given = arguments.windows(2).any(|pair| pair == [option, value])
+            || arguments.contains(&format!("{option}={value}").as_ref());
+        is_given && format.is_none_or(|format| format == own_format)
+    })
 }

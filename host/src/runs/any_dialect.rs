@@ -12,7 +12,6 @@ use super::dialect::{
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::Measure;
-use crate::recent::Key;
 
 /// A record in it must be of the stream's format.
 pub type AnyInput<'a> = Input<'a, AnyRecord>;
@@ -157,11 +156,10 @@ impl<F: HasDialect> AnyDialect for DialectOf<F> {
 }
 
 /// The run that `record` names, by its format's life cycle.
-pub fn run_key(record: &AnyRecord) -> Option<Key> {
-    let id = with_format!(record.format(), F => {
+pub fn run_name(record: &AnyRecord) -> Option<Text> {
+    with_format!(record.format(), F => {
         <F as HasDialect>::Dialect::key(Input::Record(F::default().narrow(record)?))
-    });
-    id.map(|id| Key::of(id.as_str()))
+    })
 }
 
 #[inline]

@@ -6,16 +6,17 @@ use std::time::SystemTime;
 use super::clock::Clock;
 use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
 
-/// How much the host wants to be told.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+/// How much a [`Follower`](crate::Follower) tells. Outcomes and totals are the same at every level.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Detail {
     /// Every item and activity, in full.
     #[default]
     All,
-    /// Every activity, but what is said, the names of steps, and what tools are given and give can be
-    /// left empty. Typed records can be skimmed or left out.
+    /// No items, and every activity that a [`Tally`](crate::stats::Tally) counts. What is said, the
+    /// names of steps, and the arguments and output of tools can be empty.
     Counts,
-    /// Only the starts and ends of runs. Typed records can be skimmed or left out too.
+    /// Only the starts and ends of runs.
     Outcomes,
 }
 

@@ -18,13 +18,12 @@ mod totals;
 mod verdict;
 
 pub use accounting::Accounting;
-pub use any_dialect::{Rules, run_key};
+pub use any_dialect::{Rules, run_name};
 pub use dialect::{
     BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords, Phase, Source,
 };
 pub use emitter::Detail;
-pub use engine::{Engine, HostEvent, Overlap};
-pub use recordless::recordless_outcome;
+pub use engine::{Engine, HostEvent, Role};
 pub use run::{Identity, Run, ToolEnd};
 pub use steps::MAX_OPEN_STEPS;
 pub use verdict::Verdict;

@@ -35,7 +35,7 @@ pub enum Interference {
 
 /// What is known of the guest when a run concludes.
 pub struct Ending<'a> {
-    pub format: Format,
+    pub format: Option<Format>,
     pub stream: &'a dyn AnyStream,
     pub context: &'a ExitContext,
     /// A failed exit that the host did not cause.
@@ -116,7 +116,7 @@ impl OpenRun {
 
         let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };
         let Verdict { status, reason, line, cause } = verdict;
-        let (exit, format) = (ending.context.exit, Some(ending.format));
+        let (exit, format) = (ending.context.exit, ending.format);
         let outcome = Outcome {
             status,
             reason,

@@ -1,24 +1,80 @@
-//! A guest that ended before its first record. It has no format, so no dialect can judge it.
+//! The dialect of a guest that has written no record, and so has no format.
 
-use super::Verdict;
-use crate::model::{Cause, ExitFile, Outcome, Status, Stop};
+use guestwire_protocol::Text;
 
-/// The one run that such a guest stands for.
-pub fn recordless_outcome(ending: ExitFile) -> Outcome {
-    let stop = ending.stop.map(|point| point.stop).or(ending.was_stopped.then_some(Stop::Cancel));
-    let verdict = match (stop, ending.exit) {
-        (Some(stop), _) => {
-            Verdict { reason: "the guest was stopped".into(), ..Verdict::stopped(stop) }
+use super::accounting::Accounting;
+use super::any_dialect::{AnyDialect, AnyInput, AnyStream, Rules};
+use super::dialect::{BetweenRuns, ExitContext, Late, Phase, Source};
+use super::run::Run;
+use super::verdict::Verdict;
+use crate::model::{Cause, Status};
+
+pub const RULES: Rules = Rules {
+    measures: &[],
+    accounting: Accounting::PerCall,
+    failures: &[],
+    nested: None,
+    drops_unread_output: false,
+    has_start: false,
+    may_have_no_run: false,
+    new_stream: || Box::new(Recordless),
+};
+
+#[derive(Debug, Clone)]
+struct Recordless;
+
+impl AnyStream for Recordless {
+    fn new_run(&self, _: Source) -> Box<dyn AnyDialect> {
+        Box::new(Self)
+    }
+
+    fn key(&self, _: AnyInput<'_>) -> Option<Text> {
+        None
+    }
+
+    fn between_runs(&self) -> BetweenRuns {
+        BetweenRuns::Exits
+    }
+
+    fn clone_box(&self) -> Box<dyn AnyStream> {
+        Box::new(Self)
+    }
+}
+
+impl AnyDialect for Recordless {
+    fn begins_another(&self, _: AnyInput<'_>) -> bool {
+        false
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Working
+    }
+
+    fn successor(&self) -> Option<Box<dyn AnyDialect>> {
+        None
+    }
+
+    fn ends_at_next_run(&self) -> bool {
+        false
+    }
+
+    fn read(&mut self, _: AnyInput<'_>, _: &mut dyn AnyStream, _: &mut Run) {}
+
+    fn read_late(&mut self, _: AnyInput<'_>) -> Late {
+        Late::Agrees
+    }
+
+    fn conclude(self: Box<Self>, _: &dyn AnyStream, context: &ExitContext, _: &mut Run) -> Verdict {
+        match context.exit.filter(|exit| !exit.is_success()) {
+            Some(exit) => {
+                Verdict::new(Status::Failed, &format!("the guest {exit} before its first record"))
+                    .with_cause(Cause::Crash)
+            }
+            None => Verdict::new(Status::Incomplete, "the guest ended before its first record"),
         }
-        (None, Some(exit)) if !exit.is_success() => {
-            Verdict::new(Status::Failed, &format!("the guest {exit}")).with_cause(Cause::Crash)
-        }
-        (None, _) => Verdict::new(Status::Incomplete, "the guest ended"),
-    };
-    let reason = format!("{} before its first record", verdict.reason);
-    let mut outcome = Outcome::new(verdict.status, reason);
-    outcome.cause = verdict.cause;
-    outcome.exit = ending.exit;
-    outcome.was_stopped = ending.was_stopped;
-    outcome
+    }
+
+    fn clone_box(&self) -> Box<dyn AnyDialect> {
+        Box::new(Self)
+    }
 }

@@ -117,7 +117,8 @@ impl Transcript {
             }
             ActivityKind::RunEnd(outcome) => {
                 let open = self.runs.get_mut(&run);
-                let note = open.and_then(|open| std::mem::take(&mut open.unknown_records).into_note());
+                let note =
+                    open.and_then(|open| std::mem::take(&mut open.unknown_records).into_note());
                 return [note, Some(EntryKind::RunEnd(outcome))];
             }
             ActivityKind::UnknownRecord { marker, tag, .. } if !self.shows_unknown_records => {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use guestwire_protocol::internal::Stderr;
-
 use super::dialogs::Dialogs;
 use super::event::Event;
 use super::hints::Hints;
@@ -15,11 +13,14 @@ use super::shutdown::{Action, Overdue, Presence, Shutdown, Transport};
 use super::silence::Silence;
 use super::stay::Stay;
 use super::stdin::{Stdin, StdinKind};
-use crate::follow::{Flow, PerPipe, Pipeline};
+use crate::follow::{Flow, Follower};
 use crate::model::{
-    ActivityKind, Budget, ExitFile, Gap, Outcome, Pipe, RunId, Stop, StopPoint, Update,
+    ActivityKind, Budget, ExitFile, Gap, Outcome, PerPipe, Pipe, RunId, Stop, StopPoint, Update,
 };
 use crate::runs::{BetweenRuns, Engine, HostEvent};
+
+/// How long a guest must be silent before one record is enough to tell its format.
+const PAUSE: Time = Time::from_millis(100);
 
 const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
 
@@ -30,7 +31,7 @@ const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
 /// event or [`poll_timeout`](Self::poll_timeout), and [`handle`](Self::handle) it. No deadline waits for the host.
 #[derive(Debug, Clone)]
 pub struct Watch {
-    pipeline: Pipeline,
+    follower: Follower,
     limits: Limits,
     shutdown: Shutdown,
     silence: Silence,
@@ -41,25 +42,19 @@ pub struct Watch {
     meter: Option<Meter>,
     stay: Stay,
     hints: Hints,
-    /// Where the last item ends that the host has taken.
-    taken: PerPipe<u64>,
+    /// When a guest whose format is still in doubt will have been quiet for a while.
+    pause_at: Option<Time>,
     stop: Option<StopPoint>,
     gap: Option<Gap>,
 }
 
 impl Watch {
-    /// A pipe that the guest does not have must be closed in `pipeline`.
-    pub fn new(
-        mut pipeline: Pipeline,
-        limits: Limits,
-        transport: Transport,
-        stdin: StdinKind,
-    ) -> Self {
-        pipeline.engine.set_budget(limits.budget);
+    /// A pipe that the guest does not have must be closed in `follower`.
+    pub fn new(follower: Follower, limits: Limits, transport: Transport, stdin: StdinKind) -> Self {
         Self {
-            stdin: Stdin::new(stdin, pipeline.engine.format()),
-            meter: Meter::new(&pipeline, limits.budget),
-            pipeline,
+            stdin: Stdin::new(stdin, follower.engine.format()),
+            meter: Meter::new(&follower, limits.budget),
+            follower,
             limits,
             shutdown: Shutdown::new(transport, limits),
             silence: Silence::default(),
@@ -68,14 +63,14 @@ impl Watch {
             read_ahead: ReadAhead::default(),
             stay: Stay::default(),
             hints: Hints::default(),
-            taken: PerPipe::default(),
+            pause_at: None,
             stop: None,
             gap: None,
         }
     }
 
     pub fn engine(&mut self) -> &mut Engine {
-        &mut self.pipeline.engine
+        &mut self.follower.engine
     }
 
     pub fn limits(&self) -> Limits {
@@ -90,7 +85,7 @@ impl Watch {
             stop: self.stop,
             budget: self.passed_budget().unwrap_or_default(),
             gap: self.gap,
-            thyme_phase: Some(self.pipeline.engine.thyme_phase()),
+            thyme_phase: Some(self.follower.engine.thyme_phase()),
         }
     }
 
@@ -100,27 +95,30 @@ impl Watch {
     }
 
     pub fn is_open(&mut self, pipe: Pipe) -> bool {
-        self.pipeline.pipes.get_mut(pipe).is_open()
+        self.follower.pipes.get_mut(pipe).is_open()
     }
 
     /// How much to read from `pipe`. `None` while the host has yet to take what was read before.
     pub fn read_size(&mut self, pipe: Pipe) -> Option<usize> {
-        self.read_ahead.size(pipe, &mut self.pipeline, &self.shutdown, self.stay.has_begun())
+        self.read_ahead.size(pipe, &mut self.follower, &self.shutdown, self.stay.has_begun())
     }
 
     pub fn handle(&mut self, event: Event<'_>, now: Time) {
         match event {
             Event::Read(pipe, bytes) => {
-                self.pipeline.pipes.get_mut(pipe).feed(bytes);
+                self.follower.pipes.get_mut(pipe).feed(bytes);
                 self.merge.on_read(now);
-                self.read_ahead.on_read(pipe, self.shutdown.presence);
+                self.read_ahead.on_read(pipe, bytes, self.shutdown.presence);
+                if self.follower.is_detecting() {
+                    self.silence.restart(now);
+                }
                 if pipe == Pipe::Stdout
                     && self.meter.as_mut().is_some_and(|meter| meter.feed(bytes))
                 {
                     self.shutdown.terminate(now);
                 }
             }
-            Event::Closed(pipe) => self.pipeline.pipes.get_mut(pipe).end(Flow::Closed),
+            Event::Closed(pipe) => self.follower.pipes.get_mut(pipe).end(Flow::Closed),
             Event::Broken(pipe, error) => {
                 self.break_pipe(pipe, error);
                 if pipe == Pipe::Stdout {
@@ -133,7 +131,7 @@ impl Watch {
                 self.silence.restart(now);
             }
             Event::Cancel => self.stop(Stop::Cancel, now),
-            Event::StuckOnTerminal => self.hints.on_stuck_on_terminal(&mut self.pipeline.engine),
+            Event::StuckOnTerminal => self.hints.on_stuck_on_terminal(&mut self.follower.engine),
             Event::Exited(exit) => self.shutdown.on_exit(exit, now),
             Event::CleanedUp { left_behind } => {
                 if let Some(warning) = self.shutdown.on_cleaned_up(left_behind) {
@@ -150,7 +148,7 @@ impl Watch {
     }
 
     pub fn poll_timeout(&mut self) -> Option<Time> {
-        let always = earliest([self.shutdown.deadline(), self.merge.deadline()]);
+        let always = earliest([self.shutdown.deadline(), self.merge.deadline(), self.pause_at]);
         if !self.shutdown.is_undisturbed() {
             return always;
         }
@@ -159,25 +157,30 @@ impl Watch {
             self.limits.timeout,
             self.idle_deadline(),
             self.stay.deadline(self.limits.drain),
-            self.hints.deadline(&self.pipeline.engine, &self.stdin),
+            self.hints.deadline(&self.follower.engine, &self.stdin),
             self.dialogs.deadline(),
         ])
     }
 
     /// The next update. `None` means that an event is needed, or that [`Update::Finished`] has come.
     pub fn poll_update(&mut self, now: Time) -> Option<Update> {
-        if self.pipeline.engine.activities().is_empty() {
-            if self.merge.holds(&mut self.pipeline, now) {
+        if self.follower.engine.activities().is_empty() {
+            if self.merge.holds(&mut self.follower, now) {
                 return None;
             }
-            if self.shutdown.presence == Presence::Gone && self.pipeline.next_pipe().is_none() {
-                self.pipeline.finish(self.shutdown.exit());
+            if self.shutdown.presence == Presence::Gone && self.follower.next_pipe().is_none() {
+                // Only a follower that holds its output back for detection can fail.
+                _ = self.follower.finish(self.shutdown.exit());
             }
         }
-        let update = self.pipeline.next_update()?;
+        let Some(update) = self.follower.next_update() else {
+            if self.follower.is_detecting() && self.read_ahead.has_news() {
+                self.pause_at = Some(now + PAUSE);
+            }
+            return None;
+        };
         match &update {
-            Update::Item(pipe, item) => {
-                *self.taken.get_mut(*pipe) = item.offset + item.length;
+            Update::Item(_, item) => {
                 self.silence.on_item(item, now);
                 if let Some(record) = item.record() {
                     self.hints.on_record();
@@ -208,10 +211,10 @@ impl Watch {
         if !self.shutdown.is_undisturbed() {
             return;
         }
-        self.hints.on_stop(stop, &mut self.pipeline.engine, &self.stdin);
+        self.hints.on_stop(stop, &mut self.follower.engine, &self.stdin);
         let (mut read, mut was_all) = (PerPipe::<u64>::default(), true);
         for &pipe in self.record_pipes() {
-            *read.get_mut(pipe) = self.end_of_last_item(pipe);
+            *read.get_mut(pipe) = self.follower.pipes.get(pipe).last_end();
             was_all &= !self.is_open(pipe) || self.read_size(pipe).is_some();
         }
         self.stop = Some(StopPoint {
@@ -221,29 +224,29 @@ impl Watch {
             was_all,
             was_stdin_open: self.stdin.kind != StdinKind::Closed,
         });
-        self.pipeline.intervention.stop = self.stop;
+        self.follower.intervention.stop = self.stop;
         self.shutdown.terminate(now);
         self.advance(now);
     }
 
     pub fn warn(&mut self, message: &str) {
-        self.pipeline.engine.handle(HostEvent::Warning(message.into()));
+        self.follower.engine.handle(HostEvent::Warning(message.into()));
     }
 
     /// Draws the consequences of whatever has just happened.
     fn advance(&mut self, now: Time) {
         // The engine keeps the budget, since it must act ahead of a run's ending.
-        if self.pipeline.engine.stop().is_some() {
+        if self.follower.engine.stop().is_some() {
             self.shutdown.terminate(now);
         }
         if !PIPES.into_iter().any(|pipe| self.is_open(pipe)) {
             self.shutdown.on_pipes_closed(now);
         }
         if !self.shutdown.reads_pipes() {
-            self.pipeline.pipes.stdout.end(Flow::Closed);
-            self.pipeline.pipes.stderr.end(Flow::Closed);
+            self.follower.pipes.stdout.end(Flow::Closed);
+            self.follower.pipes.stderr.end(Flow::Closed);
         }
-        self.stay.update(&self.pipeline.engine, &self.stdin, now);
+        self.stay.update(&self.follower.engine, &self.stdin, now);
     }
 
     fn on_activity(&mut self, kind: &ActivityKind, run: Option<RunId>, now: Time) {
@@ -270,7 +273,7 @@ impl Watch {
         }
         for (id, answer) in self.stdin.on_write(bytes) {
             if self.dialogs.close(&id) {
-                self.pipeline
+                self.follower
                     .engine
                     .handle(HostEvent::Activity(ActivityKind::input_answer(id, answer)));
             }
@@ -279,6 +282,9 @@ impl Watch {
 
     fn on_timer(&mut self, now: Time) {
         self.merge.on_timer(now);
+        if self.pause_at.take_if(|pause_at| *pause_at <= now).is_some() {
+            self.follower.pause();
+        }
         if let Some(overdue) = self.shutdown.on_timer(now) {
             self.on_overdue(overdue);
         }
@@ -287,16 +293,16 @@ impl Watch {
         }
         while let Some(id) = self.dialogs.pop_lapsed(now) {
             self.silence.restart(now);
-            self.pipeline.engine.handle(HostEvent::Activity(ActivityKind::input_answer(id, None)));
+            self.follower.engine.handle(HostEvent::Activity(ActivityKind::input_answer(id, None)));
         }
-        self.hints.on_timer(&mut self.pipeline.engine, &self.stdin, now);
+        self.hints.on_timer(&mut self.follower.engine, &self.stdin, now);
         let drain = self.limits.drain;
         if is_due(self.limits.timeout, now) {
             self.stop(Stop::Timeout, now);
         } else if is_due(self.idle_deadline(), now) {
             self.stop(Stop::IdleTimeout, now);
         } else if is_due(self.stay.deadline(drain), now)
-            && self.stay.is_over(&self.pipeline, &self.stdin, now)
+            && self.stay.is_over(&self.follower, &self.stdin, now)
         {
             self.warn(&format!(
                 "the guest was still there {drain:?} after its ending, and was stopped"
@@ -320,7 +326,7 @@ impl Watch {
     /// The budget, if the guest has passed it in what was read, whether or not the host has taken that.
     fn passed_budget(&self) -> Option<Budget> {
         let budget = Some(self.limits.budget).filter(|budget| *budget != Budget::new())?;
-        let mut ahead = self.pipeline.clone();
+        let mut ahead = self.follower.clone();
         while ahead.next_update().is_some() {}
         (ahead.engine.stop() == Some(Stop::OverBudget)).then_some(budget)
     }
@@ -329,27 +335,16 @@ impl Watch {
         if self.is_open(pipe) && self.record_pipes().contains(&pipe) {
             self.gap = Some(Gap::ReadError);
         }
-        self.pipeline.pipes.get_mut(pipe).end(Flow::Broken(error));
-    }
-
-    /// Where the last whole item ends that has been read from `pipe`, whether or not the host has taken it.
-    fn end_of_last_item(&mut self, pipe: Pipe) -> u64 {
-        let mut ahead = self.pipeline.pipes.get_mut(pipe).clone();
-        let mut last = *self.taken.get_mut(pipe);
-        while let Some(end) = ahead.next_end() {
-            last = end;
-            ahead.next = None;
-        }
-        last
+        self.follower.pipes.get_mut(pipe).end(Flow::Broken(error));
     }
 
     fn record_pipes(&self) -> &'static [Pipe] {
-        if self.pipeline.engine.format().stderr() == Stderr::Records { &PIPES } else { &PIPES[..1] }
+        if self.follower.engine.has_records_on_stderr() { &PIPES } else { &PIPES[..1] }
     }
 
     /// Whether the guest is rightly silent: it waits for a prompt, or for a person's answer.
     fn awaits_input(&self) -> bool {
-        let engine = &self.pipeline.engine;
+        let engine = &self.follower.engine;
         let awaits_prompt = self.stdin.may_bring_prompt()
             && !engine.is_working()
             && engine.between_runs() == BetweenRuns::AwaitsPrompt;
@@ -358,8 +353,8 @@ impl Watch {
 
     fn idle_deadline(&mut self) -> Option<Time> {
         let limit = self.limits.idle_timeout.filter(|_| !self.awaits_input())?;
-        let has_unread_output =
-            self.pipeline.next_pipe().is_some() || !self.pipeline.engine.activities().is_empty();
+        let has_unread_item = self.follower.next_pipe().is_some() && !self.follower.is_detecting();
+        let has_unread_output = has_unread_item || !self.follower.engine.activities().is_empty();
         self.silence.deadline(limit, has_unread_output)
     }
 }

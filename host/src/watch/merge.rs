@@ -5,10 +5,8 @@
 
 use std::time::Duration;
 
-use guestwire_protocol::internal::Stderr;
-
 use super::limits::{Time, is_due};
-use crate::follow::Pipeline;
+use crate::follow::Follower;
 use crate::model::Pipe;
 
 /// A pipe that gives nothing for this long holds nothing.
@@ -31,18 +29,18 @@ pub enum Merge {
 
 impl Merge {
     /// Whether the next item must wait.
-    pub fn holds(&mut self, pipeline: &mut Pipeline, now: Time) -> bool {
-        if pipeline.engine.format().stderr() == Stderr::Text {
+    pub fn holds(&mut self, follower: &mut Follower, now: Time) -> bool {
+        if !follower.engine.has_records_on_stderr() {
             return false;
         }
-        let Some(pipe) = pipeline.next_pipe() else { return false };
-        let next = pipeline.pipes.get_mut(pipe).next.as_ref();
-        if !next.is_some_and(|item| pipeline.engine.leaves_run(item)) {
+        let Some(pipe) = follower.next_pipe() else { return false };
+        let next = follower.pipes.get_mut(pipe).peek();
+        if !next.is_some_and(|item| follower.engine.leaves_run(item)) {
             return false;
         }
         let other =
-            pipeline.pipes.get_mut(if pipe == Pipe::Stdout { Pipe::Stderr } else { Pipe::Stdout });
-        let may_lag = other.is_open() && !other.has_item();
+            follower.pipes.get_mut(if pipe == Pipe::Stdout { Pipe::Stderr } else { Pipe::Stdout });
+        let may_lag = other.is_open() && other.peek().is_none();
         *self = match *self {
             Self::Flowing if may_lag => Self::Holding { quiet_since: now, reads: 0 },
             Self::Holding { reads, .. } if !may_lag || reads > MAX_READS => Self::Flowing,

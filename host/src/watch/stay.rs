@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::limits::Time;
 use super::stdin::{Stdin, StdinKind};
-use crate::follow::Pipeline;
+use crate::follow::Follower;
 use crate::model::{RunId, Update};
 use crate::runs::{BetweenRuns, Engine};
 
@@ -43,8 +43,8 @@ impl Stay {
 
     /// At the deadline, whether the guest is to be stopped. Behind a slow host, it may have begun
     /// another run since, and then the wait begins anew.
-    pub fn is_over(&mut self, pipeline: &Pipeline, stdin: &Stdin, now: Time) -> bool {
-        let (mut ahead, known_run) = (pipeline.clone(), self.last_run);
+    pub fn is_over(&mut self, follower: &Follower, stdin: &Stdin, now: Time) -> bool {
+        let (mut ahead, known_run) = (follower.clone(), self.last_run);
         while let Some(update) = ahead.next_update() {
             if let Update::Activity(activity) = update {
                 self.last_run = self.last_run.max(activity.run);

@@ -26,10 +26,10 @@ pub struct Stdin {
 }
 
 impl Stdin {
-    pub fn new(kind: StdinKind, format: Format) -> Self {
+    pub fn new(kind: StdinKind, format: Option<Format>) -> Self {
         let commands = match format {
-            Format::Pi => Some(Format::PiCommands),
-            Format::Claude => Some(Format::ClaudeInput),
+            Some(Format::Pi) => Some(Format::PiCommands),
+            Some(Format::Claude) => Some(Format::ClaudeInput),
             _ => None,
         };
         let commands = commands

@@ -20,27 +20,35 @@ fn text(activities: &[Activity]) -> String {
 
 #[track_caller]
 fn assert_balanced(activities: &[Activity], name: &str) {
-    let (mut in_run, mut steps) = (false, HashSet::new());
+    let mut open_runs = std::collections::HashMap::new();
     for activity in activities {
-        match &activity.kind {
-            ActivityKind::RunStart { .. } => {
-                assert!(!std::mem::replace(&mut in_run, true), "{name}")
+        match (&activity.kind, open_runs.get_mut(&activity.run)) {
+            (ActivityKind::RunStart { .. }, steps) => {
+                assert!(steps.is_none(), "{name}");
+                open_runs.insert(activity.run, HashSet::new());
             }
-            ActivityKind::RunEnd(_) => {
-                assert!(std::mem::replace(&mut in_run, false) && steps.is_empty(), "{name}")
+            (ActivityKind::RunEnd(_), _) => {
+                assert!(open_runs.remove(&activity.run).is_some_and(|it| it.is_empty()), "{name}")
             }
-            ActivityKind::StepStart { id, .. } => assert!(in_run && steps.insert(*id), "{name}"),
-            ActivityKind::StepEnd { id, .. } => assert!(steps.remove(id), "{name}"),
-            ActivityKind::Text { text, .. } | ActivityKind::Reasoning { text, .. } => {
-                assert!(in_run && !text.is_empty(), "{name}")
+            (ActivityKind::StepStart { id, .. }, steps) => {
+                assert!(steps.is_some_and(|steps| steps.insert(*id)), "{name}")
             }
-            ActivityKind::Prompt { .. }
-            | ActivityKind::ToolStart { .. }
-            | ActivityKind::ToolEnd { .. } => assert!(in_run, "{name}"),
+            (ActivityKind::StepEnd { id, .. }, steps) => {
+                assert!(steps.is_some_and(|steps| steps.remove(id)), "{name}")
+            }
+            (ActivityKind::Text { text, .. } | ActivityKind::Reasoning { text, .. }, steps) => {
+                assert!(steps.is_some() && !text.is_empty(), "{name}")
+            }
+            (
+                ActivityKind::Prompt { .. }
+                | ActivityKind::ToolStart { .. }
+                | ActivityKind::ToolEnd { .. },
+                steps,
+            ) => assert!(steps.is_some(), "{name}"),
             _ => {}
         }
     }
-    assert!(!in_run && !crate::outcomes(activities).is_empty(), "{name}");
+    assert!(open_runs.is_empty() && !crate::outcomes(activities).is_empty(), "{name}");
 }
 
 #[test]

@@ -11,7 +11,9 @@ use crate::{outcomes, track};
 #[track_caller]
 fn check(format: Format, parts: &[&str], exit: Option<i32>, expected: &[Status]) {
     let (activities, last) = track(Tracker::new(format), parts.concat(), exit);
-    let runs = outcomes(&activities);
+    let mut ends = activities.clone();
+    ends.sort_by_key(|activity| activity.run);
+    let runs = outcomes(&ends);
     assert_eq!(runs.iter().map(|run| run.status).collect::<Vec<_>>(), expected, "{runs:#?}");
     assert_eq!(Some(&last.status), expected.last());
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use futures_util::StreamExt;
-use guestwire_host::internal::ExitFile;
+use guestwire_host::ExitFile;
 use guestwire_host::protocol::Format;
 use guestwire_host::{
     ActivityKind, Budget, Cause, Connection, Follower, Pipe, Status, StopSignal, Supervisor, Update,
@@ -40,7 +40,7 @@ fn replay(format: Format, folder: &Path) -> Vec<Verdict> {
     let (stdout, stderr) = (read("run.stdout"), read("run.stderr"));
     let (mut stdout, mut stderr) = (stdout.chunks(7), stderr.chunks(7));
     let mut follower = Follower::new(format).with_both_pipes(true);
-    follower.replay(ending);
+    follower = follower.with_exit_file(ending);
     let mut updates = Vec::new();
     while !matches!(updates.last(), Some(Update::Finished(_))) {
         if let Some(pipe) = follower.needs() {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use guestwire_host::Detail;
 use guestwire_host::codecs::Decoder;
-use guestwire_host::internal::Detail;
 use guestwire_host::protocol::internal::leading_members;
 use guestwire_host::protocol::{Format, Record};
 use guestwire_host::stats::{By, Query};
@@ -14,9 +14,7 @@ use crate::stats::{follow, tally};
 use crate::{outcomes, recording};
 
 fn with_detail(format: Format, detail: Detail) -> Follower {
-    let mut follower = Follower::new(format);
-    follower.set_detail(detail);
-    follower
+    Follower::new(format).with_detail(detail)
 }
 
 /// Gives whether anything was left out.
@@ -74,8 +72,8 @@ fn an_untidy_log_counts_the_same_in_reads_of_any_size() {
     };
     let log: String = tidy.lines().enumerate().map(mess).collect();
     let follow = |detail, read| {
-        let mut follower = Follower::new(Decoder::new(Format::CodexSession).with_max_bytes(LIMIT));
-        follower.set_detail(detail);
+        let mut follower = Follower::new(Decoder::new(Format::CodexSession).with_max_bytes(LIMIT))
+            .with_detail(detail);
         let mut updates = Vec::new();
         for chunk in log.trim_end().as_bytes().chunks(read) {
             follower.feed(Pipe::Stdout, chunk).unwrap();
@@ -86,24 +84,23 @@ fn an_untidy_log_counts_the_same_in_reads_of_any_size() {
         follower.feed(Pipe::Stdout, tidy.as_bytes()).unwrap();
         updates.extend(follower.updates());
 
-        let (mut activities, mut untyped, mut typed) = (Vec::new(), Vec::new(), 0);
+        let (mut activities, mut typed) = (Vec::new(), 0);
         for update in updates {
             match update {
                 Update::Activity(activity) => activities.push(activity),
                 Update::Item(_, item) if item.record().is_some_and(Record::is_typed) => typed += 1,
-                Update::Item(_, item) => untyped.push(item),
                 _ => {}
             }
         }
         let lines: Vec<_> = activities.iter().map(|activity| activity.line).collect();
-        ((outcomes(&activities).into_iter().cloned().collect::<Vec<_>>(), lines, untyped), typed)
+        ((outcomes(&activities).into_iter().cloned().collect::<Vec<_>>(), lines), typed)
     };
     let (whole, records) = follow(Detail::All, usize::MAX);
     assert_eq!(records, tidy.lines().count());
     for read in [1, 2, 3, 61, 700, 1999, 5000, usize::MAX] {
         let (skimmed, shown_records) = follow(Detail::Counts, read);
         assert_eq!(skimmed, whole, "reads of {read}");
-        assert!(shown_records < records / 2, "reads of {read}");
+        assert_eq!(shown_records, 0, "reads of {read}");
     }
 }
 

@@ -281,14 +281,11 @@ async fn each_new_run_waits_for_the_result_that_the_other_pipe_is_slow_to_give()
 }
 
 #[tokio::test(start_paused = true)]
-async fn runs_overlap_only_for_a_host_that_asks() {
-    let log = || Connection::new(guestwire_fixtures::log("agentctl-interleaved.ndjson").unwrap());
-    let supervisor = || Supervisor::new(Format::Agentctl);
-    let (incomplete, succeeded) = (Status::Incomplete, Status::Succeeded);
-    assert_eq!(statuses(supervisor(), log()).await, [incomplete, incomplete, succeeded]);
+async fn runs_overlap_as_the_guests_do() {
+    let log = Connection::new(guestwire_fixtures::log("agentctl-interleaved.ndjson").unwrap());
     assert_eq!(
-        statuses(supervisor().with_overlapping_runs(true), log()).await,
-        [succeeded, incomplete]
+        statuses(Supervisor::new(Format::Agentctl), log).await,
+        [Status::Succeeded, Status::Incomplete]
     );
 }
 

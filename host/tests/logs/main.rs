@@ -1,5 +1,6 @@
 //! Following logs as they are stored.
 
+mod container;
 mod laws;
 mod sources;
 mod writers;

@@ -60,15 +60,15 @@ macro_rules! formats {
                 match self { $(Self::$format => &const { $framing },)* }
             }
 
-            #[doc(hidden)]
+            /// What its stream tells of.
             pub fn subject(self) -> Subject {
                 match self { $(Self::$format => Subject::$subject,)* }
             }
 
-            #[doc(hidden)]
+            /// Whether its guests write records to stderr too. Otherwise all that is there is plain text.
             #[inline]
-            pub fn stderr(self) -> Stderr {
-                match self { $(Self::$format => Stderr::$stderr,)* }
+            pub fn has_records_on_stderr(self) -> bool {
+                match self { $(Self::$format => Stderr::$stderr == Stderr::Records,)* }
             }
 
             /// Each marker with the shape of the JSON behind it.

@@ -2,6 +2,7 @@
 
 /// What a stream is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Subject {
     /// An agent that talks to a model.
     Agent,

@@ -5,11 +5,12 @@
 //! `success` also after a loop, and the exit code can be an HTTP status.
 
 mod event;
-pub(crate) mod indented;
+mod indented;
 mod result;
 pub mod session;
 
 pub use event::*;
+pub use indented::IndentedGemini;
 pub use result::*;
 
 use crate::format::framing::{Framing, Lines};

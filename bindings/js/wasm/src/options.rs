@@ -3,8 +3,7 @@
 use guestwire_codecs::log::WrapperDetector;
 use guestwire_codecs::{Decoder, Detector};
 use guestwire_host::export::AgUi;
-use guestwire_host::internal::Following;
-use guestwire_host::{Follower, LogFollower, Redactor, ThymePhase};
+use guestwire_host::{Detail, Follower, LogFollower, Redactor, ThymePhase};
 use guestwire_protocol::{Format, Json};
 use wasm_bindgen::JsError;
 
@@ -39,35 +38,37 @@ impl Options {
     }
 
     fn decoder(&self, format: Format) -> Decoder<Format> {
-        let decoder = Decoder::new(format).with_container_log(self.is_container_log());
+        let decoder = Decoder::new(format);
         // A limit beyond the address space is none.
         let max_bytes = self.value("maxBytes").map(|it: u64| it.try_into().unwrap_or(usize::MAX));
         let decoder = max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes);
         self.value("recover").into_iter().fold(decoder, Decoder::with_recovery)
     }
 
-    pub fn following(&self, input: Input) -> Result<Following, JsError> {
+    pub fn follower(&self, input: Input, detail: Detail) -> Result<LogFollower, JsError> {
         let follower = match self.text("format") {
             Some(name) => Follower::new(self.decoder(name.parse()?)),
             None => {
-                let (detector, options) =
-                    (Detector::new().with_container_log(self.is_container_log()), self.clone());
-                Follower::detecting_with(detector, move |format| options.decoder(format))
+                let options = self.clone();
+                Follower::detecting_with(Detector::new(), move |format| options.decoder(format))
             }
         };
         let is_callback = self.text("phase").is_some_and(|phase| phase == "callback");
-        let follower = follower.with_thyme_phase(if is_callback {
+        let follower = follower.with_detail(detail).with_thyme_phase(if is_callback {
             ThymePhase::Callback
         } else {
             ThymePhase::Run
         });
+        let own_bytes = |follower: Follower| {
+            LogFollower::without_wrapper(follower.with_container_log(self.is_container_log()))
+        };
         Ok(match input {
             Input::Log if self.is_container_log() => {
-                Following::log(LogFollower::with_detector(follower, WrapperDetector::expecting()))
+                LogFollower::with_detector(follower, WrapperDetector::expecting())
             }
-            Input::Log => Following::log(LogFollower::new(follower)),
-            Input::Stream => Following::pipes(follower),
-            Input::BothPipes => Following::pipes(follower.with_both_pipes(true)),
+            Input::Log => LogFollower::new(follower),
+            Input::Stream => own_bytes(follower),
+            Input::BothPipes => own_bytes(follower).with_both_pipes(true),
         })
     }
 

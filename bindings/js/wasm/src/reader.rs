@@ -1,7 +1,6 @@
 //! One stream, from its first bytes to its exit.
 
-use guestwire_host::internal::{Detail, Entries, ExitFile, Following, Step};
-use guestwire_host::{Exit, Pipe, Redactor, Update};
+use guestwire_host::{Detail, Entries, Exit, LogFollower, Pipe, Redactor, Update};
 use wasm_bindgen::prelude::*;
 
 use crate::options::{Input, Options};
@@ -10,7 +9,7 @@ use crate::output::Output;
 /// Pipes are known by their numbers: 0 is stdout, and 1 is stderr.
 #[wasm_bindgen]
 pub struct Reader {
-    following: Following,
+    follower: LogFollower,
     redactor: Option<Redactor>,
     output: Output,
     needs: Pipe,
@@ -26,11 +25,12 @@ impl Reader {
             "events" => (Output::Events, of_runs),
             "outcomes" => (Output::Outcomes(Entries::default()), of_runs),
             "ag-ui" => (Output::AgUi(Box::new(options.ag_ui())), of_runs),
-            "findings" => (Output::Findings(None), Input::Stream),
+            "findings" => (Output::Findings(Box::default()), Input::Stream),
             _ => (Output::Items, Input::Stream),
         };
-        let (following, redactor) = (options.following(input)?, options.redactor()?);
-        Ok(Self { following, redactor, output, needs: Pipe::Stdout })
+        let detail = if let Output::Outcomes(_) = output { Detail::Outcomes } else { Detail::All };
+        let (follower, redactor) = (options.follower(input, detail)?, options.redactor()?);
+        Ok(Self { follower, redactor, output, needs: Pipe::Stdout })
     }
 
     /// The pipe to read next.
@@ -40,31 +40,28 @@ impl Reader {
 
     /// Takes the next bytes of a pipe, or none at its end.
     pub fn feed(&mut self, pipe: u8, bytes: &[u8]) -> Result<(), JsError> {
-        Ok(self.following.take(pipe_of(pipe), Ok(bytes))?)
+        Ok(self.follower.feed_read(pipe_of(pipe), Ok(bytes))?)
     }
 
     pub fn fail(&mut self, pipe: u8, error: &str) -> Result<(), JsError> {
-        Ok(self.following.take(pipe_of(pipe), Err(&error))?)
+        Ok(self.follower.feed_read(pipe_of(pipe), Err(&error))?)
     }
 
-    /// Says that a live log has nothing for now, so that it need not wait to be sure of its wrapper.
+    /// Says that a live log has nothing for now, so that it need not wait to be sure of its wrapper and format.
     pub fn pause(&mut self) -> Result<(), JsError> {
-        Ok(self.following.pause_if(|| true)?)
+        Ok(self.follower.pause()?)
     }
 
     pub fn finish(&mut self, code: Option<i32>, signal: Option<i32>) -> Result<(), JsError> {
         let exit = signal.map(Exit::Signal).or(code.map(Exit::Code));
-        Ok(self.following.finish(ExitFile { exit, ..ExitFile::default() }, None)?)
+        Ok(self.follower.finish(exit)?)
     }
 
     /// All the output that is ready. It does not wait for a pipe that is quiet, to merge it with the other.
     pub fn take(&mut self, is_stdout_quiet: bool, is_stderr_quiet: bool) -> String {
-        if let Output::Outcomes(_) = self.output {
-            self.following.set_detail(Detail::Outcomes);
-        }
         let mut out = String::new();
         while let Some(update) = self.next_update([is_stdout_quiet, is_stderr_quiet]) {
-            let mut write = |update| self.output.write(update, self.following.format(), &mut out);
+            let mut write = |update| self.output.write(update, self.follower.format(), &mut out);
             match &mut self.redactor {
                 Some(redactor) => redactor.push_update(update).for_each(write),
                 None => write(update),
@@ -76,14 +73,10 @@ impl Reader {
 
 impl Reader {
     fn next_update(&mut self, is_quiet: [bool; 2]) -> Option<Update> {
-        match self.following.step() {
-            Step::Update(update) => Some(update),
-            Step::Read(pipe) => {
-                self.needs = pipe;
-                is_quiet[usize::from(self.needs())].then(|| self.following.next_update())?
-            }
-            Step::Finish => None,
-        }
+        self.follower.next_update().or_else(|| {
+            self.needs = self.follower.needs()?;
+            is_quiet[usize::from(self.needs())].then(|| self.follower.next_update_now())?
+        })
     }
 }
 

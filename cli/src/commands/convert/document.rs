@@ -1,45 +1,32 @@
 //! A page or a comment, which starts with the verdict and so waits for the end of the input.
 
 use std::io;
-use std::sync::Arc;
 
 use anyhow::Result;
-use guestwire_host::{Activity, LogSource, Outcome};
+use guestwire_host::{ActivityKind, Update};
 
-use crate::input::{Observer, Recorded};
+use crate::input::OpenLog;
 use crate::output::Output;
 use crate::render::transcript::{Document, Limits};
 
 pub fn write(
-    recorded: Recorded,
+    log: &mut OpenLog,
     limits: Limits,
     print: fn(&Document, &mut Output) -> io::Result<()>,
     out: &mut Output,
 ) -> Result<()> {
     let mut document = Document::new(limits);
-    // What was read is written even if the rest of the input could not be.
-    let read = recorded.follow(&mut document);
-    print(&document, out)?;
-    read
-}
-
-impl Observer for Document {
-    fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
-        self.set_source(source.name);
-        Ok(())
+    while let Some(update) = log.next(out)? {
+        match update {
+            Update::Activity(activity) => {
+                if let ActivityKind::RunStart { .. } = activity.kind {
+                    document.set_source(log.source_name().as_deref());
+                }
+                document.push(activity);
+            }
+            Update::Finished(outcome) => document.finish(&outcome),
+            _ => {}
+        }
     }
-
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        self.push(activity);
-        Ok(())
-    }
-
-    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
-        self.finish(&outcome);
-        Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(())
-    }
+    Ok(print(&document, out)?)
 }

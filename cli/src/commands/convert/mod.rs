@@ -9,10 +9,9 @@ mod streams;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use guestwire_protocol::Format;
-use guestwire_protocol::internal::Subject;
+use guestwire_protocol::{Format, Subject};
 
 use crate::input::RunArgs;
 use crate::output::Output;
@@ -55,25 +54,36 @@ enum Target {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_options()?;
-    let (recorded, mut out) = (args.run.open(None)?, Output::new());
-    let (file, format) = (args.run.input.file.as_deref(), recorded.format());
-    let is_agents = matches!(format.subject(), Subject::Agent | Subject::Either);
-    match args.to {
-        Target::Html => document::write(recorded, html::LIMITS, html::write, &mut out),
-        Target::Markdown => document::write(recorded, markdown::LIMITS, markdown::write, &mut out),
-        Target::AgUi => streams::write_ag_ui(recorded, &mut out),
-        Target::Otlp => args.otlp.write(recorded, file, Encoding::Json, &mut out),
-        Target::OtlpProto => args.otlp.write(recorded, file, Encoding::Protobuf, &mut out),
-        Target::Alineo if format == Format::Pi => streams::write_alineo(recorded, &mut out),
-        Target::Agentctl if is_agents => args.agentctl.write(recorded, &mut out),
-        Target::Alineo | Target::Agentctl => bail!(
+    let (mut log, mut out) = (args.run.open()?, Output::new());
+    let file = args.run.input.file.as_deref();
+    let format = log.format().with_context(|| format!("{} has no record", log.name()));
+    let is_agents = |format: Format| matches!(format.subject(), Subject::Agent | Subject::Either);
+    match (args.to, format) {
+        (Target::Html, _) => document::write(&mut log, html::LIMITS, html::write, &mut out),
+        (Target::Markdown, _) => {
+            document::write(&mut log, markdown::LIMITS, markdown::write, &mut out)
+        }
+        (Target::AgUi, _) => streams::write_ag_ui(&mut log, &mut out),
+        (_, Err(no_format)) => Err(no_format),
+        (Target::Otlp, Ok(format)) => {
+            args.otlp.write(&mut log, format, file, Encoding::Json, &mut out)
+        }
+        (Target::OtlpProto, Ok(format)) => {
+            args.otlp.write(&mut log, format, file, Encoding::Protobuf, &mut out)
+        }
+        (Target::Alineo, Ok(Format::Pi)) => streams::write_alineo(&mut log, &mut out),
+        (Target::Agentctl, Ok(format)) if is_agents(format) => {
+            args.agentctl.write(&mut log, format, &mut out)
+        }
+        (Target::Alineo | Target::Agentctl, Ok(format)) => bail!(
             "there is no translation from {format} to {}; there are pi to alineo, pi to agentctl, \
              any other agent's stream to agentctl, and any format to ag-ui, otlp or otlp-proto, \
              html or markdown",
             if args.to == Target::Alineo { "alineo" } else { "agentctl" }
         ),
     }?;
-    out.finish(true)
+    // What was read is written even if the rest of the input could not be.
+    out.finish(true).and_then(|code| log.finish_alone().map(|()| code))
 }
 
 impl Args {

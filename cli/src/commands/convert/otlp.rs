@@ -5,15 +5,14 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
-use guestwire_codecs::Item;
 use guestwire_host::export::Otlp;
-use guestwire_host::{Activity, Pipe};
-use guestwire_protocol::{AnyRecord, Format, Timestamp};
+use guestwire_host::{Activity, Update};
+use guestwire_protocol::{Format, Timestamp};
 use ureq::http::Uri;
 
 use super::endpoint::{self, Endpoint};
 use super::environment::{pairs, variable};
-use crate::input::{Observer, Recorded};
+use crate::input::OpenLog;
 use crate::output::Output;
 
 /// Collectors limit a request, some to 1 MiB.
@@ -62,15 +61,22 @@ impl OtlpArgs {
 
     pub fn write(
         &self,
-        recorded: Recorded,
+        log: &mut OpenLog,
+        format: Format,
         file: Option<&Path>,
         encoding: Encoding,
         out: &mut Output,
     ) -> Result<()> {
-        let exporter = self.exporter(recorded.format(), file)?;
+        let exporter = self.exporter(format, file)?;
         let endpoint = self.endpoint.clone().map(Endpoint::new).transpose()?;
         let mut traces = Traces { exporter, encoding, endpoint, out };
-        recorded.follow(&mut traces)?;
+        while let Some(update) = log.next(traces.out)? {
+            match update {
+                Update::Item(_, item) => traces.exporter.seed_ids(&item.bytes),
+                Update::Activity(activity) => traces.export(&activity)?,
+                _ => {}
+            }
+        }
         traces.endpoint.map_or(Ok(()), Endpoint::finish)
     }
 
@@ -99,14 +105,9 @@ struct Traces<'a> {
     out: &'a mut Output,
 }
 
-impl Observer for Traces<'_> {
-    fn item(&mut self, _: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.exporter.seed_ids(&item.bytes);
-        Ok(())
-    }
-
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        for request in self.exporter.push(&activity) {
+impl Traces<'_> {
+    fn export(&mut self, activity: &Activity) -> Result<()> {
+        for request in self.exporter.push(activity) {
             let Some(endpoint) = &mut self.endpoint else {
                 match self.encoding {
                     Encoding::Json => self.out.json_line(&request.to_json())?,
@@ -126,9 +127,5 @@ impl Observer for Traces<'_> {
             }
         }
         Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
     }
 }

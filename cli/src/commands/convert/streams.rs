@@ -3,79 +3,46 @@
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use guestwire_codecs::Item;
 use guestwire_host::export::{AgUi, PiToAlineo};
-use guestwire_host::{Activity, LogSource, Pipe};
-use guestwire_protocol::AnyRecord;
+use guestwire_host::{Pipe, Update};
 
-use crate::input::{Observer, Recorded};
+use crate::input::OpenLog;
 use crate::output::Output;
 
-pub fn write_ag_ui(recorded: Recorded, out: &mut Output) -> Result<()> {
-    recorded.follow(&mut ToAgUi { exporter: AgUi::new(), out })
+pub fn write_ag_ui(log: &mut OpenLog, out: &mut Output) -> Result<()> {
+    let mut exporter = AgUi::new();
+    while let Some(update) = log.next(out)? {
+        match update {
+            Update::Item(_, item) => exporter.seed_ids(&item.bytes),
+            Update::Activity(activity) => {
+                for frame in exporter.push_frames(&activity) {
+                    out.write_all(b"data: ")?;
+                    out.json_line(frame.data())?;
+                    out.write_all(b"\n")?;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
-pub fn write_alineo(recorded: Recorded, out: &mut Output) -> Result<()> {
+pub fn write_alineo(log: &mut OpenLog, out: &mut Output) -> Result<()> {
     ensure!(
-        !recorded.is_redacted(),
+        !log.is_redacted(),
         "--to alineo passes Pi's records on as they are, so it cannot mask secrets; use another target"
     );
-    recorded.follow(&mut ToAlineo { translator: PiToAlineo::new(), source: None, out })
-}
-
-struct ToAgUi<'a> {
-    exporter: AgUi,
-    out: &'a mut Output,
-}
-
-impl Observer for ToAgUi<'_> {
-    fn item(&mut self, _: Pipe, item: &Item<AnyRecord>) -> Result<()> {
-        self.exporter.seed_ids(&item.bytes);
-        Ok(())
-    }
-
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        for frame in self.exporter.push_frames(&activity) {
-            self.out.write_all(b"data: ")?;
-            self.out.json_line(frame.data())?;
-            self.out.write_all(b"\n")?;
-        }
-        Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
-    }
-}
-
-struct ToAlineo<'a> {
-    translator: PiToAlineo,
-    source: Option<u64>,
-    out: &'a mut Output,
-}
-
-impl Observer for ToAlineo<'_> {
-    fn turn_to(&mut self, source: LogSource<'_>) -> Result<()> {
+    let (mut translator, mut first) = (PiToAlineo::new(), None);
+    while let Some(update) = log.next(out)? {
+        let stream = (log.source_number(), log.format());
         ensure!(
-            *self.source.get_or_insert(source.number) == source.number,
-            "the log has several sources, and alineo's events cannot tell them apart"
+            *first.get_or_insert(stream) == stream,
+            "the log has several sources or formats, and alineo's events cannot tell them apart"
         );
-        Ok(())
-    }
-
-    fn item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) -> Result<()> {
         // Pi has no records on stderr.
-        if pipe == Pipe::Stdout {
-            self.out.json_lines(&self.translator.push(item))?;
+        if let Update::Item(Pipe::Stdout, item) = update {
+            out.json_lines(&translator.push(&item))?;
         }
-        Ok(())
     }
-
-    fn activity(&mut self, _: Activity) -> Result<()> {
-        Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
-    }
+    Ok(())
 }

@@ -3,17 +3,16 @@
 mod data;
 mod period;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use guestwire_host::Activity;
 use guestwire_host::stats::{By, Prices, Query, Stats, Tally};
+use guestwire_host::{Detail, Update};
 
-use crate::input::{DecodeOptions, Observer, PhaseArg, Source};
-use crate::logs::{self, OpenLog};
+use crate::input::{DecodeOptions, OpenLog, PhaseArg, Reading, Source, read_all};
 use crate::output::Output;
 use crate::render::{Palette, StatsView, note_gaps};
 use period::Period;
@@ -69,12 +68,22 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         query = query.with_prices(read_prices(path)?);
     }
 
-    let read = |log: OpenLog<'_>| {
-        let tally = Tally::new(&query, &log.name());
-        log.read(tally, Tally::finish)
+    let reading = Reading {
+        detail: Detail::Counts,
+        phase: args.phase.into(),
+        ..Reading::of_runs(args.options)
+    };
+    let read = |log: &mut OpenLog| {
+        let mut tally = Tally::new(&query, log.name());
+        while let Some(update) = log.next(&mut io::sink())? {
+            if let Update::Activity(activity) = update {
+                tally.add(&activity);
+            }
+        }
+        Ok(tally.finish())
     };
     let mut stats = Stats::default();
-    let census = logs::read_all(&args.paths, &args.options, args.phase, read, |totals| {
+    let census = read_all(&args.paths, &reading, read, |totals| {
         stats.merge(totals);
         Ok(())
     })?;
@@ -99,23 +108,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn read_prices(path: &Path) -> Result<Prices> {
-    let Source { name, mut bytes, .. } = Source::open(Some(path), None)?;
+    let mut bytes = Source::open(path)?;
+    let name = bytes.name.clone();
     let mut read = || {
         let mut text = String::new();
         bytes.read_to_string(&mut text)?;
         anyhow::Ok(text.parse()?)
     };
     read().with_context(|| format!("cannot read {name}"))
-}
-
-impl Observer for Tally<'_> {
-    #[inline]
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        self.add(&activity);
-        Ok(())
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(())
-    }
 }

@@ -5,14 +5,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use guestwire_host::internal::Entries;
 use guestwire_host::stats::{Query, Stats, Tally};
-use guestwire_host::{Activity, Outcome};
+use guestwire_host::{Detail, Entries, Outcome, Update};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::input::{Observer, Redacted};
-use crate::logs::{self, OpenLog};
+use crate::input::{OpenLog, Reading, read_all};
 use crate::output::Output;
 use crate::render::{Palette, note_gaps, write_run_line, write_totals};
 
@@ -29,39 +27,45 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     );
     let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
     let (query, palette) = (Query::default(), Palette::for_stdout());
-    let redactor = args.run.secrets.redactor()?;
-    let read = |log: OpenLog<'_>| {
-        let file = log.name();
-        let file = redactor.as_ref().map(|redactor| redactor.text(&file)).unwrap_or(file);
-        let tally = (!args.json).then(|| Tally::new(&query, &file));
-        let lister =
-            Lister { args, palette, file, tally, entries: Entries::default(), list: List::new() };
-        let redacted = Redacted { redactor: redactor.clone(), observer: lister };
-        log.read(redacted, |read| read.observer.finish())
+    let detail = if args.json { Detail::Outcomes } else { Detail::Counts };
+    let reading = Reading { detail, ..args.run.reading()? };
+    let read = |log: &mut OpenLog| {
+        let file = log.masked(log.name());
+        let (mut tally, mut entries, mut list) =
+            (Tally::new(&query, &file), Entries::new(), List::new());
+        while let Some(update) = log.next(&mut io::sink())? {
+            // Only people get the totals.
+            if let (Update::Activity(activity), false) = (&update, args.json) {
+                tally.add(activity);
+            }
+            entries.add(&update);
+            while let Some((_, outcome)) = entries.next_due() {
+                list.add(args, palette, &file, outcome)?;
+            }
+        }
+        Ok((list, tally.finish()))
     };
 
     let mut out = Output::new();
     let mut successes = io::BufWriter::new(SpooledTempFile::new(SUCCESSES_IN_MEMORY));
     let mut stats = Stats::default();
     let (mut entries, mut has_failure) = (0, false);
-    let (options, phase) = (&args.run.input.options, args.run.phase);
-    let census =
-        logs::read_all(&paths, options, phase, read, |(mut list, totals): (List, Stats)| {
-            entries += list.entries;
-            has_failure |= list.has_failure;
-            stats.merge(totals);
-            list.now.rewind()?;
-            list.later.rewind()?;
-            if args.json {
-                for line in BufReader::new(list.now).lines() {
-                    out.json_line(&line?)?;
-                }
-            } else {
-                io::copy(&mut list.now, &mut out)?;
-                io::copy(&mut list.later, &mut successes).context(NO_SPOOL)?;
+    let census = read_all(&paths, &reading, read, |(mut list, totals): (List, Stats)| {
+        entries += list.entries;
+        has_failure |= list.has_failure;
+        stats.merge(totals);
+        list.now.rewind()?;
+        list.later.rewind()?;
+        if args.json {
+            for line in BufReader::new(list.now).lines() {
+                out.json_line(&line?)?;
             }
-            Ok(())
-        })?;
+        } else {
+            io::copy(&mut list.now, &mut out)?;
+            io::copy(&mut list.later, &mut successes).context(NO_SPOOL)?;
+        }
+        Ok(())
+    })?;
     let report = stats.into_report();
     if args.json {
         census.note_skipped();
@@ -90,60 +94,28 @@ impl List {
         let spool = || SpooledTempFile::new(LIST_IN_MEMORY);
         Self { now: spool(), later: spool(), entries: 0, has_failure: false }
     }
-}
 
-struct Lister<'a> {
-    args: &'a Args,
-    palette: Palette,
-    file: String,
-    /// For the totals, which only people get.
-    tally: Option<Tally<'a>>,
-    entries: Entries,
-    list: List,
-}
-
-impl Lister<'_> {
-    fn write_due(&mut self) -> Result<()> {
-        while let Some((_, mut outcome)) = self.entries.next_due() {
-            self.list.entries += 1;
-            self.list.has_failure |= !outcome.is_success();
-            if !self.args.lists(&outcome) {
-                continue;
-            }
-            let mut line = Vec::new();
-            if self.args.json {
-                Arc::make_mut(&mut outcome).file = Some(self.file.clone());
-                writeln!(line, "{}", outcome.to_json())?;
-            } else {
-                write_run_line(&mut line, self.palette, &self.file, &outcome)?;
-            }
-            let waits = outcome.is_success() && !self.args.json;
-            let spool = if waits { &mut self.list.later } else { &mut self.list.now };
-            spool.write_all(&line).context(NO_SPOOL)?;
+    fn add(
+        &mut self,
+        args: &Args,
+        palette: Palette,
+        file: &str,
+        mut outcome: Arc<Outcome>,
+    ) -> Result<()> {
+        self.entries += 1;
+        self.has_failure |= !outcome.is_success();
+        if !args.lists(&outcome) {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn finish(self) -> (List, Stats) {
-        (self.list, self.tally.map(Tally::finish).unwrap_or_default())
-    }
-}
-
-impl Observer for Lister<'_> {
-    #[inline]
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        if let Some(tally) = &mut self.tally {
-            tally.add(&activity);
+        let mut line = Vec::new();
+        if args.json {
+            Arc::make_mut(&mut outcome).file = Some(file.into());
+            writeln!(line, "{}", outcome.to_json())?;
+        } else {
+            write_run_line(&mut line, palette, file, &outcome)?;
         }
-        if self.entries.add(&activity) { self.write_due() } else { Ok(()) }
-    }
-
-    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
-        self.entries.finish(outcome);
-        self.write_due()
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        Ok(())
+        let waits = outcome.is_success() && !args.json;
+        let spool = if waits { &mut self.later } else { &mut self.now };
+        spool.write_all(&line).context(NO_SPOOL)
     }
 }

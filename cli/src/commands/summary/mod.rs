@@ -9,6 +9,9 @@ use std::process::ExitCode;
 pub use args::Args;
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let is_folder = args.run.input.file.as_ref().is_some_and(|path| path.is_dir());
-    if is_folder || !args.more.is_empty() { many::run(args) } else { one::run(args) }
+    if args.run.input.is_folder() || !args.more.is_empty() {
+        many::run(args)
+    } else {
+        one::run(args)
+    }
 }

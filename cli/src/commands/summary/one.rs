@@ -1,18 +1,16 @@
 //! The summary of one log.
 
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
-use guestwire_host::internal::{Detail, Entries};
-use guestwire_host::{Activity, Outcome, RunId};
+use guestwire_host::{Detail, Entries, Outcome, RunId};
+use guestwire_protocol::Format;
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::input::{Observer, stdin_is_quiet};
+use crate::input::{OpenLog, Reading};
 use crate::output::{self, Output};
 use crate::render::{Palette, write_outcome};
 
@@ -20,34 +18,43 @@ use crate::render::{Palette, write_outcome};
 const LONG_FILE: u64 = 16 << 20;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let file = args.run.input.file.as_deref().filter(|path| *path != Path::new("-"));
-    let is_long =
-        file.and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() > LONG_FILE);
+    let files = args.run.files();
+    let is_long = files.newest().metadata().is_ok_and(|file| file.len() > LONG_FILE);
     // The bar draws itself only if stderr is a terminal.
     let progress = if is_long { ProgressBar::no_length() } else { ProgressBar::hidden() };
     progress
         .set_style(ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?);
 
-    let recorded = args.run.open(Some(&progress)).inspect_err(|_| progress.finish_and_clear())?;
-    let format = recorded.format();
+    let reading = Reading {
+        detail: Detail::Outcomes,
+        progress: Some(progress.clone()),
+        ..args.run.reading()?
+    };
+    let mut log = reading.open(&files).inspect_err(|_| progress.finish_and_clear())?;
     let mut summary = Summary {
         args,
         out: Output::new(),
         layout: if args.json { Layout::Json } else { Layout::FailuresFirst(Spool::new()) },
         palette: Palette::for_stdout(),
         progress,
-        is_live: file.is_none() && args.run.exit_code.is_none() && args.run.stderr.is_none(),
-        entries: Entries::default(),
+        formats: log.format().into_iter().collect(),
         runs: 0,
         succeeded: 0,
     };
     // The runs that were read are reported even if the rest of the input could not be.
-    let read = recorded.with_detail(Detail::Outcomes).follow(&mut summary);
+    let read = summary.read(&mut log).and_then(|()| log.finish_alone());
     summary.progress.finish_and_clear();
     summary.release_successes()?;
-    let Summary { mut out, runs, succeeded, .. } = summary;
+    let Summary { mut out, formats, runs, succeeded, .. } = summary;
     if !args.json {
-        writeln!(out, "read as {format}{}", if read.is_err() { ", up to an error" } else { "" })?;
+        if !formats.is_empty() {
+            let formats = formats.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
+            writeln!(
+                out,
+                "read as {formats}{}",
+                if read.is_err() { ", up to an error" } else { "" }
+            )?;
+        }
         if runs == 0 && read.is_ok() {
             writeln!(out, "the log has no run")?;
         } else if runs > 1 {
@@ -64,8 +71,8 @@ struct Summary<'a> {
     layout: Layout,
     palette: Palette,
     progress: ProgressBar,
-    is_live: bool,
-    entries: Entries,
+    /// The formats of its runs, in the order in which they came.
+    formats: Vec<Format>,
     runs: u64,
     succeeded: u64,
 }
@@ -98,8 +105,33 @@ impl Spool {
 }
 
 impl Summary<'_> {
+    fn read(&mut self, log: &mut OpenLog) -> Result<()> {
+        let mut entries = Entries::new();
+        loop {
+            while let Some(update) = log.next_buffered() {
+                entries.add(&update);
+                while let Some((run, outcome)) = entries.next_due() {
+                    self.write(run, &outcome)?;
+                }
+            }
+            // A live log may never end, so a pause releases the runs that have concluded.
+            if !self.args.run.describes_one_log() && !entries.is_empty() && log.is_quiet() {
+                while let Some((run, outcome)) = entries.next_concluded() {
+                    self.write(run, &outcome)?;
+                }
+            }
+            if self.out.has_unflushed() {
+                self.progress.suspend(|| self.out.flush())?;
+            }
+            if !log.read()? {
+                return Ok(());
+            }
+        }
+    }
+
     fn write(&mut self, run: RunId, outcome: &Outcome) -> Result<()> {
         self.runs += 1;
+        self.formats.extend(outcome.format.filter(|format| !self.formats.contains(format)));
         self.succeeded += u64::from(outcome.is_success());
         if !self.args.lists(outcome) {
             return Ok(());
@@ -117,42 +149,11 @@ impl Summary<'_> {
         Ok(self.progress.suspend(|| self.out.write_all(&entry))?)
     }
 
-    fn write_due(&mut self) -> Result<()> {
-        while let Some((run, outcome)) = self.entries.next_due() {
-            self.write(run, &outcome)?;
-        }
-        Ok(())
-    }
-
     fn release_successes(&mut self) -> Result<()> {
         if let Layout::FailuresFirst(Spool { file, length }) = &mut self.layout {
             file.rewind()?;
             self.progress.suspend(|| io::copy(&mut file.take(*length), &mut self.out))?;
             self.layout = Layout::InOrder;
-        }
-        Ok(())
-    }
-}
-
-impl Observer for Summary<'_> {
-    #[inline]
-    fn activity(&mut self, activity: Activity) -> Result<()> {
-        if self.entries.add(&activity) { self.write_due() } else { Ok(()) }
-    }
-
-    fn finished(&mut self, outcome: Arc<Outcome>) -> Result<()> {
-        self.entries.finish(outcome);
-        self.write_due()
-    }
-
-    fn pause(&mut self) -> Result<()> {
-        if self.is_live && !self.entries.is_empty() && stdin_is_quiet() {
-            while let Some((run, outcome)) = self.entries.next_concluded() {
-                self.write(run, &outcome)?;
-            }
-        }
-        if self.out.has_unflushed() {
-            self.progress.suspend(|| self.out.flush())?;
         }
         Ok(())
     }

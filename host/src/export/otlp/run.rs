@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::Json;
-use guestwire_protocol::internal::Subject;
+use guestwire_protocol::Subject;
 use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
 use prost::Message;
 
@@ -259,7 +259,7 @@ impl RunSpans {
         let is_workflow = match settings.format.subject() {
             Subject::Workflow => true,
             Subject::Either => self.spans > 0 || !self.has_spoken,
-            Subject::Agent | Subject::HostInput => {
+            _ => {
                 matches!(outcome.result, Some(RunResult::Command(_)))
             }
         };

@@ -1,6 +1,5 @@
 //! A stored log's bytes in, updates out.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -8,20 +7,19 @@ use guestwire_codecs::Undetected;
 use guestwire_codecs::log::{Unwrapper, Wrapper, WrapperDetector};
 use guestwire_protocol::Format;
 
-use super::pattern::Pattern;
-use super::source::{Ending, LogSource};
+use super::sample::Sample;
+use super::source::LogSource;
 use super::sources::Sources;
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
-use crate::model::{Activity, Exit, ExitFile, Pipe, Stop, Update};
-use crate::runs::Detail;
+use crate::model::{Exit, Pipe, Stop, Update};
 
 /// Follows every run in a log as it is stored, with or without a [`Wrapper`]. It does no I/O.
 ///
 /// Each pod, container or unit that the log names is a stream of its own, with its own format. One
 /// that has no format, such as a sidecar, is passed over. Runs and activities are numbered across
 /// the whole log, lines are the log's, and [`Outcome::source`](crate::Outcome::source) says who
-/// wrote a run. Call it as you would a [`Follower`].
+/// wrote a run. Call it as you would a [`Follower`], or let a [`LogReader`](crate::LogReader) do so.
 ///
 /// ```
 /// use guestwire_host::{Follower, LogFollower, Update};
@@ -41,22 +39,20 @@ pub struct LogFollower {
     /// It follows a log that has no wrapper, and is the pattern for each source of one that has.
     follower: Follower,
     state: State,
+    thyme_storage: Option<String>,
 }
 
 #[derive(Debug, Clone)]
 enum State {
-    /// `held` is what the host has said meanwhile.
-    Sampling {
-        detector: WrapperDetector,
-        sample: Vec<u8>,
-        held: Ending,
-    },
+    Sampling(Box<Sample>),
+    /// The log is one guest's stream.
     Plain,
     Wrapped(Box<Sources>),
 }
 
 impl LogFollower {
-    /// How many bytes [`with_stderr`](Self::with_stderr) keeps. Each line costs about 100 more.
+    /// How many bytes are kept of a stderr that was stored apart from a wrapped log. Each line costs
+    /// about 100 more. More counts as an error in reading it.
     pub const MAX_STDERR: usize = 32 << 20;
 
     /// Follows each source with the format and options of `follower`, which must not have been fed.
@@ -68,25 +64,43 @@ impl LogFollower {
 
     /// The same, with a detector that has seen nothing, such as [`WrapperDetector::expecting`].
     pub fn with_detector(follower: Follower, detector: WrapperDetector) -> Self {
-        Self {
-            follower,
-            state: State::Sampling { detector, sample: Vec::new(), held: Ending::default() },
-        }
+        let state = State::Sampling(Box::new(Sample::new(detector, Self::MAX_STDERR)));
+        Self { follower, state, thyme_storage: None }
     }
 
-    /// The same, for a log whose wrapper is known and whose guests' stderr was stored apart.
-    ///
-    /// A line of `stderr` goes to the source that it names, or else to the first that has a format.
-    /// At most [`MAX_STDERR`](Self::MAX_STDERR) is kept, and more counts as an error in reading it.
+    /// The same, for a log whose wrapper is known, and whose guests' stderr is all at hand.
     pub fn with_stderr(follower: Follower, unwrapper: Unwrapper, stderr: &[u8]) -> Self {
-        let pattern = Pattern::new(follower.clone()).with_both_pipes();
-        let sources = Sources::new(unwrapper, pattern).with_stderr(stderr, Self::MAX_STDERR);
-        Self { follower, state: State::Wrapped(Box::new(sources)) }
+        let mut sources = Box::new(Sources::new(unwrapper, follower.clone().with_both_pipes(true)));
+        sources.add_stderr(stderr, Flow::Closed, Self::MAX_STDERR);
+        Self { follower, state: State::Wrapped(sources), thyme_storage: None }
+    }
+
+    /// Follows a guest's own bytes, and looks for no wrapper.
+    pub fn without_wrapper(follower: Follower) -> Self {
+        Self { follower, state: State::Plain, thyme_storage: None }
+    }
+
+    /// Says that the guests' stderr was stored apart. Give it what it [`needs`](Self::needs) then,
+    /// through [`feed_read`](Self::feed_read).
+    ///
+    /// In a wrapped log, a line of stderr goes to the source that it names, or else to the first that has a format.
+    #[must_use]
+    pub fn with_both_pipes(self, both_pipes: bool) -> Self {
+        Self { follower: self.follower.with_both_pipes(both_pipes), ..self }
     }
 
     /// Whether it has yet to learn if the log has a wrapper. It gives no update until then.
     pub fn is_sampling(&self) -> bool {
-        matches!(self.state, State::Sampling { .. })
+        matches!(self.state, State::Sampling(_))
+    }
+
+    /// Whether it holds output back because it is not sure of a wrapper or a format.
+    pub fn is_detecting(&self) -> bool {
+        match &self.state {
+            State::Sampling(_) => true,
+            State::Plain => self.follower.is_detecting(),
+            State::Wrapped(sources) => sources.is_detecting(),
+        }
     }
 
     /// The log's wrapper. `None` if it has none, and until that is known.
@@ -94,10 +108,10 @@ impl LogFollower {
         if let State::Wrapped(sources) = &self.state { Some(sources.wrapper()) } else { None }
     }
 
-    /// The format that was set, or else that of the first source to show one.
+    /// The format of the update that was taken last, or else the first that is known.
     pub fn format(&self) -> Option<Format> {
         match &self.state {
-            State::Wrapped(sources) => sources.format(),
+            State::Wrapped(sources) => self.source().map(|it| it.format).or(sources.format()),
             _ => self.follower.format(),
         }
     }
@@ -105,12 +119,20 @@ impl LogFollower {
     /// Who gave the update that was taken last. `None` in a log without a wrapper.
     #[inline]
     pub fn source(&self) -> Option<LogSource<'_>> {
-        if let State::Wrapped(sources) = &self.state { sources.last_heard() } else { None }
+        if let State::Wrapped(sources) = &self.state { sources.last_source() } else { None }
     }
 
     /// The names of the first 16 sources that showed no format. It is whole once the log has finished.
     pub fn passed_over(&self) -> &[Arc<str>] {
         if let State::Wrapped(sources) = &self.state { sources.passed_over() } else { &[] }
+    }
+
+    /// Whether any source had a record of a known type. Ask once the log has finished.
+    pub fn has_records(&self) -> bool {
+        match &self.state {
+            State::Wrapped(sources) => sources.has_records(),
+            _ => self.follower.has_records(),
+        }
     }
 
     /// Takes the log's next bytes.
@@ -119,30 +141,61 @@ impl LogFollower {
     ///
     /// If it is to detect the format, and has given up. It then gives no updates.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Undetected> {
-        match &mut self.state {
-            State::Plain => self.follower.feed(Pipe::Stdout, bytes),
-            State::Wrapped(sources) => sources.feed(bytes),
-            State::Sampling { detector, sample, .. } => {
-                detector.feed(bytes);
-                if detector.wants_more() {
-                    sample.extend_from_slice(bytes);
-                    return Ok(());
-                }
-                self.end_sample()?;
-                self.feed(bytes)
-            }
+        self.feed_pipe(Pipe::Stdout, bytes)
+    }
+
+    /// Takes the result of one read from a pipe's file, which is empty at the file's end.
+    ///
+    /// # Errors
+    ///
+    /// As [`feed`](Self::feed).
+    pub fn feed_read(
+        &mut self,
+        pipe: Pipe,
+        read: Result<&[u8], &dyn Display>,
+    ) -> Result<(), Undetected> {
+        match read {
+            Ok([]) => self.end(pipe, Flow::Closed),
+            Ok(bytes) => self.feed_pipe(pipe, bytes),
+            Err(error) => self.end(pipe, Flow::Broken(error.to_string())),
         }
     }
 
-    /// Says that a live log has gone quiet, so that it need not wait for a whole sample.
+    /// The pipe to read when [`next_update`](Self::next_update) gives `None`. If there is none,
+    /// it is time to [`finish`](Self::finish).
+    pub fn needs(&mut self) -> Option<Pipe> {
+        match &mut self.state {
+            State::Sampling(sample) => sample.needs(self.follower.has_both_pipes()),
+            State::Plain => self.follower.needs(),
+            State::Wrapped(sources) => sources.is_open().then_some(Pipe::Stdout),
+        }
+    }
+
+    /// Says that a live log has gone quiet, so that it makes do with what it has seen to tell the
+    /// wrapper and the format.
     ///
     /// # Errors
     ///
     /// As [`feed`](Self::feed).
     pub fn pause(&mut self) -> Result<(), Undetected> {
-        let State::Sampling { detector, .. } = &mut self.state else { return Ok(()) };
-        detector.pause();
-        if detector.wants_more() { Ok(()) } else { self.end_sample() }
+        if let State::Sampling(sample) = &mut self.state {
+            sample.pause();
+            self.end_sample_if_enough()?;
+        }
+        match &mut self.state {
+            State::Sampling(_) => {}
+            State::Plain => self.follower.pause(),
+            State::Wrapped(sources) => sources.pause(),
+        }
+        Ok(())
+    }
+
+    /// As [`Follower::idle`], for every source.
+    pub fn idle(&mut self) {
+        match &mut self.state {
+            State::Wrapped(sources) => sources.idle(),
+            _ => self.follower.idle(),
+        }
     }
 
     /// Takes the end of the log, so that a last line without a newline counts.
@@ -151,7 +204,7 @@ impl LogFollower {
     ///
     /// As [`feed`](Self::feed).
     pub fn close(&mut self) -> Result<(), Undetected> {
-        self.end(Flow::Closed)
+        self.end(Pipe::Stdout, Flow::Closed)
     }
 
     /// Takes an error in place of the log's end, so that no run without a final ending succeeds.
@@ -160,59 +213,20 @@ impl LogFollower {
     ///
     /// As [`feed`](Self::feed).
     pub fn fail(&mut self, error: impl Display) -> Result<(), Undetected> {
-        self.end(Flow::Broken(error.to_string()))
+        self.end(Pipe::Stdout, Flow::Broken(error.to_string()))
     }
 
     /// As [`Follower::stop`], for every source.
     pub fn stop(&mut self, stop: Stop) {
         match &mut self.state {
-            State::Plain => self.follower.stop(stop),
             State::Wrapped(sources) => sources.stop(stop),
-            State::Sampling { held, .. } => held.stop = held.stop.or(Some(stop)),
+            _ => self.follower.stop(stop),
         }
     }
 
-    /// As [`Follower::idle`], for every source.
-    #[doc(hidden)]
-    pub fn idle(&mut self) {
-        match &mut self.state {
-            State::Wrapped(sources) => sources.idle(),
-            _ => self.follower.idle(),
-        }
-    }
-
-    /// As [`Follower::set_detail`].
-    #[doc(hidden)]
-    pub fn set_detail(&mut self, detail: Detail) {
-        self.follower.set_detail(detail);
-    }
-
-    /// As [`Follower::work_ahead`].
-    #[doc(hidden)]
-    pub fn work_ahead(&mut self) {
-        self.follower.work_ahead();
-    }
-
-    /// As [`Follower::waiting_activities`]. A wrapped log has none.
-    #[doc(hidden)]
-    #[inline]
-    pub fn waiting_activities(&mut self) -> Option<&mut VecDeque<Activity>> {
-        self.follower.waiting_activities()
-    }
-
-    /// As [`Follower::replay`].
-    #[doc(hidden)]
-    pub fn replay(&mut self, ending: ExitFile) {
-        self.follower.replay(ending);
-    }
-
-    /// As [`Follower::set_thyme_storage`], for the run that began last.
+    /// Takes the file that a Thyme task wrote its storage to, for the run that began last.
     pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
-        match &mut self.state {
-            State::Wrapped(sources) => sources.set_thyme_storage(json.into()),
-            State::Plain => self.follower.set_thyme_storage(json),
-            State::Sampling { held, .. } => held.thyme_storage = Some(json.into()),
-        }
+        self.thyme_storage = Some(json.into());
     }
 
     /// Ends the log. The exit belongs to the run that began last.
@@ -221,21 +235,33 @@ impl LogFollower {
     ///
     /// As [`feed`](Self::feed).
     pub fn finish(&mut self, exit: Option<Exit>) -> Result<(), Undetected> {
+        self.end(Pipe::Stderr, Flow::Closed)?;
         self.close()?;
-        match &mut self.state {
-            State::Wrapped(sources) => sources.finish(exit),
-            _ => self.follower.finish(exit)?,
+        let thyme_storage = self.thyme_storage.take();
+        if let State::Wrapped(sources) = &mut self.state {
+            sources.finish(exit, thyme_storage);
+            return Ok(());
         }
-        Ok(())
+        thyme_storage.into_iter().for_each(|json| self.follower.set_thyme_storage(json));
+        self.follower.finish(exit)
     }
 
     /// The next update. `None` means that more bytes are needed, or that [`Update::Finished`] has come.
     #[inline]
     pub fn next_update(&mut self) -> Option<Update> {
         match &mut self.state {
+            State::Sampling(_) => None,
+            State::Plain if self.follower.has_both_pipes() => self.follower.next_update_in_order(),
             State::Plain => self.follower.next_update(),
             State::Wrapped(sources) => sources.next_update(),
-            State::Sampling { .. } => None,
+        }
+    }
+
+    /// The next update, without a wait for a live pipe that is quiet, to merge it with the other.
+    pub fn next_update_now(&mut self) -> Option<Update> {
+        match self.state {
+            State::Plain => self.follower.next_update(),
+            _ => self.next_update(),
         }
     }
 
@@ -244,28 +270,57 @@ impl LogFollower {
         std::iter::from_fn(|| self.next_update())
     }
 
-    fn end(&mut self, flow: Flow) -> Result<(), Undetected> {
-        self.end_sample()?;
-        match (&mut self.state, flow) {
-            (State::Wrapped(sources), flow) => sources.end(flow),
-            (_, Flow::Broken(error)) => self.follower.fail(Pipe::Stdout, error),
-            _ => self.follower.close(Pipe::Stdout),
+    fn feed_pipe(&mut self, pipe: Pipe, bytes: &[u8]) -> Result<(), Undetected> {
+        match (&mut self.state, pipe) {
+            (State::Sampling(sample), _) => sample.feed(pipe, bytes),
+            (State::Plain, _) => self.follower.feed(pipe, bytes)?,
+            (State::Wrapped(sources), Pipe::Stdout) => sources.feed(bytes)?,
+            // The sample had all that is kept of stderr.
+            (State::Wrapped(_), Pipe::Stderr) => {}
         }
+        self.end_sample_if_enough()
     }
 
-    fn end_sample(&mut self) -> Result<(), Undetected> {
-        let State::Sampling { detector, sample, held } = &mut self.state else { return Ok(()) };
-        detector.finish();
-        let (sample, held) = (std::mem::take(sample), std::mem::take(held));
-        self.state = detector.unwrapper().map_or(State::Plain, |unwrapper| {
-            State::Wrapped(Box::new(Sources::new(unwrapper, Pattern::new(self.follower.clone()))))
-        });
-        if let Some(stop) = held.stop {
-            self.stop(stop);
+    fn end(&mut self, pipe: Pipe, flow: Flow) -> Result<(), Undetected> {
+        match (&mut self.state, pipe) {
+            (State::Sampling(sample), _) => sample.end(pipe, flow),
+            (State::Plain, _) => self.follower.end(pipe, flow)?,
+            (State::Wrapped(sources), Pipe::Stdout) => sources.end(flow)?,
+            (State::Wrapped(_), Pipe::Stderr) => {}
         }
-        if let Some(json) = held.thyme_storage {
-            self.set_thyme_storage(json);
+        self.end_sample_if_enough()
+    }
+
+    /// Chooses how the log is read, and then reads the sample so.
+    fn end_sample_if_enough(&mut self) -> Result<(), Undetected> {
+        let has_stderr = self.follower.has_both_pipes();
+        let State::Sampling(sample) = &mut self.state else { return Ok(()) };
+        if sample.needs(has_stderr).is_some() {
+            return Ok(());
         }
-        if sample.is_empty() { Ok(()) } else { self.feed(&sample) }
+        let (unwrapper, mut bytes, mut flows) = sample.take();
+        self.state = match unwrapper {
+            None => State::Plain,
+            Some(unwrapper) if has_stderr && Sample::leaves_one_stream(&unwrapper) => {
+                self.follower.pipes.stderr.set_unwrapper(Some(unwrapper.clone()));
+                self.follower.pipes.stdout.set_unwrapper(Some(unwrapper));
+                State::Plain
+            }
+            Some(unwrapper) => {
+                let mut sources = Box::new(Sources::new(unwrapper, self.follower.clone()));
+                let flow = std::mem::take(&mut flows.stderr);
+                sources.add_stderr(&std::mem::take(&mut bytes.stderr), flow, Self::MAX_STDERR);
+                State::Wrapped(sources)
+            }
+        };
+        for pipe in [Pipe::Stderr, Pipe::Stdout] {
+            self.feed_pipe(pipe, bytes.get(pipe))?;
+            self.end_if_ended(pipe, std::mem::take(flows.get_mut(pipe)))?;
+        }
+        Ok(())
+    }
+
+    fn end_if_ended(&mut self, pipe: Pipe, flow: Flow) -> Result<(), Undetected> {
+        if flow == Flow::Open { Ok(()) } else { self.end(pipe, flow) }
     }
 }

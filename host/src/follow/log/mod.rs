@@ -1,9 +1,10 @@
 //! Following a log as it is stored, with a [`Follower`](super::follower::Follower) for each of its sources.
 
 mod follower;
+mod leaving;
 mod numbering;
-mod pattern;
 mod roster;
+mod sample;
 mod search;
 mod source;
 mod sources;

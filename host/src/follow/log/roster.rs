@@ -13,7 +13,7 @@ const MAX_HELD: usize = 64 << 20;
 
 #[derive(Debug, Clone, Default)]
 pub struct Roster {
-    /// The source that was heard of last.
+    /// The source of the last piece.
     current: Option<(Key, Box<Source>)>,
     followed: Recent<Box<Source>, MAX_FOLLOWED>,
     unknown: Recent<Box<Source>, MAX_UNKNOWN>,
@@ -32,7 +32,7 @@ impl Roster {
     }
 
     /// Makes the source of `piece` the current one. Those that have to go for it are added to `evicted`.
-    pub fn turn_to(&mut self, piece: &Piece, evicted: &mut Vec<Source>) -> &mut Source {
+    pub fn select(&mut self, piece: &Piece, evicted: &mut Vec<Source>) -> &mut Source {
         let current = match self.current.take() {
             Some(current) if current.1.wrote(piece) => current,
             other => {
@@ -75,7 +75,7 @@ impl Roster {
     }
 
     fn set_aside(&mut self, key: Key, source: Box<Source>, evicted: &mut Vec<Source>) {
-        if source.format().is_some() {
+        if source.is_followed() {
             return evicted.extend(self.followed.insert(key, source).map(|oldest| *oldest));
         }
         self.held += source.held();

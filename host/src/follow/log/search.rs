@@ -19,7 +19,8 @@ pub enum Search {
     },
     /// Each piece is tried, to the log's end.
     Thorough,
-    Found(Format),
+    /// Updates are given. A log that must have an outcome is here before it has a format.
+    Over(Option<Format>),
     GivenUp(Undetected),
 }
 
@@ -30,8 +31,11 @@ impl Search {
 
     /// Takes a source's format. The first is the log's.
     pub fn find(&mut self, format: Format) {
-        if self.wants_piece() {
-            *self = Self::Found(format);
+        if matches!(
+            self,
+            Self::Beginning | Self::Skimming { .. } | Self::Thorough | Self::Over(None)
+        ) {
+            *self = Self::Over(Some(format));
         }
     }
 

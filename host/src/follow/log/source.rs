@@ -7,13 +7,12 @@ use bytes::Bytes;
 use guestwire_codecs::log::{LogPipe, Piece};
 use guestwire_codecs::{Detector, Undetected};
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::Stderr;
 
 use super::numbering::{Counts, Numbering};
-use super::pattern::Pattern;
+use crate::follow::detection::Detection;
 use crate::follow::follower::Follower;
-use crate::follow::pipe::{Flow, PerPipe};
-use crate::model::{ActivityKind, Exit, Pipe, RunId, Stop, Update, Usage};
+use crate::follow::pipe::Flow;
+use crate::model::{ActivityKind, Exit, PerPipe, Pipe, RunId, Stop, Update, Usage};
 
 /// One stream of a wrapped log: a pod's container, a container, a process of a unit, or a job.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,14 +43,14 @@ pub struct Source {
 
 #[derive(Debug, Clone)]
 enum State {
-    Detecting(Box<PerPipe<Detector>>),
-    Following(Follower),
+    Detecting(Box<Detection>),
+    Following(Box<Follower>),
     PassedOver(Undetected),
 }
 
 /// How a source ends.
 #[derive(Debug, Clone, Default)]
-pub struct Ending {
+pub struct SourceEnd {
     pub flows: PerPipe<Flow>,
     pub stop: Option<Stop>,
     pub exit: Option<Exit>,
@@ -64,7 +63,7 @@ impl Source {
         Self {
             name: piece.source.clone(),
             process: piece.process,
-            state: State::Detecting(Box::default()),
+            state: State::Detecting(Box::new(Detection::new(Detector::new()))),
             pieces: VecDeque::new(),
             held: 0,
             stderr_file: None,
@@ -107,12 +106,23 @@ impl Source {
         self.trailing_usage
     }
 
-    pub fn follow_as(&mut self, format: Format, pattern: &Pattern) {
-        self.state = State::Following(pattern.follower(format));
+    pub fn is_followed(&self) -> bool {
+        matches!(self.state, State::Following(_))
+    }
+
+    pub fn has_records(&self) -> bool {
+        matches!(&self.state, State::Following(follower) if follower.has_records())
+    }
+
+    /// Follows it with the options of `pattern`, which has not been fed.
+    pub fn follow_as(&mut self, format: Option<Format>, pattern: &Follower) {
+        let mut follower = Box::new(pattern.clone());
+        follower.begin(format);
+        self.state = State::Following(follower);
     }
 
     /// While its format is unknown, it keeps only the last `room` bytes of whole lines.
-    pub fn push(&mut self, mut piece: Piece, pattern: &Pattern, room: usize) {
+    pub fn push(&mut self, mut piece: Piece, pattern: &Follower, room: usize) {
         self.detect(&piece, pattern);
         match self.state {
             State::Following(_) => {}
@@ -136,16 +146,16 @@ impl Source {
     }
 
     /// Takes a piece of a stderr that was stored apart.
-    pub fn push_stderr(&mut self, piece: Piece, pattern: &Pattern) {
+    pub fn push_stderr(&mut self, piece: Piece, pattern: &Follower) {
         self.detect(&piece, pattern);
         self.stderr_file.get_or_insert_default().push_back(piece);
     }
 
     /// Nothing more comes, so less evidence of a format will do.
-    pub fn end_detection(&mut self, pattern: &Pattern) {
-        if let State::Detecting(detectors) = &mut self.state {
-            detectors.stdout.finish();
-            detectors.stderr.finish();
+    pub fn end_detection(&mut self, pattern: &Follower) {
+        if let State::Detecting(detection) = &mut self.state {
+            detection.close(Pipe::Stdout);
+            detection.close(Pipe::Stderr);
             self.decide(pattern);
         }
     }
@@ -176,27 +186,46 @@ impl Source {
         }
     }
 
-    /// Gives an empty piece of its own, by which it is found again.
-    pub fn idle(&mut self) -> Option<Piece> {
-        let State::Following(follower) = &mut self.state else { return None };
-        follower.idle();
+    pub fn is_detecting(&self) -> bool {
+        match &self.state {
+            State::Detecting(_) => true,
+            State::Following(follower) => follower.is_detecting(),
+            State::PassedOver(_) => false,
+        }
+    }
+
+    pub fn pause(&mut self, pattern: &Follower) {
+        match &mut self.state {
+            State::Detecting(detection) => detection.pause(),
+            State::Following(follower) => follower.pause(),
+            State::PassedOver(_) => {}
+        }
+        self.decide(pattern);
+    }
+
+    pub fn idle(&mut self) {
+        if let State::Following(follower) = &mut self.state {
+            follower.idle();
+        }
+    }
+
+    /// An empty piece of its own, by which it is found again.
+    pub fn label(&self) -> Piece {
         let mut piece = Piece::default();
         (piece.source, piece.process) = (self.name.clone(), self.process);
-        Some(piece)
+        piece
     }
 
     /// Ends a pipe. Call once it has given every update.
-    pub fn close(&mut self, pipe: Pipe, flow: &Flow) {
-        let State::Following(follower) = &mut self.state else { return };
-        // Only a follower that lacks a format can fail.
-        _ = match flow {
-            Flow::Broken(error) => follower.fail(pipe, error),
-            _ => follower.close(pipe),
-        };
+    pub fn close(&mut self, pipe: Pipe, flow: Flow) {
+        if let State::Following(follower) = &mut self.state {
+            // Only a follower that is still detecting can fail.
+            _ = follower.end(pipe, flow);
+        }
     }
 
     /// Call once its pipes are closed, and it has given every update.
-    pub fn finish(&mut self, ending: Ending) {
+    pub fn finish(&mut self, ending: SourceEnd) {
         let State::Following(follower) = &mut self.state else { return };
         if let Some(stop) = ending.stop {
             follower.stop(stop);
@@ -230,23 +259,22 @@ impl Source {
         }
     }
 
-    fn detect(&mut self, piece: &Piece, pattern: &Pattern) {
-        if let State::Detecting(detectors) = &mut self.state {
-            detectors.get_mut(pipe_of(piece)).feed(&piece.bytes);
+    fn detect(&mut self, piece: &Piece, pattern: &Follower) {
+        if let State::Detecting(detection) = &mut self.state {
+            detection.feed(pipe_of(piece), &piece.bytes);
             self.decide(pattern);
         }
     }
 
-    fn decide(&mut self, pattern: &Pattern) {
-        let State::Detecting(detectors) = &self.state else { return };
-        let PerPipe { stdout, stderr } = &**detectors;
-        let on_stderr = stderr.format().ok().filter(|format| format.stderr() == Stderr::Records);
-        match (on_stderr.map_or_else(|| stdout.format(), Ok), pattern.format()) {
-            (Ok(found), named) => self.follow_as(named.unwrap_or(found), pattern),
-            (Err(tie), Some(named)) if !tie.candidates().is_empty() => {
+    /// Under a named format, a record of any format shows that the source is a guest.
+    fn decide(&mut self, pattern: &Follower) {
+        let State::Detecting(detection) = &self.state else { return };
+        match (detection.format(), pattern.format()) {
+            (Ok(found), named) => self.follow_as(named.or(Some(found)), pattern),
+            (Err(tie), named @ Some(_)) if !tie.candidates().is_empty() => {
                 self.follow_as(named, pattern);
             }
-            (Err(_), _) if stdout.wants_more() => {}
+            (Err(_), _) if detection.wants_more(Pipe::Stdout) => {}
             (Err(undetected), _) => self.state = State::PassedOver(undetected),
         }
     }

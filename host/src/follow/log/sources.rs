@@ -1,6 +1,5 @@
-//! Dealing a wrapped log's pieces out to its sources. A piece is read only when an update is asked for.
+//! Routing a wrapped log's pieces to its sources. A piece is read only when an update is asked for.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bytes::BytesMut;
@@ -8,44 +7,40 @@ use guestwire_codecs::log::{LogPipe, Piece, Unwrapper, Wrapper};
 use guestwire_codecs::{Detector, Undetected};
 use guestwire_protocol::Format;
 
+use super::leaving::Leaving;
 use super::numbering::Counts;
-use super::pattern::Pattern;
 use super::roster::Roster;
 use super::search::Search;
-use super::source::{Ending, LogSource, Source, weight};
+use super::source::{LogSource, Source, SourceEnd, weight};
+use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
-use crate::model::{Exit, Outcome, Pipe, RunId, Stop, Update, Usage};
+use crate::model::{Exit, RunId, Stop, Update};
 
 /// How much is kept of a source whose format is unknown, if the log names it and if not.
 const ROOM_FOR_NAMED: usize = 1 << 20;
 const ROOM_FOR_ONLY: usize = 32 << 20;
 
-const MAX_PASSED_OVER: usize = 16;
-
 #[derive(Debug, Clone)]
 pub struct Sources {
     unwrapper: Unwrapper,
     buffer: BytesMut,
-    pattern: Pattern,
+    /// It is never fed. Each source's follower is a copy of it.
+    pattern: Follower,
     search: Search,
-    stage: Stage,
+    progress: Progress,
     /// How the log ended, as far as that is known.
-    ending: Ending,
+    ending: SourceEnd,
     roster: Roster,
     /// The lines of a stderr that was stored apart which name no source, until one has a format.
     unclaimed_stderr: Vec<Piece>,
-    /// A piece of each source that may have updates from going idle.
-    idling: Vec<Piece>,
-    leaving: VecDeque<Leaving>,
-    passed_over: Vec<Arc<str>>,
+    /// The label of each source that may have updates since the log went quiet.
+    woken: Vec<Piece>,
+    leaving: Leaving,
     counts: Counts,
-    last: Option<LastRun>,
-    /// What the other sources spent after their last runs.
-    trailing_usage: Usage,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Stage {
+enum Progress {
     Reading,
     /// The exit is known, and pieces may be left.
     Exited,
@@ -53,51 +48,30 @@ enum Stage {
     Concluding,
 }
 
-/// A source that gets no more pieces. Its updates are taken ahead of each step.
-#[derive(Debug, Clone)]
-struct Leaving {
-    source: Source,
-    ending: Ending,
-    next_step: Step,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Step {
-    Close(Pipe),
-    Finish,
-    Leave,
-}
-
-/// The run that began last, of the sources that have left.
-#[derive(Debug, Clone)]
-struct LastRun {
-    id: Option<RunId>,
-    outcome: Arc<Outcome>,
-    trailing_usage: Usage,
-}
-
 impl Sources {
-    pub fn new(unwrapper: Unwrapper, pattern: Pattern) -> Self {
+    pub fn new(unwrapper: Unwrapper, mut pattern: Follower) -> Self {
+        // A recording's stop has its place in one stream, so here it counts at the log's end.
+        let stop = pattern.intervention.stop.take().map(|point| point.stop);
+        let needs_outcome = pattern.format().is_some() || pattern.intervention.is_replay();
+        let exit = pattern.intervention.recorded.as_mut().and_then(|file| file.exit.take());
         Self {
             unwrapper,
             buffer: BytesMut::new(),
-            search: pattern.format().map_or(Search::Beginning, Search::Found),
-            pattern,
-            stage: Stage::Reading,
-            ending: Ending::default(),
+            search: if needs_outcome { Search::Over(pattern.format()) } else { Search::Beginning },
+            pattern: pattern.with_container_log(false),
+            progress: Progress::Reading,
+            ending: SourceEnd { stop, exit, ..SourceEnd::default() },
             roster: Roster::default(),
             unclaimed_stderr: Vec::new(),
-            idling: Vec::new(),
-            leaving: VecDeque::new(),
-            passed_over: Vec::new(),
+            woken: Vec::new(),
+            leaving: Leaving::default(),
             counts: Counts::default(),
-            last: None,
-            trailing_usage: Usage::default(),
         }
     }
 
-    /// Deals out a stderr that was stored apart, for as far as it fits into `limit` bytes.
-    pub fn with_stderr(mut self, stderr: &[u8], limit: usize) -> Self {
+    /// Routes a stderr that was stored apart, for as far as it fits into `limit` bytes.
+    pub fn add_stderr(&mut self, stderr: &[u8], flow: Flow, limit: usize) {
+        self.ending.flows.stderr = flow;
         let (mut unwrapper, mut buffer) = (self.unwrapper.clone(), BytesMut::from(stderr));
         let mut held = 0;
         while let Some(mut piece) = unwrapper.unwrap_eof(&mut buffer) {
@@ -111,10 +85,9 @@ impl Sources {
             if piece.source.is_none() && self.names_sources() {
                 self.unclaimed_stderr.push(piece);
             } else {
-                self.deal(piece, Source::push_stderr);
+                self.route(piece, Source::push_stderr);
             }
         }
-        self
     }
 
     pub fn wrapper(&self) -> Wrapper {
@@ -122,15 +95,23 @@ impl Sources {
     }
 
     pub fn format(&self) -> Option<Format> {
-        if let Search::Found(format) = self.search { Some(format) } else { None }
+        if let Search::Over(format) = self.search { format } else { None }
     }
 
-    pub fn last_heard(&self) -> Option<LogSource<'_>> {
-        self.leaving.front().map(|leaving| &leaving.source).or(self.roster.current())?.describe()
+    pub fn last_source(&self) -> Option<LogSource<'_>> {
+        self.leaving.first().or(self.roster.current())?.describe()
     }
 
     pub fn passed_over(&self) -> &[Arc<str>] {
-        &self.passed_over
+        self.leaving.passed_over()
+    }
+
+    pub fn has_records(&self) -> bool {
+        self.leaving.had_records() || self.roster.current().is_some_and(Source::has_records)
+    }
+
+    pub fn is_detecting(&self) -> bool {
+        self.format().is_none() || self.roster.current().is_some_and(Source::is_detecting)
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Undetected> {
@@ -148,7 +129,7 @@ impl Sources {
         self.find_format()?;
         self.search.skim_last_line(self.unwrapper.wrapper(), &self.buffer);
         self.find_format()?;
-        if self.format().is_none() {
+        if !matches!(self.search, Search::Over(_)) {
             self.search = self.end_search();
         }
         self.find_format()
@@ -158,32 +139,42 @@ impl Sources {
     pub fn stop(&mut self, stop: Stop) {
         if !self.is_open() {
             self.ending.stop.get_or_insert(stop);
-        } else if self.pattern.stop.is_none() {
-            self.pattern.stop = Some(stop);
+        } else if self.pattern.engine.stop().is_none() {
+            self.pattern.stop(stop);
             self.roster.for_each(|source| source.stop(stop));
         }
     }
 
+    pub fn pause(&mut self) {
+        let Self { roster, pattern, search, woken, .. } = self;
+        roster.for_each(|source| {
+            if source.is_detecting() {
+                source.pause(pattern);
+                source.format().into_iter().for_each(|format| search.find(format));
+                woken.extend(source.is_followed().then(|| source.label()));
+            }
+        });
+    }
+
     pub fn idle(&mut self) {
-        self.idling.clear();
-        self.roster.for_each(|source| self.idling.extend(source.idle()));
+        self.woken.clear();
+        self.roster.for_each(|source| {
+            source.idle();
+            self.woken.extend(source.is_followed().then(|| source.label()));
+        });
     }
 
-    pub fn set_thyme_storage(&mut self, json: String) {
-        self.ending.thyme_storage = Some(json);
-    }
-
-    pub fn finish(&mut self, exit: Option<Exit>) {
-        if self.stage == Stage::Reading {
-            self.stage = Stage::Exited;
-            self.ending.exit = exit;
+    pub fn finish(&mut self, exit: Option<Exit>, thyme_storage: Option<String>) {
+        if self.progress == Progress::Reading {
+            self.progress = Progress::Exited;
+            self.ending.exit = exit.or(self.ending.exit);
+            self.ending.thyme_storage = thyme_storage;
         }
     }
 
     pub fn next_update(&mut self) -> Option<Update> {
-        let format = self.format()?;
-        loop {
-            if let Some(update) = self.next_of_leaving() {
+        while matches!(self.search, Search::Over(_)) {
+            if let Some(update) = self.leaving.next_update(&mut self.counts) {
                 return Some(update);
             }
             if let Some(source) = self.roster.current_mut()
@@ -191,19 +182,22 @@ impl Sources {
             {
                 return Some(update);
             }
-            if let Some(piece) = self.idling.pop() {
-                self.deal(piece, |_, _, _| {});
-            } else if self.deal_next().is_none() {
-                match self.stage {
-                    Stage::Reading => return None,
-                    Stage::Exited => self.conclude(format),
-                    Stage::Concluding => return self.last_outcome().map(Update::Finished),
+            if let Some(label) = self.woken.pop() {
+                self.route(label, |_, _, _| {});
+            } else if self.route_next().is_none() {
+                match self.progress {
+                    Progress::Reading => break,
+                    Progress::Exited => self.conclude(),
+                    Progress::Concluding => {
+                        return self.leaving.last_outcome().map(Update::Finished);
+                    }
                 }
             }
         }
+        None
     }
 
-    fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.ending.flows.stdout == Flow::Open
     }
 
@@ -214,7 +208,7 @@ impl Sources {
     /// Reads up to the piece that gives a source its format.
     fn find_format(&mut self) -> Result<(), Undetected> {
         while self.search.wants_piece()
-            && let Some(offset) = self.deal_next()
+            && let Some(offset) = self.route_next()
         {
             self.search.advance_to(offset);
             self.search.skim(self.unwrapper.wrapper(), &self.buffer, self.buffer.len());
@@ -233,29 +227,28 @@ impl Sources {
                 _ => {}
             }
         });
-        best.map_or_else(Search::GivenUp, Search::Found)
+        best.map(Some).map_or_else(Search::GivenUp, Search::Over)
     }
 
-    /// Deals the log's next piece, and gives its offset.
-    fn deal_next(&mut self) -> Option<u64> {
+    /// Routes the log's next piece, and gives its offset.
+    fn route_next(&mut self) -> Option<u64> {
         let piece = match self.is_open() {
             true => self.unwrapper.unwrap(&mut self.buffer),
             false => self.unwrapper.unwrap_eof(&mut self.buffer),
         }?;
         let offset = piece.offset;
         let room = if self.names_sources() { ROOM_FOR_NAMED } else { ROOM_FOR_ONLY };
-        self.deal(piece, |source, piece, pattern| source.push(piece, pattern, room));
+        self.route(piece, |source, piece, pattern| source.push(piece, pattern, room));
         Some(offset)
     }
 
     /// Gives a piece to its source, which becomes the current one.
-    fn deal(&mut self, piece: Piece, push: impl FnOnce(&mut Source, Piece, &Pattern)) {
+    fn route(&mut self, piece: Piece, push: impl FnOnce(&mut Source, Piece, &Follower)) {
         let is_only_source = !self.names_sources() && piece.source.is_none();
         let mut evicted = Vec::new();
-        let source = self.roster.turn_to(&piece, &mut evicted);
-        if let (true, None, Some(format)) = (is_only_source, source.format(), self.pattern.format())
-        {
-            source.follow_as(format, &self.pattern);
+        let source = self.roster.select(&piece, &mut evicted);
+        if is_only_source && !source.is_followed() && self.pattern.format().is_some() {
+            source.follow_as(self.pattern.format(), &self.pattern);
         }
         push(source, piece, &self.pattern);
         if let Some(format) = source.format() {
@@ -268,88 +261,43 @@ impl Sources {
         }
         for mut source in evicted {
             source.end_detection(&self.pattern);
-            let mut ending = Ending::default();
+            let mut ending = SourceEnd::default();
             ending.flows.stdout = Flow::Broken("too many other sources came after it".into());
             self.dismiss(source, ending);
         }
     }
 
-    fn dismiss(&mut self, source: Source, ending: Ending) {
+    fn dismiss(&mut self, source: Source, ending: SourceEnd) {
         if let Some(format) = source.format() {
             self.search.find(format);
-            self.leaving.push_back(Leaving {
-                source,
-                ending,
-                next_step: Step::Close(Pipe::Stdout),
-            });
-        } else if let Some(name) = source.name()
-            && self.passed_over.len() < MAX_PASSED_OVER
-            && !self.passed_over.contains(name)
-        {
-            self.passed_over.push(Arc::clone(name));
         }
+        self.leaving.push(source, ending);
     }
 
     /// Ends every source, in the order of their last runs.
-    fn conclude(&mut self, format: Format) {
-        self.stage = Stage::Concluding;
+    fn conclude(&mut self) {
+        self.progress = Progress::Concluding;
         self.roster.for_each(|source| source.end_detection(&self.pattern));
         let mut sources = self.roster.take_all();
         // Input with no record still gets one outcome. The source that said most may tell why.
-        if self.last.is_none() && sources.iter().all(|source| source.format().is_none()) {
+        if !self.leaving.has_outcome() && !sources.iter().any(Source::is_followed) {
             sources.sort_by_key(Source::held);
             let mut source = sources.pop().unwrap_or_else(|| self.roster.create(&Piece::default()));
-            source.follow_as(format, &self.pattern);
+            source.follow_as(self.format(), &self.pattern);
             sources.push(source);
         }
         sources.sort_by_key(|source| source.last_run().map_or(u64::MAX, RunId::get));
-        for source in sources {
-            self.dismiss(source, Ending { exit: None, thyme_storage: None, ..self.ending.clone() });
-        }
-        if let Some(last) = self.leaving.back_mut() {
-            last.ending = self.ending.clone();
-            for piece in self.unclaimed_stderr.drain(..) {
-                last.source.push_stderr(piece, &self.pattern);
+        let last = sources.iter().rposition(Source::is_followed);
+        for (index, mut source) in sources.into_iter().enumerate() {
+            let mut ending = self.ending.clone();
+            if Some(index) == last {
+                for piece in self.unclaimed_stderr.drain(..) {
+                    source.push_stderr(piece, &self.pattern);
+                }
+            } else {
+                (ending.exit, ending.thyme_storage) = (None, None);
             }
+            self.dismiss(source, ending);
         }
-    }
-
-    fn next_of_leaving(&mut self) -> Option<Update> {
-        loop {
-            let Leaving { source, ending, next_step } = self.leaving.front_mut()?;
-            match (source.next_update(&mut self.counts), *next_step) {
-                (Some(Update::Finished(outcome)), _) => {
-                    let (id, trailing_usage) = (source.last_run(), source.trailing_usage());
-                    self.keep_if_last(LastRun { id, outcome, trailing_usage });
-                }
-                (Some(update), _) => return Some(update),
-                (None, Step::Close(pipe)) => {
-                    source.close(pipe, ending.flows.get_mut(pipe));
-                    *next_step = match pipe {
-                        Pipe::Stdout => Step::Close(Pipe::Stderr),
-                        Pipe::Stderr => Step::Finish,
-                    };
-                }
-                (None, Step::Finish) => {
-                    source.finish(std::mem::take(ending));
-                    *next_step = Step::Leave;
-                }
-                (None, Step::Leave) => _ = self.leaving.pop_front(),
-            }
-        }
-    }
-
-    fn keep_if_last(&mut self, run: LastRun) {
-        let is_last = self.last.as_ref().is_none_or(|last| last.id <= run.id);
-        if let Some(earlier) = if is_last { self.last.replace(run) } else { Some(run) } {
-            self.trailing_usage += earlier.trailing_usage;
-        }
-    }
-
-    /// Only this outcome is given again, so it takes the tokens that would be in no other.
-    fn last_outcome(&mut self) -> Option<Arc<Outcome>> {
-        let mut outcome = self.last.take()?.outcome;
-        Arc::make_mut(&mut outcome).usage += self.trailing_usage;
-        Some(outcome)
     }
 }

@@ -104,7 +104,7 @@ impl Builder {
     }
 
     fn start(self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Client> {
-        if self.supervisor.format() != Format::Pi {
+        if self.supervisor.format() != Some(Format::Pi) {
             return Err(refusal("the supervisor is not for the format `pi`"));
         }
         let driver = self.supervisor.drive(|| Ok(link()?.awaiting_command(true)))?;

@@ -107,6 +107,6 @@ impl Client {
         let mut finished = self.finished.clone();
         let outcome =
             finished.wait_for(Option::is_some).await.ok().and_then(|outcome| outcome.clone());
-        outcome.unwrap_or_else(|| unsupervised(Format::Pi))
+        outcome.unwrap_or_else(|| unsupervised(Some(Format::Pi)))
     }
 }

@@ -70,7 +70,10 @@ impl Engine {
             let warning = "the guest accepted a prompt, and no run followed";
             self.current.report(&mut self.emitter).warn_of_ending(warning);
         }
-        for mut run in self.take_open_runs(exit) {
+        if self.last.is_none() && !self.has_open_run() && !self.is_whole_without_run(exit) {
+            self.current.report(&mut self.emitter).expect();
+        }
+        for mut run in self.take_open_runs() {
             let is_last = run.id().is_none_or(|id| id.get() == self.emitter.runs());
             if is_last {
                 let outside = std::mem::take(&mut self.current.state.totals);
@@ -107,7 +110,7 @@ impl Engine {
     fn is_whole_without_run(&self, exit: Option<Exit>) -> bool {
         let Outcome { errors, warnings, .. } = &self.current.state.totals.outcome;
         self.rules.may_have_no_run
-            && self.has_typed_record
+            && self.has_records
             && errors.is_empty()
             && warnings.is_empty()
             && matches!(self.current.interference, Interference::None)
@@ -115,11 +118,10 @@ impl Engine {
     }
 
     /// Every run that lacks an outcome, in the order of their starts. `current` is left with what is in none.
-    fn take_open_runs(&mut self, exit: Option<Exit>) -> Vec<OpenRun> {
+    pub(super) fn take_open_runs(&mut self) -> Vec<OpenRun> {
         let mut runs: Vec<_> =
             self.working.drain().chain(self.trailing.drain()).map(|(run, _)| run).collect();
-        let has_no_run = self.last.is_none() && runs.is_empty();
-        if self.current.exists() || (has_no_run && !self.is_whole_without_run(exit)) {
+        if self.current.exists() {
             let next = self.fresh_run();
             runs.push(std::mem::replace(&mut self.current, next));
         }

@@ -63,6 +63,25 @@ impl Engine {
         }
     }
 
+    /// Why the budget cannot be kept, if the format does not report what it limits.
+    pub fn unmeasured_budget(&self) -> Option<String> {
+        let format = self.format?;
+        let measure = self.budget?.measures().find(|it| !self.rules.measures.contains(it))?;
+        Some(format!(
+            "the format `{format}` does not report {measure}, so that budget cannot be kept"
+        ))
+    }
+
+    /// A guest whose format turns out not to report what its budget limits must not run on unchecked.
+    pub(super) fn enforce_measures(&mut self) {
+        if let Some(reason) = self.unmeasured_budget() {
+            self.stop_all(
+                Stop::OverBudget,
+                &Verdict { reason, ..Verdict::stopped(Stop::OverBudget) },
+            );
+        }
+    }
+
     /// The run that passes the budget is cancelled, even by the record that ends it.
     pub(super) fn enforce_budget(&mut self) {
         let Some(passed) = self.budget.and_then(|budget| budget.passed_by(&self.emitter.spent))

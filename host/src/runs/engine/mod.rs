@@ -1,6 +1,7 @@
 //! The runs of one stream. Each of the modules below holds one part of what is done with them.
 
 mod concluding;
+mod formats;
 mod host_events;
 mod reading;
 mod routing;
@@ -14,10 +15,11 @@ use super::any_dialect::{AnyDialect, AnyStream, Rules};
 use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
 use super::emitter::{Detail, Emitter};
 use super::open_run::{Interference, OpenRun};
-use crate::model::{Activity, Budget, Measure, Outcome, RunId, Stop, ThymePhase};
+use super::recordless;
+use crate::model::{Activity, Budget, Outcome, RunId, Stop, ThymePhase};
 use crate::recent::Recent;
+pub use formats::Role;
 pub use host_events::HostEvent;
-pub use routing::Overlap;
 
 /// The most runs that wait beside the current one, and the most that can begin while one is silent.
 const MAX_OPEN_RUNS: usize = 4096;
@@ -25,16 +27,18 @@ const MAX_OPEN_RUNS: usize = 4096;
 /// The runs of one stream. Its memory does not grow with the stream.
 #[derive(Debug, Clone)]
 pub struct Engine {
-    format: Format,
+    /// `None` until the guest has shown one.
+    format: Option<Format>,
     rules: &'static Rules,
     source: Source,
-    overlap: Overlap,
     budget: Option<Budget>,
     context: ExitContext,
     stream: Box<dyn AnyStream>,
+    /// The state of each format that the stream had before.
+    other_streams: Vec<(Format, Box<dyn AnyStream>)>,
     emitter: Emitter,
+    has_records: bool,
     bytes_read: u64,
-    has_typed_record: bool,
     last_name: reading::LastName,
     /// The run that was heard of last, or the place of the one to come.
     current: OpenRun,
@@ -53,21 +57,21 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(format: Format) -> Self {
-        let rules = Rules::of(format);
+    pub fn new(format: Option<Format>) -> Self {
+        let rules = format.map_or(&recordless::RULES, Rules::of);
         let stream = (rules.new_stream)();
         let current = OpenRun::new(stream.new_run(Source::Log), Interference::None);
         Self {
             format,
             rules,
             source: Source::Log,
-            overlap: Overlap::Allowed,
             budget: None,
             context: ExitContext::default(),
             stream,
+            other_streams: Vec::new(),
             emitter: Emitter::default(),
+            has_records: false,
             bytes_read: 0,
-            has_typed_record: false,
             last_name: Default::default(),
             current,
             working: Recent::default(),
@@ -80,8 +84,24 @@ impl Engine {
         }
     }
 
-    pub fn format(&self) -> Format {
+    #[inline]
+    pub fn format(&self) -> Option<Format> {
         self.format
+    }
+
+    /// Whether a record of a known type has been read, or what is left of a record.
+    pub fn has_records(&self) -> bool {
+        self.has_records
+    }
+
+    #[inline]
+    pub fn has_records_on_stderr(&self) -> bool {
+        self.format.is_some_and(Format::has_records_on_stderr)
+    }
+
+    #[inline]
+    pub fn source(&self) -> Source {
+        self.source
     }
 
     pub fn set_source(&mut self, source: Source) {
@@ -89,10 +109,6 @@ impl Engine {
         if !self.current.exists() {
             self.current.dialect = self.stream.new_run(source);
         }
-    }
-
-    pub fn set_overlap(&mut self, overlap: Overlap) {
-        self.overlap = overlap;
     }
 
     #[inline]
@@ -114,10 +130,6 @@ impl Engine {
 
     pub fn context(&mut self) -> &mut ExitContext {
         &mut self.context
-    }
-
-    pub fn measures(&self) -> &'static [Measure] {
-        self.rules.measures
     }
 
     pub fn drops_unread_output(&self) -> bool {

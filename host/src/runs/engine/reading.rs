@@ -1,7 +1,6 @@
 //! What an item is to a run: a record, what is left of one, or text.
 
 use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
-use guestwire_protocol::internal::Stderr;
 use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
@@ -39,7 +38,7 @@ impl Engine {
     }
 
     #[inline]
-    fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
+    pub(super) fn read_item(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
         self.emitter.line = item.line;
         // An array's closing bracket must not take the place of its last record's time.
         if !matches!(item.kind, ItemKind::Control(Control::Blank)) {
@@ -47,7 +46,7 @@ impl Engine {
             self.emitter.set_time(item.logged_at);
         }
         self.bytes_read += item.length;
-        let can_hold_records = pipe == Pipe::Stdout || self.format.stderr() == Stderr::Records;
+        let can_hold_records = pipe == Pipe::Stdout || self.has_records_on_stderr();
         match &item.kind {
             ItemKind::Text(text) => {
                 self.current.read(Input::Text(text), &mut *self.stream, &mut self.emitter);
@@ -86,7 +85,7 @@ impl Engine {
             Input::Lost(lost) => self.read_lost(lost, key),
             Input::Record(record) if !record.is_typed() => self.read_untyped(record),
             _ => {
-                self.has_typed_record |= matches!(input, Input::Record(_));
+                self.has_records |= matches!(input, Input::Record(_));
                 self.current.read(input, &mut *self.stream, &mut self.emitter);
             }
         }
@@ -112,7 +111,7 @@ impl Engine {
             (None, Some(_)) => Some(Pipe::Stderr),
             // Events on stderr lead up to the result on stdout. Plain stderr belongs to the last run.
             (Some(out), Some(err))
-                if self.format.stderr() == Stderr::Records
+                if self.has_records_on_stderr()
                     && (!self.leaves_run(err) || self.leaves_run(out)) =>
             {
                 Some(Pipe::Stderr)
@@ -142,6 +141,7 @@ impl Engine {
 
     fn read_lost(&mut self, lost: Lost<'_>, key: Option<Key>) {
         if let Some(fault) = lost.fault {
+            self.has_records |= lost.marker.is_some() || !lost.tag.is_empty();
             self.current.report(&mut self.emitter).warn(&fault.to_string());
         }
         self.current.read(Input::Lost(lost), &mut *self.stream, &mut self.emitter);
@@ -154,7 +154,8 @@ impl Engine {
     /// A record at the end of a line of text may be an echo, so it is not believed. Nor is it ignored.
     fn read_glued(&mut self, text: &str) {
         // A marker's own dialect says what it means in mid-line.
-        let glued = glued_record(self.format, text).filter(|record| record.marker().is_none());
+        let glued = self.format.and_then(|format| glued_record(format, text));
+        let glued = glued.filter(|record| record.marker().is_none());
         let Some(json) = glued.as_ref().map(WireForm::to_json) else { return };
         let tag = json.get("type").and_then(|tag| tag.to_text()).unwrap_or_default();
         self.current
@@ -192,7 +193,7 @@ impl Engine {
     #[inline]
     fn input_of<'a>(&self, item: &'a Item<AnyRecord>) -> Option<AnyInput<'a>> {
         match &item.kind {
-            ItemKind::Record(record) => self.format.narrow(record).map(Input::Record),
+            ItemKind::Record(record) => self.format?.narrow(record).map(Input::Record),
             ItemKind::Fault(fault) => Some(Input::Lost(Lost {
                 marker: fault.marker(),
                 tag: fault.tag().unwrap_or_default(),

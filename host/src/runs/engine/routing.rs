@@ -10,14 +10,6 @@ use crate::runs::open_run::{Interference, OpenRun};
 use crate::runs::run::Identity;
 use crate::runs::verdict::Verdict;
 
-/// Whether a run stays open while another is heard of.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Overlap {
-    Allowed,
-    /// It concludes, and goes on as a new entry if it is heard of again.
-    Never,
-}
-
 impl Engine {
     #[inline]
     pub(super) fn begins_another(&self, input: AnyInput<'_>) -> bool {
@@ -99,9 +91,8 @@ impl Engine {
         }
         // Runs are numbered in the order in which they are first heard of.
         run.report(&mut self.emitter).begin();
-        let key = run.key.filter(|_| self.overlap == Overlap::Allowed);
         let runs = self.emitter.runs();
-        let displaced = match (key, run.dialect.phase()) {
+        let displaced = match (run.key, run.dialect.phase()) {
             (Some(key), Phase::Working) => self.working.insert(key, (run, runs)),
             (Some(key), Phase::Trailing) => self.trailing.insert(key, (run, self.bytes_read)),
             _ => return self.conclude(run, None),

@@ -1,10 +1,10 @@
 //! Stdout: a run goes from `init` to `result`, which decides together with the records ahead of it.
 
 use guestwire_protocol::Text;
+use guestwire_protocol::gemini::IndentedGemini;
 use guestwire_protocol::gemini::{
     self, Event, FailureKind, Problem, Role, RunResult, Severity, ToolResult,
 };
-use guestwire_protocol::internal::IndentedGemini;
 
 use super::{HOOK_BLOCKED, tokens};
 use crate::model::{Cause, Exit, Measure, Status};

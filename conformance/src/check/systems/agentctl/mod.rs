@@ -3,7 +3,8 @@
 mod verdict;
 
 use guestwire_codecs::{FaultKind, Item, ItemKind};
-use guestwire_host::internal::{Key, run_key};
+use guestwire_host::Tracker;
+use guestwire_host::recent::Key;
 use guestwire_protocol::agentctl::Event;
 use guestwire_protocol::{AnyRecord, TextOr, WireForm, format};
 
@@ -129,7 +130,8 @@ impl Sessions {
         if !matches!(event, Event::SessionStarted(_) | Event::ToolCall(_) | Event::ToolResult(_)) {
             return;
         }
-        self.current = run_key(record).or(self.current);
+        self.current =
+            Tracker::run_named_by(record).map(|name| Key::of(name.as_str())).or(self.current);
         let run = self.current;
         let session = self.by_id.get(run);
         match event {

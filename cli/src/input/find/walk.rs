@@ -1,20 +1,29 @@
 //! Finding the logs under some paths, in the order of their names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use walkdir::WalkDir;
 
-use super::log::Log;
-use crate::input::companions::{self, has_extension, is_companion, unpacked};
+use super::files::LogFiles;
+use super::named::Neighbours;
 
-/// Of several files with one stem, the log is the first with one of these endings.
-const LOG_EXTENSIONS: [&str; 6] = ["stdout", "jsonl", "ndjson", "sse", "log", "out"];
+pub struct FoundLog {
+    pub files: LogFiles,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// The user named it, so it must be a log.
+    Named,
+    Folder,
+}
 
 #[derive(Default)]
 pub struct Found {
-    pub logs: Vec<Log>,
+    pub logs: Vec<FoundLog>,
     /// FIFOs, sockets and devices, which are never opened.
     pub special_files: u64,
     pub errors: Vec<anyhow::Error>,
@@ -22,18 +31,17 @@ pub struct Found {
 
 /// Links are followed, and whatever can be reached in two ways is found once.
 pub fn find(paths: &[PathBuf]) -> Found {
-    let mut walk = Walk::default();
+    let (mut walk, mut neighbours) = (Walk::default(), Neighbours::default());
+    let named: HashSet<_> = paths.iter().map(PathBuf::as_path).collect();
     for path in paths {
         if path.is_dir() {
             walk.add_folder(path);
         } else {
-            walk.found.logs.push(Log::alone(path.clone()));
+            let files = neighbours.log_of(path, |path| named.contains(path));
+            walk.found.logs.push(FoundLog { files, origin: Origin::Named });
         }
     }
-    let found = walk.finish();
-    let named = found.logs.iter().filter(|log| !log.is_in_folder);
-    companions::note_unread_exit(named.map(|log| &*log.path));
-    found
+    walk.finish()
 }
 
 #[derive(Default)]
@@ -76,57 +84,21 @@ impl Walk {
                 }
             }
         }
-        self.found.logs.extend(pair(files));
+        let logs = LogFiles::group(files).into_iter();
+        self.found.logs.extend(logs.map(|files| FoundLog { files, origin: Origin::Folder }));
     }
 
     /// Drops each named or linked file that a folder, or an earlier name, leads to as well.
     fn finish(mut self) -> Found {
         let mut seen = HashSet::new();
         self.found.logs.retain(|log| {
-            if log.is_in_folder && !self.links.contains(&log.path) {
+            if log.origin == Origin::Folder && !self.links.contains(log.files.newest()) {
                 return true;
             }
-            let Ok(real) = log.path.canonicalize() else { return true };
+            let Ok(real) = log.files.newest().canonicalize() else { return true };
             let is_walked = real.parent().is_some_and(|folder| self.folders.contains(folder));
             !is_walked && seen.insert(real)
         });
         self.found
     }
-}
-
-/// Gives each `.stderr` and `.exit` file to the log of its stem. One that has none stands alone.
-fn pair(files: Vec<PathBuf>) -> Vec<Log> {
-    // For each stem that has a companion, the rank of its best log's ending, and that log's index.
-    let mut owners: HashMap<PathBuf, Option<(usize, usize)>> = HashMap::new();
-    for path in files.iter().filter(|path| is_companion(path)) {
-        owners.insert(unpacked(path).with_extension(""), None);
-    }
-    if !owners.is_empty() {
-        for (index, path) in files.iter().enumerate().filter(|(_, path)| !is_companion(path)) {
-            let name = unpacked(path);
-            let rank = LOG_EXTENSIONS.iter().position(|known| has_extension(&name, known));
-            let claim = (rank.unwrap_or(LOG_EXTENSIONS.len()), index);
-            for stem in [name.with_extension(""), name.into_owned()] {
-                if let Some(owner) = owners.get_mut(&stem) {
-                    *owner = Some(owner.map_or(claim, |held| held.min(claim)));
-                }
-            }
-        }
-    }
-    let mut logs: Vec<_> = files.into_iter().map(|path| Some(Log::in_folder(path))).collect();
-    for index in 0..logs.len() {
-        let Some(log) = logs[index].as_ref().filter(|log| is_companion(&log.path)) else {
-            continue;
-        };
-        let name = unpacked(&log.path).into_owned();
-        if let Some(&Some((_, owner))) = owners.get(&name.with_extension(""))
-            && let Some(companion) = logs[index].take()
-            && let Some(owner) = &mut logs[owner]
-        {
-            let place =
-                if has_extension(&name, "exit") { &mut owner.exit } else { &mut owner.stderr };
-            *place = Some(companion.path);
-        }
-    }
-    logs.into_iter().flatten().collect()
 }

@@ -2,20 +2,53 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use guestwire_codecs::protocol::format::{Alineo, Compose, Pi, Thyme};
-use guestwire_codecs::protocol::{WireForm, WireFormat};
-use guestwire_codecs::{Decoder, Item};
-
-use crate::recordings::{STREAMS, Stream};
-use crate::support::{assert_tiles, check, feed};
+use guestwire_host::codecs::{Decoder, Item, ItemKind};
+use guestwire_host::protocol::Format::{self, Alineo, Compose, Pi, Thyme};
+use guestwire_host::protocol::{AnyRecord, Record, WireForm};
+use guestwire_host::{Follower, Pipe, Update};
 
 const STAMP: &str = "2026-12-25T10:00:00.000000000Z ";
 const START: &str = r#"{"type":"turn_start"}"#;
 const RECORD: &str = "record turn_start";
 const PART: usize = 16 * 1024;
 
-fn logged<F: WireFormat>(format: F) -> Decoder<F> {
-    Decoder::new(format).with_container_log(true)
+fn logged(decoder: impl Into<Decoder<Format>>) -> Follower {
+    Follower::new(decoder).with_container_log(true)
+}
+
+fn items_in_reads(mut follower: Follower, log: &[u8], size: usize) -> Vec<Item<AnyRecord>> {
+    let mut updates = Vec::new();
+    for chunk in log.chunks(size) {
+        follower.feed(Pipe::Stdout, chunk).unwrap();
+        updates.extend(follower.updates());
+    }
+    follower.finish(None).unwrap();
+    updates.extend(follower.updates());
+    let item = |update| if let Update::Item(_, item) = update { Some(item) } else { None };
+    updates.into_iter().filter_map(item).collect()
+}
+
+/// Asserts that `log` gives the `expected` items, whole and bytewise, and that they follow each other.
+#[track_caller]
+fn check(follower: Follower, log: impl AsRef<[u8]>, expected: &[&str]) -> Vec<Item<AnyRecord>> {
+    let items = items_in_reads(follower.clone(), log.as_ref(), usize::MAX);
+    assert_eq!(items_in_reads(follower, log.as_ref(), 1), items);
+    assert!(items.windows(2).all(|pair| pair[0].offset + pair[0].length == pair[1].offset));
+    assert_eq!(items.iter().map(describe).collect::<Vec<_>>(), expected);
+    items
+}
+
+fn describe(item: &Item<AnyRecord>) -> String {
+    match &item.kind {
+        ItemKind::Record(record) => {
+            let tag = record.get("type").and_then(|tag| tag.to_text());
+            let kind = if item.recovered { "recovered" } else { "record" };
+            format!("{kind} {}", tag.as_deref().or(record.marker()).unwrap())
+        }
+        ItemKind::Text(text) => format!("text {text}"),
+        ItemKind::Control(control) => control.name().into(),
+        ItemKind::Fault(fault) => fault.kind().name().into(),
+    }
 }
 
 /// The prefix for this many seconds into 1970.
@@ -44,7 +77,7 @@ fn the_leading_stamp_becomes_the_time_and_counts_in_the_length() {
 
 #[test]
 fn without_the_option_a_stamped_line_is_text() {
-    check(Pi, format!("{STAMP}{START}"), &[&format!("text {STAMP}{START}")]);
+    check(Follower::new(Pi), format!("{STAMP}{START}"), &[&format!("text {STAMP}{START}")]);
 }
 
 #[test]
@@ -68,8 +101,8 @@ fn only_one_stamp_is_removed() {
 #[test]
 fn a_stamp_with_nothing_after_it_is_a_blank_line() {
     let input = format!("\u{FEFF}{STAMP}\n{}\r\n{STAMP}", STAMP.trim_end());
-    let items = check(logged(Pi), input, &["blank", "blank", "blank"]);
-    assert_eq!(items[2].line, 3);
+    let items = check(logged(Pi), input, &["blank", "blank"]);
+    assert_eq!(items[1].line, 2);
 }
 
 #[test]
@@ -95,7 +128,7 @@ fn a_line_can_end_at_or_beside_a_part_boundary() {
 #[test]
 fn an_oversized_line_counts_all_its_stamps() {
     let log = docker_logs(format!("{}\n{START}\n", "x".repeat(3 * PART + 1)).as_bytes());
-    let items = check(logged(Pi).with_max_bytes(100), log, &["too_long", RECORD]);
+    let items = check(logged(Decoder::new(Pi).with_max_bytes(100)), log, &["too_long", RECORD]);
     assert_eq!(items[0].length as usize, 3 * PART + 2 + 4 * STAMP.len());
 }
 
@@ -129,13 +162,28 @@ fn the_pieces_of_a_glued_line_share_its_time() {
 }
 
 #[test]
+fn a_bom_can_stand_ahead_of_any_prefix() {
+    check(logged(Pi), format!("\u{FEFF}{STAMP}{START}\n").repeat(2), &[RECORD; 2]);
+}
+
+#[test]
+fn the_format_is_detected_behind_the_prefixes() {
+    let follower = Follower::detecting().with_container_log(true);
+    check(follower, format!("{STAMP}{START}\n"), &[RECORD]);
+}
+
+#[test]
 fn every_recording_reads_the_same_from_a_log() {
-    for Stream { path, format, bytes, items } in STREAMS.iter().filter(|it| it.bytes.len() < 99_000)
-    {
-        let log = docker_logs(bytes);
-        let from_log = feed(logged(*format), log.chunks(97));
-        assert_tiles(&from_log, &log);
-        let content = |it: &Item<_>| (it.kind.clone(), it.line, it.bytes.clone());
-        assert!(from_log.iter().map(content).eq(items.iter().map(content)), "{path}");
+    let mut count = 0;
+    for recording in guestwire_fixtures::recordings().filter(|it| it.bytes.len() < 99_000) {
+        let Some(format) = recording.format.map(|name| name.parse::<Format>().unwrap()) else {
+            continue;
+        };
+        let content = |it: Item<_>| (it.kind, it.line, it.bytes);
+        let from_log = items_in_reads(logged(format), &docker_logs(&recording.bytes), 97);
+        let plain = Decoder::new(format).decode_all(&recording.bytes).map(content);
+        assert!(from_log.into_iter().map(content).eq(plain), "{}", recording.path);
+        count += 1;
     }
+    assert!(count > 100);
 }

@@ -1,0 +1,161 @@
+//! Records of another format than the one at hand: whether a run of that format begins with them.
+//!
+//! A job can run one agent and then another. But a guest can also print another agent's stream, and
+//! any program can write a line that happens to fit a format. Only what follows tells these apart.
+
+use bytes::BytesMut;
+use guestwire_codecs::{Decoder, Detector, Item, ItemKind};
+use guestwire_protocol::{AnyRecord, Format, Record, Subject, WireForm};
+
+use super::pipe::ItemPipe;
+use crate::runs::{Engine, Role};
+
+/// How far it looks for the format at hand to go on.
+const MAX_BYTES_AHEAD: usize = 1 << 20;
+const MAX_ITEMS_AHEAD: usize = 4096;
+
+/// How much is copied at a time, so that a decision in the next line does not cost the whole backlog.
+const CHUNK: usize = 4096;
+
+/// An item that is no record of the format at hand, and fits another.
+#[derive(Debug, Clone)]
+pub struct Foreign {
+    /// The first of the formats that fit it best.
+    pub format: Format,
+    pub role: Role,
+}
+
+impl Foreign {
+    #[inline]
+    pub fn find(item: &Item<AnyRecord>, at_hand: Option<Format>) -> Option<Self> {
+        match &item.kind {
+            ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => None,
+            ItemKind::Record(record) if record.marker().is_none() => {
+                Self::of_line(record.to_json().as_str(), at_hand)
+            }
+            ItemKind::Text(text) if text.contains('{') => Self::of_line(text, at_hand),
+            _ => None,
+        }
+    }
+
+    fn of_line(line: &str, at_hand: Option<Format>) -> Option<Self> {
+        let mut detector = Detector::new();
+        detector.feed(line.as_bytes());
+        detector.finish();
+        let fitting = detector.format().map_or_else(|tie| tie.candidates().to_vec(), |it| vec![it]);
+        if at_hand.is_some_and(|format| fitting.contains(&format)) {
+            return None;
+        }
+        let format = fitting.into_iter().find(|format| format.subject() != Subject::HostInput)?;
+        let record = Decoder::new(format).decode_all(line.as_bytes()).find_map(Item::into_record);
+        Some(Self { format, role: record.map_or(Role::Other, Engine::role_of) })
+    }
+}
+
+/// What follows a [`Foreign`] item, read without taking it from its pipe.
+#[derive(Debug, Clone)]
+pub struct Lookahead {
+    first: Foreign,
+    at_hand: Option<Format>,
+    /// Whether a run of the format at hand is under way. Another format must then last to the end.
+    is_run_open: bool,
+    decoder: Decoder<Format>,
+    buffer: BytesMut,
+    copied: usize,
+    items: usize,
+    /// Where the last item that was looked at ends.
+    end: u64,
+    detector: Detector,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Decision {
+    /// More input is needed.
+    Undecided,
+    /// A run of this format begins.
+    Switch(Format),
+    /// The format at hand stays, at least up to this offset.
+    Stay { until: u64 },
+}
+
+impl Lookahead {
+    /// `first` is the next item of `pipe`.
+    pub fn new(first: Foreign, pipe: &mut ItemPipe, engine: &Engine) -> Option<Self> {
+        let (decoder, item) = (pipe.decoder()?.clone(), pipe.peek()?);
+        let mut detector = Detector::new().with_second_record(true);
+        detector.feed(&item.bytes);
+        Some(Self {
+            first,
+            at_hand: engine.format(),
+            is_run_open: engine.awaits_ending(),
+            decoder,
+            buffer: BytesMut::new(),
+            copied: 0,
+            items: 0,
+            end: item.offset + item.length,
+            detector,
+        })
+    }
+
+    /// Says that a live stream has gone quiet, so that one record must do.
+    pub fn pause(&mut self) {
+        if self.at_hand.is_none() || self.first.role != Role::Other {
+            self.detector.pause();
+        }
+    }
+
+    pub fn decide(&mut self, pipe: &mut ItemPipe) -> Decision {
+        loop {
+            let is_whole_run = self.first.role == Role::WholeRun;
+            let other = self.found().or(is_whole_run.then_some(self.first.format));
+            if let Some(format) = other.filter(|_| !self.is_run_open) {
+                return Decision::Switch(format);
+            }
+            if self.copied > MAX_BYTES_AHEAD || self.items > MAX_ITEMS_AHEAD {
+                return self.decide_at_end();
+            }
+            let item = match self.next_item(pipe) {
+                Some(item) => item,
+                None if pipe.is_open() && self.copied <= MAX_BYTES_AHEAD => {
+                    return Decision::Undecided;
+                }
+                None => return self.decide_at_end(),
+            };
+            self.items += 1;
+            self.end = item.offset + item.length;
+            if self.at_hand.is_some() && item.record().is_some_and(Record::is_typed) {
+                return Decision::Stay { until: self.end };
+            }
+            self.detector.feed(&item.bytes);
+        }
+    }
+
+    /// The format at hand has not gone on. A start alone is then a guest that died at once.
+    fn decide_at_end(&self) -> Decision {
+        let is_enough = self.at_hand.is_none() || self.first.role != Role::Other;
+        let other = self.found().or(is_enough.then_some(self.first.format));
+        other.map_or(Decision::Stay { until: self.end }, Decision::Switch)
+    }
+
+    fn found(&self) -> Option<Format> {
+        let format = self.detector.format().ok().filter(|_| !self.detector.wants_more())?;
+        (Some(format) != self.at_hand && format.subject() != Subject::HostInput).then_some(format)
+    }
+
+    fn next_item(&mut self, pipe: &mut ItemPipe) -> Option<Item<AnyRecord>> {
+        while self.copied <= MAX_BYTES_AHEAD {
+            if let Some(item) = self.decoder.decode(&mut self.buffer) {
+                return Some(item);
+            }
+            let is_open = pipe.is_open();
+            let ahead = pipe.bytes_ahead(self.copied);
+            if ahead.is_empty() {
+                return if is_open { None } else { self.decoder.decode_eof(&mut self.buffer) };
+            }
+            let chunk = &ahead[..ahead.len().min(CHUNK)];
+            self.buffer.extend_from_slice(chunk);
+            self.copied += chunk.len();
+        }
+        None
+    }
+}

@@ -1,0 +1,71 @@
+//! A stream in which one format follows another.
+
+use guestwire_codecs::{Item, ItemKind};
+use guestwire_protocol::{AnyRecord, Format};
+
+use super::Engine;
+use crate::model::Pipe;
+use crate::runs::any_dialect::Rules;
+use crate::runs::dialect::Input;
+
+/// What a record would be, if its stream began with it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Start,
+    /// A start that is also its run's ending, such as Claude Code's lone `result`.
+    WholeRun,
+    Other,
+}
+
+impl Engine {
+    pub fn role_of(record: AnyRecord) -> Role {
+        let mut trial = Self::new(Some(record.format()));
+        let item = Item::new(ItemKind::Record(record));
+        trial.read_item(Pipe::Stdout, &item);
+        // Only a start, when it is repeated, begins another run.
+        let is_start = item.record().is_some_and(|it| trial.begins_another(Input::Record(it)));
+        match (is_start, trial.has_ended()) {
+            (true, true) => Role::WholeRun,
+            (true, false) => Role::Start,
+            (false, _) => Role::Other,
+        }
+    }
+
+    /// Whether a run is under way that would lack its ending if another format took over.
+    pub fn awaits_ending(&self) -> bool {
+        self.is_working() && !self.current.dialect.ends_at_next_run()
+    }
+
+    /// Concludes every open run, and reads what follows as `format`. What came outside a run is
+    /// kept for the next one.
+    pub fn switch_to_format(&mut self, format: Format) {
+        if self.format == Some(format) {
+            return;
+        }
+        // A run that is expected of a guest without a format is the one that now begins.
+        if self.format.is_some() {
+            for run in self.take_open_runs() {
+                self.conclude(run, None);
+            }
+        }
+        self.past = Default::default();
+        self.rules = Rules::of(format);
+        let earlier = self.other_streams.iter().position(|(earlier, _)| *earlier == format);
+        let stream =
+            earlier.map_or_else(self.rules.new_stream, |at| self.other_streams.remove(at).1);
+        let stream = std::mem::replace(&mut self.stream, stream);
+        self.other_streams.extend(self.format.replace(format).map(|format| (format, stream)));
+        self.current.key = None;
+        self.current.dialect = self.stream.new_run(self.source);
+        self.enforce_measures();
+    }
+
+    /// For the start of a run that is not read, since its format is not the one at hand.
+    pub fn warn_of_other_format(&mut self, other: Format) {
+        let Some(format) = self.format else { return };
+        let warning = format!(
+            "this line starts a run of the format `{other}`, which is not counted, since the stream is read as `{format}`"
+        );
+        self.current.report(&mut self.emitter).warn(&warning);
+    }
+}
