@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use guestwire_host::internal::Key;
+use guestwire_host::recent::Key;
 use guestwire_protocol::claude::{Block, Content, Entry, Event, Partial, StreamEvent};
 use guestwire_protocol::{AnyRecord, TextOr, format};
 
