@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::process::ExitCode;
 
+pub use guestwire_host::transcript::wording::inert;
+
 /// Buffered stdout. Commands flush it when their input pauses, and before they return.
 pub struct Output {
     stdout: BufWriter<StdoutLock<'static>>,
@@ -21,12 +23,8 @@ impl Output {
 
     /// Writes one line of JSON.
     pub fn json_line(&mut self, json: &str) -> io::Result<()> {
-        // JSON lets DEL and the C1 controls stand raw in strings, and terminals obey the latter.
-        let json = if self.is_terminal {
-            escape(json, char::is_control, |control| format!("\\u{:04x}", u32::from(control)))
-        } else {
-            json.into()
-        };
+        let json: Cow<str> =
+            if self.is_terminal { escape_controls(json).into() } else { json.into() };
         self.stdout.write_all(json.as_bytes())?;
         self.stdout.write_all(b"\n")
     }
@@ -78,30 +76,15 @@ pub fn write_inert(lines: &[u8], mut terminal: impl Write) -> io::Result<()> {
         .try_for_each(|line| writeln!(terminal, "{}", inert(line)))
 }
 
-/// `text` for one line of a terminal: controls, line breaks and direction overrides are spelled out.
-pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_live = |character: char| {
-        (character.is_control() && character != '\t')
-            || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    escape(text, is_live, |live| live.escape_default().to_string())
-}
-
-fn escape(
-    text: &str,
-    is_live: impl Fn(char) -> bool,
-    spell: impl Fn(char) -> String,
-) -> Cow<'_, str> {
-    if !text.contains(&is_live) {
-        return text.into();
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_live(character) {
-            escaped.push_str(&spell(character));
+/// JSON lets DEL and the C1 controls stand raw in strings, and terminals obey the latter.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character.is_control() {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
         } else {
             escaped.push(character);
         }
     }
-    escaped.into()
+    escaped
 }

@@ -13,11 +13,14 @@
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
 //!
 //! A [`Redactor`] takes secrets out of them. The module [`stats`] totals many logs, and [`transcript`]
-//! makes a run readable. The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
+//! makes a run readable. `Document` writes it as a page or as Markdown (feature `document`).
+//! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
 // Parts of the engine serve only supervision. With every feature on, nothing is excused.
 #![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "document")]
+mod document;
 #[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
 pub mod export;
 mod follow;
@@ -33,6 +36,8 @@ pub mod transcript;
 #[cfg(feature = "tokio")]
 mod watch;
 
+#[cfg(feature = "document")]
+pub use document::Document;
 pub use follow::{Entries, Follower, LogFollower, LogReader, LogSource, ReadError, Tracker};
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
@@ -60,3 +65,8 @@ pub mod schema {
 #[doc = include_str!("../../docs/supervision.md")]
 #[doc = include_str!("../../docs/guests.md")]
 struct Manual;
+
+/// Compiles the examples of the manual that need a document.
+#[cfg(all(doctest, feature = "document"))]
+#[doc = include_str!("../../docs/sharing.md")]
+struct SharingManual;

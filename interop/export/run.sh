@@ -13,7 +13,7 @@ export PATH=$work/venv/bin:$work/node_modules/.bin:$PATH PYTHONDONTWRITEBYTECODE
 mkdir -p "$work"
 cd "$work"
 cp "$here"/*.{js,json,py} "$root/ruff.toml" .
-cp "$root/cli/templates/page.js" script.js
+cp "$root/host/templates/page.js" script.js
 if ! cat "$here"/{package.json,requirements.txt} | cmp -s - installed; then
     npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
     python3 -m venv venv

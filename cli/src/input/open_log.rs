@@ -25,6 +25,8 @@ pub struct Reading {
     pub detail: Detail,
     pub phase: ThymePhase,
     pub redactor: Option<Redactor>,
+    /// Whether the redactor masks the updates, beside the names in our own messages.
+    pub masks_updates: bool,
     /// It counts for more than a recording's.
     pub exit: Option<Exit>,
     pub thyme_storage: Option<String>,
@@ -41,6 +43,7 @@ impl Reading {
             detail: Detail::All,
             phase: ThymePhase::Run,
             redactor: None,
+            masks_updates: true,
             exit: None,
             thyme_storage: None,
             needs_record: false,
@@ -50,6 +53,11 @@ impl Reading {
 
     pub fn of_runs(options: DecodeOptions) -> Self {
         Self { needs_record: true, ..Self::of_items(options, Wrappers::Removed) }
+    }
+
+    /// For a printer that masks the updates itself.
+    pub fn with_exact_updates(self) -> Self {
+        Self { masks_updates: false, ..self }
     }
 
     pub fn open(&self, files: &LogFiles) -> Result<OpenLog> {
@@ -101,6 +109,7 @@ impl Reading {
             wrappers: self.wrappers,
             needs_record: self.needs_record && !is_ending_known && !is_stdin,
             redactor: self.redactor.clone(),
+            masks_updates: self.masks_updates,
             waiting: VecDeque::new(),
             silence: Silence::None,
             error,
@@ -123,6 +132,7 @@ pub struct OpenLog {
     wrappers: Wrappers,
     needs_record: bool,
     redactor: Option<Redactor>,
+    masks_updates: bool,
     waiting: VecDeque<Update>,
     silence: Silence,
     /// Held back until all that was read before it is out.
@@ -189,7 +199,7 @@ impl OpenLog {
     pub fn next_buffered(&mut self) -> Option<Update> {
         while self.waiting.is_empty() {
             let update = self.reader.next_buffered()?;
-            match &mut self.redactor {
+            match self.redactor.as_mut().filter(|_| self.masks_updates) {
                 Some(redactor) => self.waiting.extend(redactor.push_update(update)),
                 None => return Some(update),
             }

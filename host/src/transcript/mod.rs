@@ -22,6 +22,7 @@ mod entry;
 mod notes;
 mod tools;
 mod unknown_records;
+pub mod wording;
 
 pub use builder::Transcript;
 pub use entry::{Action, Call, CallResult, Channel, Entry, EntryKind, Section};

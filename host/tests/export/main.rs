@@ -4,6 +4,8 @@
 mod ag_ui;
 mod agentctl;
 mod alineo;
+#[cfg(feature = "document")]
+mod document;
 mod otlp;
 mod overlap;
 mod to_agentctl;

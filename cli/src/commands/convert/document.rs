@@ -1,32 +1,25 @@
 //! A page or a comment, which starts with the verdict and so waits for the end of the input.
 
-use std::io;
+use std::io::Write;
+use std::process::ExitCode;
 
 use anyhow::Result;
-use guestwire_host::{ActivityKind, Update};
+use guestwire_host::{Activity, ActivityKind, Document, Update};
 
-use crate::input::OpenLog;
+use crate::input::RunArgs;
 use crate::output::Output;
-use crate::render::transcript::{Document, Limits};
 
-pub fn write(
-    log: &mut OpenLog,
-    limits: Limits,
-    print: fn(&Document, &mut Output) -> io::Result<()>,
-    out: &mut Output,
-) -> Result<()> {
-    let mut document = Document::new(limits);
-    while let Some(update) = log.next(out)? {
-        match update {
-            Update::Activity(activity) => {
-                if let ActivityKind::RunStart { .. } = activity.kind {
-                    document.set_source(log.source_name().as_deref());
-                }
-                document.push(activity);
-            }
-            Update::Finished(outcome) => document.finish(&outcome),
-            _ => {}
+pub fn write(args: &RunArgs, document: Document) -> Result<ExitCode> {
+    let (reading, mut out) = (args.reading()?.with_exact_updates(), Output::new());
+    let mut log = reading.open(&args.files())?;
+    let mut document = document.with_redactor(reading.redactor);
+    while let Some(update) = log.next(&mut out)? {
+        if let Update::Activity(Activity { kind: ActivityKind::RunStart { .. }, .. }) = update {
+            document.set_source(log.source_name().as_deref());
         }
+        document.push(update);
     }
-    Ok(print(&document, out)?)
+    out.write_all(document.finish().as_bytes())?;
+    // What was read is written even if the rest of the input could not be.
+    out.finish(true).and_then(|code| log.finish_alone().map(|()| code))
 }

@@ -11,11 +11,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
+use guestwire_host::Document;
 use guestwire_protocol::{Format, Subject};
 
 use crate::input::RunArgs;
 use crate::output::Output;
-use crate::render::transcript::{html, markdown};
 use otlp::Encoding;
 
 #[derive(Debug, clap::Args)]
@@ -54,15 +54,20 @@ enum Target {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_options()?;
+    match args.to {
+        Target::Html => document::write(&args.run, Document::html()),
+        Target::Markdown => document::write(&args.run, Document::markdown()),
+        _ => export(args),
+    }
+}
+
+/// Writes one of the formats that are for programs.
+fn export(args: &Args) -> Result<ExitCode> {
     let (mut log, mut out) = (args.run.open()?, Output::new());
     let file = args.run.input.file.as_deref();
     let format = log.format().with_context(|| format!("{} has no record", log.name()));
     let is_agents = |format: Format| matches!(format.subject(), Subject::Agent | Subject::Either);
     match (args.to, format) {
-        (Target::Html, _) => document::write(&mut log, html::LIMITS, html::write, &mut out),
-        (Target::Markdown, _) => {
-            document::write(&mut log, markdown::LIMITS, markdown::write, &mut out)
-        }
         (Target::AgUi, _) => streams::write_ag_ui(&mut log, &mut out),
         (_, Err(no_format)) => Err(no_format),
         (Target::Otlp, Ok(format)) => {
@@ -75,7 +80,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         (Target::Agentctl, Ok(format)) if is_agents(format) => {
             args.agentctl.write(&mut log, format, &mut out)
         }
-        (Target::Alineo | Target::Agentctl, Ok(format)) => bail!(
+        (_, Ok(format)) => bail!(
             "there is no translation from {format} to {}; there are pi to alineo, pi to agentctl, \
              any other agent's stream to agentctl, and any format to ag-ui, otlp or otlp-proto, \
              html or markdown",

@@ -1,10 +1,6 @@
-//! The library's transcript, printed three ways.
+//! The library's transcript in a terminal.
 
-mod document;
-pub mod html;
 mod lines;
-pub mod markdown;
 mod terminal;
 
-pub use document::{Document, Limits};
 pub use terminal::{Terminal, TerminalArgs};

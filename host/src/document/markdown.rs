@@ -2,15 +2,16 @@
 //!
 //! All of a guest's text stands in code, where no link, image, HTML or mention is live.
 
-use std::io::{self, Write};
+use std::fmt::{self, Write};
 
-use guestwire_host::StepStatus;
-use guestwire_host::transcript::Channel;
+use textwrap::WordSplitter;
 
-use super::document::{Block, Body, CallState, Document, DocumentRun, Language, Limits, ToolCall};
-use super::lines::{Gutter, Lines};
-use crate::output::inert;
-use crate::render::{PLAIN, Palette, counted, first_lines, last_lines, shorten, verdict};
+use crate::model::StepStatus;
+use crate::transcript::Channel;
+
+use super::content::{Block, Body, CallState, Content, DocumentRun, Language, Limits, ToolCall};
+use super::figures;
+use crate::transcript::wording::{self, counted, first_lines, inert, last_lines, shorten};
 
 /// With the verdicts, this stays under the 65,536 characters of a comment on GitHub.
 pub const LIMITS: Limits = Limits { prose: 2000, output: 1200, total: 24_000, block: 60, runs: 6 };
@@ -19,12 +20,12 @@ const DOUBTS: usize = 5;
 /// Code does not wrap by itself.
 const PROSE_WIDTH: usize = 100;
 
-pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
-    let totals = document.totals();
+pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
+    let totals = content.totals();
     if let Some(totals) = &totals {
         writeln!(out, "**{totals}**\n")?;
     }
-    for (id, run) in &document.runs {
+    for (id, run) in &content.runs {
         let name = if totals.is_some() { format!("Run {}", id.get()) } else { "Run".into() };
         write_verdict(&name, run, out)?;
         write_transcript(run, out)?;
@@ -32,18 +33,18 @@ pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_verdict(name: &str, run: &DocumentRun, out: &mut impl Write) -> io::Result<()> {
+fn write_verdict(name: &str, run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
     let outcome = &run.outcome;
-    writeln!(out, "### {} {name} {}\n", verdict::mark(outcome.status).0, outcome.status)?;
+    writeln!(out, "### {} {name} {}\n", wording::mark(outcome.status), outcome.status)?;
     if !outcome.is_success() {
         prose(&first_lines(&outcome.reason, 4).join("\n"), out)?;
     }
-    let (labels, facts): (Vec<_>, Vec<_>) = verdict::facts(outcome).into_iter().unzip();
+    let (labels, facts): (Vec<_>, Vec<_>) = figures::facts(outcome).into_iter().unzip();
     if !facts.is_empty() {
         let rule = "---|".repeat(facts.len());
         writeln!(out, "| {} |\n|{rule}\n| {} |\n", labels.join(" | "), facts.join(" | "))?;
     }
-    let mut doubts = verdict::doubts(outcome).peekable();
+    let mut doubts = wording::doubts(outcome).peekable();
     let has_doubts = doubts.peek().is_some();
     for (label, message) in doubts.by_ref().take(DOUBTS) {
         writeln!(out, "- {label}: {}", code(message))?;
@@ -59,7 +60,7 @@ fn write_verdict(name: &str, run: &DocumentRun, out: &mut impl Write) -> io::Res
     Ok(())
 }
 
-fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> io::Result<()> {
+fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
     if run.block_count == 0 {
         return Ok(());
     }
@@ -77,7 +78,7 @@ fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "</details>\n")
 }
 
-fn write_block(block: &Block, out: &mut impl Write) -> io::Result<()> {
+fn write_block(block: &Block, out: &mut impl Write) -> fmt::Result {
     let indent = "↳ ".repeat(block.depth.min(8));
     match &block.body {
         Body::Prompt(text) => {
@@ -111,7 +112,7 @@ fn write_block(block: &Block, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Only an edit and a failure show more than a line.
-fn write_call(indent: &str, call: &ToolCall, out: &mut impl Write) -> io::Result<()> {
+fn write_call(indent: &str, call: &ToolCall, out: &mut impl Write) -> fmt::Result {
     let (mark, ending) = match call.state {
         CallState::Succeeded => ('✓', ""),
         CallState::Failed => ('✗', " **failed**"),
@@ -145,7 +146,7 @@ fn code(text: &str) -> String {
     }
 }
 
-fn fenced(language: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
+fn fenced(language: &str, text: &str, out: &mut impl Write) -> fmt::Result {
     if text.trim().is_empty() {
         return Ok(());
     }
@@ -153,12 +154,8 @@ fn fenced(language: &str, text: &str, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{fence}{language}\n{}\n{fence}\n", text.trim_end())
 }
 
-fn prose(text: &str, out: &mut impl Write) -> io::Result<()> {
-    let (mut lines, mut wrapped) = (Lines::new(Palette::NONE, Some(PROSE_WIDTH)), Vec::new());
-    for line in text.lines() {
-        lines.begin(&mut wrapped, &Gutter::default(), Gutter::default())?;
-        lines.push(&mut wrapped, PLAIN, line)?;
-    }
-    lines.end(&mut wrapped)?;
-    fenced("text", &String::from_utf8_lossy(&wrapped), out)
+fn prose(text: &str, out: &mut impl Write) -> fmt::Result {
+    let options = textwrap::Options::new(PROSE_WIDTH).word_splitter(WordSplitter::NoHyphenation);
+    let lines: Vec<_> = text.lines().map(|line| textwrap::fill(&inert(line), &options)).collect();
+    fenced("text", &lines.join("\n"), out)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::output::inert;
+use crate::transcript::wording::inert;
 
 #[derive(Debug, Clone)]
 pub struct Clipped {

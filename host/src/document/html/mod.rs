@@ -3,24 +3,24 @@
 mod reply;
 mod timeline;
 
-use std::io::{self, Write};
+use std::fmt::{self, Write};
 
+use crate::model::{Level, Status, StepStatus};
+use crate::transcript::Channel;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use guestwire_host::transcript::Channel;
-use guestwire_host::{Level, Status, StepStatus};
-use ring::digest::{SHA256, digest};
+use sha2::{Digest, Sha256};
 
-use super::document::{Block, Body, CallState, Clipped, Document, DocumentRun, Language, Limits};
-use crate::output::inert;
-use crate::render::{counted, verdict};
+use super::content::{Block, Body, CallState, Clipped, Content, DocumentRun, Language, Limits};
+use super::figures;
+use crate::transcript::wording::{self, counted, inert};
 use timeline::Timeline;
 
 pub const LIMITS: Limits =
     Limits { prose: 64 << 10, output: 16 << 10, total: 8 << 20, block: 2048, runs: 200 };
 
-const STYLE: &str = include_str!("../../../../templates/page.css");
-const SCRIPT: &str = include_str!("../../../../templates/page.js");
+const STYLE: &str = include_str!("../../../templates/page.css");
+const SCRIPT: &str = include_str!("../../../templates/page.js");
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -38,23 +38,23 @@ struct RunSection<'a> {
     timeline: Option<Timeline>,
 }
 
-pub fn write(document: &Document, out: &mut impl Write) -> io::Result<()> {
-    let sections = document.runs.iter().map(|(id, run)| RunSection {
+pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
+    let sections = content.runs.iter().map(|(id, run)| RunSection {
         number: id.get(),
         run,
         timeline: Timeline::of(run),
     });
-    let (totals, runs) = (document.totals(), sections.collect::<Vec<_>>());
+    let (totals, runs) = (content.totals(), sections.collect::<Vec<_>>());
     let of_only_run = || runs.first().map(|only| format!("Run {}", only.run.outcome.status));
     let title = totals.clone().or_else(of_only_run).unwrap_or_default();
-    Page { title, totals, runs }.write_into(out)
+    Page { title, totals, runs }.render_into(out).map_err(|_| fmt::Error)
 }
 
 impl Page<'_> {
     /// It lets only our own style and script run, and nothing be fetched.
     fn policy(&self) -> String {
-        let [style, script] = [STYLE, SCRIPT]
-            .map(|source| BASE64_STANDARD.encode(digest(&SHA256, source.as_bytes())));
+        let [style, script] =
+            [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
         format!(
             "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
              base-uri 'none'; form-action 'none'"
@@ -64,7 +64,7 @@ impl Page<'_> {
 
 impl RunSection<'_> {
     fn mark(&self) -> char {
-        verdict::mark(self.run.outcome.status).0
+        wording::mark(self.run.outcome.status)
     }
 
     /// The class that colours the verdict.
@@ -88,7 +88,7 @@ impl RunSection<'_> {
     fn offset(&self, block: &Block) -> String {
         let times = block.time.zip(self.run.outcome.started);
         let elapsed = times.and_then(|(time, start)| time.duration_since(start).ok());
-        elapsed.map(|elapsed| format!("+{}", verdict::duration(elapsed))).unwrap_or_default()
+        elapsed.map(|elapsed| format!("+{}", wording::duration(elapsed))).unwrap_or_default()
     }
 }
 

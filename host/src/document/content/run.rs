@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, SystemTime};
 
-use guestwire_host::transcript::{Entry, EntryKind, Section};
-use guestwire_host::{Outcome, RunResult, Status, Usage};
+use crate::model::{Outcome, RunResult, Status, Usage};
+use crate::transcript::{Entry, EntryKind, Section};
 use guestwire_protocol::WireForm;
 
 use super::block::{Block, Body, Limits, Opener};

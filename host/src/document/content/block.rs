@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use guestwire_host::transcript::{Action, Call, CallResult, Channel, EntryKind, Section};
-use guestwire_host::{Level, StepId, StepStatus};
+use crate::model::{Level, StepId, StepStatus};
+use crate::transcript::{Action, Call, CallResult, Channel, EntryKind, Section};
 
 use super::clipped::Clipped;
 

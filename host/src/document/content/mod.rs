@@ -6,15 +6,15 @@ mod run;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use guestwire_host::transcript::{Entry, EntryKind, Transcript};
-use guestwire_host::{Activity, Outcome, RunId};
+use crate::model::{RunId, Update};
+use crate::transcript::{Entry, EntryKind, Transcript};
 
 pub use block::{Block, Body, CallState, Language, Limits, ToolCall};
 pub use clipped::Clipped;
 pub use run::DocumentRun;
 
 #[derive(Debug)]
-pub struct Document {
+pub struct Content {
     limits: Limits,
     transcript: Transcript,
     pub runs: BTreeMap<RunId, DocumentRun>,
@@ -30,7 +30,7 @@ pub struct Document {
     spared: usize,
 }
 
-impl Document {
+impl Content {
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
@@ -49,20 +49,27 @@ impl Document {
         self.transcript.set_source(name);
     }
 
-    pub fn push(&mut self, activity: Activity) {
-        for entry in self.transcript.push(activity) {
-            self.add(entry);
-            self.trim();
+    pub fn push(&mut self, update: Update) {
+        match update {
+            Update::Activity(activity) => {
+                for entry in self.transcript.push(activity) {
+                    self.add(entry);
+                    self.trim();
+                }
+            }
+            // This is the last run's outcome again, with what followed its end.
+            Update::Finished(outcome) => {
+                if let Some(run) = self.runs.get_mut(&RunId::new(self.begun)) {
+                    run.set_outcome(&outcome, &self.limits);
+                }
+            }
+            Update::Item(..) => {}
         }
     }
 
-    /// Takes the last run's outcome again, with what followed its end.
-    pub fn finish(&mut self, outcome: &Outcome) {
+    pub fn finish(&mut self) {
         if let Some(entry) = self.transcript.finish() {
             self.add(entry);
-        }
-        if let Some(run) = self.runs.get_mut(&RunId::new(self.begun)) {
-            run.set_outcome(outcome, &self.limits);
         }
     }
 

@@ -3,11 +3,12 @@
 use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
-use guestwire_host::{StepKind, Usage};
+use crate::model::{StepKind, Usage};
 
-use crate::output::inert;
-use crate::render::transcript::document::{Block, Body, DocumentRun};
-use crate::render::verdict;
+use crate::document::content::{Block, Body, DocumentRun};
+use crate::document::figures;
+use crate::transcript::wording;
+use crate::transcript::wording::inert;
 
 /// Past this, parts that overlap share a row.
 const MAX_ROWS: usize = 6;
@@ -82,7 +83,7 @@ impl Timeline {
         let lanes = parts.into_iter().filter(|(_, parts)| !parts.is_empty());
         Some(Self {
             lanes: lanes.map(|(name, parts)| Lane::new(name, parts, axis)).collect(),
-            ticks: (0..=2).map(|tick| verdict::duration(axis.length / 2 * tick)).collect(),
+            ticks: (0..=2).map(|tick| wording::duration(axis.length / 2 * tick)).collect(),
             spending: Spending::of(run, Some(axis)),
         })
     }
@@ -140,7 +141,7 @@ impl Lane {
             });
             row_ends[row] = row_ends[row].max(end);
             let width = (axis.place(end) - axis.place(start)).max(MIN_WIDTH);
-            let length = verdict::duration(end.duration_since(start).unwrap_or_default());
+            let length = wording::duration(end.duration_since(start).unwrap_or_default());
             let label = format!("{}, {length}", inert(&name));
             Bar {
                 x: axis.place(start).min(100.0 - width),
@@ -183,7 +184,7 @@ impl Spending {
         }
         _ = write!(points, " 100,{y:.1} 100,100");
         Some(match cost {
-            Some(cost) => Self { name: "Cost", total: verdict::cost(cost), points },
+            Some(cost) => Self { name: "Cost", total: figures::cost(cost), points },
             None => Self { name: "Tokens", total: total.to_string(), points },
         })
     }
