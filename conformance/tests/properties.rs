@@ -2,7 +2,7 @@
 
 use bytes::BytesMut;
 use guestwire_codecs::{Decoder, Encoder, Item};
-use guestwire_conformance::check::Checker;
+use guestwire_conformance::check::{Checker, Finding};
 use guestwire_conformance::strategies::{chunks, drifted_json, noisy_stream, record};
 use guestwire_protocol::{AnyRecord, Format, Record, WireForm, WireFormat};
 use proptest::collection::vec;
@@ -125,16 +125,21 @@ fn drift_loses_nothing() {
 }
 
 #[test]
-fn findings_come_in_order_and_name_lines_of_the_input() {
+fn findings_name_lines_that_have_been_read() {
     for_each_format(
         |format| (decoder(format), damaged(format)),
         |format, (decoder, input)| {
             let (mut checker, mut last_line) = (Checker::new(format), 1);
+            // Claude Code saves entries out of order, so a missing one is known only some lines later.
+            let is_at = |finding: &Finding, line| match format {
+                Format::ClaudeSession => (1..=line).contains(&finding.line),
+                _ => finding.line == line,
+            };
             for item in decoder.decode_all(&input) {
-                prop_assert!(checker.check(&item).iter().all(|finding| finding.line == item.line));
+                prop_assert!(checker.check(&item).iter().all(|finding| is_at(finding, item.line)));
                 last_line = item.line;
             }
-            prop_assert!(checker.finish().iter().all(|finding| finding.line == last_line));
+            prop_assert!(checker.finish().iter().all(|finding| is_at(finding, last_line)));
             Ok(())
         },
     );

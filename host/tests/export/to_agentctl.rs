@@ -29,7 +29,12 @@ fn facts(activities: &[Activity]) -> Vec<(Option<RunId>, Status, [u64; 4])> {
 #[track_caller]
 fn assert_same_runs(name: &str, format: Format, input: &[u8]) {
     let before = follow(format, input);
-    let after = follow(Format::Agentctl, translate(format, &before).as_bytes());
+    let translated = translate(format, &before);
+    // A saved session that has no prompt has no run.
+    if facts(&before).is_empty() {
+        return assert_eq!(translated, "", "{name}");
+    }
+    let after = follow(Format::Agentctl, translated.as_bytes());
     // Tokens that are spent outside a run have no session.
     let has_stray_tokens =
         before.iter().any(|event| event.run.is_none() && event.kind.tag() == "usage");

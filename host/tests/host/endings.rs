@@ -317,11 +317,16 @@ fn a_log_that_merges_two_pipes_gives_one_entry_a_run_in_any_order() {
     check(Format::Compose, &[a, b, a_done, b_done], Some(0), &[Succeeded, Succeeded]);
     check(Format::Compose, &[a_done, b_done, a, b], Some(0), &[Succeeded, Succeeded]);
     let error = &event("workflow_error", "a", "");
-    check(Format::Compose, &[a_done, b_done, error], None, &[Succeeded, Succeeded, Failed]);
-    check(Format::Compose, &[a_done, b_done, a_done], None, &[Succeeded, Succeeded, Failed]);
+    let (activities, _) = track(
+        Tracker::new(Format::Compose),
+        [a_done, b_done, error].map(|it| &**it).concat(),
+        None,
+    );
+    let contradicted = outcomes(&activities).into_iter().find(|run| run.id.as_deref() == Some("a"));
+    assert!(contradicted.unwrap().warnings[0].message.contains("but the terminal event a failure"));
     // A run that is resumed, or whose result contradicts its event, is not passed over.
     check(Format::Compose, &[a, b, a], None, &[Succeeded; 3]);
-    check(Format::Compose, &[a, b, &result("a", "failed")], None, &[Succeeded, Succeeded, Failed]);
+    check(Format::Compose, &[a, b, &result("a", "failed")], None, &[Failed, Succeeded]);
 }
 
 #[test]

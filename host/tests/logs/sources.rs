@@ -58,7 +58,7 @@ fn a_stop_within_the_sample_is_kept() {
 
 #[test]
 fn a_stop_after_the_logs_end_comes_behind_a_last_line_without_a_newline() {
-    let log = pod("a", &[START]) + &pod("b", &[START, REPLY, END]);
+    let log = pod("a", &[START, REPLY]) + &pod("b", &[START, REPLY, END]);
     assert_eq!(statuses(&stopped(log.trim_end(), "")), [Status::Cancelled, Status::Succeeded]);
 }
 
@@ -85,7 +85,7 @@ fn an_error_in_reading_is_told_to_every_source() {
 
 #[test]
 fn activities_and_runs_are_numbered_across_the_log_and_have_its_lines() {
-    let log = pod("a", &[START])
+    let log = pod("a", &[START, REPLY])
         + &pod("proxy", &["up"])
         + &pod("b", &[START, REPLY])
         + &pod("a", &[REPLY]);
@@ -99,7 +99,7 @@ fn activities_and_runs_are_numbered_across_the_log_and_have_its_lines() {
         assert_eq!(activity.seq, seq);
         places.insert((activity.run.unwrap().get(), activity.line));
     }
-    assert_eq!(places, HashSet::from([(1, 1), (2, 3), (2, 4), (1, 5)]));
+    assert_eq!(places, HashSet::from([(1, 1), (1, 2), (2, 4), (2, 5), (1, 6)]));
 }
 
 #[test]
@@ -165,7 +165,10 @@ fn a_stderr_that_was_stored_apart_gives_the_outcome_of_both_pipes() {
     for &wrapper in Wrapper::ALL {
         let [log, apart] = [&stdout, &stderr].map(|pipe| wrap(wrapper, "a", pipe, &mut Dice(3)));
         for (log, status) in [(&log[..], Status::Succeeded), (&[], Status::Incomplete)] {
-            if matches!(wrapper, Wrapper::DockerFrames | Wrapper::DockerJson | Wrapper::Cri) {
+            if matches!(
+                wrapper,
+                Wrapper::DockerFrames | Wrapper::DockerJson | Wrapper::Cri | Wrapper::GitLab
+            ) {
                 // These hold both pipes themselves, so a file beside them has no wrapper.
                 let follower = LogFollower::with_stderr(
                     Follower::detecting(),

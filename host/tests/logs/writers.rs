@@ -7,6 +7,7 @@ use crate::lines;
 
 const STAMP: &str = "2026-12-26T10:00:00.123456789Z";
 const DOCKER_PART: usize = 16 * 1024;
+const GITLAB_PART: usize = 9 * 1024;
 const JOURNAL_PART: usize = 48 * 1024;
 /// What a guest writes to stderr between two parts of a line.
 const NOISE: &str = "retrying";
@@ -54,6 +55,12 @@ pub fn wrap(wrapper: Wrapper, name: &str, output: &[u8], dice: &mut Dice) -> Vec
         }
         Wrapper::Timestamps => stamped(line),
         Wrapper::Terminal => [b"\x1B[?25l", content(line), b"\x1B[K\r\n"].concat(),
+        Wrapper::GitLab => gitlab(line),
+        Wrapper::AwsLogs => {
+            [format!("2026-12-26T10:00:00.123000+00:00 {name} ").as_bytes(), line].concat()
+        }
+        Wrapper::Jenkins => [b"[2026-12-26T10:00:00.123Z] ", line].concat(),
+        Wrapper::Ts => [b"Dec 26 10:00:00 ", line].concat(),
         _ => panic!("nothing writes {wrapper}"),
     };
     lines(output).flat_map(wrap_line).collect()
@@ -86,6 +93,15 @@ fn cri(line: &[u8], dice: &mut Dice) -> Vec<u8> {
         false => [format!("{STAMP} stdout P ").as_bytes(), part, b"\n"].concat(),
     });
     parts.collect::<Vec<_>>().join(format!("{STAMP} stderr F {NOISE}\n").as_bytes())
+}
+
+/// The runner ends a long line of its own accord, and marks what continues it with `+`.
+fn gitlab(line: &[u8]) -> Vec<u8> {
+    let marks = std::iter::once(b' ').chain(std::iter::repeat(b'+'));
+    let parts = content(line).chunks(GITLAB_PART).chain((line == b"\n").then_some(&b""[..]));
+    let entry =
+        |(part, mark)| [b"2026-12-26T10:00:00.123456Z 01O", &[mark][..], part, b"\n"].concat();
+    parts.zip(marks).flat_map(entry).collect()
 }
 
 /// The journal strips white space from the end of an entry, and drops one that is empty.

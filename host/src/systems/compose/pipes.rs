@@ -72,9 +72,12 @@ impl Pipes {
         let Workflow { result, terminal_event, .. } = workflow;
         if let (Some(result), Some(event)) = (&result, &terminal_event)
             && result.is_success()
-            && event.status == Status::Cancelled
+            && !event.is_success()
         {
-            run.warn_of_ending("the result says `completed`, but the terminal event `aborted`");
+            let ending = if event.status == Status::Cancelled { "`aborted`" } else { "a failure" };
+            run.warn_of_ending(&format!(
+                "the result says `completed`, but the terminal event {ending}"
+            ));
         }
         let stand_in = terminal_event.filter(|event| !(event.is_success() && needs_result));
         let ending = result.or(stand_in).or(self.maybe_lost_result);
