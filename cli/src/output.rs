@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
+
+use guestwire_host::Redactor;
 
 pub use guestwire_host::transcript::wording::inert;
 
@@ -64,9 +67,17 @@ impl Write for Output {
     }
 }
 
+/// What masks the notes on stderr, which can quote a log. Without it, they are masked as by default.
+static NOTE_REDACTOR: OnceLock<Redactor> = OnceLock::new();
+
+pub fn mask_notes_with(redactor: Redactor) {
+    _ = NOTE_REDACTOR.set(redactor);
+}
+
 /// Tells the user something on stderr. Unlike `eprintln!`, it survives a closed pipe.
 pub fn note(message: impl Display) {
-    _ = writeln!(io::stderr(), "guestwire: {}", inert(&message.to_string()));
+    let message = NOTE_REDACTOR.get().unwrap_or(&Redactor::new()).text(&message.to_string());
+    _ = writeln!(io::stderr(), "guestwire: {}", inert(&message));
 }
 
 /// Writes whole lines for a terminal.

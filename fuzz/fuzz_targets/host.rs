@@ -163,7 +163,7 @@ fn check_order(activities: &[Activity]) {
 /// Masking keeps the promised order and leaves no secret in a reply, and a transcript ends each run.
 fn check_sharing(activities: &[Activity]) {
     const SECRET: &str = "ol";
-    let mut redactor = Redactor::new().with_credentials(true).with_secret(SECRET);
+    let mut redactor = Redactor::new().with_secret(SECRET);
     let mut masked = Vec::new();
     for activity in activities {
         masked.extend(redactor.push(activity.clone()));

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use guestwire_host::Update;
 
-use crate::input::RunArgs;
+use crate::input::{Audience, RunArgs};
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (mut log, mut out) = (args.run.open()?, Output::new());
+    let (mut log, mut out) = (args.run.open(Audience::Program)?, Output::new());
     while let Some(update) = log.next(&mut out)? {
         if let Update::Activity(activity) = update {
             out.json_line(&activity.to_json())?;

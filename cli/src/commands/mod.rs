@@ -45,7 +45,7 @@ pub enum Command {
     #[command(after_help = "Example: guestwire replay --delay 50ms --exit-code 1 run.jsonl")]
     Replay(replay::Args),
     /// Write runs as a page, Markdown, AG-UI or OpenTelemetry, or for another host
-    #[command(after_help = "Example: guestwire convert --to html --redact run.jsonl > run.html")]
+    #[command(after_help = "Example: guestwire convert --to html run.jsonl > run.html")]
     Convert(convert::Args),
     /// Print a completion script for a shell
     #[command(

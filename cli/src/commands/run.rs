@@ -13,7 +13,7 @@ use guestwire_host::{
 };
 use humantime::parse_duration;
 
-use crate::input::{DecodeOptions, PhaseArg, RedactArgs};
+use crate::input::{Audience, DecodeOptions, PhaseArg, RedactArgs};
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};
 use crate::sizes::parse_count;
@@ -109,7 +109,7 @@ fn parse_cost(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (program, arguments) = args.command.split_first().context("name the guest after `--`")?;
-    let redactor = args.secrets.redactor()?;
+    let redactor = args.secrets.redactor(Audience::program_if(args.json))?;
     // The supervisor gets a thread of its own, so that its clocks run while stdout is blocked.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;

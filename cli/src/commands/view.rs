@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use guestwire_host::{ActivityKind, Update};
 
-use crate::input::RunArgs;
+use crate::input::{Audience, RunArgs};
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};
 
@@ -22,8 +22,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut log = match args.follow {
-        true => args.run.reading()?.open_growing(args.run.files())?,
-        false => args.run.open()?,
+        true => args.run.reading(Audience::People)?.open_growing(args.run.files())?,
+        false => args.run.open(Audience::People)?,
     };
     let (mut terminal, mut out) = (Terminal::new(args.terminal), Output::new());
     while let Some(update) = log.next(&mut out)? {

@@ -9,6 +9,7 @@ use guestwire_host::{Exit, Redactor};
 use super::find::LogFiles;
 use super::open_log::{OpenLog, Reading};
 use super::options::{DecodeOptions, PhaseArg};
+use crate::output;
 
 /// The arguments of every command that reads a log.
 #[derive(Debug, clap::Args)]
@@ -57,8 +58,8 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn open(&self) -> Result<OpenLog> {
-        self.reading()?.open(&self.files())
+    pub fn open(&self, audience: Audience) -> Result<OpenLog> {
+        self.reading(audience)?.open(&self.files())
     }
 
     pub fn files(&self) -> LogFiles {
@@ -66,10 +67,10 @@ impl RunArgs {
         LogFiles { stderr: self.stderr.clone().or(files.stderr), ..files }
     }
 
-    pub fn reading(&self) -> Result<Reading> {
+    pub fn reading(&self, audience: Audience) -> Result<Reading> {
         Ok(Reading {
             phase: self.phase.into(),
-            redactor: self.secrets.redactor()?,
+            redactor: self.secrets.redactor(audience)?,
             exit: self.exit_code.map(Exit::Code),
             thyme_storage: self.read_storage()?,
             ..Reading::of_runs(self.input.options)
@@ -96,21 +97,40 @@ impl RunArgs {
     }
 }
 
+/// Who reads what a command writes, which decides whether secrets are masked without a flag.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// People, or another machine that shows it to them.
+    People,
+    /// A program, which needs the exact text.
+    Program,
+}
+
+impl Audience {
+    pub fn program_if(is_json: bool) -> Self {
+        if is_json { Self::Program } else { Self::People }
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub struct RedactArgs {
-    /// Mask the usual shapes of credentials
+    /// Mask credentials in JSON too. Text for people and OTLP are masked without it
     #[arg(long)]
     redact: bool,
 
-    /// Mask the value of this environment variable. It can be given several times
+    /// Do not mask credentials
+    #[arg(long, conflicts_with = "redact")]
+    no_redact: bool,
+
+    /// Mask the value of this environment variable, in any output. It can be given several times
     #[arg(long, value_name = "NAME")]
     redact_env: Vec<String>,
 }
 
 impl RedactArgs {
-    /// `None` if nothing is to be masked.
-    pub fn redactor(&self) -> Result<Option<Redactor>> {
-        let mut redactor = Redactor::new().with_credentials(self.redact);
+    /// The redactor for stdout, or `None` if nothing is to be masked there. It sets stderr's as well.
+    pub fn redactor(&self, audience: Audience) -> Result<Option<Redactor>> {
+        let mut redactor = Redactor::new();
         for name in &self.redact_env {
             // To go on would show the secret that a misspelt name was to hide.
             let value = env::var_os(name).map(|value| value.to_string_lossy().into_owned());
@@ -118,6 +138,9 @@ impl RedactArgs {
             let unset = || format!("--redact-env: the variable {name} is not set, or is empty");
             redactor = redactor.with_secret(&value.with_context(unset)?);
         }
-        Ok((self.redact || !self.redact_env.is_empty()).then_some(redactor))
+        output::mask_notes_with(redactor.clone().with_credentials(!self.no_redact));
+        let credentials = self.redact || (audience == Audience::People && !self.no_redact);
+        let masks_any = credentials || !self.redact_env.is_empty();
+        Ok(masks_any.then(|| redactor.with_credentials(credentials)))
     }
 }

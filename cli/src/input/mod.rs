@@ -10,7 +10,7 @@ mod open_log;
 mod options;
 mod source;
 
-pub use args::{InputArgs, RedactArgs, RunArgs};
+pub use args::{Audience, InputArgs, RedactArgs, RunArgs};
 pub use find::LogFiles;
 pub use many::read_all;
 pub use open_log::{OpenLog, Reading};

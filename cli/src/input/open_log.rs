@@ -263,7 +263,7 @@ impl OpenLog {
     pub fn finish_alone(self) -> Result<()> {
         let names = self.reader.follower().passed_over();
         if !names.is_empty() {
-            let names = self.masked(&names.join(", "));
+            let names = names.join(", ");
             output::note(format_args!("{}: no records from {names}", self.name));
         }
         self.finish()

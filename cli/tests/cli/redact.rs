@@ -1,4 +1,4 @@
-//! `--redact` and `--redact-env`, in every output.
+//! Masking in every output: by default, and with `--redact`, `--no-redact` and `--redact-env`.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -24,7 +24,7 @@ const OUTPUTS: [&str; 11] = [
 
 /// Only its owner knows this for a secret. The `Z`s and `Q`s are in nothing else that is printed.
 const OWN: &str = "ZQZ\"ZZQ/é\\QZQ";
-const KEY: &str = "sk-ant-api03-ZQZZQQZQZQZZZQQZQ7";
+const KEY: &str = concat!("sk-ant-", "api03-ZQZZQQZQZQZZZQQZQ7");
 
 fn redacted(output: &str, format: &str, stream: &str) -> String {
     let mut args: Vec<_> = output.split(' ').collect();
@@ -80,6 +80,51 @@ fn a_secret_in_any_field_is_in_no_output() {
 }
 
 #[test]
+fn with_no_flag_text_for_people_is_masked_and_json_is_exact() {
+    for output in OUTPUTS.into_iter().chain(cfg!(unix).then_some("run -- cat")) {
+        let shown = |flags: &[&str]| {
+            let mut args: Vec<_> = output.split(' ').collect();
+            args.splice(1..1, flags.iter().copied().chain(["--format=agentctl"]));
+            run(&args, everywhere(KEY)).stdout
+        };
+        let is_for_programs =
+            ["--json", "events", "ag-ui", "agentctl"].iter().any(|it| output.contains(it));
+        assert_eq!(shown(&[]).contains("ZQZ"), is_for_programs, "{output}");
+        assert!(shown(&["--no-redact"]).contains("ZQZ"), "{output}");
+    }
+}
+
+#[test]
+fn notes_on_stderr_are_masked() {
+    let missing = format!("{KEY}.jsonl");
+    for command in ["decode", "events", "view"] {
+        run(&[command, &missing], "").assert_exit(2, &["[redacted].jsonl"]);
+    }
+    run(&["view", "--no-redact", &missing], "").assert_exit(2, &[KEY]);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_a_recording() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let earlier = folder.path().join("r.stdout");
+    fs::write(&earlier, "").unwrap();
+    fs::set_permissions(&earlier, fs::Permissions::from_mode(0o644)).unwrap();
+    let prefix = folder.path().join("r");
+    run(
+        &["run", "-f", "agentctl", "--record", prefix.to_str().unwrap(), "--", "cat"],
+        everywhere(KEY),
+    );
+    for part in ["stdout", "stderr", "exit"] {
+        let mode = prefix.with_extension(part).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o600, "{part}");
+    }
+}
+
+#[test]
 fn the_summary_of_a_folder_is_masked_too() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.log"), everywhere(KEY)).unwrap();
@@ -95,7 +140,7 @@ fn otlp_without_content_has_the_cause_and_not_the_guests_words() {
         run(&[&["convert", "--to=otlp", &case("pi-key-in-error.jsonl")], flags].concat(), "")
             .quiet_success()
     };
-    assert!(export(&["--content"]).contains("FAKE-KEY"));
+    assert!(export(&["--content", "--no-redact"]).contains("FAKE-KEY"));
     assert!(
         !export(&[]).contains("FAKE-KEY") && export(&[]).contains(r#""message":"auth""#),
         "{}",

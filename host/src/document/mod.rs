@@ -46,7 +46,7 @@ impl Document {
     }
 
     fn new(write: fn(&Content, &mut String) -> fmt::Result, limits: Limits) -> Self {
-        let redactor = Some(Redactor::new().with_credentials(true));
+        let redactor = Some(Redactor::new());
         Self { write, redactor, content: Content::new(limits) }
     }
 

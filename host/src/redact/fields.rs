@@ -9,68 +9,66 @@ use guestwire_protocol::internal::write_string;
 use guestwire_protocol::thyme::{Storage, TaskResult};
 use guestwire_protocol::{Json, Text, WireForm};
 
-use super::masking::{MASK, Masking};
-use super::patterns::Patterns;
+use super::masking::{MASK, Masker, OpenText};
+use super::pattern::first_bytes;
+use super::value::JUDGED;
 use crate::model::{ActivityKind, Excerpt, Outcome, RunResult, StepStatus, clipped_start};
 
-/// Masks texts that are whole.
-#[derive(Debug, Clone, Copy)]
-pub struct Fields<'a>(pub &'a [Patterns]);
-
-impl Fields<'_> {
-    pub fn masked(self, text: &str) -> String {
-        if let Some(start) = clipped_start(text) {
-            return self.masked_start(start) + "…";
+impl Masker<'_> {
+    /// A field's text, which a limit can have cut short.
+    pub fn masked(&mut self, text: &str) -> String {
+        match clipped_start(text) {
+            Some(start) => self.cut_short(start) + "…",
+            None => self.whole(text),
         }
-        let mut masking = Masking::default();
-        masking.push(self.0, text) + &masking.finish(self.0)
     }
 
-    fn masked_start(self, start: &str) -> String {
-        let mut masking = Masking::default();
-        masking.push(self.0, start) + &masking.finish_cut(self.0)
-    }
-
-    fn texts<'t>(self, texts: impl IntoIterator<Item = &'t mut String>) {
+    fn texts<'t>(&mut self, texts: impl IntoIterator<Item = &'t mut String>) {
         texts.into_iter().for_each(|text| *text = self.masked(text));
     }
 
-    fn optional<const N: usize>(self, texts: [&mut Option<String>; N]) {
+    fn optional<const N: usize>(&mut self, texts: [&mut Option<String>; N]) {
         self.texts(texts.into_iter().flatten());
     }
 
     /// Masks each string and number, and keeps the spelling of all else.
-    fn json(self, json: &Json) -> Json {
-        let (mut rest, mut out, mut key) = (json.as_str(), String::new(), String::new());
+    fn json(&mut self, json: &Json) -> Json {
+        let (mut rest, mut out) = (json.as_str(), String::new());
         while let Some(start) =
             rest.find(|next: char| next == '"' || next == '-' || next.is_ascii_digit())
         {
+            let ahead = &json.as_str()[..json.as_str().len() - rest.len() + start];
             let (marks, token) = rest.split_at(start);
             let (token, after) = token.split_at(token_length(token));
             let text = Json::from_json(token).ok().and_then(|string| string.to_text());
             let text = text.as_deref().unwrap_or(token);
-            // A key is a label to its value.
-            let label = if marks.trim() == ":" { format!("{key}=") } else { String::new() };
-            let labelled = self.masked(&format!("{label}{text}"));
-            key = labelled.strip_prefix(&label).map_or_else(|| self.masked(text), Into::into);
+            // What names a value is its key, or the element ahead of it, as in `["--token", "…"]`.
+            let is_value =
+                matches!(marks.trim(), ":" | ",") && !after.trim_start().starts_with(':');
+            let masked = if is_value && self.is_named_secret(ahead, first_bytes(token, JUDGED)) {
+                self.count(text);
+                MASK.into()
+            } else {
+                self.masked(text)
+            };
             out.push_str(marks);
-            if key == text {
+            if masked == text {
                 out.push_str(token)
             } else {
-                write_string(&key, &mut out)
+                write_string(&masked, &mut out)
             }
             rest = after;
         }
         Json::from_json(&(out + rest)).unwrap_or_else(|_| Text::from(MASK).into())
     }
 
-    fn payload(self, payload: &mut Option<Json>) {
+    fn payload(&mut self, payload: &mut Option<Json>) {
         *payload = payload.as_ref().map(|json| self.json(json));
     }
 
     /// All but text that comes in pieces.
     #[allow(deprecated)]
-    pub fn activity(self, kind: &mut ActivityKind) {
+    pub fn activity(&mut self, kind: &mut ActivityKind) {
         use ActivityKind::*;
         match kind {
             RunStart { id, name, model, traceparent } => {
@@ -94,7 +92,7 @@ impl Fields<'_> {
             ToolProgress { id, output } => {
                 self.texts([id]);
                 // What is undecided comes again with the next.
-                *output = Masking::default().push(self.0, output);
+                *output = OpenText::default().push(output, self);
             }
             ToolEnd { id, name, output, is_error: _, duration: _ } => {
                 self.texts([id].into_iter().chain(name).chain(output));
@@ -122,7 +120,7 @@ impl Fields<'_> {
         }
     }
 
-    pub fn outcome(self, outcome: &mut Outcome) {
+    pub fn outcome(&mut self, outcome: &mut Outcome) {
         #[rustfmt::skip]
         let Outcome {
             reason, id, name, text, result, errors, warnings, stderr, stdout, file, source, model,
@@ -136,18 +134,18 @@ impl Fields<'_> {
         *result = result.as_ref().and_then(|result| self.result(result));
     }
 
-    fn excerpt(self, excerpt: &Excerpt) -> Excerpt {
+    fn excerpt(&mut self, excerpt: &Excerpt) -> Excerpt {
         if excerpt.omitted() == 0 {
             return self.masked(&excerpt.to_string()).as_str().into();
         }
         // The tail can start inside a secret, which no pattern would then know.
         let tail = excerpt.tail().trim_start_matches(|next: char| !next.is_whitespace());
         let omitted = excerpt.omitted() + (excerpt.tail().len() - tail.len()) as u64;
-        Excerpt::with_gap(self.masked_start(excerpt.head()), omitted, &self.masked(tail))
+        Excerpt::with_gap(self.cut_short(excerpt.head()), omitted, &self.masked(tail))
     }
 
     /// A typed result that the mask makes invalid is left out.
-    fn result(self, result: &RunResult) -> Option<RunResult> {
+    fn result(&mut self, result: &RunResult) -> Option<RunResult> {
         Some(match result {
             RunResult::Value(value) => RunResult::Value(self.json(value)),
             RunResult::Command(command) => {

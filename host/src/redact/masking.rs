@@ -1,81 +1,152 @@
-//! Masking one text, which can come in pieces.
+//! Putting the mask in place of secrets, in a text that is whole or that comes in pieces.
 
-use super::cursor::{Cursor, MAX_ESCAPING, Miss};
-use super::patterns::{Alphabet, LOOK_BEHIND, Patterns};
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::credentials::search_credentials;
+use super::exact::ExactValues;
+use super::pattern::last_bytes;
+use super::readings::{End, readings};
+use super::search::{Found, LOOK_BEHIND, Search};
+use crate::recent::Key;
 
 pub const MASK: &str = "[redacted]";
 
-/// The state of one text, for each set of patterns. The second set reads what the first leaves.
-#[derive(Debug, Clone, Default)]
-pub struct Masking([Stage; 2]);
+/// Past this many, masked values are no longer told apart, and so not counted.
+const MAX_COUNTED: usize = 100_000;
 
-impl Masking {
+/// Text that is held back is searched again at each piece while it is shorter than this.
+const SHORT: usize = 1024;
+
+/// So little of a secret gives nothing away.
+const HARMLESS_START: usize = 4;
+
+/// What to mask.
+#[derive(Debug, Clone)]
+pub struct Secrets {
+    pub has_credentials: bool,
+    pub exact: Option<Arc<ExactValues>>,
+}
+
+impl Secrets {
+    /// Searches every reading of `text` from `start` on, and gives places in `text` itself.
+    fn search(&self, text: &str, start: usize, end: End) -> Search {
+        let mut all = Search::default();
+        if text.len() == start || (!self.has_credentials && self.exact.is_none()) {
+            return all;
+        }
+        for reading in readings(text, end) {
+            let (mut search, start) = (Search::default(), reading.place_of(start));
+            if self.has_credentials {
+                search_credentials(&reading.text, start, &mut search);
+            }
+            if let Some(exact) = &self.exact {
+                exact.search(&reading.text, start, &mut search);
+            }
+            all.found.extend(search.found.into_iter().map(|Found { cue, secret }| Found {
+                cue: reading.to_original(cue),
+                secret: reading.to_original(secret.start)..reading.end_to_original(secret.end),
+            }));
+            let undecided = search.undecided.map(|at| reading.to_original(at));
+            undecided.into_iter().chain(reading.cut_off).for_each(|at| all.wait_at(at));
+            if let Some(at) = search.partial {
+                all.wait_at_partial(reading.to_original(at));
+            }
+        }
+        all
+    }
+}
+
+/// Masks texts, and remembers which values it has masked.
+#[derive(Debug)]
+pub struct Masker<'a> {
+    pub secrets: &'a Secrets,
+    pub masked: &'a mut HashSet<Key>,
+}
+
+impl Masker<'_> {
+    pub fn whole(&mut self, text: &str) -> String {
+        let found = self.secrets.search(text, 0, End::Final).found;
+        self.write(text, 0..text.len(), found)
+    }
+
+    /// A text that a limit has cut short, so that its end can be most of a secret.
+    pub fn cut_short(&mut self, text: &str) -> String {
+        let Search { mut found, partial, .. } = self.secrets.search(text, 0, End::Final);
+        let partial = partial.filter(|at| text.len() - at > HARMLESS_START);
+        found.extend(partial.map(|cue| Found { cue, secret: cue..text.len() }));
+        self.write(text, 0..text.len(), found)
+    }
+
+    /// Whether `value` is a secret because of what stands ahead of it, such as its name.
+    pub fn is_named_secret(&self, ahead: &str, value: &str) -> bool {
+        let ahead = last_bytes(ahead, LOOK_BEHIND);
+        let found = self.secrets.search(&format!("{ahead}{value}"), 0, End::Final).found;
+        let start = ahead.len() + usize::from(value.starts_with('"'));
+        found.iter().any(|it| it.cue < ahead.len() && it.secret.end > start)
+    }
+
+    /// The part `range` of `text`, with one mask for each stretch of secrets.
+    fn write(&mut self, text: &str, range: Range<usize>, mut found: Vec<Found>) -> String {
+        found.retain(|found| found.secret.end > range.start && found.cue < range.end);
+        found.sort_unstable_by_key(|found| found.secret.start);
+        let (mut out, mut copied) = (String::new(), range.start);
+        let mut secrets = found.into_iter().map(|found| found.secret).peekable();
+        while let Some(mut secret) = secrets.next() {
+            while let Some(next) = secrets.next_if(|next| next.start <= secret.end) {
+                secret.end = secret.end.max(next.end);
+            }
+            out.extend([&text[copied..secret.start.max(copied)], MASK]);
+            copied = secret.end;
+            self.count(&text[secret]);
+        }
+        out + &text[copied..range.end]
+    }
+
+    pub fn count(&mut self, value: &str) {
+        if self.masked.len() < MAX_COUNTED {
+            self.masked.insert(Key::of(value));
+        }
+    }
+}
+
+/// A text that comes in pieces.
+#[derive(Debug, Clone, Default)]
+pub struct OpenText {
+    /// The end of what was given, which rules look back at, and then all that is held back.
+    text: String,
+    given: usize,
+    /// How much was held back after the last search.
+    held: usize,
+}
+
+impl OpenText {
     /// Gives as much as is decided of the text so far.
-    pub fn push(&mut self, patterns: &[Patterns], piece: &str) -> String {
-        let stages = self.0.iter_mut().zip(patterns);
-        stages.fold(piece.to_owned(), |text, (stage, patterns)| stage.push(patterns, &text))
+    pub fn push(&mut self, piece: &str, masker: &mut Masker<'_>) -> String {
+        self.text.push_str(piece);
+        // Searching a long secret again at each small piece would take quadratic time.
+        if self.held > SHORT && self.text.len() - self.given < self.held + self.held / 4 {
+            return String::new();
+        }
+        let Search { mut found, undecided, .. } =
+            masker.secrets.search(&self.text, self.given, End::Open);
+        // A secret stays with its cue, since the next search starts where this one is decided.
+        found.sort_unstable_by_key(|found| found.cue);
+        let decided = found.iter().rev().fold(undecided.unwrap_or(self.text.len()), |at, found| {
+            if found.cue < at && at < found.secret.end { found.cue } else { at }
+        });
+        let decided = decided.max(self.given);
+        let out = masker.write(&self.text, self.given..decided, found);
+        self.given = last_bytes(&self.text[..decided], LOOK_BEHIND).len();
+        self.text.drain(..decided - self.given);
+        self.held = self.text.len() - self.given;
+        out
     }
 
     /// Gives the rest, at the end of the text.
-    pub fn finish(mut self, patterns: &[Patterns]) -> String {
-        // No secret goes on past a NUL, so it decides every match.
-        let mut rest = self.push(patterns, "\0");
-        rest.extend(self.0.iter().rev().map(Stage::undecided));
-        rest.pop();
-        rest
-    }
-
-    /// Gives the rest of a text that was cut short, where what is undecided can be most of a secret.
-    pub fn finish_cut(self, patterns: &[Patterns]) -> String {
-        let undecided: usize = self.0.iter().map(|stage| stage.undecided().len()).sum();
-        if undecided > 4 { MASK.into() } else { self.finish(patterns) }
-    }
-}
-
-#[derive(Debug, Clone, Default)]
-struct Stage {
-    /// The end of what was decided, which patterns look back at, and then all that is not.
-    text: String,
-    decided: usize,
-    /// The secret that is under way, and has had its mask.
-    in_secret: Option<Alphabet>,
-}
-
-impl Stage {
-    fn undecided(&self) -> &str {
-        &self.text[self.decided..]
-    }
-
-    fn push(&mut self, patterns: &Patterns, piece: &str) -> String {
-        self.text.push_str(piece);
-        let (text, mut out) = (self.text.as_str(), String::new());
-        let (mut at, mut copied) = (self.decided, self.decided);
-        while at < text.len() {
-            if let Some(alphabet) = self.in_secret {
-                let mut cursor = Cursor { text, at, escaping: MAX_ESCAPING };
-                match alphabet.read(&mut cursor) {
-                    Ok(()) => at = cursor.at,
-                    Err(Miss::No) => self.in_secret = None,
-                    Err(Miss::Undecided) => break,
-                }
-                copied = at;
-                continue;
-            }
-            match patterns.find(text, at) {
-                Ok(found) => {
-                    out.extend([&text[copied..found.start], MASK]);
-                    self.in_secret = found.rest;
-                    at = found.end;
-                    copied = at;
-                }
-                Err(Miss::No) => at = text.ceil_char_boundary(at + 1),
-                Err(Miss::Undecided) => break,
-            }
-        }
-        out.push_str(&text[copied..at]);
-        let kept = text.floor_char_boundary(at.saturating_sub(LOOK_BEHIND));
-        self.text = text[kept..].to_owned();
-        self.decided = at - kept;
-        out
+    pub fn finish(self, masker: &mut Masker<'_>) -> String {
+        let found = masker.secrets.search(&self.text, self.given, End::Final).found;
+        masker.write(&self.text, self.given..self.text.len(), found)
     }
 }

@@ -1,19 +1,19 @@
 //! The filter on a stream of activities.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
-use super::fields::Fields;
-use super::masking::Masking;
-use super::patterns::Patterns;
+use super::exact::ExactValues;
+use super::masking::{Masker, OpenText, Secrets};
 use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKind, Update};
+use crate::recent::Key;
 
-/// Replaces secrets with `[redacted]`, also where one is split between pieces of text or JSON-escaped.
+/// Replaces secrets with `[redacted]`, also where one is split between pieces of text, or escaped.
 ///
 /// Put it between a follower and whatever shows, stores or exports the activities. It holds text
-/// back only while that could be the start of a secret, and numbers the activities anew. Items are
-/// the guest's own bytes, and it does not mask them. `docs/sharing.md` says what it cannot catch.
+/// back only while that could be part of a secret, and numbers the activities anew. Items are the
+/// guest's own bytes, and it does not mask them. `docs/sharing.md` says what it cannot catch.
 ///
 /// ```
 /// use guestwire_host::{Activity, ActivityKind, Redactor};
@@ -27,11 +27,13 @@ use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKin
 /// let shown: Vec<_> = shown.into_iter().map(|activity| activity.kind).collect();
 /// assert_eq!(shown, [ActivityKind::text(1, "Say "), ActivityKind::text(1, "[redacted] twice.")]);
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Redactor {
-    /// The exact values come first, so that a shape cannot take only a part of one.
-    patterns: Vec<Patterns>,
-    open: BTreeMap<(Option<RunId>, Channel), OpenText>,
+    secrets: Secrets,
+    /// What `with_secret` was given.
+    values: Vec<String>,
+    masked: HashSet<Key>,
+    open: BTreeMap<(Option<RunId>, Channel), OpenChannel>,
     /// The step around each open model call.
     model_calls: BTreeMap<StepId, Option<StepId>>,
     ready: VecDeque<Activity>,
@@ -48,39 +50,58 @@ enum Channel {
 }
 
 #[derive(Clone)]
-struct OpenText {
+struct OpenChannel {
     /// The last piece, without its text.
     last: Activity,
-    masking: Masking,
+    text: OpenText,
+}
+
+impl Default for Redactor {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Redactor {
-    /// A redactor that masks nothing yet.
+    /// A redactor that masks the usual shapes of credentials: issuers' tokens, private keys,
+    /// passwords in URLs and commands, and what is assigned to a name such as `API_KEY`.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            secrets: Secrets { has_credentials: true, exact: None },
+            values: Vec::new(),
+            masked: HashSet::new(),
+            open: BTreeMap::new(),
+            model_calls: BTreeMap::new(),
+            ready: VecDeque::new(),
+            given: 0,
+        }
     }
 
-    /// Masks the usual shapes of credentials: issuers' tokens, private keys, passwords in URLs, and
-    /// what is assigned to a name such as `API_KEY`.
+    /// With `false`, it masks only the values given to [`with_secret`](Self::with_secret).
     #[must_use]
     pub fn with_credentials(mut self, credentials: bool) -> Self {
-        self.patterns.retain(|patterns| !matches!(patterns, Patterns::Credentials));
-        self.patterns.extend(credentials.then_some(Patterns::Credentials));
+        self.secrets.has_credentials = credentials;
         self
     }
 
-    /// Masks this value too, without the white space around it. An empty one masks nothing.
+    /// Masks this value too, without the white space around it, and also in base64 and
+    /// percent-encoding. An empty one masks nothing.
     #[must_use]
     pub fn with_secret(mut self, secret: &str) -> Self {
-        let secret = secret.trim().to_owned();
-        match self.patterns.first_mut() {
-            _ if secret.is_empty() => {}
-            Some(Patterns::Values(values)) => {
-                values.insert(values.partition_point(|value| value.len() > secret.len()), secret);
-            }
-            _ => self.patterns.insert(0, Patterns::Values(vec![secret])),
+        if !secret.trim().is_empty() {
+            self.values.push(secret.trim().into());
+            self.secrets.exact = Some(Arc::new(ExactValues::new(&self.values)));
         }
         self
+    }
+
+    /// How many different values it has masked in activities so far. It stops counting at 100,000.
+    pub fn masked_values(&self) -> usize {
+        self.masked.len()
+    }
+
+    fn masker(&mut self) -> Masker<'_> {
+        Masker { secrets: &self.secrets, masked: &mut self.masked }
     }
 
     /// Takes the next activity, and gives those that are ready.
@@ -89,7 +110,7 @@ impl Redactor {
             self.push_piece(channel, activity);
         } else {
             self.finish_texts_before(&activity);
-            Fields(&self.patterns).activity(&mut activity.kind);
+            self.masker().activity(&mut activity.kind);
             self.give(activity);
         }
         self.ready.drain(..)
@@ -120,13 +141,13 @@ impl Redactor {
     /// An outcome that comes by itself, as that of `Guest::outcome` does.
     pub fn outcome(&self, outcome: &Outcome) -> Outcome {
         let mut outcome = outcome.clone();
-        Fields(&self.patterns).outcome(&mut outcome);
+        Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.outcome(&mut outcome);
         outcome
     }
 
     /// Any text that is whole.
     pub fn text(&self, text: &str) -> String {
-        Fields(&self.patterns).masked(text)
+        Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.masked(text)
     }
 
     fn push_piece(&mut self, channel: Channel, mut piece: Activity) {
@@ -137,9 +158,9 @@ impl Redactor {
         }
         // Plain output goes on from one run to the next.
         let key = (piece.run.filter(|_| message.is_some()), channel);
-        let mut masking = self.open.remove(&key).map(|open| open.masking).unwrap_or_default();
-        let decided = masking.push(&self.patterns, &text);
-        self.open.insert(key, OpenText { last: piece.clone(), masking });
+        let mut open = self.open.remove(&key).map(|open| open.text).unwrap_or_default();
+        let decided = open.push(&text, &mut self.masker());
+        self.open.insert(key, OpenChannel { last: piece.clone(), text: open });
         self.give_piece(piece, decided);
     }
 
@@ -188,8 +209,9 @@ impl Redactor {
         }
     }
 
-    fn finish_text(&mut self, OpenText { last, masking }: OpenText) {
-        self.give_piece(last, masking.finish(&self.patterns));
+    fn finish_text(&mut self, OpenChannel { last, text }: OpenChannel) {
+        let rest = text.finish(&mut self.masker());
+        self.give_piece(last, rest);
     }
 
     fn give_piece(&mut self, mut piece: Activity, text: String) {

@@ -2,9 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::model::{ExitFile, Gap, PerPipe, Pipe};
+
+/// A recording holds the guest's raw output, with every secret in it.
+#[cfg(unix)]
+const OWNER_ONLY: u32 = 0o600;
 
 /// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
 pub struct Recording {
@@ -50,7 +56,10 @@ struct NamedFile {
 impl NamedFile {
     fn open(path: PathBuf) -> io::Result<Self> {
         let is_placeholder = path.symlink_metadata().is_err();
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let mut options = File::options();
+        #[cfg(unix)]
+        options.mode(OWNER_ONLY);
+        let file = options.write(true).create(true).truncate(false).open(&path);
         Ok(Self { file: file.map_err(|error| cannot_write(&path, &error))?, path, is_placeholder })
     }
 
@@ -59,6 +68,9 @@ impl NamedFile {
         let mut replace = || {
             // A device or a named pipe has no content.
             if self.file.metadata()?.is_file() {
+                // The file of an earlier recording can be open to others.
+                #[cfg(unix)]
+                self.file.set_permissions(fs::Permissions::from_mode(OWNER_ONLY))?;
                 self.file.set_len(0)?;
                 self.file.rewind()?;
             }

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use guestwire_host::{Activity, ActivityKind, Document, Update};
 
-use crate::input::RunArgs;
+use crate::input::{Audience, RunArgs};
 use crate::output::Output;
 
 pub fn write(args: &RunArgs, document: Document) -> Result<ExitCode> {
-    let (reading, mut out) = (args.reading()?.with_exact_updates(), Output::new());
+    let (reading, mut out) = (args.reading(Audience::People)?.with_exact_updates(), Output::new());
     let mut log = reading.open(&args.files())?;
     let mut document = document.with_redactor(reading.redactor);
     while let Some(update) = log.next(&mut out)? {

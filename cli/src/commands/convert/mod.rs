@@ -14,7 +14,7 @@ use clap::ValueEnum;
 use guestwire_host::Document;
 use guestwire_protocol::{Format, Subject};
 
-use crate::input::RunArgs;
+use crate::input::{Audience, RunArgs};
 use crate::output::Output;
 use otlp::Encoding;
 
@@ -52,6 +52,15 @@ enum Target {
     Agentctl,
 }
 
+impl Target {
+    fn audience(self) -> Audience {
+        match self {
+            Self::Html | Self::Markdown | Self::Otlp | Self::OtlpProto => Audience::People,
+            Self::AgUi | Self::Alineo | Self::Agentctl => Audience::Program,
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check_options()?;
     match args.to {
@@ -63,7 +72,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 /// Writes one of the formats that are for programs.
 fn export(args: &Args) -> Result<ExitCode> {
-    let (mut log, mut out) = (args.run.open()?, Output::new());
+    let (mut log, mut out) = (args.run.open(args.to.audience())?, Output::new());
     let file = args.run.input.file.as_deref();
     let format = log.format().with_context(|| format!("{} has no record", log.name()));
     let is_agents = |format: Format| matches!(format.subject(), Subject::Agent | Subject::Either);

@@ -10,7 +10,7 @@ use guestwire_host::{Detail, Entries, Outcome, Update};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::input::{OpenLog, Reading, read_all};
+use crate::input::{Audience, OpenLog, Reading, read_all};
 use crate::output::Output;
 use crate::render::{Palette, note_gaps, write_run_line, write_totals};
 
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
     let (query, palette) = (Query::default(), Palette::for_stdout());
     let detail = if args.json { Detail::Outcomes } else { Detail::Counts };
-    let reading = Reading { detail, ..args.run.reading()? };
+    let reading = Reading { detail, ..args.run.reading(Audience::program_if(args.json))? };
     let read = |log: &mut OpenLog| {
         let file = log.masked(log.name());
         let (mut tally, mut entries, mut list) =

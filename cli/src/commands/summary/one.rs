@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::SpooledTempFile;
 
 use super::args::Args;
-use crate::input::{OpenLog, Reading};
+use crate::input::{Audience, OpenLog, Reading};
 use crate::output::{self, Output};
 use crate::render::{Palette, write_outcome};
 
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let reading = Reading {
         detail: Detail::Outcomes,
         progress: Some(progress.clone()),
-        ..args.run.reading()?
+        ..args.run.reading(Audience::program_if(args.json))?
     };
     let mut log = reading.open(&files).inspect_err(|_| progress.finish_and_clear())?;
     let mut summary = Summary {
