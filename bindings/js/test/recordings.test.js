@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { env } from "node:process";
+import { Readable } from "node:stream";
 import { test } from "node:test";
 import { parseArgs } from "node:util";
 
@@ -55,6 +56,18 @@ test("every listed recording gives the binary's events, outcomes and AG-UI", asy
     assert.deepEqual(await collect(follow(...input())), lines(binary("events", ...args)), file);
     assert.deepEqual(await outcomes(...input()), lines(binary("summary", "--json", ...args)), file);
     assert.equal(await agUi(...input()).text(), binary("convert", "--to=ag-ui", ...args), file);
+  }
+});
+
+test("logs that are cut and joined give the binary's statuses and tokens", async () => {
+  const listed = rows.filter(([, , flags]) => !flags.includes("--stderr"));
+  for (const [index, [file, format]] of listed.entries()) {
+    const [first, [next]] = [readFileSync(join(recordings, file)), listed.findLast((row) => row[1] === format)];
+    const cut = first.subarray(0, (index * 7919) % (first.length + 1));
+    const input = Buffer.concat([cut, Buffer.from("\n"), readFileSync(join(recordings, next))]);
+    const args = ["summary", "--json", "--format", format, "--exit-code", "0"];
+    const printed = spawnSync(env.GUESTWIRE, args, { input, encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
+    assert.deepEqual(await outcomes(Readable.from([input]), { format, exit: Promise.resolve(0) }), lines(printed), file);
   }
 });
 

@@ -191,7 +191,7 @@ impl Layout {
             (Self::Transcript(terminal), Update::Activity(activity)) => {
                 terminal.show(activity, out)
             }
-            (Self::Transcript(terminal), Update::Finished(_)) => terminal.finish(out),
+            (Self::Transcript(terminal), Update::Finished(last)) => terminal.finish(&last, out),
             (Self::Transcript(_), _) => Ok(()),
             (Self::Json { has_items: true, .. }, Update::Item(pipe, item)) => {
                 let pipe = if pipe == Pipe::Stdout { "stdout" } else { "stderr" };

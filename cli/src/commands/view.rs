@@ -27,12 +27,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let (mut terminal, mut out) = (Terminal::new(args.terminal), Output::new());
     while let Some(update) = log.next(&mut out)? {
-        let Update::Activity(activity) = update else { continue };
-        if let ActivityKind::RunStart { .. } = activity.kind {
-            terminal.set_source(log.source_name().as_deref());
+        match update {
+            Update::Activity(activity) => {
+                if let ActivityKind::RunStart { .. } = activity.kind {
+                    terminal.set_source(log.source_name().as_deref());
+                }
+                terminal.show(activity, &mut out)?;
+            }
+            Update::Finished(last) => terminal.finish(&last, &mut out)?,
+            _ => {}
         }
-        terminal.show(activity, &mut out)?;
     }
-    terminal.finish(&mut out)?;
     out.finish(true).and_then(|code| log.finish_alone().map(|()| code))
 }

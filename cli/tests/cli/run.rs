@@ -95,8 +95,11 @@ fn a_budget_that_the_detected_format_cannot_keep_stops_the_guest() {
 
 #[test]
 fn a_flood_of_short_lines_is_not_read_far_ahead() {
-    let args = ["run", "--format", "claude", "--timeout", "1s", "--", "yes"];
+    let args = ["run", "--format", "claude", "--timeout", "1s", "--grace", "1s", "--", "yes"];
+    let started = std::time::Instant::now();
     let flood = run(&args, "");
+    // The timeout, the grace and the drain take a few seconds. The rest is for a busy machine.
+    assert!(started.elapsed().as_secs() < 30);
     // The bytes that are read ahead for Claude Code would be 32 million such lines.
     assert!(flood.stdout.contains("timed out") && flood.stdout.lines().count() < 8_000_000);
 }

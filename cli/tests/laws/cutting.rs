@@ -1,66 +1,57 @@
 //! Law 3: a log cut before its final ending never succeeds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use guestwire_codecs::{Control, ItemKind};
-use guestwire_host::{Activity, ActivityKind};
-use guestwire_protocol::{Format, Record};
+use guestwire_codecs::{Item, ItemKind};
+use guestwire_host::{Activity, ActivityKind, Tracker};
+use guestwire_protocol::Format;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::log::{Log, json_of};
-use crate::{for_each_format, one_of};
+use crate::log::{Followed, Log};
+use crate::{for_each_format, for_each_recording, one_of};
 
-/// How many final endings a log holds, going by the formats' pages and not by the engine.
-///
-/// `None` where the end of the input is what makes an ending final.
-fn final_endings(log: &Log) -> Option<usize> {
-    let (mut endings, mut pi_settles) = (0, false);
-    for item in log.items() {
-        let ItemKind::Record(record) = &item.kind else {
-            endings += usize::from(matches!(item.kind, ItemKind::Control(Control::Done)));
-            continue;
-        };
-        let json = json_of(&item).unwrap_or_default();
-        let (tag, marker) = (json["type"].as_str().unwrap_or_default(), record.marker());
-        let is_final = match log.format {
-            Format::Pi => {
-                pi_settles &= tag != "session";
-                pi_settles |= tag == "agent_settled"
-                    || json["message"]["stopReason"] == "pending"
-                    || json["message"]["role"] == "system"
-                    || json["data"]["disposition"].is_string();
-                tag == "agent_settled"
-                    || json["data"]["disposition"] == "handled"
-                    || (tag == "agent_end" && !pi_settles && json["willRetry"] != true)
-            }
-            Format::Alineo => false,
-            Format::Agentctl | Format::AgentctlSse => tag == "session.ended",
-            Format::Compose | Format::ComposeEvents => {
-                tag == "workflow_complete" || marker.is_some_and(|text| text.ends_with("_RESULT__"))
-            }
-            Format::ComposeFrames => matches!(tag, "result" | "agent_turn_completed"),
-            Format::Thyme => marker == Some("__THYME_RESULT__"),
-            Format::AgentskitFlow => tag == "flow:done",
-            Format::Claude | Format::Gemini => tag == "result",
-            Format::Codex => tag == "turn.completed",
-            Format::AgentskitSteps | Format::AgentskitEvents | Format::AgentskitSse => return None,
-            Format::PiSession
-            | Format::GeminiSession
-            | Format::ClaudeSession
-            | Format::CodexSession
-            | Format::Opencode => {
-                return None;
-            }
-            other => panic!("say here how a run of {other} ends"),
-        };
-        endings += usize::from(is_final);
-    }
-    Some(endings)
+/// The lines at which a run of this recording can become a success, from `endings.tsv`.
+fn endings(log: &Log) -> &'static [u64] {
+    static TABLE: LazyLock<HashMap<String, Vec<u64>>> = LazyLock::new(|| {
+        let table =
+            String::from_utf8(guestwire_fixtures::recording("endings.tsv").unwrap().bytes).unwrap();
+        let rows = table.lines().skip(1).map(|row| row.split_once('\t').unwrap());
+        let numbers = |lines: &str| lines.split(',').map(|line| line.parse().unwrap()).collect();
+        rows.map(|(file, lines)| (file.to_owned(), numbers(lines))).collect()
+    });
+    TABLE.get(&log.name).map_or(&[], Vec::as_slice)
 }
 
-fn successes(log: &Log, exit: Option<i32>) -> usize {
-    log.follow(exit).runs.iter().filter(|run| run.is_success()).count()
+/// A good exit must not make up for an ending, unless it is the only ending that a run can have.
+fn exit_of(log: &Log) -> Option<i32> {
+    use Format::{AgentskitEvents, AgentskitSse, AgentskitSteps, Compose};
+    let ends_by_exit =
+        matches!(log.format, Compose | AgentskitSteps | AgentskitEvents | AgentskitSse);
+    (!ends_by_exit).then_some(0)
+}
+
+fn successes(followed: &Followed) -> usize {
+    followed.runs.iter().filter(|run| run.is_success()).count()
+}
+
+#[test]
+fn a_run_becomes_a_success_only_at_an_ending() {
+    for_each_recording(|log| {
+        let (mut tracker, mut ends) = (Tracker::new(log.format), Vec::new());
+        let (mut before, mut early) = (0, Vec::new());
+        for item in log.items() {
+            ends.extend(
+                tracker.push(&item).filter(|it| matches!(it.kind, ActivityKind::RunEnd(_))),
+            );
+            let now = successes(&Followed::of_tracker(tracker.clone(), ends.clone(), exit_of(log)));
+            if now > std::mem::replace(&mut before, now) && !endings(log).contains(&item.line) {
+                early.push(item.line);
+            }
+        }
+        (!early.is_empty()).then(|| format!("it succeeds if it is cut after the lines {early:?}"))
+    });
 }
 
 /// Anywhere, or just after a record. Endings are few and come last, so half the cuts are there.
@@ -79,12 +70,13 @@ fn cut_log(logs: Vec<Log>) -> Option<impl Strategy<Value = (Log, Log)>> {
 }
 
 #[test]
-fn each_success_of_a_cut_log_has_its_final_ending() {
-    let strategy = |logs: Vec<Log>| final_endings(&logs[0]).and(cut_log(logs));
-    for_each_format(64, strategy, |(_, cut)| {
-        // Exit code 0 is the only ending that a compose script has.
-        let exit = (cut.format != Format::Compose).then_some(0);
-        prop_assert!(successes(&cut, exit) <= final_endings(&cut).unwrap_or(0));
+fn each_success_of_a_cut_log_has_its_ending_whole() {
+    for_each_format(32, cut_log, |(whole, cut)| {
+        let is_ending = |item: &Item<_>| {
+            endings(&whole).contains(&item.line) && !matches!(item.kind, ItemKind::Fault(_))
+        };
+        let whole_endings = cut.items().filter(is_ending).count();
+        prop_assert!(successes(&cut.follow(exit_of(&cut))) <= whole_endings);
         Ok(())
     });
 }

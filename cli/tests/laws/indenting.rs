@@ -9,7 +9,7 @@ use proptest::sample::select;
 use serde_json::Value;
 
 use crate::log::Log;
-use crate::{for_each_format, one_of};
+use crate::{for_some_formats, one_of};
 
 #[derive(Debug, Clone)]
 struct Layout {
@@ -114,7 +114,7 @@ fn indenting_a_log_or_making_it_an_array_changes_no_outcome() {
             matches!(logs[0].format.framing(), Framing::Lines(rules) if !rules.has_markers());
         Some((one_of(logs).filter(|_| is_bare)?, layouts()))
     };
-    let tested = for_each_format(16, strategy, |(log, layout)| {
+    let tested = for_some_formats(16, strategy, |(log, layout)| {
         let json =
             |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().trim_end_matches(',').to_owned();
         let records: Vec<_> =

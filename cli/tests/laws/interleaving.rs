@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::log::{Log, RUN_KEYS, json_of};
-use crate::{for_each_format, one_of};
+use crate::{for_some_formats, one_of};
 
 /// The records that name their run.
 fn named_records(log: &Log) -> Vec<Vec<u8>> {
@@ -42,7 +42,7 @@ fn interleaved_runs_have_the_outcomes_that_they_have_alone() {
         let log = one_of(logs.into_iter().filter(names_its_runs))?;
         Some((vec(log, 2..=3), vec((0..3_usize, 1..6_usize), 0..60)))
     };
-    let tested = for_each_format(24, strategy, |(logs, turns)| {
+    let tested = for_some_formats(24, strategy, |(logs, turns)| {
         let guests = logs.iter().zip(["a", "b", "c"]).map(|(log, guest)| log.of_guest(guest));
         let mut guests: Vec<_> = guests.map(|log| named_records(&log).into_iter()).collect();
         let alone =

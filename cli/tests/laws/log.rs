@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use guestwire_codecs::{Decoder, Item};
-use guestwire_host::{Activity, ActivityKind, Exit, Follower, Outcome, Pipe, Update};
+use guestwire_codecs::{Decoder, Item, Undetected};
+use guestwire_host::{Activity, Entries, Exit, Follower, Outcome, Pipe, Tracker, Update, Usage};
 use guestwire_protocol::Subject;
 use guestwire_protocol::{AnyRecord, Format, WireForm};
 use proptest::sample::Index;
@@ -86,28 +86,17 @@ impl Log {
     }
 
     pub fn follow(&self, exit: Option<i32>) -> Followed {
-        let mut follower = Follower::new(self.format);
-        follower.feed(Pipe::Stdout, &self.bytes).unwrap();
-        follower.finish(exit.map(Exit::Code)).unwrap();
-        let (mut activities, mut runs) = (Vec::new(), std::collections::BTreeMap::new());
-        while let Some(update) = follower.next_update() {
-            match update {
-                Update::Activity(activity) => {
-                    if let ActivityKind::RunEnd(outcome) = &activity.kind {
-                        runs.insert(activity.run, Arc::clone(outcome));
-                    }
-                    activities.push(activity);
-                }
-                Update::Finished(outcome) => {
-                    // A saved session that has no prompt has no run.
-                    if let Some(mut last) = runs.last_entry() {
-                        *last.get_mut() = outcome;
-                    }
-                }
-                _ => {}
-            }
-        }
-        Followed { activities, runs: runs.into_values().collect() }
+        self.follow_with(Follower::new(self.format), exit).unwrap()
+    }
+
+    pub fn follow_with(
+        &self,
+        mut follower: Follower,
+        exit: Option<i32>,
+    ) -> Result<Followed, Undetected> {
+        follower.feed(Pipe::Stdout, &self.bytes)?;
+        follower.finish(exit.map(Exit::Code))?;
+        Ok(Followed::of(follower.updates()))
     }
 }
 
@@ -121,6 +110,36 @@ pub struct Followed {
     pub activities: Vec<Activity>,
     /// In the order of their starts, as `summary` lists them.
     pub runs: Vec<Arc<Outcome>>,
+}
+
+impl Followed {
+    pub fn of(updates: impl IntoIterator<Item = Update>) -> Self {
+        let (mut activities, mut entries) = (Vec::new(), Entries::new());
+        for update in updates {
+            entries.add(&update);
+            if let Update::Activity(activity) = update {
+                activities.push(activity);
+            }
+        }
+        let runs = std::iter::from_fn(|| entries.next_concluded()).map(|(_, run)| run).collect();
+        Self { activities, runs }
+    }
+
+    /// Finishes `tracker`, which has given `activities` so far.
+    pub fn of_tracker(tracker: Tracker, activities: Vec<Activity>, exit: Option<i32>) -> Self {
+        let (rest, last) = tracker.finish(exit.map(Exit::Code));
+        let activities = activities.into_iter().chain(rest).map(Update::Activity);
+        Self::of(activities.chain([Update::Finished(last)]))
+    }
+}
+
+/// The input, output and cached tokens of `usages` together.
+pub fn tokens(usages: impl IntoIterator<Item = Usage>) -> [u64; 4] {
+    let total = usages.into_iter().fold(Usage::default(), |mut total, usage| {
+        total += usage;
+        total
+    });
+    [total.input, total.output, total.cache_read, total.cache_write].map(Option::unwrap_or_default)
 }
 
 /// The JSON of an item that is a record.

@@ -9,11 +9,14 @@ mod joining;
 mod log;
 #[cfg(unix)]
 mod one_verdict;
+#[cfg(unix)]
+mod rotating;
 mod silence;
 #[cfg(unix)]
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
+mod tails;
 mod tokens;
 
 use guestwire_protocol::Format;
@@ -22,10 +25,20 @@ use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 
 use crate::log::Log;
 
-/// Runs `test` on the recordings of each format. `strategy` gives `None` where the law does not apply.
-///
-/// Gives the formats to which it did apply.
+/// Runs `test` on the recordings of each format. `strategy` must give `Some` for every one.
+#[track_caller]
 fn for_each_format<S: Strategy>(
+    cases: u32,
+    strategy: impl Fn(Vec<Log>) -> Option<S>,
+    test: impl Fn(S::Value) -> TestCaseResult,
+) {
+    let tested = for_some_formats(cases, strategy, test);
+    assert_eq!(tested, log::guest_formats().collect::<Vec<_>>(), "a format was not tested");
+}
+
+/// The same for a law that does not apply where `strategy` gives `None`.
+#[must_use = "check that the law applied to the formats that it should"]
+fn for_some_formats<S: Strategy>(
     cases: u32,
     strategy: impl Fn(Vec<Log>) -> Option<S>,
     test: impl Fn(S::Value) -> TestCaseResult,
@@ -47,6 +60,15 @@ fn for_each_format<S: Strategy>(
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     tested
+}
+
+/// Runs `test` on every recording. It gives what is wrong with one.
+#[track_caller]
+fn for_each_recording(test: impl Fn(&Log) -> Option<String>) {
+    let logs = log::guest_formats().flat_map(Log::recordings);
+    let failures: Vec<_> =
+        logs.filter_map(|log| Some(format!("{log:?}: {}", test(&log)?))).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 /// One of `logs`, unless there is none.

@@ -1,15 +1,15 @@
-//! Law 4: the same bytes and exit give the same statuses by every path.
+//! Law 4: the same bytes and exit give the same statuses and tokens by every path.
 
 use std::io::Write;
 
 use guestwire_conformance::check::{Checker, Rule};
-use guestwire_host::{Cause, Status};
+use guestwire_host::{Cause, Connection, Exit, Status, Supervisor, Tracker, Usage};
 use guestwire_protocol::Json;
 use guestwire_protocol::Subject;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::log::Log;
+use crate::log::{Followed, Log, tokens};
 use crate::support::{feed, run, spawn};
 use crate::{for_each_format, one_of};
 
@@ -71,23 +71,107 @@ fn through_slow_pipe(args: &[&str], bytes: &[u8]) -> String {
     feed(child, b"").stdout
 }
 
+/// The input and output tokens at `pointer` in lines of JSON, together.
+fn tokens_at(pointer: &str, output: &str) -> [u64; 2] {
+    let lines =
+        output.lines().filter_map(|line| serde_json::to_value(Json::from_json(line).ok()?).ok());
+    let usages: Vec<_> = lines.filter_map(|line| line.pointer(pointer).cloned()).collect();
+    ["input", "output"].map(|kind| usages.iter().filter_map(|usage| usage[kind].as_u64()).sum())
+}
+
+/// The same in a transcript, where the figures under `in all` replace those of the last run.
+fn tokens_in_transcript(output: &str) -> [u64; 2] {
+    let mut runs = Vec::new();
+    for line in output.lines() {
+        let is_status =
+            |status| line.get(2..).or(line.get(4..)).is_some_and(|rest| rest.starts_with(status));
+        if ["succeeded", "failed", "cancelled", "timed", "incomplete"].into_iter().any(is_status) {
+            runs.push("");
+        }
+        if let (Some(figures), Some(run)) = (line.strip_prefix("  tokens  "), runs.last_mut()) {
+            *run = figures;
+        }
+    }
+    let figures = || runs.iter().flat_map(|run| run.split(", "));
+    [" in", " out"]
+        .map(|unit| figures().filter_map(|it| it.strip_suffix(unit)?.parse::<u64>().ok()).sum())
+}
+
+fn figures(followed: &Followed) -> Vec<(Status, Option<u64>, Usage)> {
+    followed.runs.iter().map(|run| (run.status, run.tool_calls, run.usage)).collect()
+}
+
+async fn supervise(log: &Log, code: i32) -> Followed {
+    let connection = Connection::new(std::io::Cursor::new(log.bytes.clone()))
+        .with_exit(async move { Some(Exit::Code(code)) });
+    let mut guest = Supervisor::new(log.format).attach(connection).unwrap();
+    let mut updates = Vec::new();
+    while let Some(update) = guest.next().await {
+        updates.push(update);
+    }
+    Followed::of(updates)
+}
+
 #[test]
-fn every_path_gives_the_same_statuses() {
+fn a_tracker_and_a_supervisor_give_the_entries_of_a_follower() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let strategy = |logs| Some((any_log(logs)?, 0..2));
+    for_each_format(16, strategy, |(log, code)| {
+        let expected = figures(&log.follow(Some(code)));
+        let (mut tracker, mut activities) = (Tracker::new(log.format), Vec::new());
+        log.items().for_each(|item| activities.extend(tracker.push(&item)));
+        prop_assert_eq!(
+            &figures(&Followed::of_tracker(tracker, activities, Some(code))),
+            &expected,
+            "a tracker"
+        );
+        prop_assert_eq!(
+            &figures(&runtime.block_on(supervise(&log, code))),
+            &expected,
+            "a supervisor"
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn tokens_that_follow_the_last_verdict_count_by_every_path() {
+    let log = guestwire_fixtures::recording("pi/rpc-summary-retry-1.10.0.jsonl").unwrap().bytes;
+    let output = |args: &[&str]| run(args, &log).stdout;
+    let summary = output(&["summary", "--json", "--exit-code", "0"]);
+    assert_eq!(tokens_at("/usage", summary.lines().last().unwrap())[0], 815);
+    let expected = tokens_at("/usage", &summary);
+    assert_eq!(tokens_in_transcript(&output(&["view"])), expected);
+    assert_eq!(tokens_in_transcript(&output(&["run", "--", "cat"])), expected);
+    assert_eq!(tokens_at("/usage", &output(&["events"])), expected);
+    assert_eq!(tokens_at("/usage", &output(&["run", "--json", "--", "cat"])), expected);
+}
+
+#[test]
+fn every_command_gives_the_same_statuses_and_tokens() {
     let strategy = |logs| Some((any_log(logs)?, prop::sample::select(&[0, 0, 1][..])));
     for_each_format(2, strategy, |(log, code)| {
-        let expected = sorted(log.follow(Some(code)).runs.iter().map(|run| run.status));
+        let runs = log.follow(Some(code)).runs;
+        let expected = sorted(runs.iter().map(|run| run.status));
+        let [input, output, ..] = tokens(runs.iter().map(|run| run.usage));
+        let spent = [input, output];
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(&log.bytes).unwrap();
         let (path, code) = (file.path().to_str().unwrap(), code.to_string());
         let options = ["--format", log.format.name(), "--exit-code", &code];
         let output = |command: &[&str]| run(&[command, &options, &[path]].concat(), "").stdout;
 
-        let summary = strings_at("/status", &output(&["summary", "--json"]));
-        prop_assert_eq!(&summary, &expected, "summary");
+        let summary = output(&["summary", "--json"]);
         let piped = through_slow_pipe(&[&["summary", "--json"], &options[..]].concat(), &log.bytes);
-        prop_assert_eq!(&strings_at("/status", &piped), &expected, "a slow pipe");
-        prop_assert_eq!(&strings_at("/outcome/status", &output(&["events"])), &expected, "events");
-        prop_assert_eq!(&in_transcript(&output(&["view"])), &expected, "view");
+        let (events, view) = (output(&["events"]), output(&["view"]));
+        for (path, statuses, tokens) in [
+            ("summary", strings_at("/status", &summary), tokens_at("/usage", &summary)),
+            ("a slow pipe", strings_at("/status", &piped), tokens_at("/usage", &piped)),
+            ("events", strings_at("/outcome/status", &events), tokens_at("/usage", &events)),
+            ("view", in_transcript(&view), tokens_in_transcript(&view)),
+        ] {
+            prop_assert_eq!((&statuses, tokens), (&expected, spent), "{}", path);
+        }
         prop_assert_eq!(&in_ag_ui(&output(&["convert", "--to", "ag-ui"])), &expected, "AG-UI");
         let key = r#""guestwire.run.status","value":{"stringValue":""#;
         prop_assert_eq!(
@@ -114,6 +198,7 @@ fn every_path_gives_the_same_statuses() {
         let supervise = ["run", "--json", "--drain", "1m", "--format", log.format.name(), "--"];
         let supervised = run(&[&supervise[..], &guest].concat(), "").stdout;
         prop_assert_eq!(strings_at("/status", &supervised), expected, "run");
+        prop_assert_eq!(tokens_at("/usage", &supervised), spent, "run");
         Ok(())
     });
 }

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use guestwire_host::{ActivityKind, Usage};
+use guestwire_host::ActivityKind;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::log::{Followed, Log};
-use crate::{for_each_format, one_of};
+use crate::log::{Followed, Log, tokens};
+use crate::{for_each_format, for_some_formats, one_of};
 
 /// The input and output tokens that the tables of outcomes give for each recording.
 static REPORTED: LazyLock<HashMap<String, [u64; 2]>> = LazyLock::new(|| {
@@ -34,16 +34,8 @@ fn reported(log: &Log) -> Option<[u64; 2]> {
     REPORTED.get(&name).copied()
 }
 
-fn sum(usages: impl Iterator<Item = Usage>) -> [u64; 4] {
-    let total = usages.fold(Usage::default(), |mut total, usage| {
-        total += usage;
-        total
-    });
-    [total.input, total.output, total.cache_read, total.cache_write].map(Option::unwrap_or_default)
-}
-
 fn in_events(followed: &Followed) -> [u64; 4] {
-    sum(followed.activities.iter().filter_map(|activity| match activity.kind {
+    tokens(followed.activities.iter().filter_map(|activity| match activity.kind {
         ActivityKind::Usage { usage, .. } => Some(usage),
         _ => None,
     }))
@@ -55,7 +47,7 @@ fn the_events_of_joined_logs_have_the_tokens_that_each_reports() {
         logs.retain(|log| reported(log).is_some());
         (!logs.is_empty()).then(|| Just(logs).prop_shuffle())
     };
-    let tested = for_each_format(2, strategy, |logs| {
+    let tested = for_some_formats(2, strategy, |logs| {
         let guests = logs.iter().enumerate().map(|(n, log)| log.of_guest(n));
         let joined = guests.reduce(|first, second| first.joined(&second)).unwrap();
         let total =
@@ -71,7 +63,7 @@ fn the_entries_of_a_log_add_up_to_its_events_wherever_it_is_cut() {
     let strategy = |logs: Vec<Log>| Some((one_of(logs.clone())?, any::<Index>(), one_of(logs)?));
     for_each_format(16, strategy, |(first, killed, second)| {
         let followed = first.cut_after_record(killed).joined(&second).follow(None);
-        prop_assert_eq!(sum(followed.runs.iter().map(|run| run.usage)), in_events(&followed));
+        prop_assert_eq!(tokens(followed.runs.iter().map(|run| run.usage)), in_events(&followed));
         Ok(())
     });
 }

@@ -12,7 +12,7 @@ use super::intervention::Intervention;
 use super::other_format::Foreign;
 use super::pipe::{Flow, ItemPipe, make_plain};
 use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, ThymePhase, Update};
-use crate::runs::{Detail, Engine, HostEvent, Role, Source};
+use crate::runs::{Detail, Engine, HostEvent, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
 ///
@@ -338,8 +338,8 @@ impl Follower {
         }
         self.engine.push(pipe, &item);
         if pipe == Pipe::Stdout
-            && let Some(Foreign { format, role: Role::Start | Role::WholeRun }) =
-                Foreign::find(&item, self.format())
+            && let Some(Foreign { format, opening }) = Foreign::find(&item, self.format())
+            && opening.is_start()
         {
             self.engine.warn_of_other_format(format);
         }

@@ -5,10 +5,11 @@
 
 use bytes::BytesMut;
 use guestwire_codecs::{Decoder, Detector, Item, ItemKind};
+use guestwire_protocol::internal::Framing;
 use guestwire_protocol::{AnyRecord, Format, Record, Subject, WireForm};
 
 use super::pipe::ItemPipe;
-use crate::runs::{Engine, Role};
+use crate::runs::{Engine, Opening, opening_of};
 
 /// How far it looks for the format at hand to go on.
 const MAX_BYTES_AHEAD: usize = 1 << 20;
@@ -22,7 +23,7 @@ const CHUNK: usize = 4096;
 pub struct Foreign {
     /// The first of the formats that fit it best.
     pub format: Format,
-    pub role: Role,
+    pub opening: Opening,
 }
 
 impl Foreign {
@@ -30,11 +31,24 @@ impl Foreign {
     pub fn find(item: &Item<AnyRecord>, at_hand: Option<Format>) -> Option<Self> {
         match &item.kind {
             ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => None,
-            ItemKind::Record(record) if record.marker().is_none() => {
-                Self::of_line(record.to_json().as_str(), at_hand)
+            ItemKind::Record(_) => Self::of_record(item, at_hand),
+            // A record is an object, or an array behind a marker.
+            ItemKind::Text(text) if text.contains('{') || text.contains("__[") => {
+                Self::of_line(text, at_hand)
             }
-            ItemKind::Text(text) if text.contains('{') => Self::of_line(text, at_hand),
             _ => None,
+        }
+    }
+
+    /// The format that fits the record in `item` better than the one at hand, even if that knows its type.
+    fn of_record(item: &Item<AnyRecord>, at_hand: Option<Format>) -> Option<Self> {
+        let record = item.record().filter(|record| record.marker().is_none())?;
+        // Its own bytes have an event's framing, and the members that skimming has left out.
+        let bytes = String::from_utf8_lossy(&item.bytes);
+        let is_event = matches!(record.format().framing(), Framing::Sse { .. });
+        match is_event || record.is_typed() {
+            true => Self::of_line(&bytes, at_hand),
+            false => Self::of_line(record.to_json().as_str(), at_hand),
         }
     }
 
@@ -48,7 +62,7 @@ impl Foreign {
         }
         let format = fitting.into_iter().find(|format| format.subject() != Subject::HostInput)?;
         let record = Decoder::new(format).decode_all(line.as_bytes()).find_map(Item::into_record);
-        Some(Self { format, role: record.map_or(Role::Other, Engine::role_of) })
+        Some(Self { format, opening: record.as_ref().map_or(Opening::Undecided, opening_of) })
     }
 }
 
@@ -99,14 +113,14 @@ impl Lookahead {
 
     /// Says that a live stream has gone quiet, so that one record must do.
     pub fn pause(&mut self) {
-        if self.at_hand.is_none() || self.first.role != Role::Other {
+        if self.at_hand.is_none() || self.first.opening.is_start() {
             self.detector.pause();
         }
     }
 
     pub fn decide(&mut self, pipe: &mut ItemPipe) -> Decision {
         loop {
-            let is_whole_run = self.first.role == Role::WholeRun;
+            let is_whole_run = self.first.opening == Opening::WholeRun;
             let other = self.found().or(is_whole_run.then_some(self.first.format));
             if let Some(format) = other.filter(|_| !self.is_run_open) {
                 return Decision::Switch(format);
@@ -123,16 +137,24 @@ impl Lookahead {
             };
             self.items += 1;
             self.end = item.offset + item.length;
-            if self.at_hand.is_some() && item.record().is_some_and(Record::is_typed) {
+            if self.continues_format_at_hand(&item) {
                 return Decision::Stay { until: self.end };
             }
             self.detector.feed(&item.bytes);
         }
     }
 
+    /// Formats share types such as `error`, so a known type alone does not show that.
+    fn continues_format_at_hand(&self, item: &Item<AnyRecord>) -> bool {
+        self.at_hand.is_some()
+            && item.record().is_some_and(Record::is_typed)
+            && Foreign::of_record(item, self.at_hand)
+                .is_none_or(|better| better.format != self.first.format)
+    }
+
     /// The format at hand has not gone on. A start alone is then a guest that died at once.
     fn decide_at_end(&self) -> Decision {
-        let is_enough = self.at_hand.is_none() || self.first.role != Role::Other;
+        let is_enough = self.at_hand.is_none() || self.first.opening.is_start();
         let other = self.found().or(is_enough.then_some(self.first.format));
         other.map_or(Decision::Stay { until: self.end }, Decision::Switch)
     }

@@ -7,7 +7,8 @@ use guestwire_protocol::{AnyRecord, Format, Text, WireFormat, with_format};
 
 use super::accounting::Accounting;
 use super::dialect::{
-    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, NestedRecords, Phase, Source,
+    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, NestedRecords, Opening, Phase,
+    Source,
 };
 use super::run::Run;
 use super::verdict::Verdict;
@@ -24,8 +25,8 @@ pub struct Rules {
     pub failures: &'static [&'static str],
     pub nested: Option<fn(&AnyRecord) -> NestedRecords<'_>>,
     pub drops_unread_output: bool,
-    pub has_start: bool,
     pub may_have_no_run: bool,
+    pub opening: fn(AnyInput<'_>) -> Opening,
     pub new_stream: fn() -> Box<dyn AnyStream>,
 }
 
@@ -42,8 +43,8 @@ impl Rules {
             failures: F::Dialect::FAILURES,
             nested: F::Dialect::NESTED,
             drops_unread_output: F::Dialect::DROPS_UNREAD_OUTPUT,
-            has_start: F::Dialect::HAS_START,
             may_have_no_run: F::Dialect::MAY_HAVE_NO_RUN,
+            opening: |input| narrow::<F>(input).map_or(Opening::Undecided, F::Dialect::opening),
             new_stream: || Box::new(StreamOf::<F>(Default::default())),
         }
     }
@@ -160,6 +161,11 @@ pub fn run_name(record: &AnyRecord) -> Option<Text> {
     with_format!(record.format(), F => {
         <F as HasDialect>::Dialect::key(Input::Record(F::default().narrow(record)?))
     })
+}
+
+/// What `record` would show if a log began with it.
+pub fn opening_of(record: &AnyRecord) -> Opening {
+    (Rules::of(record.format()).opening)(Input::Record(record))
 }
 
 #[inline]

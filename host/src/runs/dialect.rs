@@ -18,8 +18,8 @@ pub trait HasDialect: WireFormat + Default {
 
 /// The state of one run in one format. Each run has a fresh one.
 ///
-/// `key`, `begins_another` and `phase` are the format's life cycle. Outcomes, supervision, the Pi
-/// client and the checker all go by them.
+/// `key`, `opening`, `begins_another` and `phase` are the format's life cycle. Outcomes, supervision,
+/// the Pi client and the checker all go by them.
 pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     type Record: Record;
 
@@ -43,9 +43,6 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// Whether the guest drops the end of its output if it is read slowly.
     const DROPS_UNREAD_OUTPUT: bool = false;
 
-    /// Whether a run opens with a record of its own, so that one which lacks it has lost something.
-    const HAS_START: bool = true;
-
     /// Whether a log can be whole with no run, as a saved session is that has no prompt. That holds
     /// only if a record was read, nothing was lost, and the dialect neither began nor expected a run.
     const MAY_HAVE_NO_RUN: bool = false;
@@ -63,6 +60,11 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     #[inline]
     fn key_in(_stream: &Self::Stream, input: Input<'_, Self::Record>) -> Option<Text> {
         Self::key(input)
+    }
+
+    /// What `input` shows if it is the first of its log, or the first to name its run.
+    fn opening(_input: Input<'_, Self::Record>) -> Opening {
+        Opening::Undecided
     }
 
     /// Whether `input` begins another run, although it names this one or none.
@@ -152,7 +154,7 @@ pub struct Lost<'a> {
     pub marker: Option<&'a str>,
     /// Its `type`. Empty if that was lost too.
     pub tag: &'a str,
-    /// `None` if it is whole, but glued to text.
+    /// `None` if it was read as text, being glued to some or lacking its beginning.
     pub fault: Option<&'a Fault>,
     pub(super) bytes: &'a [u8],
 }
@@ -173,6 +175,37 @@ impl Lost<'_> {
     pub fn is_skipped_line(&self) -> bool {
         let is_too_long = self.fault.is_some_and(|fault| fault.kind() == FaultKind::TooLong);
         is_too_long && self.marker.is_none() && self.tag.is_empty()
+    }
+}
+
+/// What a record shows of the start of its log or run, if nothing has shown that yet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    /// It is the start.
+    Start,
+    /// It is a whole run if it comes alone, as Claude Code's `result` is.
+    WholeRun,
+    /// A run can begin with it, but it also comes in mid-run, so the stream cannot tell.
+    PossibleStart,
+    /// It only ever follows a start, so that start is missing.
+    AfterStart,
+    /// It can come ahead of a start or after one, so a later record has to tell.
+    Undecided,
+}
+
+impl Opening {
+    /// For a log in which every other record follows a header with this `type`.
+    pub fn by_header(header: &str, tag: &str) -> Self {
+        match tag {
+            "" => Self::Undecided,
+            _ if tag == header => Self::Start,
+            _ => Self::AfterStart,
+        }
+    }
+
+    /// Whether a run surely begins with the record.
+    pub fn is_start(self) -> bool {
+        matches!(self, Self::Start | Self::WholeRun)
     }
 }
 

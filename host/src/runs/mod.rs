@@ -18,12 +18,13 @@ mod totals;
 mod verdict;
 
 pub use accounting::Accounting;
-pub use any_dialect::{Rules, run_name};
+pub use any_dialect::{Rules, opening_of, run_name};
 pub use dialect::{
-    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords, Phase, Source,
+    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords, Opening,
+    Phase, Source,
 };
 pub use emitter::Detail;
-pub use engine::{Engine, HostEvent, Role};
+pub use engine::{Engine, HostEvent};
 pub use run::{Identity, Run, ToolEnd};
 pub use steps::MAX_OPEN_STEPS;
 pub use verdict::Verdict;

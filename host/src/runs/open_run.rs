@@ -18,6 +18,9 @@ pub struct OpenRun {
     pub dialect: Box<dyn AnyDialect>,
     pub state: RunState,
     pub interference: Interference,
+    /// Whether it is the first run of its log or of its name, and no record has yet shown whether
+    /// its start is there.
+    pub awaits_start: bool,
 }
 
 /// What the host did or saw that bears on a run's verdict.
@@ -45,7 +48,7 @@ pub struct Ending<'a> {
 
 impl OpenRun {
     pub fn new(dialect: Box<dyn AnyDialect>, interference: Interference) -> Self {
-        Self { key: None, dialect, state: RunState::default(), interference }
+        Self { key: None, dialect, state: RunState::default(), interference, awaits_start: false }
     }
 
     /// False for the place that holds what comes ahead of a run.

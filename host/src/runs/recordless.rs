@@ -4,7 +4,7 @@ use guestwire_protocol::Text;
 
 use super::accounting::Accounting;
 use super::any_dialect::{AnyDialect, AnyInput, AnyStream, Rules};
-use super::dialect::{BetweenRuns, ExitContext, Late, Phase, Source};
+use super::dialect::{BetweenRuns, ExitContext, Late, Opening, Phase, Source};
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::{Cause, Status};
@@ -15,8 +15,8 @@ pub const RULES: Rules = Rules {
     failures: &[],
     nested: None,
     drops_unread_output: false,
-    has_start: false,
     may_have_no_run: false,
+    opening: |_| Opening::Undecided,
     new_stream: || Box::new(Recordless),
 };
 

@@ -13,8 +13,8 @@ use super::shared::pi_reports;
 use crate::model::{Cause, Level, Measure, Status, Usage};
 use crate::recent::{Key, Recent};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, HasDialect, Identity, Input, Late, Phase, Run, ToolEnd,
-    Verdict,
+    Accounting, Dialect, ExitContext, HasDialect, Identity, Input, Late, Opening, Phase, Run,
+    ToolEnd, Verdict,
 };
 
 /// How many ended calls are remembered, since opencode can repeat a result.
@@ -251,6 +251,16 @@ impl Dialect for Agentctl {
     fn key(input: Input<'_, Event>) -> Option<Text> {
         let of_event = |event: &Event| if is_of_chat(event) { None } else { event.session_id() };
         input.member("sessionId", of_event).filter(|id| names_a_run(id))
+    }
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match input.tag(Event::tag) {
+            "session.started" => Opening::Start,
+            // An adapter can warn, fail or end before it has started.
+            "warning" | "error" | "audit.event" => Opening::Undecided,
+            tag if tag.starts_with("session.") => Opening::Undecided,
+            _ => Opening::AfterStart,
+        }
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use super::shared::pi_reports::{
     end_compaction, extension_error, retry, start_compaction, ui_request,
 };
 use crate::model::{Measure, Status};
-use crate::runs::{Dialect, ExitContext, HasDialect, Input, Phase, Run, ToolEnd, Verdict};
+use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Phase, Run, ToolEnd, Verdict};
 
 impl HasDialect for format::Alineo {
     type Dialect = Alineo;
@@ -161,6 +161,15 @@ impl Dialect for Alineo {
     type Stream = Previous;
 
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match input.tag(Event::tag) {
+            "agent_start" => Opening::Start,
+            "agent_end" | "turn_start" | "turn_end" | "message_update" | "tool_start"
+            | "tool_update" | "tool_end" => Opening::AfterStart,
+            _ => Opening::Undecided,
+        }
+    }
 
     /// The bridge closes a stream at the first `agent_end`, so a second start is of another stream.
     #[inline]

@@ -8,7 +8,7 @@ use guestwire_protocol::{Record as _, UnixMillis, format};
 
 use super::shared::fields::log_message;
 use crate::model::{Cause, Level, RunResult, Status, ThymePhase, clip};
-use crate::runs::{Dialect, ExitContext, HasDialect, Input, Run, Source, Verdict};
+use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Run, Source, Verdict};
 
 const RESULT: &str = "__THYME_RESULT__";
 const STORAGE: &str = "__THYME_STORAGE__";
@@ -108,6 +108,13 @@ impl Dialect for Thyme {
 
     fn new(source: Source) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    fn opening(input: Input<'_, Record>) -> Opening {
+        match input {
+            Input::Record(Record::Callbacks(_)) => Opening::Start,
+            _ => Opening::Undecided,
+        }
     }
 
     /// A module can print a result while it loads, so within one process only a second CALLBACKS counts.

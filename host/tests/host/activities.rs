@@ -133,7 +133,8 @@ fn a_message_too_long_to_keep_is_still_given_once_and_whole() {
     let whole = 2 * piece.len() + 1;
     assert_eq!((text(&all).len(), last.text.as_ref().map(String::len)), (whole, Some(whole)));
 
-    let (_, cut) = track(Tracker::new(Format::Pi), delta.repeat(2), None);
+    let (_, cut) =
+        track(Tracker::new(Format::Pi), crate::wire::START.to_owned() + &delta.repeat(2), None);
     assert_eq!(cut.warnings[0].message, "of an answer of 6291456 bytes, only the start is kept");
 }
 

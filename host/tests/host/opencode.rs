@@ -144,7 +144,7 @@ fn version_2_can_be_aborted() {
 fn version_2_has_the_calls_id_and_exit_elsewhere() {
     let call = r#"{"type":"tool_use","part":{"tool":"bash","id":"c1","state":{"status":"completed","metadata":{"metadata":{"exit":3}}}}}"#;
     let activities = follow(Format::Opencode, call, None);
-    let kind = &activities[2].kind;
+    let kind = &activities.iter().find(|it| it.kind.tag() == "tool_end").unwrap().kind;
     assert!(
         matches!(kind, ActivityKind::ToolEnd { id, is_error: true, .. } if id == "c1"),
         "{kind:?}"

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use clap::ColorChoice;
 use guestwire_host::transcript::{Action, Call, CallResult, Channel, Entry, EntryKind, Transcript};
-use guestwire_host::{Activity, Level, Outcome, RunId, StepKind, StepStatus};
+use guestwire_host::{Activity, Level, Outcome, RunId, StepKind, StepStatus, Usage};
 use jiff::Timestamp;
 
 use super::lines::{Gutter, Lines};
@@ -56,6 +56,8 @@ pub struct Terminal {
     last_call: Option<(Option<RunId>, u64)>,
     /// With `--errors`, the heading of a run that has had none yet.
     unshown_heading: Option<Entry>,
+    /// The latest run whose verdict was shown, with the tokens that it had then.
+    last_verdict: Option<(Option<RunId>, Usage)>,
     /// The margins of the entry at hand: of its first line, and of the rest.
     margins: [String; 2],
 }
@@ -69,6 +71,7 @@ impl Terminal {
             channel: None,
             last_call: None,
             unshown_heading: None,
+            last_verdict: None,
             margins: Default::default(),
         }
     }
@@ -101,10 +104,15 @@ impl Terminal {
         Ok(())
     }
 
-    /// Shows what followed the last run, and ends a line that the input left open.
-    pub fn finish(&mut self, out: &mut impl Write) -> io::Result<()> {
+    /// Shows what followed the last run, whose entry is `last`, and ends a line that the input left open.
+    pub fn finish(&mut self, last: &Outcome, out: &mut impl Write) -> io::Result<()> {
         if let Some(entry) = self.transcript.finish().filter(|_| !self.args.errors) {
             self.write(&entry, out)?;
+        }
+        // A verdict is shown at once, but a compaction can spend tokens after it.
+        if !self.args.errors && self.last_verdict.is_some_and(|(_, usage)| usage != last.usage) {
+            self.heading(out, BOLD, "● in all", "for the last run, with what followed it")?;
+            self.write_figures(last, out)?;
         }
         self.lines.end(out)
     }
@@ -118,7 +126,12 @@ impl Terminal {
         match &entry.kind {
             EntryKind::RunStart(title) => self.heading(out, BOLD, "● run", title),
             EntryKind::BackInRun(title) => self.heading(out, BOLD, "● back in run", title),
-            EntryKind::RunEnd(outcome) => self.write_verdict(outcome, out),
+            EntryKind::RunEnd(outcome) => {
+                if self.last_verdict.is_none_or(|(run, _)| run < entry.run) {
+                    self.last_verdict = Some((entry.run, outcome.usage));
+                }
+                self.write_verdict(outcome, out)
+            }
             EntryKind::SectionStart(section) => {
                 self.heading(out, BLUE, &format!("▸ {}", section.label()), &section.name)
             }
@@ -242,6 +255,16 @@ impl Terminal {
         let (mark, style) = verdict::mark(outcome.status);
         let label = format!("{mark} {}:", verdict::status_and_line(outcome));
         self.labelled(out, style.bold(), &label, self.start_of(&outcome.reason, NOTE_LINES))?;
+        self.write_figures(outcome, out)?;
+        // Plain output was left out, and is all that tells of a crash.
+        if self.args.errors && !outcome.is_success() {
+            let lines = last_lines(&verdict::plain_output(outcome).1, FAILURE_LINES);
+            lines.iter().try_for_each(|line| self.detail(out, PLAIN, line))?;
+        }
+        Ok(())
+    }
+
+    fn write_figures(&mut self, outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
         let figures = verdict::figures(outcome.tool_calls, outcome.tool_errors, &outcome.usage);
         // The notes have scrolled by, so a success says that it had some.
         let notes = verdict::note_counts(outcome).filter(|_| outcome.is_success());
@@ -249,11 +272,6 @@ impl Terminal {
             self.begin(out, ["  ", "          "], PLAIN)?;
             self.lines.push(out, DIM, &format!("{label:8}"))?;
             self.lines.push(out, if label == "despite" { YELLOW } else { PLAIN }, &text)?;
-        }
-        // Plain output was left out, and is all that tells of a crash.
-        if self.args.errors && !outcome.is_success() {
-            let lines = last_lines(&verdict::plain_output(outcome).1, FAILURE_LINES);
-            lines.iter().try_for_each(|line| self.detail(out, PLAIN, line))?;
         }
         Ok(())
     }

@@ -1,36 +1,11 @@
 //! A stream in which one format follows another.
 
-use guestwire_codecs::{Item, ItemKind};
-use guestwire_protocol::{AnyRecord, Format};
+use guestwire_protocol::Format;
 
 use super::Engine;
-use crate::model::Pipe;
 use crate::runs::any_dialect::Rules;
-use crate::runs::dialect::Input;
-
-/// What a record would be, if its stream began with it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Start,
-    /// A start that is also its run's ending, such as Claude Code's lone `result`.
-    WholeRun,
-    Other,
-}
 
 impl Engine {
-    pub fn role_of(record: AnyRecord) -> Role {
-        let mut trial = Self::new(Some(record.format()));
-        let item = Item::new(ItemKind::Record(record));
-        trial.read_item(Pipe::Stdout, &item);
-        // Only a start, when it is repeated, begins another run.
-        let is_start = item.record().is_some_and(|it| trial.begins_another(Input::Record(it)));
-        match (is_start, trial.has_ended()) {
-            (true, true) => Role::WholeRun,
-            (true, false) => Role::Start,
-            (false, _) => Role::Other,
-        }
-    }
-
     /// Whether a run is under way that would lack its ending if another format took over.
     pub fn awaits_ending(&self) -> bool {
         self.is_working() && !self.current.dialect.ends_at_next_run()
@@ -56,6 +31,7 @@ impl Engine {
         let stream = std::mem::replace(&mut self.stream, stream);
         self.other_streams.extend(self.format.replace(format).map(|format| (format, stream)));
         self.current.key = None;
+        self.current.awaits_start = true;
         self.current.dialect = self.stream.new_run(self.source);
         self.enforce_measures();
     }

@@ -5,6 +5,7 @@ mod formats;
 mod host_events;
 mod reading;
 mod routing;
+mod starts;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,7 +19,6 @@ use super::open_run::{Interference, OpenRun};
 use super::recordless;
 use crate::model::{Activity, Budget, Outcome, RunId, Stop, ThymePhase};
 use crate::recent::Recent;
-pub use formats::Role;
 pub use host_events::HostEvent;
 
 /// The most runs that wait beside the current one, and the most that can begin while one is silent.
@@ -60,7 +60,8 @@ impl Engine {
     pub fn new(format: Option<Format>) -> Self {
         let rules = format.map_or(&recordless::RULES, Rules::of);
         let stream = (rules.new_stream)();
-        let current = OpenRun::new(stream.new_run(Source::Log), Interference::None);
+        let first = OpenRun::new(stream.new_run(Source::Log), Interference::None);
+        let current = OpenRun { awaits_start: true, ..first };
         Self {
             format,
             rules,

@@ -1,11 +1,12 @@
 //! What an item is to a run: a record, what is left of one, or text.
 
 use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
-use guestwire_protocol::{AnyRecord, DriftKind, Record, Text, WireForm, WireFormat};
+use guestwire_protocol::{AnyRecord, DriftKind, Json, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
 use crate::model::{Pipe, Status};
 use crate::recent::Key;
+use crate::runs::accounting::Accounting;
 use crate::runs::any_dialect::AnyInput;
 use crate::runs::dialect::{Input, Late, Lost};
 use crate::runs::open_run::Interference;
@@ -80,6 +81,9 @@ impl Engine {
             }
         } else if self.begins_another(input) {
             self.replace_current(key);
+        }
+        if self.current.awaits_start {
+            self.look_for_start(input);
         }
         match input {
             Input::Lost(lost) => self.read_lost(lost, key),
@@ -156,7 +160,9 @@ impl Engine {
         // A marker's own dialect says what it means in mid-line.
         let glued = self.format.and_then(|format| glued_record(format, text));
         let glued = glued.filter(|record| record.marker().is_none());
-        let Some(json) = glued.as_ref().map(WireForm::to_json) else { return };
+        let Some(json) = glued.as_ref().map(WireForm::to_json) else {
+            return self.read_headless(text);
+        };
         let tag = json.get("type").and_then(|tag| tag.to_text()).unwrap_or_default();
         self.current
             .report(&mut self.emitter)
@@ -164,6 +170,20 @@ impl Engine {
         if self.rules.failures.contains(&tag.as_str()) {
             let bytes = json.as_str().as_bytes();
             self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
+        }
+    }
+
+    /// An agent saves no plain text, so in a saved session the end of an object is a record that
+    /// lost its beginning. Other text is what a user's tools have added, such as a banner.
+    fn read_headless(&mut self, text: &str) {
+        if self.rules.accounting != Accounting::SavedSession || !is_end_of_object(text) {
+            return;
+        }
+        let warning = "a record has lost its beginning, so the totals are a lower bound";
+        self.current.report(&mut self.emitter).warn(warning);
+        // What `tail -c` leaves of a line is no run of its own.
+        if self.has_records {
+            self.read(Input::Lost(Lost { marker: None, tag: "", fault: None, bytes: &[] }));
         }
     }
 
@@ -204,6 +224,15 @@ impl Engine {
             ItemKind::Control(_) | ItemKind::Text(_) => None,
         }
     }
+}
+
+/// Whether `text` closes a JSON object that it does not open.
+fn is_end_of_object(text: &str) -> bool {
+    let text = text.trim_end();
+    let ends_with_whole_object =
+        || text.find('{').is_some_and(|start| Json::from_json(&text[start..]).is_ok());
+    let has_member = text.contains("\":") || text.contains("\"}");
+    text.ends_with('}') && has_member && !ends_with_whole_object()
 }
 
 /// What is wrong with an untyped record, unless its type is merely unknown.

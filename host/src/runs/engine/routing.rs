@@ -1,14 +1,12 @@
 //! Which run a record belongs to.
 
 use super::Engine;
-use crate::model::{Outcome, Status};
+use crate::model::Outcome;
 use crate::recent::Key;
 use crate::runs::any_dialect::AnyInput;
 use crate::runs::dialect::{Late, Phase};
-use crate::runs::emitter::Emitter;
-use crate::runs::open_run::{Interference, OpenRun};
+use crate::runs::open_run::OpenRun;
 use crate::runs::run::Identity;
-use crate::runs::verdict::Verdict;
 
 impl Engine {
     #[inline]
@@ -33,30 +31,22 @@ impl Engine {
         {
             return Late::Agrees;
         }
+        let is_new_name = self.past.get(named).is_none();
         let earlier = self.past.remove(named).filter(|(past, _)| !past.begins_another(input));
         let is_nameless = self.current.key.is_none() && !self.begins_another(input);
         match earlier {
             Some((dialect, _)) => self.switch_to(OpenRun::new(dialect, self.interference.clone())),
             // What came ahead of the first record that names a run belongs to that run.
-            None if is_nameless => {}
-            None => self.switch_to(self.fresh_run()),
+            None if is_nameless => {
+                self.current.awaits_start |= is_new_name && !self.current.exists()
+            }
+            None => self.switch_to(OpenRun { awaits_start: is_new_name, ..self.fresh_run() }),
         }
         self.current.key = key;
-        if self.has_forgotten && self.rules.has_start {
+        if self.has_forgotten {
             self.doubt_unless_started(input);
         }
         Late::Reopens
-    }
-
-    /// A run that is first heard of in mid-work may be one whose failure was forgotten.
-    fn doubt_unless_started(&mut self, input: AnyInput<'_>) {
-        let mut trial = self.fresh_run();
-        trial.read(input, &mut *self.stream.clone(), &mut Emitter::default());
-        // Only a start, when it is repeated, begins another run.
-        if !trial.dialect.begins_another(input) {
-            let reason = "its start is missing, and too many runs were open to remember it";
-            self.current.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, reason)));
-        }
     }
 
     pub(super) fn fresh_run(&self) -> OpenRun {

@@ -7,7 +7,7 @@ use guestwire_protocol::agentskit::devtools::{EventFrame, Hello};
 use super::events::Events;
 use crate::model::Measure;
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Input, Run, Verdict};
+use crate::runs::{Dialect, ExitContext, Input, Opening, Run, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct Devtools {
@@ -53,6 +53,18 @@ impl Dialect for Devtools {
 
     const MEASURES: &'static [Measure] = Events::MEASURES;
     const FAILURES: &'static [&'static str] = Events::FAILURES;
+
+    fn opening(input: Input<'_, DevtoolsFrame>) -> Opening {
+        match input {
+            Input::Record(DevtoolsFrame::Hello(_)) => Opening::Start,
+            // The frames are numbered from 1, so the first one has lost nothing with its `hello`.
+            Input::Record(DevtoolsFrame::AgentEvent(frame)) if frame.seq > Some(1) => {
+                Opening::AfterStart
+            }
+            Input::Record(DevtoolsFrame::AgentEvent(_)) => Opening::PossibleStart,
+            _ => Opening::Undecided,
+        }
+    }
 
     fn begins_another(&self, input: Input<'_, DevtoolsFrame>) -> bool {
         matches!(input, Input::Record(DevtoolsFrame::Hello(hello)) if !self.is_reconnection(hello))

@@ -5,7 +5,7 @@ use guestwire_protocol::agentskit::{self, LogEvent};
 use guestwire_protocol::{Json, Record, Text};
 
 use crate::model::{Cause, Level, Measure, Status, StepKind, StepStatus, Usage, clip};
-use crate::runs::{Dialect, ExitContext, Input, MAX_OPEN_STEPS, Run, ToolEnd, Verdict};
+use crate::runs::{Dialect, ExitContext, Input, MAX_OPEN_STEPS, Opening, Run, ToolEnd, Verdict};
 use crate::systems::shared::fields::{checked_usage, is_untyped, text_or};
 
 #[derive(Debug, Clone, Default)]
@@ -233,6 +233,21 @@ impl Dialect for Events {
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
     const FAILURES: &'static [&'static str] = &["error", "run-aborted"];
+
+    fn opening(input: Input<'_, LogEvent>) -> Opening {
+        match (input.tag(LogEvent::tag), input) {
+            (_, Input::Record(LogEvent::AgentStep(data))) if data.step > Some(1) => {
+                Opening::AfterStart
+            }
+            ("agent:step" | "llm:start" | "tool:start" | "agent:delegate:start", _) => {
+                Opening::PossibleStart
+            }
+            ("llm:first-token" | "llm:end" | "tool:end" | "agent:delegate:end", _) => {
+                Opening::AfterStart
+            }
+            _ => Opening::Undecided,
+        }
+    }
 
     fn read(&mut self, input: Input<'_, LogEvent>, (): &mut (), run: &mut Run) {
         match input {

@@ -4,7 +4,7 @@ use guestwire_protocol::agentskit::FlowEvent;
 use guestwire_protocol::{Json, Record, Text};
 
 use crate::model::{RunResult, Status, StepKind, StepStatus, clip};
-use crate::runs::{Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict};
+use crate::runs::{Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, Verdict};
 use crate::systems::shared::fields::text_or;
 
 #[derive(Debug, Clone, Default)]
@@ -64,6 +64,10 @@ impl Dialect for Flow {
 
     fn key(input: Input<'_, FlowEvent>) -> Option<Text> {
         input.member("runId", FlowEvent::run_id)
+    }
+
+    fn opening(input: Input<'_, FlowEvent>) -> Opening {
+        Opening::by_header("flow:start", input.tag(FlowEvent::tag))
     }
 
     fn begins_another(&self, input: Input<'_, FlowEvent>) -> bool {

@@ -20,7 +20,8 @@ use super::reply::MainAgent;
 use super::sub_agents::SubAgents;
 use crate::model::{Measure, StepStatus, clip};
 use crate::runs::{
-    Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Phase, Run, Verdict,
+    Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run,
+    Verdict,
 };
 use crate::systems::shared::fields::text_or;
 
@@ -316,6 +317,20 @@ impl Dialect for Stdout {
     #[inline]
     fn key(input: Input<'_, Event>) -> Option<Text> {
         input.member("session_id", Event::session_id).filter(|id| !id.is_empty())
+    }
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match (Role::of(input), input) {
+            (Role::Init, _) => Opening::Start,
+            (Role::Result, _) => Opening::WholeRun,
+            (_, Input::Record(Event::Assistant(_) | Event::Partial(_))) => Opening::AfterStart,
+            (_, Input::Record(Event::User(user)))
+                if tool_results(&user.message.content).next().is_some() =>
+            {
+                Opening::AfterStart
+            }
+            _ => Opening::Undecided,
+        }
     }
 
     #[inline]

@@ -6,7 +6,9 @@ use guestwire_protocol::codex::{Event, Item, TurnCompleted, TurnFailed};
 use super::failure::failed_turn;
 use crate::model::{ActivityKind, Cause, Measure, Status, clip};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, Verdict,
+};
 use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
 use crate::systems::shared::fields::{checked_usage, text_or};
 
@@ -150,6 +152,18 @@ fn retry(message: &str) -> Option<ActivityKind> {
     })
 }
 
+fn is_work(tag: &str) -> bool {
+    matches!(
+        tag,
+        "turn.started"
+            | "turn.completed"
+            | "turn.failed"
+            | "item.started"
+            | "item.updated"
+            | "item.completed"
+    )
+}
+
 impl Dialect for Stdout {
     type Record = Event;
     type Stream = Threads;
@@ -159,13 +173,19 @@ impl Dialect for Stdout {
     /// A start tells that the run before it, if still open, was cut off.
     const FAILURES: &'static [&'static str] = &["turn.failed", "thread.started"];
 
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match input.tag(Event::tag) {
+            "thread.started" => Opening::Start,
+            tag if is_work(tag) => Opening::AfterStart,
+            _ => Opening::Undecided,
+        }
+    }
+
     /// An ending is a process's last line, so any work after it is another's.
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
         match input.tag(Event::tag) {
             "thread.started" => true,
-            "turn.started" | "turn.completed" | "turn.failed" | "item.started" | "item.updated"
-            | "item.completed" => matches!(self.stage, Stage::Ended(_)),
-            _ => false,
+            tag => is_work(tag) && matches!(self.stage, Stage::Ended(_)),
         }
     }
 

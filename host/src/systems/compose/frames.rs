@@ -10,7 +10,9 @@ use guestwire_protocol::{Json, WireForm};
 use super::results::{agent_verdict, command_verdict, overrule};
 use crate::model::{Measure, Pipe, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, Verdict,
+};
 use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
 use crate::systems::shared::fields::{checked_usage, is_untyped, text_or};
 use crate::systems::shared::message::{Channel, StreamedMessage};
@@ -196,6 +198,15 @@ impl Dialect for Frames {
     const MEASURES: &'static [Measure] = &[];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error", "result"];
+
+    fn opening(input: Input<'_, OutputFrame>) -> Opening {
+        match (input.tag(OutputFrame::tag), input) {
+            ("started", _) => Opening::Start,
+            ("error", Input::Record(frame)) if frame.seq() == Some(0) => Opening::WholeRun,
+            (_, Input::Record(frame)) if frame.seq() > Some(0) => Opening::AfterStart,
+            _ => Opening::Undecided,
+        }
+    }
 
     /// Each process numbers its frames from 0.
     fn begins_another(&self, input: Input<'_, OutputFrame>) -> bool {

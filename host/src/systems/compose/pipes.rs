@@ -6,7 +6,9 @@ use guestwire_protocol::{Record as _, Text};
 use super::results::{agent_verdict, command_verdict, overrule};
 use super::workflow::Workflow;
 use crate::model::{ActivityKind, Level, Status};
-use crate::runs::{Dialect, ExitContext, Identity, Input, Late, Phase, Run, Source, Verdict};
+use crate::runs::{
+    Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, Source, Verdict,
+};
 use crate::systems::shared::fields::{log_message, text_or};
 
 const WORKFLOW_EVENT: &str = "__WORKFLOW_EVENT__";
@@ -121,6 +123,14 @@ impl Dialect for Pipes {
         })
     }
 
+    fn opening(input: Input<'_, Record>) -> Opening {
+        match input {
+            Input::Record(Record::WorkflowEvent(event)) => Workflow::opening(event.tag()),
+            Input::Lost(lost) => Workflow::opening(lost.tag),
+            _ => Opening::Undecided,
+        }
+    }
+
     fn begins_another(&self, input: Input<'_, Record>) -> bool {
         let tag = input.tag(|record| match record {
             Record::WorkflowEvent(event) => event.tag(),
@@ -197,6 +207,10 @@ impl Dialect for EventsFile {
 
     fn key(input: Input<'_, WorkflowEvent>) -> Option<Text> {
         input.member("runId", WorkflowEvent::run_id)
+    }
+
+    fn opening(input: Input<'_, WorkflowEvent>) -> Opening {
+        Workflow::opening(input.tag(WorkflowEvent::tag))
     }
 
     fn begins_another(&self, input: Input<'_, WorkflowEvent>) -> bool {

@@ -6,7 +6,7 @@ use guestwire_protocol::compose::{
 use guestwire_protocol::{Record, Text};
 
 use crate::model::{Level, RunResult, Status, StepKind, StepStatus};
-use crate::runs::{Identity, Late, Run, Verdict};
+use crate::runs::{Identity, Late, Opening, Run, Verdict};
 use crate::systems::shared::fields::{is_ill_typed, log_message, text_or};
 
 #[derive(Debug, Clone, Default)]
@@ -26,6 +26,14 @@ enum Events {
 }
 
 impl Workflow {
+    pub fn opening(tag: &str) -> Opening {
+        match tag {
+            // A script that cannot be loaded fails without a start.
+            "workflow_error" => Opening::Undecided,
+            _ => Opening::by_header("workflow_start", tag),
+        }
+    }
+
     pub fn begins_another(&self, tag: &str) -> bool {
         tag == "workflow_start" && self.events != Events::Unseen
     }

@@ -9,7 +9,7 @@ use guestwire_protocol::gemini::{
 use super::{HOOK_BLOCKED, tokens};
 use crate::model::{Cause, Exit, Measure, Status};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, ToolEnd, Verdict,
 };
 use crate::systems::shared::call_ids::CallIds;
 use crate::systems::shared::fields::{checked_usage, text_or};
@@ -225,6 +225,16 @@ impl Dialect for Stdout {
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match input.tag(Event::tag) {
+            "init" => Opening::Start,
+            // Its counts are the whole run's.
+            "result" => Opening::WholeRun,
+            tag if is_work(tag) => Opening::AfterStart,
+            _ => Opening::Undecided,
+        }
+    }
 
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
         let tag = input.tag(Event::tag);

@@ -9,7 +9,7 @@ use guestwire_protocol::{Text, UnixMillis, WireForm};
 use super::{calls, tokens, verdicts};
 use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::runs::{Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
@@ -191,10 +191,17 @@ impl Dialect for Stdout {
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
     const FAILURES: &'static [&'static str] = &["error"];
     const DROPS_UNREAD_OUTPUT: bool = true;
-    const HAS_START: bool = false;
 
     fn key(input: Input<'_, Event>) -> Option<Text> {
         input.member("sessionID", Event::session_id).filter(|id| !id.is_empty())
+    }
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        match input.tag(Event::tag) {
+            "step_start" | "error" | "retry" => Opening::PossibleStart,
+            tag if is_work(tag) => Opening::AfterStart,
+            _ => Opening::Undecided,
+        }
     }
 
     fn ends_at_next_run(&self) -> bool {

@@ -7,7 +7,7 @@
 use guestwire_protocol::pi::rpc::{Disposition, Response};
 use guestwire_protocol::pi::{AgentEnd, Event, Message, StopReason};
 
-use crate::runs::{BetweenRuns, Input, Phase};
+use crate::runs::{BetweenRuns, Input, Opening, Phase};
 
 /// How far one run has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -92,6 +92,31 @@ impl Stage {
             _ => self,
         }
     }
+}
+
+/// In RPC mode there is no header, and commands and extensions cause records between runs.
+pub fn opening(input: Input<'_, Event>) -> Opening {
+    let is_after_start = match input {
+        Input::Record(Event::Response(response))
+            if answer(response) == Some(PromptAnswer::Started) =>
+        {
+            return Opening::Start;
+        }
+        Input::Record(Event::MessageStart(start)) => is_of_run(&start.message),
+        Input::Record(Event::MessageEnd(end)) => is_of_run(&end.message),
+        Input::Record(Event::CompactionEnd(end)) => end.will_retry == Some(true),
+        Input::Record(Event::AutoCompactionEnd(end)) => end.will_retry == Some(true),
+        _ => match input.tag(Event::tag) {
+            "session" | "agent_start" => return Opening::Start,
+            "message_update" | "agent_end" | "agent_settled" => true,
+            tag => ["turn_", "tool_execution_", "auto_retry_"].iter().any(|it| tag.starts_with(it)),
+        },
+    };
+    if is_after_start { Opening::AfterStart } else { Opening::Undecided }
+}
+
+fn is_of_run(message: &Message) -> bool {
+    matches!(message, Message::User(_) | Message::Assistant(_) | Message::ToolResult(_))
 }
 
 /// The fork oh-my-pi is reported to say so in these two ways.

@@ -7,7 +7,9 @@ use guestwire_protocol::{Timestamp, UnixMillis};
 
 use crate::model::{Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, ToolEnd, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, ToolEnd, Verdict,
+};
 use crate::systems::shared::conversation::{Call, Conversation};
 use crate::systems::shared::pi_reports::{start_compaction, usage_of};
 
@@ -121,6 +123,10 @@ impl Dialect for Session {
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["message"];
     const MAY_HAVE_NO_RUN: bool = true;
+
+    fn opening(input: Input<'_, Entry>) -> Opening {
+        Opening::by_header("session", input.tag(Entry::tag))
+    }
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {
         if let Input::Record(Entry::Message(entry)) = input

@@ -2,11 +2,11 @@
 
 use guestwire_protocol::pi::{Event, StopReason};
 
-use super::life_cycle::{Process, PromptAnswer, Stage};
+use super::life_cycle::{self, Process, PromptAnswer, Stage};
 use super::session::add_entry_usage;
 use crate::model::{Cause, Measure, Pipe, Status, clip};
 use crate::runs::{
-    BetweenRuns, Dialect, ExitContext, Identity, Input, Phase, Run, ToolEnd, Verdict,
+    BetweenRuns, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, ToolEnd, Verdict,
 };
 use crate::systems::shared::conversation::{Call, Conversation};
 use crate::systems::shared::fields::{is_ill_typed, text_or};
@@ -173,6 +173,10 @@ impl Dialect for Stdout {
 
     const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
     const FAILURES: &'static [&'static str] = &["message_end"];
+
+    fn opening(input: Input<'_, Event>) -> Opening {
+        life_cycle::opening(input)
+    }
 
     #[inline]
     fn begins_another(&self, input: Input<'_, Event>) -> bool {

@@ -6,9 +6,11 @@
 use std::collections::VecDeque;
 
 use guestwire_protocol::Text;
-use guestwire_protocol::claude::Entry;
+use guestwire_protocol::claude::{Entry, SystemEntryKind};
 
 use crate::recent::{Key, Recent};
+use crate::runs::Opening;
+use crate::systems::claude::content::tool_results;
 
 /// The most prompts, and the most sessions, that are remembered.
 const MAX_REMEMBERED: usize = 4096;
@@ -56,6 +58,27 @@ impl<'a> Place<'a> {
     /// Whether it is a sub-agent's in the way of Claude Code 1.0, which gave those no id and no file.
     pub fn is_inline_agent(self) -> bool {
         self.is_sidechain && self.agent.is_none()
+    }
+}
+
+/// A session has no header, but only its first entry has no parent.
+pub fn opening(entry: &Entry) -> Opening {
+    let Some(place) = Place::of(entry).filter(|place| !place.is_inline_agent()) else {
+        return Opening::Undecided;
+    };
+    match entry {
+        // A compaction begins the chain anew, in the same file or in another.
+        Entry::System(notice) if notice.subtype == Some(SystemEntryKind::CompactBoundary) => {
+            Opening::PossibleStart
+        }
+        _ if place.parent_uuid.is_none() => Opening::Start,
+        // A sub-agent's task can follow an entry in its parent's file.
+        Entry::User(user)
+            if place.agent.is_some() && tool_results(&user.message.content).next().is_none() =>
+        {
+            Opening::PossibleStart
+        }
+        _ => Opening::AfterStart,
     }
 }
 

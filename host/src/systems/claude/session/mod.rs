@@ -21,7 +21,7 @@ use super::ledger::ZERO;
 use super::markup::says_blocked;
 use crate::model::{Cause, Level, Measure, Status, StepKind, StepStatus, Usage};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
 use crate::systems::shared::model_calls::ModelCalls;
 
 #[derive(Debug, Clone, Default)]
@@ -204,6 +204,13 @@ impl Dialect for SavedSession {
     fn key_in(file: &SessionFile, input: Input<'_, Entry>) -> Option<Text> {
         let Input::Record(entry) = input else { return None };
         file.lineage.conversation(Place::of(entry)?)
+    }
+
+    fn opening(input: Input<'_, Entry>) -> Opening {
+        match input {
+            Input::Record(entry) => lineage::opening(entry),
+            _ => Opening::Undecided,
+        }
     }
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {

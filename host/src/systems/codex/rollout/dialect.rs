@@ -17,7 +17,7 @@ use super::tokens::{Counter, usage_of};
 use super::work::{SavedErrors, Work};
 use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Run, Verdict};
+use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
 use crate::systems::codex::failure::failed_turn;
 use crate::systems::shared::codex::{SubAgents, report_untyped};
 use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
@@ -390,6 +390,10 @@ impl Dialect for Rollout {
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["event_msg"];
     const MAY_HAVE_NO_RUN: bool = true;
+
+    fn opening(input: Input<'_, Entry>) -> Opening {
+        Opening::by_header("session_meta", input.tag(Entry::tag))
+    }
 
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {
         match input {

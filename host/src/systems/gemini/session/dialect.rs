@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::recent::{Key, Recent};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Lost, NestedRecords, Run, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, Lost, NestedRecords, Opening, Run, Verdict,
 };
 use crate::systems::gemini::tokens;
 use crate::systems::shared::fields::{checked_usage, is_ill_typed};
@@ -54,7 +54,6 @@ enum History {
 
 #[derive(Debug, Clone, Default)]
 pub struct File {
-    has_records: bool,
     session_id: Option<String>,
     replies: Recent<Reported, RECENT_MESSAGES>,
     calls: Calls,
@@ -73,7 +72,7 @@ struct Reported {
 impl Chat {
     fn read_header(&mut self, header: &Header, file: &mut File, run: &mut Run) {
         let session_id = Some(clip(&header.session_id));
-        *file = File { has_records: true, session_id, ..File::default() };
+        *file = File { session_id, ..File::default() };
         if is_ill_typed(header.messages.as_ref(), header, "messages") {
             self.lose("the chat's `messages`", run);
         }
@@ -294,6 +293,14 @@ impl Dialect for Chat {
     const MAY_HAVE_NO_RUN: bool = true;
     const NESTED: Option<fn(&AnyRecord) -> NestedRecords<'_>> = Some(messages);
 
+    fn opening(input: Input<'_, Entry>) -> Opening {
+        match input {
+            Input::Record(Entry::Header(_)) => Opening::Start,
+            Input::Lost(lost) if lost.member("projectHash").is_some() => Opening::Start,
+            _ => Opening::AfterStart,
+        }
+    }
+
     fn begins_another(&self, input: Input<'_, Entry>) -> bool {
         match input {
             Input::Record(Entry::Header(_)) => true,
@@ -315,9 +322,6 @@ impl Dialect for Chat {
             Input::Lost(lost) if may_decide(lost) => return self.lose("the last record", run),
             _ => return,
         };
-        if !std::mem::replace(&mut file.has_records, true) && !matches!(entry, Entry::Header(_)) {
-            run.warn("the start of the chat is missing, so the totals are a lower bound");
-        }
         match entry {
             Entry::Header(header) => self.read_header(header, file, run),
             Entry::User(message) => self.read_sent(message, file, run),
