@@ -93,7 +93,9 @@ impl<F: WireFormat> Encoder<F> {
         let start = frame.len();
         match self.format.format().framing() {
             Framing::Lines(rules) => {
-                frame.push_str(record.marker().unwrap_or_default());
+                if let Some(marker) = record.marker() {
+                    frame.extend([marker, rules.markers.separator()]);
+                }
                 write_json(record, &mut frame);
                 line::claim(rules, &frame.as_bytes()[start..]).ok_or(EncodeError::NotARecord)?;
             }

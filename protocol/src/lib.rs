@@ -64,7 +64,9 @@ pub use wire::{Drift, DriftKind, Unknown, UnknownName, UnknownRecord, WireForm};
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::format::framing::{DEFAULT_MAX_BYTES, Framing, Lines, Markers, Recovery};
+    pub use crate::format::framing::{
+        DEFAULT_MAX_BYTES, Framing, Lines, Markers, Namespace, Recovery,
+    };
     pub use crate::format::stored::StoredRecord;
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Depth, Member, Shape, Variant};

@@ -13,10 +13,10 @@ fn opens_with_start(log: &Log) -> bool {
     let first = log.items().find_map(|item| json_of(&item)).unwrap();
     match first["type"].as_str().unwrap_or_default() {
         "agent_start" | "session" | "session.started" | "workflow_start" | "started" => true,
-        "flow:start" | "hello" | "thread.started" | "session_meta" | "init" => true,
+        "flow:start" | "hello" | "thread.started" | "session_meta" | "init" | "run_start" => true,
         "system" => first["subtype"] == "init",
         "response" => first["command"] == "prompt",
-        "" => first["projectHash"].is_string(),
+        "" => first["projectHash"].is_string() || log.bytes.starts_with(b"[session.started]"),
         _ => false,
     }
 }

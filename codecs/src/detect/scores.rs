@@ -30,7 +30,7 @@ const MAX_MEMBERS: usize = 200;
 /// What one record says for a format.
 #[derive(Debug, Clone, Copy)]
 enum Fit {
-    /// It has a marker, or it fits in every member and its tag is no everyday word.
+    /// It has a marker that is no everyday word, or it fits in every member and its tag is no everyday word.
     Telling,
     /// It fits in every member, but any log could have a tag such as `error`.
     Exact,
@@ -53,9 +53,15 @@ impl Fit {
         }
     }
 
-    fn of_item(item: &Item<AnyRecord>) -> Option<Self> {
+    fn of_item(format: Format, item: &Item<AnyRecord>) -> Option<Self> {
+        let is_telling = |marker: &str| match format.framing() {
+            Framing::Lines(rules) => !rules.markers.is_common(marker),
+            Framing::Sse { .. } => false,
+        };
         match &item.kind {
-            ItemKind::Record(record) if record.marker().is_some() => Some(Self::Telling),
+            ItemKind::Record(record) if record.marker().is_some_and(is_telling) => {
+                Some(Self::Telling)
+            }
             ItemKind::Record(record) if record.is_typed() => {
                 // Most records are bare JSON, which need not be written again.
                 let bare = simdutf8::basic::from_utf8(&item.bytes)
@@ -66,7 +72,7 @@ impl Fit {
                     None => Self::of_typed(record, record.to_json().as_str()),
                 })
             }
-            ItemKind::Fault(fault) if fault.marker().is_some() => Some(Self::Partial),
+            ItemKind::Fault(fault) if fault.marker().is_some_and(is_telling) => Some(Self::Partial),
             ItemKind::Record(_) | ItemKind::Fault(_) => Some(Self::Miss),
             ItemKind::Text(_) | ItemKind::Control(_) => None,
         }
@@ -165,7 +171,7 @@ impl Scores {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
                 for item in Decoder::new(format).decode_all(bytes) {
                     is_result |= item.record().is_some_and(gives_result);
-                    Fit::of_item(&item).into_iter().for_each(&mut count);
+                    Fit::of_item(format, &item).into_iter().for_each(&mut count);
                 }
             } else if claims_piece {
                 count(Fit::Miss);

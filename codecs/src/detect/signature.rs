@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::{ChosenBy, Framing, Shape};
+use guestwire_protocol::internal::{ChosenBy, Framing, Namespace, Shape};
 use memchr::memmem::Finder;
 
 pub(super) static SIGNATURES: LazyLock<Signatures> = LazyLock::new(Signatures::of_all_formats);
@@ -62,7 +62,9 @@ impl Signatures {
         let mut signs = BTreeMap::<String, Sign>::new();
         for &format in Format::ALL {
             for marker in markers(format) {
-                starts.insert(marker.get(..MARKER_HEAD).unwrap_or(marker));
+                if !marker.contains('{') {
+                    starts.insert(marker.get(..MARKER_HEAD).unwrap_or(marker));
+                }
                 signs.entry(marker.into()).or_default().whatever_follows.insert(format);
             }
             for (_, shape) in format.shapes().into_iter().filter(|(marker, _)| marker.is_none()) {
@@ -115,12 +117,13 @@ pub(crate) fn may_show_format(bytes: &[u8]) -> bool {
     may_be_in_record && !SIGNATURES.search(bytes).formats.is_empty()
 }
 
-/// The format's markers, or how they all start.
+/// The format's markers, or what each of its records has of them.
 fn markers(format: Format) -> Vec<&'static str> {
     let Framing::Lines(lines) = format.framing() else { return Vec::new() };
     match lines.markers.namespace {
         None => lines.markers.listed.iter().flatten().copied().collect(),
-        Some(prefix) => vec![prefix],
+        Some(Namespace::Prefixed(prefix)) => vec![prefix],
+        Some(Namespace::Brackets) => vec!["] {"],
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use guestwire_protocol::Format;
+use guestwire_protocol::internal::Framing;
 use memchr::memmem;
 
 use super::unwrapper::{Stamps, Unwrapper};
@@ -316,4 +318,7 @@ fn looks_like_record(line: &[u8]) -> bool {
     object.is_some_and(|members| members.trim_ascii_start().starts_with(b"\""))
         || ["data:", "event:", "__"].iter().any(|start| line.starts_with(start.as_bytes()))
         || memmem::find(line, b"__{").is_some()
+        || Format::ALL.iter().any(|format| {
+            matches!(format.framing(), Framing::Lines(rules) if rules.markers.at_start(line).is_some())
+        })
 }

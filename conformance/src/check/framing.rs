@@ -18,6 +18,8 @@ pub struct Consumer {
     pub refused_blanks: &'static [&'static [u8]],
     /// Whether records may be indented, or the elements of an array.
     pub takes_documents: bool,
+    /// Whether the real producer writes text ahead of a record on its line.
+    pub expects_glue: bool,
     pub refuses_bom: bool,
     pub needs_final_newline: bool,
     pub uses_node_readline: bool,
@@ -32,7 +34,7 @@ pub fn check(
 ) -> Option<AnyRecord> {
     match (&item.kind, consumer.on_text) {
         (ItemKind::Record(record), _) => {
-            if item.recovered {
+            if item.recovered && !consumer.expects_glue {
                 report_glued(record.marker(), report);
             }
             check_record_line(consumer, item, report);

@@ -20,7 +20,6 @@ pub type AnyInput<'a> = Input<'a, AnyRecord>;
 /// The constants of a format's [`Dialect`].
 #[derive(Debug)]
 pub struct Rules {
-    pub measures: &'static [Measure],
     pub accounting: Accounting,
     pub failures: &'static [&'static str],
     pub nested: Option<fn(&AnyRecord) -> NestedRecords<'_>>,
@@ -38,7 +37,6 @@ impl Rules {
 
     const fn new<F: HasDialect>() -> Self {
         Self {
-            measures: F::Dialect::MEASURES,
             accounting: F::Dialect::ACCOUNTING,
             failures: F::Dialect::FAILURES,
             nested: F::Dialect::NESTED,
@@ -62,6 +60,7 @@ pub trait AnyStream: Any + Debug + Send + Sync {
 pub trait AnyDialect: Debug + Send + Sync {
     fn begins_another(&self, input: AnyInput<'_>) -> bool;
     fn phase(&self) -> Phase;
+    fn measures(&self) -> &'static [Measure];
     fn successor(&self) -> Option<Box<dyn AnyDialect>>;
     fn ends_at_next_run(&self) -> bool;
     fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, run: &mut Run);
@@ -120,6 +119,10 @@ impl<F: HasDialect> AnyDialect for DialectOf<F> {
 
     fn phase(&self) -> Phase {
         self.0.phase()
+    }
+
+    fn measures(&self) -> &'static [Measure] {
+        self.0.measures()
     }
 
     fn successor(&self) -> Option<Box<dyn AnyDialect>> {

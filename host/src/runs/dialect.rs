@@ -76,6 +76,11 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
         Phase::Working
     }
 
+    /// What this run reports, in a format where some guests report less than [`MEASURES`](Self::MEASURES).
+    fn measures(&self) -> &'static [Measure] {
+        Self::MEASURES
+    }
+
     /// The run that takes this one's place when it is [`Phase::Closed`]: one that began while the
     /// guest held this one's ending back, and whose own ending is now due.
     fn successor(&self) -> Option<Self> {

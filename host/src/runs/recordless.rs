@@ -7,10 +7,9 @@ use super::any_dialect::{AnyDialect, AnyInput, AnyStream, Rules};
 use super::dialect::{BetweenRuns, ExitContext, Late, Opening, Phase, Source};
 use super::run::Run;
 use super::verdict::Verdict;
-use crate::model::{Cause, Status};
+use crate::model::{Cause, Measure, Status};
 
 pub const RULES: Rules = Rules {
-    measures: &[],
     accounting: Accounting::PerCall,
     failures: &[],
     nested: None,
@@ -48,6 +47,10 @@ impl AnyDialect for Recordless {
 
     fn phase(&self) -> Phase {
         Phase::Working
+    }
+
+    fn measures(&self) -> &'static [Measure] {
+        &[]
     }
 
     fn successor(&self) -> Option<Box<dyn AnyDialect>> {

@@ -335,6 +335,10 @@ impl<'a> Run<'a> {
         self.state.obstacle = Some(verdict);
     }
 
+    pub fn obstacle(&self) -> Option<&Verdict> {
+        self.state.obstacle.as_ref()
+    }
+
     pub fn is_obstructed(&self) -> bool {
         self.state.obstacle.is_some()
     }

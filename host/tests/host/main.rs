@@ -10,6 +10,7 @@ mod codex;
 mod endings;
 mod follower;
 mod gemini;
+mod later;
 mod opencode;
 mod outcome_table;
 mod recordings;

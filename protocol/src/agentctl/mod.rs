@@ -8,10 +8,13 @@
 mod event;
 mod payloads;
 mod spec;
+mod text;
 
 pub use event::*;
 pub use payloads::*;
 pub use spec::*;
+pub(crate) use text::TEXT_FRAMING;
+pub use text::TextLine;
 
 impl crate::Record for Event {
     fn event_name(&self) -> &str {

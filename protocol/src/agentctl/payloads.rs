@@ -16,6 +16,9 @@ pub struct SessionStarted {
     pub sdk_session_id: Option<Text>,
     /// The spec's model from Pi and opencode; its name alone from claude.
     pub model: Option<TextOr<ModelSpec>>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `message`.
@@ -26,6 +29,9 @@ pub struct Message {
     /// Who speaks.
     #[wire(new)]
     pub role: Option<Role>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// Who speaks in a message. The Pi adapter passes on any role of Pi's.
@@ -52,6 +58,9 @@ pub struct ToolCall {
     pub call_id: Text,
     /// The arguments.
     pub args: Option<Json>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `tool.result`. It does not name the tool.
@@ -65,6 +74,9 @@ pub struct ToolResult {
     /// Pi's whole result, or a string from the other adapters.
     #[wire(new)]
     pub content: Option<TextOr<pi::ToolResult>>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `warning`.
@@ -88,6 +100,9 @@ pub struct Warning {
     pub patterns: Option<Vec<Text>>,
     /// The capability that is lacking, from the host.
     pub requirement: Option<Text>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// What a warning is about.
@@ -118,6 +133,9 @@ pub struct Failure {
     pub patterns: Option<Vec<Text>>,
     /// `KubernetesBackend`, from that backend.
     pub source: Option<Text>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// What kind of error an adapter reports.
@@ -170,6 +188,9 @@ pub struct SessionEnded {
     pub num_turns: Option<u64>,
     /// `KubernetesBackend`, from that backend.
     pub source: Option<Text>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// Why a session ended or paused.
@@ -201,6 +222,9 @@ pub struct SessionPaused {
     /// Always `paused`.
     #[wire(init = EndReason::Paused)]
     pub reason: Option<EndReason>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `session.resumed`.
@@ -217,6 +241,9 @@ pub struct SessionResumed {
     pub previous_last_active_at: Option<Timestamp>,
     /// How it was left.
     pub previous_status: Option<SessionStatus>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The state of a stored session.
@@ -247,6 +274,9 @@ pub struct SessionExpired {
     pub session_id: Option<Text>,
     /// When it was last used; absent if it expired in mid-chat.
     pub last_active_at: Option<Timestamp>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `model.request`.
@@ -254,6 +284,9 @@ pub struct SessionExpired {
 pub struct ModelRequest {
     /// Messages in the request.
     pub message_count: Option<u64>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 /// The data of `model.response`.
@@ -265,6 +298,9 @@ pub struct ModelResponse {
     pub tokens_out: Option<u64>,
     /// The provider's word for why the model stopped.
     pub finish_reason: Option<Text>,
+    /// When it happened. Only a [`TextLine`](super::TextLine) has it here.
+    #[wire(now)]
+    pub ts: Option<Timestamp>,
 }
 
 macro_rules! reserved {

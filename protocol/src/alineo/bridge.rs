@@ -16,6 +16,7 @@
 //! # Ok::<(), guestwire_protocol::DecodeError>(())
 //! ```
 
+use super::permission::PermissionResponse;
 use crate::pi::Command;
 use crate::wire::wire;
 use crate::{Json, Map, Nullable, Text, WireForm};
@@ -125,6 +126,16 @@ impl Request {
     /// Restarts Pi with another environment. The reply has only `ok`.
     pub fn reload_env(body: &ReloadEnv) -> Self {
         Self { method: Method::Post, path: "/reload-env", body: Some(body.to_json()) }
+    }
+
+    /// Answers a [`PermissionRequest`](super::PermissionRequest). Since alineo 0.4.0.
+    pub fn permission_response(body: &PermissionResponse) -> Self {
+        Self { method: Method::Post, path: "/permission-response", body: Some(body.to_json()) }
+    }
+
+    /// Asks for the permission requests that have no answer yet. Since alineo 0.4.0.
+    pub fn pending_permissions() -> Self {
+        Self::get("/pending-permissions")
     }
 
     fn get(path: &'static str) -> Self {

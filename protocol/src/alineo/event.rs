@@ -1,8 +1,10 @@
 //! The frames of a `/prompt` or `/bash` stream.
 
+use super::harness::{Compaction, Done, HarnessError, Queue, Reasoning, Retry, RunStart, Vendor};
+use super::permission::{PermissionRequest, PermissionResolved};
 use crate::pi::{CompactionReason, CompactionResult, Delta, Message, ToolResult, ui};
 use crate::wire::{family, wire};
-use crate::{Json, Nullable, Text, UnixMillis};
+use crate::{Json, Nullable, Text, TextOr, UnixMillis};
 
 /// One `data:` frame: an AgentEvent, or the error that ends a stream.
 #[wire(tag = "type")]
@@ -28,7 +30,7 @@ pub enum Event {
     /// A message is complete.
     #[wire("message_end")]
     MessageEnd(MessageEnd),
-    /// A copy of the text delta just before it, or the whole output of `/bash`.
+    /// A copy of Pi's text delta just before it, a harness's delta, or the whole output of `/bash`.
     #[wire("text")]
     Text(TextEvent),
     /// A tool call begins.
@@ -64,6 +66,36 @@ pub enum Event {
     /// The prompt was refused, or Pi exited. It is the last frame, and no `[DONE]` follows.
     #[wire(has = "error")]
     Error(ErrorFrame),
+    /// A tool call waits for the host's decision.
+    #[wire("permission_request")]
+    PermissionRequest(Box<PermissionRequest>),
+    /// A permission request has its answer.
+    #[wire("permission_resolved")]
+    PermissionResolved(Box<PermissionResolved>),
+    /// A harness's run begins.
+    #[wire("run_start")]
+    RunStart(RunStart),
+    /// More of the model's reasoning, from a harness.
+    #[wire("reasoning")]
+    Reasoning(Reasoning),
+    /// A harness waits to try again, or has stopped trying.
+    #[wire("retry")]
+    Retry(Box<Retry>),
+    /// A harness begins to summarise the conversation, or has done so.
+    #[wire("compaction")]
+    Compaction(Box<Compaction>),
+    /// A harness's queues of waiting messages changed.
+    #[wire("queue")]
+    Queue(Box<Queue>),
+    /// Something that only one harness has.
+    #[wire("vendor")]
+    Vendor(Box<Vendor>),
+    /// A harness failed, and `done` follows.
+    #[wire("error")]
+    HarnessError(HarnessError),
+    /// A harness's run ends, and `[DONE]` follows. This decides the run.
+    #[wire("done")]
+    Done(Done),
 }
 
 /// A run begins.
@@ -80,13 +112,17 @@ pub struct AgentEnd {
 
 family! {
     first {
-        /// The turn's number. The bridge would copy it, but Pi does not send it.
+        /// The turn's number, from a harness. Pi does not send it.
         pub turn_index: Option<u64>,
+    }
+    last {
+        /// From a harness, its own event that this one was made from.
+        pub raw: Option<Json>,
     }
 
     /// One model call and its tool calls begin.
     pub struct TurnStart {
-        /// When the turn began. Pi does not send this either.
+        /// When the turn began. Pi does not send it.
         pub timestamp: Option<UnixMillis>,
     }
 
@@ -104,8 +140,13 @@ family! {
 /// A message of any role begins.
 #[wire]
 pub struct MessageStart {
-    /// The message so far.
-    pub message: Message,
+    /// The message so far. A harness has none.
+    #[wire(new)]
+    pub message: Option<Message>,
+    /// From a harness, the id to fork at; `null` if it has none.
+    pub message_id: Option<Nullable<Text>>,
+    /// From a harness, its own event that this one was made from.
+    pub raw: Option<Json>,
 }
 
 /// A piece of an assistant message.
@@ -120,15 +161,22 @@ pub struct MessageUpdate {
 /// A message is complete.
 #[wire]
 pub struct MessageEnd {
-    /// The whole message.
-    pub message: Message,
+    /// The whole message. A harness has none.
+    #[wire(new)]
+    pub message: Option<Message>,
+    /// From a harness, the id to fork at; `null` if it has none.
+    pub message_id: Option<Nullable<Text>>,
+    /// From a harness, its own event that this one was made from.
+    pub raw: Option<Json>,
 }
 
-/// A copy of the text delta just before it, or the whole output of `/bash`.
+/// A copy of Pi's text delta just before it, a harness's delta, or the whole output of `/bash`.
 #[wire]
 pub struct TextEvent {
     /// The new text. It can end inside a surrogate pair, so join with [`Text::push`].
     pub text: Text,
+    /// From a harness, its own event that this one was made from.
+    pub raw: Option<Json>,
 }
 
 family! {
@@ -138,6 +186,10 @@ family! {
         /// The tool.
         #[wire(new)]
         pub tool_name: Option<Text>,
+    }
+    last {
+        /// From a harness, its own event that this one was made from.
+        pub raw: Option<Json>,
     }
 
     /// A tool call begins.
@@ -150,12 +202,14 @@ family! {
     pub struct ToolUpdate {
         /// The output so far, not an increment.
         pub partial_result: Option<ToolResult>,
+        /// The same, in whatever form a harness has it.
+        pub partial: Option<Json>,
     }
 
     /// A tool call ends.
     pub struct ToolEnd {
-        /// What the tool returned.
-        pub result: Option<ToolResult>,
+        /// What the tool returned: Pi's result, or from a harness a string or `null`.
+        pub result: Option<Nullable<TextOr<ToolResult>>>,
         /// Whether it failed.
         #[wire(init = false)]
         pub is_error: Option<bool>,

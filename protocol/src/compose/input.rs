@@ -57,6 +57,10 @@ family! {
         pub model: Option<Text>,
         /// A file with the JSON Schema that answers must fit.
         pub output_schema_file: Option<Text>,
+        /// How hard the model thinks. After 0.9.0.
+        pub effort: Option<Text>,
+        /// The names of the skills to load. After 0.9.0.
+        pub skills: Option<Vec<Text>>,
     }
 
     /// Runs a command.

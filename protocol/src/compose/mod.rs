@@ -5,11 +5,13 @@
 //! completed, failed or was aborted.
 
 mod input;
+mod neutral;
 mod output;
 mod results;
 mod workflow;
 
 pub use input::*;
+pub use neutral::*;
 pub use output::*;
 pub use results::*;
 pub use workflow::*;
@@ -91,7 +93,7 @@ pub enum Provider {
     /// Pi. Since 0.8.0.
     #[wire("pi")]
     Pi,
-    /// Named by the SDK of 0.11.0.
+    /// DeepSeek Harness. Since 0.11.0.
     #[wire("dsh")]
     Dsh,
 }

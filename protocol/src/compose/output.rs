@@ -1,7 +1,8 @@
 //! Stream frames from guest to host.
 
 use super::{
-    AgentResultFrame, CommandResultFrame, FinalTextSource, Provider, StartMode, StopReason,
+    AgentResultFrame, CommandResultFrame, FinalTextSource, NeutralEvent, Provider, StartMode,
+    StopReason,
 };
 use crate::wire::{family, wire};
 use crate::{Text, codex};
@@ -91,6 +92,10 @@ family! {
         pub final_text_source: Option<FinalTextSource>,
         /// Why the agent stopped. Absent for codex.
         pub stop_reason: Option<StopReason>,
+        /// All that the agent showed, when `prompt` writes frames.
+        pub transcript: Option<Text>,
+        /// The provider's stderr, when `prompt` writes frames.
+        pub stderr: Option<Text>,
     }
 
     /// A chunk of a command's stdout.
@@ -155,11 +160,12 @@ pub enum ErrorCode {
     /// The provider cannot stream.
     #[wire("unsupported_provider")]
     UnsupportedProvider,
+    /// A `prompt` that writes frames has failed. No frame follows.
+    #[wire("prompt_failed")]
+    PromptFailed,
 }
 
-/// Progress of a turn: a piece of transcript, or one of Codex's own events.
-///
-/// Unreleased revisions tag these by `kind` instead. Such an event is kept whole, without a type.
+/// Progress of a turn. Up to 0.9.0 it is a piece of transcript, or one of Codex's own events.
 #[wire(tag = "type")]
 pub enum ProviderEvent {
     /// A piece of transcript from claude, opencode or Pi.
@@ -189,6 +195,9 @@ pub enum ProviderEvent {
     /// Codex's stream failed.
     #[wire("error")]
     Error(codex::StreamError),
+    /// What later versions write in place of all the others.
+    #[wire(has = "kind")]
+    Neutral(NeutralEvent),
 }
 
 /// A piece of transcript from claude, opencode or Pi.

@@ -65,43 +65,92 @@ impl Lines {
 pub struct Markers {
     /// Those that have a type. `None` stands for records without a marker.
     pub listed: &'static [Option<&'static str>],
-    /// A prefix that makes a marker of any name that follows it: capitals, digits and single
-    /// underscores, and then two underscores.
-    pub namespace: Option<&'static str>,
+    /// How the others are spelled, if there can be others.
+    pub namespace: Option<Namespace>,
+}
+
+/// A way to spell markers, under which any name makes one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    /// This prefix, a name of capitals, digits and single underscores, and then two underscores.
+    Prefixed(&'static str),
+    /// A lower-case name in square brackets. Many logs start their lines so, and it is a marker
+    /// only ahead of a space and an object.
+    Brackets,
+}
+
+impl Namespace {
+    /// The longest name. It keeps a search for markers linear.
+    const MAX_NAME: usize = 64;
+
+    /// The length of the marker that `line` starts with.
+    fn length_at_start(self, line: &[u8]) -> Option<usize> {
+        let (open, close, is_allowed): (_, &[u8], fn(&u8) -> bool) = match self {
+            Self::Prefixed(prefix) => {
+                (prefix, b"__", |byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+            }
+            Self::Brackets => {
+                ("[", b"]", |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
+            }
+        };
+        let rest = line.strip_prefix(open.as_bytes())?;
+        let name = rest.windows(close.len()).take(Self::MAX_NAME + 1).position(|it| it == close)?;
+        (name > 0 && rest[..name].iter().all(is_allowed)).then_some(open.len() + name + close.len())
+    }
+
+    fn max_length(self) -> usize {
+        match self {
+            Self::Prefixed(prefix) => prefix.len() + Self::MAX_NAME + "__".len(),
+            Self::Brackets => Self::MAX_NAME + "[]".len(),
+        }
+    }
 }
 
 impl Markers {
-    /// The longest name in a namespace. It keeps a search for markers linear.
-    const MAX_NAME: usize = 64;
-
-    /// The marker that `line` starts with.
+    /// The marker of the record that `line` starts with.
     #[inline(always)]
     pub fn at_start<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
+        let marker = self.spelled_at_start(line)?;
+        let is_text =
+            self.namespace == Some(Namespace::Brackets) && !line[marker.len()..].starts_with(b" {");
+        (!is_text).then_some(marker)
+    }
+
+    #[inline(always)]
+    fn spelled_at_start<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
         for marker in self.listed.iter().flatten() {
             if starts_with(line, marker) {
                 return Some(marker);
             }
         }
-        Self::in_namespace(self.namespace?, line)
+        str::from_utf8(&line[..self.namespace?.length_at_start(line)?]).ok()
     }
 
-    fn in_namespace<'a>(prefix: &str, line: &'a [u8]) -> Option<&'a str> {
-        let rest = line.strip_prefix(prefix.as_bytes())?;
-        let name = rest.windows(2).take(Self::MAX_NAME + 1).position(|pair| pair == b"__")?;
-        let allowed = |byte: &u8| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_');
-        let marker = (name > 0 && rest[..name].iter().all(allowed))
-            .then_some(&line[..prefix.len() + name + 2]);
-        str::from_utf8(marker?).ok()
+    /// Whether all of `text` is a marker.
+    pub fn contains(&self, text: &str) -> bool {
+        self.spelled_at_start(text.as_bytes()) == Some(text)
+    }
+
+    /// What a writer puts between a marker and its JSON.
+    pub fn separator(&self) -> &'static str {
+        if self.namespace == Some(Namespace::Brackets) { " " } else { "" }
+    }
+
+    /// Whether any log could have `marker`, as it could `[error]`, so that it does not show the format.
+    pub fn is_common(&self, marker: &str) -> bool {
+        self.namespace == Some(Namespace::Brackets)
+            && !(marker.contains('.') && self.listed.contains(&Some(marker)))
     }
 
     /// The marker that `text` ends with.
     pub fn at_end<'a>(&self, text: &'a [u8]) -> Option<&'a str> {
         let longest = match self.namespace {
             None => self.listed.iter().flatten().map(|marker| marker.len()).max()?,
-            Some(prefix) => prefix.len() + Self::MAX_NAME + 2,
+            Some(namespace) => namespace.max_length(),
         };
-        (1..=longest.min(text.len()))
-            .find_map(|len| self.at_start(&text[text.len() - len..]).filter(|it| it.len() == len))
+        (1..=longest.min(text.len())).find_map(|len| {
+            self.spelled_at_start(&text[text.len() - len..]).filter(|it| it.len() == len)
+        })
     }
 }
 

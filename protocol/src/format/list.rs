@@ -232,6 +232,8 @@ formats! {$
     Gemini = "gemini", gemini::Event, gemini::FRAMING, Agent, Text;
     /// Gemini CLI: a saved chat.
     GeminiSession = "gemini-session", gemini::session::Entry, gemini::session::FRAMING, Agent, Text;
+    /// agentctl: the `[type] {json}` lines that `agentctl run` and `agentctl chat` print by default.
+    AgentctlText = "agentctl-text", agentctl::TextLine, agentctl::TEXT_FRAMING, Agent, Text;
 }
 
 impl sealed::Sealed for Format {}

@@ -130,10 +130,7 @@ impl Framing {
         match (self, marker) {
             (Self::Sse { .. }, marker) => marker.is_none(),
             (Self::Lines(lines), None) => !lines.openings.is_empty(),
-            (Self::Lines(lines), Some(marker)) => {
-                lines.markers.listed.contains(&Some(marker))
-                    || lines.markers.at_start(marker.as_bytes()) == Some(marker)
-            }
+            (Self::Lines(lines), Some(marker)) => lines.markers.contains(marker),
         }
     }
 }

@@ -16,12 +16,12 @@ pub use storage::*;
 pub use trigger::*;
 
 use crate::format::ReadRecord;
-use crate::format::framing::{Framing, Lines, Markers, Recovery};
+use crate::format::framing::{Framing, Lines, Markers, Namespace, Recovery};
 use crate::wire::{marked_records, transparent, wire};
 use crate::{Text, UnixMillis};
 
 pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
-    markers: Markers { listed: Record::MARKERS, namespace: Some("__THYME_") },
+    markers: Markers { listed: Record::MARKERS, namespace: Some(Namespace::Prefixed("__THYME_")) },
     openings: &[],
     any_key_order: false,
     // A result becomes a transaction, so echoed text must not turn into one.

@@ -1,5 +1,5 @@
 // Generated from the Rust declarations by tools/types.js. Do not edit.
-import type * as compose from "./compose.js";
+import type * as codex from "./codex.js";
 import type * as pi from "./pi.js";
 
 /** A reserved name. */
@@ -56,6 +56,11 @@ export interface Error {
   v?: number;
 }
 
+export interface ErrorRecord {
+  marker: "[error]";
+  value: Failure;
+}
+
 /** One line of an adapter's stdout, or one server-sent event of `agentctl serve`. */
 export type Event =
   | SessionStartedEvent
@@ -88,6 +93,8 @@ export interface Failure {
   patterns?: Array<string>;
   /** `KubernetesBackend`, from that backend. */
   source?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** What kind of error an adapter reports. */
@@ -96,12 +103,29 @@ export type FailureKind = "hallucinated_tool_call" | "invalid_spec" | "unsupport
 /** What a guardrail does about a hit. */
 export type GuardMode = "warn" | "block" | "correct";
 
+/** A record, with the marker that tells its type. */
+export type MarkedRecord =
+  | SessionStartedRecord
+  | MessageRecord
+  | ToolCallRecord
+  | ToolResultRecord
+  | WarningRecord
+  | ErrorRecord
+  | SessionEndedRecord
+  | SessionPausedRecord
+  | SessionResumedRecord
+  | SessionExpiredRecord
+  | ModelRequestRecord
+  | ModelResponseRecord;
+
 /** The data of `message`. */
 export interface Message {
   /** Who speaks. */
   role?: Role;
   /** The whole text. It is empty if the model only called tools, or failed. */
   text: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A whole message. There are no deltas. */
@@ -121,6 +145,11 @@ export interface MessageEvent {
   v?: number;
 }
 
+export interface MessageRecord {
+  marker: "[message]";
+  value: Message;
+}
+
 /** Who serves a model. */
 export type ModelProvider = "anthropic" | "openai" | "google";
 
@@ -128,6 +157,8 @@ export type ModelProvider = "anthropic" | "openai" | "google";
 export interface ModelRequest {
   /** Messages in the request. */
   messageCount?: number;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A model call begins. Declared, but no adapter emits it. */
@@ -147,6 +178,11 @@ export interface ModelRequestEvent {
   v?: number;
 }
 
+export interface ModelRequestRecord {
+  marker: "[model.request]";
+  value: ModelRequest;
+}
+
 /** The data of `model.response`. */
 export interface ModelResponse {
   /** The provider's word for why the model stopped. */
@@ -155,6 +191,8 @@ export interface ModelResponse {
   tokensIn?: number;
   /** Output tokens. */
   tokensOut?: number;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A model call ends. Declared, but no adapter emits it. */
@@ -172,6 +210,11 @@ export interface ModelResponseEvent {
   type: "model.response";
   /** The protocol's version. The host rejects anything but 1. */
   v?: number;
+}
+
+export interface ModelResponseRecord {
+  marker: "[model.response]";
+  value: ModelResponse;
 }
 
 /** The model that an agent calls. */
@@ -201,8 +244,10 @@ export interface SessionEnded {
   sessionId?: string;
   /** `KubernetesBackend`, from that backend. */
   source?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
   /** The run's tokens, from codex. */
-  usage?: compose.Usage;
+  usage?: codex.Usage;
 }
 
 /** An adapter's run, or a chat, ends. */
@@ -222,12 +267,19 @@ export interface SessionEndedEvent {
   v?: number;
 }
 
+export interface SessionEndedRecord {
+  marker: "[session.ended]";
+  value: SessionEnded;
+}
+
 /** The data of `session.expired`. */
 export interface SessionExpired {
   /** When it was last used; absent if it expired in mid-chat. */
   lastActiveAt?: string;
   /** The stored session. */
   sessionId?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A chat is too old to go on. */
@@ -247,12 +299,19 @@ export interface SessionExpiredEvent {
   v?: number;
 }
 
+export interface SessionExpiredRecord {
+  marker: "[session.expired]";
+  value: SessionExpired;
+}
+
 /** The data of `session.paused`. */
 export interface SessionPaused {
   /** Always `paused`. */
   reason?: EndReason;
   /** The stored session. */
   sessionId?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A chat was left, to be resumed. */
@@ -272,6 +331,11 @@ export interface SessionPausedEvent {
   v?: number;
 }
 
+export interface SessionPausedRecord {
+  marker: "[session.paused]";
+  value: SessionPaused;
+}
+
 /** The data of `session.resumed`. */
 export interface SessionResumed {
   /** The spec's name. */
@@ -284,6 +348,8 @@ export interface SessionResumed {
   previousStatus?: SessionStatus;
   /** The stored session. */
   sessionId?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A chat was resumed. */
@@ -303,6 +369,11 @@ export interface SessionResumedEvent {
   v?: number;
 }
 
+export interface SessionResumedRecord {
+  marker: "[session.resumed]";
+  value: SessionResumed;
+}
+
 /** The data of `session.started`. */
 export interface SessionStarted {
   /** The spec's name, from Pi and opencode. */
@@ -313,6 +384,8 @@ export interface SessionStarted {
   sdkSessionId?: string;
   /** The conversation's id, from codex. */
   threadId?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** An adapter's run begins. */
@@ -332,6 +405,11 @@ export interface SessionStartedEvent {
   v?: number;
 }
 
+export interface SessionStartedRecord {
+  marker: "[session.started]";
+  value: SessionStarted;
+}
+
 /** The state of a stored session. */
 export type SessionStatus = "active" | "paused" | "ended" | "failed" | "expired";
 
@@ -343,6 +421,8 @@ export interface ToolCall {
   callId: string;
   /** The tool. */
   toolName?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A tool call begins. Several can be open. */
@@ -360,6 +440,11 @@ export interface ToolCallEvent {
   type: "tool.call";
   /** The protocol's version. The host rejects anything but 1. */
   v?: number;
+}
+
+export interface ToolCallRecord {
+  marker: "[tool.call]";
+  value: ToolCall;
 }
 
 /** A reserved name. */
@@ -404,6 +489,8 @@ export interface ToolResult {
   content?: string | pi.ToolResult;
   /** Whether it failed. opencode says `false` for a shell command that exits non-zero. */
   isError?: boolean;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** A tool call ends. From opencode, a result can repeat or lack its call. */
@@ -421,6 +508,11 @@ export interface ToolResultEvent {
   type: "tool.result";
   /** The protocol's version. The host rejects anything but 1. */
   v?: number;
+}
+
+export interface ToolResultRecord {
+  marker: "[tool.result]";
+  value: ToolResult;
 }
 
 /** A reserved name. */
@@ -458,6 +550,8 @@ export interface Warning {
   patterns?: Array<string>;
   /** The capability that is lacking, from the host. */
   requirement?: string;
+  /** When it happened. Only a `TextLine` has it here. */
+  ts?: string;
 }
 
 /** Something is amiss. It never changes the outcome. */
@@ -479,3 +573,8 @@ export interface WarningEvent {
 
 /** What a warning is about. */
 export type WarningKind = "hallucinated_tool_call" | "unmet_runtime_requirement" | "pod_log_non_ndjson";
+
+export interface WarningRecord {
+  marker: "[warning]";
+  value: Warning;
+}

@@ -37,6 +37,21 @@ export interface AutoRetryStart {
   type: "auto_retry_start";
 }
 
+/** A harness begins to summarise the conversation, or has done so. */
+export interface Compaction {
+  /** At the end, whether it was aborted. */
+  aborted?: boolean;
+  /** Which of the two. */
+  phase: Phase;
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** What set it off, in the harness's own word. */
+  reason?: string;
+  type: "compaction";
+  /** At the end, whether the model is asked again. */
+  willRetry?: boolean;
+}
+
 /** Compaction ends. */
 export interface CompactionEnd {
   /** Whether it was aborted. */
@@ -56,6 +71,29 @@ export interface CompactionStart {
   reason?: pi.CompactionReason;
   type: "compaction_start";
 }
+
+/** The answer to a permission request. */
+export interface Decision {
+  /** What the model is told of a rejection. */
+  feedback?: string;
+  /** Whether the tool may run. */
+  kind: DecisionKind;
+}
+
+/** Whether a tool may run. */
+export type DecisionKind = "once" | "always" | "reject";
+
+/** A harness's run ends, and `[DONE]` follows. This decides the run. */
+export interface Done {
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** How it went. */
+  reason: DoneReason;
+  type: "done";
+}
+
+/** How a harness's run went. */
+export type DoneReason = "completed" | "aborted" | "error";
 
 /** The prompt was refused, or Pi exited. It is the last frame, and no `[DONE]` follows. */
 export interface ErrorFrame {
@@ -84,7 +122,17 @@ export type Event =
   | CompactionStart
   | CompactionEnd
   | ExtensionError
-  | ErrorFrame;
+  | ErrorFrame
+  | PermissionRequest
+  | PermissionResolved
+  | RunStart
+  | Reasoning
+  | Retry
+  | Compaction
+  | Queue
+  | Vendor
+  | HarnessError
+  | Done;
 
 /** An extension's hook threw. The run goes on, but alineo's own client takes it for the error frame. */
 export interface ExtensionError {
@@ -110,17 +158,34 @@ export interface ExtensionUi {
   type: "extension_ui";
 }
 
+/** A harness failed, and `done` follows. */
+export interface HarnessError {
+  /** What went wrong. */
+  message?: string;
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  type: "error";
+}
+
 /** A message is complete. */
 export interface MessageEnd {
-  /** The whole message. */
-  message: pi.Message;
+  /** The whole message. A harness has none. */
+  message?: pi.Message;
+  /** From a harness, the id to fork at; `null` if it has none. */
+  messageId?: string | null;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   type: "message_end";
 }
 
 /** A message of any role begins. */
 export interface MessageStart {
-  /** The message so far. */
-  message: pi.Message;
+  /** The message so far. A harness has none. */
+  message?: pi.Message;
+  /** From a harness, the id to fork at; `null` if it has none. */
+  messageId?: string | null;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   type: "message_start";
 }
 
@@ -133,6 +198,46 @@ export interface MessageUpdate {
   type: "message_update";
 }
 
+/** A tool call waits for the host's decision. */
+export interface PermissionRequest {
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
+  /** What the answer names. */
+  requestId: string;
+  /** What it would act on, such as a command or a path. */
+  target?: string;
+  /** The question, for a person. */
+  title?: string;
+  /** The tool. */
+  tool?: string;
+  type: "permission_request";
+}
+
+/** A permission request has its answer. */
+export interface PermissionResolved {
+  /** The answer. */
+  decision?: Decision;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
+  /** The request. */
+  requestId: string;
+  type: "permission_resolved";
+}
+
+/** Whether something begins or ends. */
+export type Phase = "start" | "end";
+
+/** A harness's queues of waiting messages changed. */
+export interface Queue {
+  /** Messages for when the agent would otherwise stop. */
+  followUp?: Array<string>;
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** Messages for the next turn. */
+  steering?: Array<string>;
+  type: "queue";
+}
+
 /** The queues of waiting messages changed. */
 export interface QueueUpdate {
   /** Messages for when the agent would otherwise stop. */
@@ -142,8 +247,47 @@ export interface QueueUpdate {
   type: "queue_update";
 }
 
-/** A copy of the text delta just before it, or the whole output of `/bash`. */
+/** More of the model's reasoning, from a harness. */
+export interface Reasoning {
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** The new text. It can end inside a surrogate pair, so join with `Text::push`. */
+  text: string;
+  type: "reasoning";
+}
+
+/** A harness waits to try again, or has stopped trying. */
+export interface Retry {
+  /** Which retry this is, from 1. */
+  attempt?: number;
+  /** The wait before it. */
+  delayMs?: number;
+  /** What went wrong. */
+  error?: string;
+  /** How many there can be. */
+  maxAttempts?: number;
+  /** Which of the two. */
+  phase: Phase;
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** At the end, whether the last try worked. */
+  success?: boolean;
+  type: "retry";
+}
+
+/** A harness's run begins. */
+export interface RunStart {
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  /** The harness's id for the conversation. */
+  sessionRef?: string;
+  type: "run_start";
+}
+
+/** A copy of Pi's text delta just before it, a harness's delta, or the whole output of `/bash`. */
 export interface TextEvent {
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   /** The new text. It can end inside a surrogate pair, so join with `Text::push`. */
   text: string;
   type: "text";
@@ -153,8 +297,10 @@ export interface TextEvent {
 export interface ToolEnd {
   /** Whether it failed. */
   isError?: boolean;
-  /** What the tool returned. */
-  result?: pi.ToolResult;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
+  /** What the tool returned: Pi's result, or from a harness a string or `null`. */
+  result?: string | pi.ToolResult | null;
   /** Pairs a call's events. */
   toolCallId: string;
   /** The tool. */
@@ -166,6 +312,8 @@ export interface ToolEnd {
 export interface ToolStart {
   /** The arguments. */
   args?: unknown;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   /** Pairs a call's events. */
   toolCallId: string;
   /** The tool. */
@@ -175,8 +323,12 @@ export interface ToolStart {
 
 /** A running tool has more output. */
 export interface ToolUpdate {
+  /** The same, in whatever form a harness has it. */
+  partial?: unknown;
   /** The output so far, not an increment. */
   partialResult?: pi.ToolResult;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   /** Pairs a call's events. */
   toolCallId: string;
   /** The tool. */
@@ -188,18 +340,35 @@ export interface ToolUpdate {
 export interface TurnEnd {
   /** The turn's assistant message, again. */
   message?: pi.Message;
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
   /** The turn's tool results, again. */
   toolResults?: Array<pi.Message>;
-  /** The turn's number. The bridge would copy it, but Pi does not send it. */
+  /** The turn's number, from a harness. Pi does not send it. */
   turnIndex?: number;
   type: "turn_end";
 }
 
 /** One model call and its tool calls begin. */
 export interface TurnStart {
-  /** When the turn began. Pi does not send this either. */
+  /** From a harness, its own event that this one was made from. */
+  raw?: unknown;
+  /** When the turn began. Pi does not send it. */
   timestamp?: number;
-  /** The turn's number. The bridge would copy it, but Pi does not send it. */
+  /** The turn's number, from a harness. Pi does not send it. */
   turnIndex?: number;
   type: "turn_start";
+}
+
+/** Something that only one harness has. */
+export interface Vendor {
+  /** Free-form. */
+  data?: unknown;
+  /** The harness. */
+  harness?: string;
+  /** Its name for the event. */
+  name?: string;
+  /** The harness's own event that this one was made from. */
+  raw?: unknown;
+  type: "vendor";
 }

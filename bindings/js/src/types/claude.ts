@@ -19,6 +19,51 @@ export interface ActiveGoal {
   written_at?: string;
 }
 
+/** What an advisor said. */
+export interface AdvisorResultBlock {
+  /** The `id` of the call. */
+  tool_use_id?: string;
+  type: "advisor_tool_result";
+}
+
+/** The colour of the session's agent. */
+export interface AgentColorEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "agent-color";
+}
+
+/** The name of the session's agent. */
+export interface AgentNameEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "agent-name";
+}
+
+/** The agent definition that the session uses. */
+export interface AgentSettingEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "agent-setting";
+}
+
+/** A title that a model gave the session. */
+export interface AiTitleEntry {
+  /** The title. */
+  aiTitle?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "ai-title";
+}
+
 /** A part of a request that has no entry of its own. */
 export interface ApiRequestBlobEntry {
   /** The session. */
@@ -65,7 +110,7 @@ export interface ApiRetry {
   error_status?: number | null;
   /** How many there can be. */
   max_retries?: number;
-  /** The wait, in milliseconds. */
+  /** The wait, in milliseconds. Jitter gives it a fraction. */
   retry_delay_ms?: number;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -188,12 +233,24 @@ export interface AtisLatchEntry {
   type: "atis-latch";
 }
 
+/** What an `attachment` entry adds. Its kind tells which fields apply. Other keys are free-form. */
+export interface Attachment {
+  /** In `queued_command`: `prompt` if the user typed it, or `task-notification`. */
+  commandMode?: string;
+  /** In those of hooks: when the hook ran, such as `Stop`. */
+  hookEvent?: string;
+  /** In `queued_command`: the message. */
+  prompt?: string | Array<Block>;
+  /** What it is. */
+  type?: AttachmentKind;
+}
+
 /** Context that Claude Code added for the model. New only. */
 export interface AttachmentEntry {
   /** The sub-agent's id. */
   agentId?: string;
-  /** An object whose `type` tells what it is. */
-  attachment?: unknown;
+  /** What was added. */
+  attachment?: Attachment;
   /** The working directory. */
   cwd?: string;
   /** How Claude Code was started, such as `sdk-cli`. New only. */
@@ -219,6 +276,18 @@ export interface AttachmentEntry {
   uuid?: string;
   /** The version of Claude Code. */
   version?: string;
+}
+
+/** The `type` of an attachment. There are many more, which only add context. */
+export type AttachmentKind = "queued_command" | "hook_stopped_continuation" | "max_turns_reached" | (string & {});
+
+/** How much of each file the agent wrote. */
+export interface AttributionSnapshotEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "attribution-snapshot";
 }
 
 /** Progress of a login. */
@@ -273,7 +342,11 @@ export type Block =
   | RedactedThinkingBlock
   | ToolUseBlock
   | ToolResultBlock
-  | ImageBlock;
+  | ImageBlock
+  | DocumentBlock
+  | ServerToolUseBlock
+  | AdvisorResultBlock
+  | WebSearchResultBlock;
 
 /** A block grows. */
 export interface BlockDelta {
@@ -300,6 +373,23 @@ export interface BlockStop {
   type: "content_block_stop";
 }
 
+/** The remote session that mirrors this one. */
+export interface BridgeSessionEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "bridge-session";
+}
+
+/** The tokens written to the cache, by how long they stay. Its other keys are free-form. */
+export interface CacheCreation {
+  /** Those that stay for an hour. */
+  ephemeral_1h_input_tokens?: number;
+  /** Those that stay for five minutes. */
+  ephemeral_5m_input_tokens?: number;
+}
+
 /** A tool began to run. */
 export interface CallStartedEntry {
   /** The session. */
@@ -307,6 +397,24 @@ export interface CallStartedEntry {
   /** When it was made, in the entries that say so. */
   timestamp?: string;
   type: "call-started";
+}
+
+/** A summary stands for a span of the context. */
+export interface CollapseCommitEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "marble-origami-commit";
+}
+
+/** The spans of the context that wait for a summary. */
+export interface CollapseSnapshotEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "marble-origami-snapshot";
 }
 
 /** A message from stdin has moved on. New only. */
@@ -364,6 +472,15 @@ export interface CompactMetadata {
   trigger?: string;
 }
 
+/** Tool results that were shortened in the model's context. */
+export interface ContentReplacementEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "content-replacement";
+}
+
 /** The host withdraws a question. */
 export interface ControlCancel {
   /** The id of the request. */
@@ -414,17 +531,38 @@ export interface ConversationReset {
   written_at?: string;
 }
 
-/** The session's totals when a process exited. New only, like all below. */
+/** The session's totals when a process exited. */
 export interface CostStateEntry {
+  /** Whether Claude Code lacked the price of a model, so that the cost is a guess. */
+  hasUnknownModelCost?: boolean;
   /** The tokens and price of each model. */
   modelUsage?: { [key: string]: ModelUsage };
   /** The session. */
   sessionId?: string;
+  /** When the count began. */
+  startTime?: number;
   /** When it was made, in the entries that say so. */
   timestamp?: string;
+  /** Milliseconds spent in model calls. */
+  totalAPIDuration?: number;
   /** An estimate at list prices. */
   totalCostUSD?: number;
+  /** Milliseconds for which its processes ran. */
+  totalDuration?: number;
+  /** Milliseconds spent in tools. */
+  totalToolDuration?: number;
   type: "cost-state";
+}
+
+/** A title that the user gave the session. */
+export interface CustomTitleEntry {
+  /** The title. */
+  customTitle?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "custom-title";
 }
 
 /** A piece of a block. */
@@ -433,6 +571,11 @@ export type Delta =
   | ThinkingDelta
   | SignatureDelta
   | InputJsonDelta;
+
+/** A document for the model. */
+export interface DocumentBlock {
+  type: "document";
+}
 
 /** An MCP server has the answer that it asked the user for. */
 export interface ElicitationComplete {
@@ -462,7 +605,29 @@ export type Entry =
   | ToolsUsedEntry
   | LastPromptEntry
   | ModeEntry
-  | AtisLatchEntry;
+  | AtisLatchEntry
+  | ProgressEntry
+  | SummaryEntry
+  | AiTitleEntry
+  | CustomTitleEntry
+  | TagEntry
+  | TaskSummaryEntry
+  | AgentNameEntry
+  | AgentColorEntry
+  | AgentSettingEntry
+  | PermissionModeEntry
+  | PrLinkEntry
+  | FrameLinkEntry
+  | BridgeSessionEntry
+  | WorktreeStateEntry
+  | ForkContextRefEntry
+  | FileHistorySnapshotEntry
+  | FileHistoryDeltaEntry
+  | AttributionSnapshotEntry
+  | ContentReplacementEntry
+  | SpeculationAcceptEntry
+  | CollapseCommitEntry
+  | CollapseSnapshotEntry;
 
 /** What kind of error a model call met. */
 export type ErrorKind = "authentication_failed" | "billing_error" | "rate_limit" | "overloaded" | "invalid_request" | "model_not_found" | "server_error" | "max_output_tokens" | "unknown" | (string & {});
@@ -487,6 +652,28 @@ export type Event =
   | ControlCancel
   | KeepAlive;
 
+/** One more backup for a snapshot. */
+export interface FileHistoryDeltaEntry {
+  /** The `uuid` of the message that it belongs to. */
+  messageId?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "file-history-delta";
+}
+
+/** The backups of edited files, as they stood at a prompt. */
+export interface FileHistorySnapshotEntry {
+  /** The `uuid` of the message that it belongs to. */
+  messageId?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "file-history-snapshot";
+}
+
 /** Files were uploaded. */
 export interface FilesPersisted {
   /** The conversation that it belongs to. */
@@ -497,6 +684,24 @@ export interface FilesPersisted {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** The place in another session that this one goes on from. */
+export interface ForkContextRefEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "fork-context-ref";
+}
+
+/** A page that the session is linked to. */
+export interface FrameLinkEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "frame-link";
 }
 
 /** A hook has printed something. */
@@ -634,6 +839,27 @@ export interface InputJsonDelta {
   partial_json: string;
   type: "input_json_delta";
 }
+
+/** One pass of a model within a call. Its other keys are free-form. */
+export interface Iteration {
+  /** The cache writes, by lifetime. */
+  cache_creation?: CacheCreation | null;
+  /** Input tokens written to the cache. */
+  cache_creation_input_tokens?: number;
+  /** Input tokens read from the cache. */
+  cache_read_input_tokens?: number;
+  /** Input tokens, without the cached ones. */
+  input_tokens?: number;
+  /** The model, if it is not the reply's. */
+  model?: string | null;
+  /** Output tokens, reasoning included. */
+  output_tokens?: number;
+  /** Whose pass it is. */
+  type?: IterationKind;
+}
+
+/** The `type` of an iteration. */
+export type IterationKind = "message" | "advisor_message" | (string & {});
 
 /** A sign of life. */
 export interface KeepAlive {
@@ -797,6 +1023,10 @@ export interface ModelRefusalFallback {
 
 /** The tokens and price of one model's calls. Its other keys are free-form. */
 export interface ModelUsage {
+  /** The part of those that stays for an hour. New only. */
+  cacheCreationEphemeral1hInputTokens?: number;
+  /** The part of those that stays for five minutes. New only. */
+  cacheCreationEphemeral5mInputTokens?: number;
   /** Input tokens written to the cache. */
   cacheCreationInputTokens?: number;
   /** Input tokens read from the cache. */
@@ -844,7 +1074,9 @@ export interface Origin {
 /** One part of a tool's output. */
 export type OutputBlock =
   | TextBlock
-  | ImageBlock;
+  | ImageBlock
+  | DocumentBlock
+  | ToolReferenceBlock;
 
 /** A piece of a reply, with `--include-partial-messages`. */
 export interface Partial {
@@ -895,6 +1127,17 @@ export interface PermissionDenied {
   written_at?: string;
 }
 
+/** How calls are allowed from here on. */
+export interface PermissionModeEntry {
+  /** Such as `default` or `plan`. */
+  permissionMode?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "permission-mode";
+}
+
 /** A plugin is being installed. */
 export interface PluginInstall {
   /** The conversation that it belongs to. */
@@ -905,6 +1148,66 @@ export interface PluginInstall {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** A pull request that the session worked on. */
+export interface PrLinkEntry {
+  /** Its repository, as `owner/name`. */
+  prRepository?: string;
+  /** Its address. */
+  prUrl?: string;
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "pr-link";
+}
+
+/** What a `progress` entry tells. Its kind tells which fields apply. Other keys are free-form. */
+export interface ProgressData {
+  /** In `agent_progress`: the sub-agent's id. */
+  agentId?: string;
+  /** In `hook_progress`: when the hook runs, such as `Stop`. */
+  hookEvent?: string;
+  /** In `agent_progress`: one entry of the sub-agent, which its own file has too. */
+  message?: SubAgentEntry;
+  /** Such as `agent_progress`, `hook_progress`, `bash_progress` or `mcp_progress`. */
+  type?: string;
+}
+
+/** News of a hook, a command or a sub-agent that is still at work. */
+export interface ProgressEntry {
+  /** The sub-agent's id. */
+  agentId?: string;
+  /** The working directory. */
+  cwd?: string;
+  /** The news. */
+  data?: ProgressData;
+  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  entrypoint?: string;
+  /** The branch of the working directory. It can be empty. */
+  gitBranch?: string;
+  /** Whether it is a sub-agent's. */
+  isSidechain?: boolean;
+  /** The call that is running. For a sub-agent, the one that started it. */
+  parentToolUseID?: string;
+  /** The `uuid` of the entry before this one; `null` at a root. */
+  parentUuid?: string | null;
+  /** The session. A sub-agent's entries have their parent's. */
+  sessionId?: string;
+  /** A name for the session that people can remember. */
+  slug?: string;
+  /** When it was made. */
+  timestamp?: string;
+  /** The call that it is about, or a made-up id. */
+  toolUseID?: string;
+  type: "progress";
+  /** The kind of account, such as `external`. */
+  userType?: string;
+  /** The entry's id. A forked session's copy keeps it. */
+  uuid?: string;
+  /** The version of Claude Code. */
+  version?: string;
 }
 
 /** A prompt. One that is sent during a tool call joins that run, and gets no result of its own. */
@@ -1084,6 +1387,23 @@ export interface RunResult {
   written_at?: string;
 }
 
+/** How often the API ran tools of its own. Its other keys are free-form. */
+export interface ServerToolUsage {
+  /** Pages fetched. */
+  web_fetch_requests?: number;
+  /** Searches of the web. */
+  web_search_requests?: number;
+}
+
+/** A call of a tool that the API runs itself, such as `advisor`. */
+export interface ServerToolUseBlock {
+  /** The `tool_use_id` of its result. */
+  id?: string;
+  /** The tool. */
+  name?: string;
+  type: "server_tool_use";
+}
+
 /** Claude Code starts or stops working. It needs `CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1`. */
 export interface SessionState {
   /** The conversation that it belongs to. */
@@ -1117,6 +1437,15 @@ export interface SignatureDelta {
   type: "signature_delta";
 }
 
+/** Work that was done ahead of a prompt has been accepted. */
+export interface SpeculationAcceptEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "speculation-accept";
+}
+
 /** Claude Code starts or stops compacting, or calls the model. */
 export interface Status {
   /** Why it failed. */
@@ -1138,7 +1467,7 @@ export interface Status {
 }
 
 /** Why a model stopped. */
-export type StopReason = "end_turn" | "tool_use" | "stop_sequence" | "max_tokens" | "refusal" | "tool_deferred" | (string & {});
+export type StopReason = "end_turn" | "tool_use" | "stop_sequence" | "max_tokens" | "model_context_window_exceeded" | "refusal" | "tool_deferred" | (string & {});
 
 /** An event of the API's stream. */
 export type StreamEvent =
@@ -1148,6 +1477,24 @@ export type StreamEvent =
   | BlockStop
   | MessageDelta
   | MessageStop;
+
+/** A sub-agent's entry inside a `progress` entry. As a rule only its prompt, calls and results come so. */
+export type SubAgentEntry =
+  | UserEntry
+  | AssistantEntry;
+
+/** A title for the conversation that ends at an entry, which can be in another file. */
+export interface SummaryEntry {
+  /** The `uuid` of that entry. */
+  leafUuid?: string;
+  /** The session. */
+  sessionId?: string;
+  /** The title. */
+  summary?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "summary";
+}
 
 /** A run starts, or something happened beside the conversation. */
 export type System =
@@ -1193,6 +1540,8 @@ export interface SystemEntry {
   content?: string;
   /** The working directory. */
   cwd?: string;
+  /** In `turn_duration`: how long the turn took, in milliseconds. */
+  durationMs?: number;
   /** How Claude Code was started, such as `sdk-cli`. New only. */
   entrypoint?: string;
   /** In `api_error`: its `message` and `status`. */
@@ -1231,7 +1580,16 @@ export interface SystemEntry {
 }
 
 /** The `subtype` of a session's `system` entry. */
-export type SystemEntryKind = "compact_boundary" | "api_error" | "stop_hook_summary" | "local_command" | "informational" | (string & {});
+export type SystemEntryKind = "compact_boundary" | "api_error" | "stop_hook_summary" | "local_command" | "informational" | "turn_duration" | "away_summary" | "microcompact_boundary" | "bridge_status" | (string & {});
+
+/** A label that the user gave the session. */
+export interface TagEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "tag";
+}
 
 /** What a task is. */
 export type TaskKind = "local_agent" | "local_bash" | (string & {});
@@ -1337,6 +1695,15 @@ export interface TaskStarted {
 /** How a task ended. */
 export type TaskStatus = "completed" | "failed" | "stopped" | (string & {});
 
+/** What the agent is doing, in a few words. */
+export interface TaskSummaryEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "task-summary";
+}
+
 /** A task's state has changed. */
 export interface TaskUpdated {
   /** The fields that have changed. */
@@ -1437,6 +1804,13 @@ export interface ToolProgress {
   written_at?: string;
 }
 
+/** A tool that a search for tools has loaded. */
+export interface ToolReferenceBlock {
+  /** The tool. */
+  tool_name?: string;
+  type: "tool_reference";
+}
+
 /** A call is over. Results do not come in the order of their calls. */
 export interface ToolResultBlock {
   /** The output as the model sees it. */
@@ -1506,19 +1880,25 @@ export interface UiInvalidate {
 /** Tokens, as the API counts them. Its other keys are free-form. */
 export interface Usage {
   /** The cache writes, by lifetime. */
-  cache_creation?: unknown;
+  cache_creation?: CacheCreation | null;
   /** Input tokens written to the cache. */
   cache_creation_input_tokens?: number;
   /** Input tokens read from the cache. */
   cache_read_input_tokens?: number;
+  /** The region that served it, such as `us`. It can be empty, or `not_available`. */
+  inference_geo?: string | null;
   /** Input tokens, without the cached ones. */
   input_tokens?: number;
+  /** The passes of the call. The counts above are those of the `message` passes alone. */
+  iterations?: Array<Iteration> | null;
   /** Output tokens, reasoning included. */
   output_tokens?: number;
   /** How often the API ran tools of its own. */
-  server_tool_use?: unknown;
+  server_tool_use?: ServerToolUsage | null;
   /** The tier that served the call. */
   service_tier?: string | null;
+  /** `standard`, or `fast` in fast mode. */
+  speed?: string | null;
 }
 
 /** A tool's result, or text for the model. The prompt is echoed only on request. */
@@ -1599,6 +1979,13 @@ export interface UserMessage {
   role?: string;
 }
 
+/** What a search by the API found. */
+export interface WebSearchResultBlock {
+  /** The `id` of the call. */
+  tool_use_id?: string;
+  type: "web_search_tool_result";
+}
+
 /** A remote worker is going away. */
 export interface WorkerShuttingDown {
   /** The conversation that it belongs to. */
@@ -1609,4 +1996,13 @@ export interface WorkerShuttingDown {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** The git worktree that the session is in. */
+export interface WorktreeStateEntry {
+  /** The session. */
+  sessionId?: string;
+  /** When it was made, in the entries that say so. */
+  timestamp?: string;
+  type: "worktree-state";
 }

@@ -1,4 +1,5 @@
 // Generated from the Rust declarations by tools/types.js. Do not edit.
+import type * as codex from "./codex.js";
 
 /** The guest got SIGTERM. */
 export interface AbortedWorkflow {
@@ -46,17 +47,6 @@ export interface AgentEventFrame {
   type: "agent_event";
   /** The protocol's version, 1. */
   v?: number;
-}
-
-/** Text for the reader. */
-export interface AgentMessage {
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** What the model meant it as. Several messages of a turn can claim to be final. */
-  phase?: MessagePhase;
-  /** All the text so far, not an increment. */
-  text: string;
-  type: "agent_message";
 }
 
 /** An agent as the result shows it. A string that is unset is empty, not absent. */
@@ -165,14 +155,6 @@ export interface AgentStart {
   type: "agent_start";
 }
 
-/** How a sub-agent stood when a call about it ended. */
-export interface AgentState {
-  /** Its answer or its error. */
-  message?: string | null;
-  /** Where it is in its task. */
-  status: CodexAgentStatus;
-}
-
 /** Where an agent of a workflow stands. */
 export type AgentStatus = "queued" | "running" | "done" | "error" | "cached" | "skipped" | "interrupted";
 
@@ -228,54 +210,6 @@ export interface CancelFrame {
   type: "cancel";
   /** The protocol's version, 1. */
   v?: number;
-}
-
-/** One file of a patch. */
-export interface Change {
-  /** What happened to it. */
-  kind?: ChangeKind;
-  /** The file. */
-  path: string;
-}
-
-/** What a patch does to a file. */
-export type ChangeKind = "add" | "delete" | "update";
-
-/** Where a sub-agent is in its task. */
-export type CodexAgentStatus = "pending_init" | "running" | "interrupted" | "completed" | "errored" | "shutdown" | "not_found";
-
-/** A call that starts, addresses or awaits sub-agents. */
-export interface CollabToolCall {
-  /** How each stands, by its thread's id. Empty with second-generation sub-agents. */
-  agents_states?: { [key: string]: AgentState };
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** What they are told. */
-  prompt?: string | null;
-  /** The sub-agents' threads. */
-  receiver_thread_ids?: Array<string>;
-  /** The thread that calls. */
-  sender_thread_id?: string;
-  /** Where the call stands. */
-  status?: ItemStatus;
-  /** Such as `spawn_agent`, `send_input`, `wait` or `close_agent`. */
-  tool?: string;
-  type: "collab_tool_call";
-}
-
-/** A shell command. */
-export interface CommandExecution {
-  /** Its stdout and stderr so far. */
-  aggregated_output?: string;
-  /** The command line. */
-  command?: string;
-  /** Absent or `null` while it runs. */
-  exit_code?: number | null;
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** Where it stands. */
-  status?: ItemStatus;
-  type: "command_execution";
 }
 
 /** Runs a command. */
@@ -399,6 +333,17 @@ export interface CommandResultRecord {
   value: CommandResult;
 }
 
+/** The conversation is summarised. Claude gives only the end. */
+export interface Compaction {
+  kind: "compaction";
+  /** Whether that begins or ends. */
+  phase: CompactionPhase;
+  type?: never;
+}
+
+/** Whether a compaction begins or ends. */
+export type CompactionPhase = "start" | "end";
+
 /** The script returned. */
 export interface CompletedWorkflow {
   /** Their number, cached ones included. */
@@ -443,7 +388,7 @@ export interface EofFrame {
 }
 
 /** What kind of error a frame reports. */
-export type ErrorCode = "runtime_stream_error" | "unsupported_provider";
+export type ErrorCode = "runtime_stream_error" | "unsupported_provider" | "prompt_failed";
 
 /** An input frame was refused, or a turn failed. */
 export interface ErrorFrame {
@@ -472,15 +417,6 @@ export interface ErrorInfo {
   stack?: string;
 }
 
-/** An error that does not end the turn. */
-export interface ErrorItem {
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** What went wrong. */
-  message?: string;
-  type: "error";
-}
-
 /** The script threw, or could not be read. */
 export interface FailedWorkflow {
   /** The agents in call order. */
@@ -498,23 +434,6 @@ export interface FailedWorkflow {
   /** The run. */
   runId?: string;
   status: "failed";
-}
-
-/** Why a turn or an MCP call failed. */
-export interface Failure {
-  /** What went wrong. */
-  message?: string;
-}
-
-/** A patch. */
-export interface FileChange {
-  /** The files. */
-  changes?: Array<Change>;
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** Where it stands. */
-  status?: ItemStatus;
-  type: "file_change";
 }
 
 /** Where an agent's answer was taken from. */
@@ -544,42 +463,6 @@ export type InputFrame =
 /** Whether an agent gets its own copy of the workspace. */
 export type Isolation = "" | "worktree";
 
-/** One thing that Codex says or does in a turn. */
-export type Item =
-  | AgentMessage
-  | Reasoning
-  | CommandExecution
-  | FileChange
-  | McpToolCall
-  | WebSearch
-  | TodoList
-  | ErrorItem
-  | CollabToolCall;
-
-/** An item is final. */
-export interface ItemCompleted {
-  /** The item as it stands now. */
-  item: Item;
-  type: "item.completed";
-}
-
-/** An item began. */
-export interface ItemStarted {
-  /** The item as it stands now. */
-  item: Item;
-  type: "item.started";
-}
-
-/** Where an item stands. */
-export type ItemStatus = "in_progress" | "completed" | "failed" | "declined";
-
-/** An item changed. */
-export interface ItemUpdated {
-  /** The item as it stands now. */
-  item: Item;
-  type: "item.updated";
-}
-
 /** A record, with the marker that tells its type. */
 export type MarkedRecord =
   | UnmarkedRecord
@@ -587,28 +470,6 @@ export type MarkedRecord =
   | WorkflowResultRecord
   | AgentResultRecord
   | CommandResultRecord;
-
-/** A call to an MCP server. */
-export interface McpToolCall {
-  /** The arguments. */
-  arguments?: unknown;
-  /** Why the call failed. */
-  error?: Failure | null;
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** The server's result. */
-  result?: unknown;
-  /** The server. */
-  server?: string;
-  /** Where it stands. */
-  status?: ItemStatus;
-  /** The tool. */
-  tool?: string;
-  type: "mcp_tool_call";
-}
-
-/** What a message is meant as. */
-export type MessagePhase = "commentary" | "final_answer";
 
 /** What a workflow script says of itself. */
 export interface Meta {
@@ -621,6 +482,20 @@ export interface Meta {
   /** When to choose it. */
   whenToUse?: string;
 }
+
+/** What later versions write in place of all the others. */
+export type NeutralEvent =
+  | StepStart
+  | StepEnd
+  | TextDelta
+  | ReasoningDelta
+  | ToolCall
+  | ToolResult
+  | TodoList
+  | TokenUsage
+  | Retry
+  | Compaction
+  | ProviderError;
 
 /** One line of a streaming guest's stdout. `seq` counts from 0 without gaps. */
 export type OutputFrame =
@@ -648,25 +523,43 @@ export interface Phase {
 /** The program behind an agent. */
 export type Provider = "codex" | "claude" | "gemini" | "opencode" | "pi" | "dsh";
 
-/** Progress of a turn: a piece of transcript, or one of Codex's own events. */
+/** The provider reports a problem. Only an `error` frame says that the turn failed. */
+export interface ProviderError {
+  /** The provider's code, such as `AUTH`. */
+  code?: string;
+  kind: "error";
+  /** What went wrong. */
+  message?: string;
+  /** Whether another try could work. */
+  retryable?: boolean;
+  /** How bad it is. Pi says `error` even when a retry follows. */
+  severity?: Severity;
+  type?: never;
+}
+
+/** Progress of a turn. Up to 0.9.0 it is a piece of transcript, or one of Codex's own events. */
 export type ProviderEvent =
   | TranscriptPiece
-  | ThreadStarted
-  | TurnStarted
-  | TurnCompleted
-  | TurnFailed
-  | ItemStarted
-  | ItemUpdated
-  | ItemCompleted
-  | StreamError;
+  | codex.ThreadStarted
+  | codex.TurnStarted
+  | codex.TurnCompleted
+  | codex.TurnFailed
+  | codex.ItemStarted
+  | codex.ItemUpdated
+  | codex.ItemCompleted
+  | codex.StreamError
+  | NeutralEvent;
 
-/** The model's reasoning. */
-export interface Reasoning {
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** All the text so far, not an increment. */
+/** More of the model's reasoning. */
+export interface ReasoningDelta {
+  /** The content block that it belongs to. */
+  blockIndex?: number;
+  kind: "reasoning_delta";
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  /** The new text. It can end inside a surrogate pair, so join with `Text::push`. */
   text: string;
-  type: "reasoning";
+  type?: never;
 }
 
 /** The session or command is over. */
@@ -674,6 +567,23 @@ export type ResultFrame =
   | CommandResultFrame
   | AgentResultFrame
   | BareResultFrame;
+
+/** The provider tries again. dsh writes two for each retry. */
+export interface Retry {
+  /** Which retry this is, from 1. It is 0 where the provider does not say. */
+  attempt?: number;
+  kind: "retry";
+  /** How many there can be. */
+  maxAttempts?: number;
+  /** What went wrong. */
+  message?: string;
+  /** What kind of failure it follows. */
+  reason?: RetryReason;
+  type?: never;
+}
+
+/** What kind of failure a retry follows. */
+export type RetryReason = "rate_limit" | "overloaded" | "network" | "other";
 
 /** A line from the SDK's `runtime.log`. It has no level and no sequence number. */
 export interface RuntimeLog {
@@ -686,24 +596,18 @@ export interface RuntimeLog {
   type: "agent-compose.runtime.log";
 }
 
-/** One step of a web search. */
-export interface SearchAction {
-  /** What is looked for in that page. */
-  pattern?: string;
-  /** All the searches, if there are several. */
-  queries?: Array<string>;
-  /** What is searched for. */
-  query?: string;
-  /** `search`, `open_page` or `find_in_page`; `other` until it is known. */
-  type: string;
-  /** The page that is opened or searched. */
-  url?: string;
-}
+/** How much of a session an event covers. */
+export type Scope = "step" | "turn" | "run";
+
+/** How bad a provider's problem is. */
+export type Severity = "warning" | "error" | "fatal";
 
 /** Opens a session, or runs a command if its mode says so. */
 export interface StartFrame {
   /** Where the command's output is saved. */
   artifactDir?: string;
+  /** How hard the model thinks. After 0.9.0. */
+  effort?: string;
   /** The home directory. */
   home?: string;
   /** Present for a command. */
@@ -718,6 +622,8 @@ export interface StartFrame {
   request?: CommandRequest;
   /** The frame's number, from 0. */
   seq?: number;
+  /** The names of the skills to load. After 0.9.0. */
+  skills?: Array<string>;
   /** Where the guest keeps its state. */
   stateRoot?: string;
   type: "start";
@@ -767,39 +673,127 @@ export interface StdoutFrame {
   v?: number;
 }
 
+/** A model call ends, or with the scope `run`, the provider's work on a prompt. */
+export interface StepEnd {
+  kind: "step_end";
+  /** The provider's own word for that. */
+  rawStopReason?: string;
+  /** What ends. Without it, a model call. */
+  scope?: Scope;
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  /** Why the model stopped. Pi and dsh leave it out at the token limit. */
+  stopReason?: StepStopReason;
+  type?: never;
+}
+
+/** A model call begins. Codex has none. */
+export interface StepStart {
+  kind: "step_start";
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  type?: never;
+}
+
+/** Why a model stopped. */
+export type StepStopReason = "stop" | "tool_use" | "max_tokens" | "cancelled" | "error";
+
 /** Why an agent stopped. Providers add words of their own, such as `end_turn`, and those mean success. */
 export type StopReason = "completed" | "cancelled" | "error" | "eof" | (string & {});
 
-/** A request to the model failed. It may be retried. */
-export interface StreamError {
-  /** What went wrong. */
-  message?: string;
-  type: "error";
-}
-
-/** The process has opened, resumed or forked its thread. */
-export interface ThreadStarted {
-  /** The conversation's id: the same after `exec resume`, and a new one after `exec fork`. */
-  thread_id: string;
-  type: "thread.started";
-}
-
-/** One point of a plan. */
-export interface Todo {
-  /** Whether it is done. */
-  completed?: boolean;
-  /** What is to be done. */
+/** More of the reply. */
+export interface TextDelta {
+  /** The content block that it belongs to. */
+  blockIndex?: number;
+  kind: "text_delta";
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  /** The new text. It can end inside a surrogate pair, so join with `Text::push`. */
   text: string;
+  type?: never;
 }
 
-/** The agent's plan. */
+/** The agent's plan, whole. */
 export interface TodoList {
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** The whole list. */
-  items: Array<Todo>;
-  type: "todo_list";
+  /** Its steps. */
+  items: Array<codex.Todo>;
+  kind: "todo";
+  type?: never;
 }
+
+/** Tokens were spent. Events of different scopes cover the same tokens. */
+export interface TokenUsage {
+  /** Input tokens written to the cache. dsh's are dropped. */
+  cacheWriteTokens?: number;
+  /** Input tokens read from the cache. */
+  cachedTokens?: number;
+  /** The price, as the provider reckons it. */
+  costUsd?: number;
+  /** Input tokens, without those read from the cache. Codex's include those written to it. */
+  inputTokens?: number;
+  kind: "usage";
+  /** The model. */
+  model?: string;
+  /** Output tokens, reasoning included. */
+  outputTokens?: number;
+  /** The part of the output that is reasoning. */
+  reasoningTokens?: number;
+  /** What it covers. Codex says `turn`, and gives its thread's total so far. */
+  scope?: Scope;
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  type?: never;
+}
+
+/** A tool call begins, or more is known of it. Codex and Claude announce each call twice. */
+export interface ToolCall {
+  /** The files that Codex's patch changes, each with its `path` and `kind`. */
+  changes?: unknown;
+  /** The shell command, from Codex. */
+  command?: string;
+  /** That command's exit code. */
+  exitCode?: number;
+  /** Pairs a call's events. Codex can use it again in a later turn. */
+  id: string;
+  /** The arguments. */
+  input?: unknown;
+  kind: "tool_call";
+  /** The tool. */
+  name?: string;
+  /** The call that started the sub-agent which makes this one. */
+  parentToolUseId?: string;
+  /** How far the call has come. From Claude, `completed` only means that `input` is whole. */
+  status?: ToolStatus;
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  /** What kind of tool it is. */
+  toolKind?: ToolKind;
+  type?: never;
+}
+
+/** What a tool does. For every provider but Codex, the runtime guesses it from the tool's name. */
+export type ToolKind = "read" | "edit" | "delete" | "move" | "search" | "execute" | "think" | "fetch" | "other";
+
+/** A tool call ends. Codex's web search has no such event. */
+export interface ToolResult {
+  /** What went wrong. It is often a fixed phrase, with the cause in `output`. */
+  error?: string;
+  /** The call. */
+  id: string;
+  kind: "tool_result";
+  /** Whether it worked. */
+  ok?: boolean;
+  /** What it returned. From Pi, this is the JSON of a `pi::ToolResult`. */
+  output?: string;
+  /** The call that started the sub-agent which made this one. */
+  parentToolUseId?: string;
+  /** The model call's number. It keeps rising for Pi, and starts again in each turn for dsh. */
+  step?: number;
+  type?: never;
+}
+
+/** How far a tool call has come. */
+export type ToolStatus = "pending" | "in_progress" | "completed" | "failed";
 
 /** A piece of transcript from claude, opencode or Pi. */
 export interface TranscriptPiece {
@@ -808,13 +802,6 @@ export interface TranscriptPiece {
   /** The new text. It can end inside a surrogate pair, so join with `Text::push`. */
   text: string;
   type: "output";
-}
-
-/** The run succeeded. */
-export interface TurnCompleted {
-  type: "turn.completed";
-  /** The tokens of the whole thread so far, without those of sub-agents. */
-  usage?: Usage;
 }
 
 /** A turn succeeded. A failed one ends with an error instead. */
@@ -827,57 +814,22 @@ export interface TurnCompletedFrame {
   provider?: Provider;
   /** The frame's number, from 0. */
   seq?: number;
+  /** The provider's stderr, when `prompt` writes frames. */
+  stderr?: string;
   /** Why the agent stopped. Absent for codex. */
   stopReason?: StopReason;
   /** The provider's id for the conversation. */
   threadId?: string;
+  /** All that the agent showed, when `prompt` writes frames. */
+  transcript?: string;
   type: "agent_turn_completed";
   /** The protocol's version, 1. */
   v?: number;
 }
 
-/** The run failed. */
-export interface TurnFailed {
-  /** Why. */
-  error?: Failure;
-  type: "turn.failed";
-}
-
-/** The turn begins. Codex 0.93.0 repeats it for each turn of a sub-agent. */
-export interface TurnStarted {
-  type: "turn.started";
-}
-
 export interface UnmarkedRecord {
   marker?: null;
   value: RuntimeLog;
-}
-
-/** Tokens as Codex counts them. */
-export interface Usage {
-  /** Input tokens written to the cache. */
-  cache_write_input_tokens?: number;
-  /** Input tokens read from the cache. */
-  cached_input_tokens?: number;
-  /** Input tokens, those read from the cache and written to it included. */
-  input_tokens?: number;
-  /** Output tokens, reasoning included. */
-  output_tokens?: number;
-  /** Output tokens that were reasoning. */
-  reasoning_output_tokens?: number;
-}
-
-/** A search of the web. */
-export interface WebSearch {
-  /** What was done. */
-  action?: SearchAction;
-  /** The provider's id for the call. Codex 0.93.0 writes it as a second `id`, which then wins. */
-  call_id?: string;
-  /** Pairs an item's events. Ids repeat across turns. */
-  id?: string;
-  /** What was searched for. Empty at the start. */
-  query?: string;
-  type: "web_search";
 }
 
 /** The script returned. */

@@ -37,6 +37,8 @@ export const formats = [
   "codex-session",
   "opencode",
   "gemini",
+  "gemini-session",
+  "agentctl-text",
 ] as const;
 export type Format = (typeof formats)[number];
 
@@ -44,6 +46,7 @@ export type Format = (typeof formats)[number];
 export const markedFormats = [
   "compose",
   "thyme",
+  "agentctl-text",
 ] as const;
 export type MarkedFormat = (typeof markedFormats)[number];
 
@@ -71,4 +74,6 @@ export interface Records {
   "codex-session": codex.Entry;
   "opencode": opencode.Event;
   "gemini": gemini.Event;
+  "gemini-session": gemini.Entry;
+  "agentctl-text": agentctl.MarkedRecord;
 }

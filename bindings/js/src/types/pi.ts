@@ -1585,12 +1585,20 @@ export interface SelectSelect {
 
 /** The first line. It is no part of the tree. */
 export interface SessionHeader {
+  /** What version 1 writes in place of `parentSession`. */
+  branchedFrom?: string;
   /** Its working directory. */
   cwd?: string;
   /** The session's id. */
   id?: string;
+  /** In version 1, the model that it began with. */
+  modelId?: string;
   /** The file of the session that it was forked from. */
   parentSession?: string;
+  /** In version 1, the provider that the session began with. */
+  provider?: string;
+  /** In version 1, the thinking level that it began with. */
+  thinkingLevel?: ThinkingLevel;
   /** When the session began. */
   timestamp?: string;
   type: "session";

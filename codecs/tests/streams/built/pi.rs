@@ -234,6 +234,7 @@ fn alineo_events() {
             Json::from_json(r#"{"readFiles":["notes.txt"],"modifiedFiles":[]}"#).unwrap(),
         );
     let limited = r#"429: {"message":"Rate limit reached, slow down","type":"rate_limit_error"}"#;
+    const REQUEST: &str = "a9250d4a-a641-4a36-8157-2696443021d5";
     check(
         Alineo,
         &records![
@@ -247,7 +248,8 @@ fn alineo_events() {
             alineo::TextEvent::new("画像を"),
             alineo::ToolStart::new("call_001", "survey").with_args(json!({})),
             alineo::ToolUpdate::new("call_001", "bash").with_partial_result(ToolResult::new([])),
-            alineo::ToolEnd::new("call_001", "bash").with_result(ToolResult::new(text(STEPS))),
+            alineo::ToolEnd::new("call_001", "bash")
+                .with_result(Some(ToolResult::new(text(STEPS)).into())),
             alineo::ExtensionUi::new("setWidget", ui::SetWidget::new("tips"), false),
             alineo::AutoRetryStart::new(1)
                 .with_max_attempts(2)
@@ -259,6 +261,21 @@ fn alineo_events() {
             alineo::CompactionEnd::new(CompactionReason::Threshold).with_result(Some(compacted)),
             alineo::ExtensionError::new(KIT, "turn_end", "audit hook fell over"),
             alineo::ErrorFrame::new("pi exited"),
+            alineo::PermissionRequest::new(REQUEST, "bash")
+                .with_target("exit 3")
+                .with_title("Run bash: exit 3"),
+            alineo::PermissionResolved::new(
+                REQUEST,
+                alineo::Decision::new(alineo::DecisionKind::Reject).with_feedback("Not now.")
+            ),
+            alineo::RunStart::new().with_session_ref("01a2cbfa-4d6d-7521-85af-ed6805088323"),
+            alineo::Retry::new(alineo::Phase::Start, 1)
+                .with_max_attempts(1)
+                .with_error("Reconnecting... 1/1"),
+            alineo::HarnessError::new(
+                "We’re currently experiencing high demand, which may cause temporary errors."
+            ),
+            alineo::Done::new(alineo::DoneReason::Error),
         ],
     );
 }

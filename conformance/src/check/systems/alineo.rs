@@ -7,6 +7,7 @@ use guestwire_protocol::{AnyRecord, Json, WireForm, format};
 use super::pi_run::{PiRun, Step};
 use crate::check::finding::{Report, quote};
 use crate::check::framing::Consumer;
+use crate::check::memory::Spans;
 use crate::check::rule::Rule;
 use crate::check::system::{HasRules, System, skips_text};
 
@@ -20,8 +21,30 @@ impl HasRules for format::Alineo {
 #[derive(Debug, Default)]
 struct Stream {
     run: PiRun,
+    permissions: Spans,
     /// Until then, events can be the rest of a run that started while no stream was open.
     has_seen_run_start: bool,
+}
+
+impl Stream {
+    /// A request can come on `/permission-stream`, or before this stream was opened.
+    fn check_permission(&mut self, event: &Event, report: &mut Report) {
+        match event {
+            Event::PermissionRequest(request) => {
+                self.permissions.start("permission", &request.request_id);
+            }
+            Event::PermissionResolved(answer)
+                if !self.permissions.end("permission", &answer.request_id) =>
+            {
+                let id = quote(&answer.request_id);
+                report.add(
+                    Rule::StartNotSeen,
+                    format_args!("request {id} is resolved, but is not open"),
+                );
+            }
+            _ => {}
+        }
+    }
 }
 
 impl System for Stream {
@@ -46,7 +69,10 @@ impl System for Stream {
             *self = Self::default();
             return;
         }
-        if event.get("error").is_some_and(|error| is_truthy(&error)) {
+        self.check_permission(event, report);
+        // The client that knows a harness's events expects an `error` in its `retry`.
+        let is_retry = matches!(event, Event::Retry(_));
+        if !is_retry && event.get("error").is_some_and(|error| is_truthy(&error)) {
             let tag = quote(event.tag());
             report.add(Rule::ClientThrows, format_args!("{tag} has a truthy `error`"));
         }
@@ -78,8 +104,8 @@ fn is_truthy(value: &Json) -> bool {
 
 fn step(event: &Event) -> Option<Step<'_>> {
     Some(match event {
-        Event::AgentStart(_) => Step::RunStart,
-        Event::AgentEnd(_) => Step::RunEnd,
+        Event::AgentStart(_) | Event::RunStart(_) => Step::RunStart,
+        Event::AgentEnd(_) | Event::Done(_) => Step::RunEnd,
         Event::TurnStart(_) => Step::TurnStart,
         Event::TurnEnd(_) => Step::TurnEnd,
         Event::MessageStart(_) => Step::MessageStart,

@@ -66,9 +66,11 @@ impl Engine {
     /// Why the budget cannot be kept, if the format does not report what it limits.
     pub fn unmeasured_budget(&self) -> Option<String> {
         let format = self.format?;
-        let measure = self.budget?.measures().find(|it| !self.rules.measures.contains(it))?;
+        let reported = self.current.dialect.measures();
+        let measure = self.budget?.measures().find(|it| !reported.contains(it))?;
+        let whose = if self.current.exists() { " for this agent" } else { "" };
         Some(format!(
-            "the format `{format}` does not report {measure}, so that budget cannot be kept"
+            "the format `{format}` does not report {measure}{whose}, so that budget cannot be kept"
         ))
     }
 
@@ -84,6 +86,7 @@ impl Engine {
 
     /// The run that passes the budget is cancelled, even by the record that ends it.
     pub(super) fn enforce_budget(&mut self) {
+        self.enforce_measures();
         let Some(passed) = self.budget.and_then(|budget| budget.passed_by(&self.emitter.spent))
         else {
             return;

@@ -2,13 +2,14 @@
 //! turn failed does not succeed.
 
 use guestwire_protocol::compose::{
-    CommandResult, ErrorFrame, OutputFrame, OutputSource, ProviderEvent, ResultFrame, StartedFrame,
-    StopReason, TurnCompletedFrame,
+    CommandResult, ErrorCode, ErrorFrame, OutputFrame, OutputSource, Provider, ProviderEvent,
+    ResultFrame, StartedFrame, StopReason, TurnCompletedFrame,
 };
-use guestwire_protocol::{Json, WireForm};
+use guestwire_protocol::{Json, WireForm, codex};
 
+use super::neutral::Turn;
 use super::results::{agent_verdict, command_verdict, overrule};
-use crate::model::{Measure, Pipe, Status, StepKind, StepStatus, clip};
+use crate::model::{Cause, Measure, Pipe, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
 use crate::runs::{
     Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, Verdict,
@@ -19,7 +20,10 @@ use crate::systems::shared::message::{Channel, StreamedMessage};
 
 #[derive(Debug, Clone, Default)]
 pub struct Frames {
-    /// The transcript that providers other than Codex stream.
+    provider: Option<Provider>,
+    /// The turn at hand, in the frames that have neutral events.
+    turn: Turn,
+    /// The transcript that providers other than Codex stream in earlier frames.
     message: StreamedMessage,
     codex_items: Items,
     codex_thread: Option<Key>,
@@ -44,7 +48,7 @@ impl Frames {
         match frame {
             OutputFrame::Started(start) => self.start(start, totals, run),
             OutputFrame::AgentEvent(frame) => self.read_event(&frame.event, totals, run),
-            OutputFrame::AgentTurnCompleted(turn) => self.complete_turn(turn, run),
+            OutputFrame::AgentTurnCompleted(turn) => self.complete_turn(turn, totals, run),
             OutputFrame::Stdout(chunk) => run.output(Pipe::Stdout, chunk.text.to_string()),
             OutputFrame::Stderr(chunk) => run.output(Pipe::Stderr, chunk.text.to_string()),
             OutputFrame::Output(chunk) if !is_repeat => {
@@ -54,6 +58,7 @@ impl Frames {
             }
             OutputFrame::Result(result) => {
                 run.begin();
+                self.end_neutral_turn(totals, run);
                 let verdict = self.read_result(result, run);
                 // The result's text is an earlier turn's, so it is no answer to the one that failed.
                 if let Some(failure) = self.failed_turn.take() {
@@ -62,17 +67,7 @@ impl Frames {
                 self.error = None;
                 overrule(self.result.replace(verdict), run);
             }
-            OutputFrame::Error(error) => {
-                let message = text_or(error.message.as_ref(), "the guest reported an error");
-                run.expect();
-                run.error(message);
-                self.error = Some(run.verdict(Status::Failed, message));
-                if run.has_step(StepKind::Turn, ()) || !only_rejects_input(error) {
-                    self.failed_turn.clone_from(&self.error);
-                }
-                self.end_turn(None, StepStatus::Failed(clip(message)), run);
-                return;
-            }
+            OutputFrame::Error(error) => return self.fail(error, totals, run),
             _ => return,
         }
         self.has_started = true;
@@ -83,8 +78,48 @@ impl Frames {
         let id = start.thread_id.as_deref().filter(|id| !id.is_empty());
         self.codex_thread = id.map(Key::of);
         self.lacks_history = self.codex_thread.is_some_and(|thread| !totals.has(thread));
+        self.provider.clone_from(&start.provider);
         let name = start.provider.as_ref().map(|provider| provider.as_str());
         run.begin_as(&Identity { name, ..Identity::of(id) });
+    }
+
+    fn fail(&mut self, error: &ErrorFrame, totals: &mut ThreadTotals, run: &mut Run) {
+        let message = text_or(error.message.as_ref(), "the guest reported an error");
+        // A failed prompt's message is the whole of a JavaScript error.
+        let message = message.split_once("\n    at ").map_or(message, |(message, _stack)| message);
+        run.expect();
+        if !self.turn.last_error.as_ref().is_some_and(|reported| message.contains(reported)) {
+            run.error(message);
+        }
+        let cause = self.turn.is_at_output_limit.then_some(Cause::Limit);
+        self.error = Some(run.verdict(Status::Failed, message).with_cause(cause));
+        if run.has_step(StepKind::Turn, ()) || !only_rejects_input(error) {
+            self.failed_turn.clone_from(&self.error);
+        }
+        if error.code == Some(ErrorCode::PromptFailed) {
+            self.result.clone_from(&self.error);
+        }
+        self.end_turn(None, StepStatus::Failed(clip(message)), totals, run);
+    }
+
+    fn add_thread_total(&mut self, total: &codex::Usage, totals: &mut ThreadTotals, run: &mut Run) {
+        if std::mem::take(&mut self.lacks_history) {
+            run.warn("Codex resumed a thread, so its tokens include the earlier turns'");
+        }
+        // The turns of one session are of one thread, even if its id was lost.
+        if self.codex_thread.is_none() {
+            self.codex_thread = Some(Key::of(()));
+            totals.reset(Key::of(()));
+        }
+        totals.add_usage(self.codex_thread, total, run);
+    }
+
+    fn end_neutral_turn(&mut self, totals: &mut ThreadTotals, run: &mut Run) {
+        let mut turn = std::mem::take(&mut self.turn);
+        turn.end(run);
+        if let Some(total) = &turn.thread_total {
+            self.add_thread_total(total, totals, run);
+        }
     }
 
     fn enter_turn(&mut self, run: &mut Run) {
@@ -94,8 +129,16 @@ impl Frames {
         }
     }
 
-    fn end_turn(&mut self, answer: Option<&str>, status: StepStatus, run: &mut Run) {
-        let has_streamed = self.message.has_text() || self.codex_items.has_text();
+    fn end_turn(
+        &mut self,
+        answer: Option<&str>,
+        status: StepStatus,
+        totals: &mut ThreadTotals,
+        run: &mut Run,
+    ) {
+        let has_streamed =
+            self.message.has_text() || self.codex_items.has_text() || self.turn.has_text();
+        self.end_neutral_turn(totals, run);
         std::mem::take(&mut self.codex_items).end_turn(run);
         self.message.end(answer, run);
         if let Some(answer) = answer.filter(|_| !has_streamed) {
@@ -104,9 +147,17 @@ impl Frames {
         run.end_step(StepKind::Turn, (), status);
     }
 
-    fn complete_turn(&mut self, turn: &TurnCompletedFrame, run: &mut Run) {
+    fn complete_turn(
+        &mut self,
+        turn: &TurnCompletedFrame,
+        totals: &mut ThreadTotals,
+        run: &mut Run,
+    ) {
         self.enter_turn(run);
-        self.failed_turn = None;
+        let thread = turn.thread_id.as_deref().filter(|id| !id.is_empty());
+        self.codex_thread = self.codex_thread.or(thread.map(Key::of));
+        // The runtime would pass an earlier step's words off as the answer.
+        self.failed_turn = run.obstacle().filter(|_| self.turn.is_at_output_limit).cloned();
         let status = match turn.stop_reason {
             Some(StopReason::Cancelled) => StepStatus::Unfinished,
             Some(StopReason::Error) => {
@@ -117,13 +168,14 @@ impl Frames {
             }
             _ => StepStatus::Succeeded,
         };
-        self.end_turn(turn.final_text.as_deref(), status, run);
+        self.end_turn(turn.final_text.as_deref(), status, totals, run);
     }
 
     fn read_event(&mut self, event: &ProviderEvent, totals: &mut ThreadTotals, run: &mut Run) {
         use ItemState::{Completed, Open};
         self.enter_turn(run);
         match event {
+            ProviderEvent::Neutral(event) => self.turn.read(event, self.provider.as_ref(), run),
             ProviderEvent::Output(piece) => self.message.piece(Channel::Text, &piece.text, run),
             ProviderEvent::ThreadStarted(_) => {
                 let id = event.get("thread_id").and_then(|id| id.to_text());
@@ -131,14 +183,9 @@ impl Frames {
             }
             ProviderEvent::TurnStarted(_) => run.count_tools(),
             ProviderEvent::TurnCompleted(turn) => {
-                let Some(total) = checked_usage(turn.usage.as_ref(), event, "usage", run) else {
-                    return;
-                };
-                if std::mem::take(&mut self.lacks_history) {
-                    run.warn("Codex resumed a thread, so its tokens include the earlier turns'");
+                if let Some(total) = checked_usage(turn.usage.as_ref(), event, "usage", run) {
+                    self.add_thread_total(total, totals, run);
                 }
-                // The turns of one session are of one thread, even if its id was lost.
-                totals.add_usage(self.codex_thread.or(Some(Key::of(()))), total, run);
             }
             ProviderEvent::ItemStarted(start) => self.codex_items.read(&start.item, Open, run),
             ProviderEvent::ItemUpdated(update) => self.codex_items.read(&update.item, Open, run),
@@ -194,7 +241,7 @@ impl Dialect for Frames {
     type Record = OutputFrame;
     type Stream = ThreadTotals;
 
-    /// Only Codex's events have tokens and calls, and any provider can come.
+    /// Up to 0.9.0 only Codex's events have tokens and calls, and any version can come.
     const MEASURES: &'static [Measure] = &[];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error", "result"];
@@ -234,7 +281,11 @@ impl Dialect for Frames {
         }
     }
 
-    fn conclude(mut self, _: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn conclude(mut self, totals: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.turn.end(run);
+        if let Some(total) = self.turn.thread_total.take() {
+            self.add_thread_total(&total, &mut totals.clone(), run);
+        }
         self.codex_items.end_turn(run);
         self.message.end(None, run);
         let ending = self.error.or(self.result);

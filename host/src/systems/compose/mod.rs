@@ -1,6 +1,7 @@
 //! agent-compose. Its pipes and its stream frames carry the same results of prompts and commands.
 
 mod frames;
+mod neutral;
 mod pipes;
 mod results;
 mod workflow;

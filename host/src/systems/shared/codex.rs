@@ -189,7 +189,7 @@ impl Items {
     }
 }
 
-fn checklist(todos: &[codex::Todo]) -> String {
+pub fn checklist(todos: &[codex::Todo]) -> String {
     let line = |todo: &codex::Todo| {
         format!("[{}] {}", if todo.completed == Some(true) { 'x' } else { ' ' }, todo.text)
     };

@@ -147,15 +147,17 @@ impl Conversation {
         }
         match delta {
             Delta::TextDelta(piece) => self.add_text(&piece.delta, run),
-            Delta::ThinkingDelta(piece) => {
-                self.message.piece(Channel::Reasoning, &piece.delta, run)
-            }
+            Delta::ThinkingDelta(piece) => self.add_reasoning(&piece.delta, run),
             _ => run.begin(),
         }
     }
 
     pub fn add_text(&mut self, piece: &Text, run: &mut Run) {
         self.message.piece(Channel::Text, piece, run);
+    }
+
+    pub fn add_reasoning(&mut self, piece: &Text, run: &mut Run) {
+        self.message.piece(Channel::Reasoning, piece, run);
     }
 
     /// Gives what is left of a reply that will never end. Its tokens were still paid for.

@@ -29,6 +29,12 @@ impl HasRules for format::AgentctlSse {
     }
 }
 
+impl HasRules for format::AgentctlText {
+    fn rules() -> impl System {
+        Printed::default()
+    }
+}
+
 /// An adapter's stdout.
 #[derive(Debug, Default)]
 struct Adapter {
@@ -105,6 +111,28 @@ impl System for Served {
                 report.add(Rule::BadEnvelope, why);
             }
             self.0.record(record, report);
+        }
+    }
+}
+
+/// What the host prints for people. A chat has banners and prompts among its events.
+#[derive(Debug, Default)]
+struct Printed(Sessions);
+
+impl System for Printed {
+    fn consumer(&self) -> Consumer {
+        Consumer { expects_glue: true, ..Consumer::default() }
+    }
+
+    fn holds_records_alone(&self) -> bool {
+        true
+    }
+
+    fn record(&mut self, record: &AnyRecord, report: &mut Report) {
+        if let AnyRecord::AgentctlText(line) = record
+            && let Some(event) = line.to_event()
+        {
+            self.0.record(&AnyRecord::Agentctl(event), report);
         }
     }
 }

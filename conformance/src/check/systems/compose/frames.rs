@@ -2,10 +2,11 @@
 
 use guestwire_codecs::{Item, ItemKind};
 use guestwire_protocol::AnyRecord;
-use guestwire_protocol::compose::{OutputFrame, ResultFrame};
+use guestwire_protocol::compose::{NeutralEvent, OutputFrame, ProviderEvent, ResultFrame};
 
 use crate::check::finding::{Report, quote};
 use crate::check::framing::Consumer;
+use crate::check::memory::Spans;
 use crate::check::rule::Rule;
 use crate::check::system::System;
 
@@ -48,6 +49,25 @@ impl Counter {
 pub struct Output {
     counter: Counter,
     has_started: bool,
+    calls: Spans,
+}
+
+impl Output {
+    /// A call can be announced twice. The calls of Claude's sub-agents are never announced.
+    fn check_call(&mut self, event: &NeutralEvent, report: &mut Report) {
+        match event {
+            NeutralEvent::ToolCall(call) if !self.calls.is_open("tool call", &call.id) => {
+                self.calls.start("tool call", &call.id);
+            }
+            NeutralEvent::ToolResult(result) if !self.calls.end("tool call", &result.id) => {
+                let is_of_sub_agent = result.parent_tool_use_id.is_some();
+                let rule = if is_of_sub_agent { Rule::StartNotSeen } else { Rule::EndWithoutStart };
+                let id = quote(&result.id);
+                report.add(rule, format_args!("tool call {id} has a result, but is not open"));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl System for Output {
@@ -74,6 +94,11 @@ impl System for Output {
         let AnyRecord::ComposeFrames(frame) = record else { return };
         check_envelope(frame.v(), frame.tag(), report);
         self.counter.frame(frame.seq(), Rule::SeqGap, report);
+        if let OutputFrame::AgentEvent(frame) = frame
+            && let ProviderEvent::Neutral(event) = &frame.event
+        {
+            self.check_call(event, report);
+        }
         let without_start = match frame {
             OutputFrame::Started(_) => None,
             OutputFrame::Result(ResultFrame::Bare(_)) => return,

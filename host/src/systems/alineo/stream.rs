@@ -1,25 +1,24 @@
-//! alineo: a run is one stream, up to `[DONE]` or an error frame.
+//! The bridge's stream: Pi's events or a harness's, and the frame that closes them.
 
-use guestwire_protocol::alineo::Event;
-use guestwire_protocol::format;
+use guestwire_protocol::alineo::{self, Event, PermissionRequest};
 use guestwire_protocol::pi::{Delta, Message};
+use guestwire_protocol::{Json, Text, TextOr, WireForm};
 
-use super::shared::conversation::{Call, Conversation};
-use super::shared::fields::text_or;
-use super::shared::pi_reports::{
+use super::harness::Harness;
+use crate::model::{ActivityKind, Measure, Status};
+use crate::runs::{Dialect, ExitContext, Input, Opening, Phase, Run, ToolEnd, Verdict};
+use crate::systems::shared::conversation::{Call, Conversation};
+use crate::systems::shared::fields::{is_ill_typed, text_or};
+use crate::systems::shared::pi_reports::{
     end_compaction, extension_error, retry, start_compaction, ui_request,
 };
-use crate::model::{Measure, Status};
-use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Phase, Run, ToolEnd, Verdict};
-
-impl HasDialect for format::Alineo {
-    type Dialect = Alineo;
-}
 
 #[derive(Debug, Clone, Default)]
 pub struct Alineo {
     conversation: Conversation,
     agent: Agent,
+    /// `None` while the agent could be Pi.
+    harness: Option<Harness>,
     lost_ending: Option<Verdict>,
     closed: Option<Verdict>,
 }
@@ -49,6 +48,10 @@ impl Alineo {
     #[inline]
     fn read_event(&mut self, event: &Event, previous: Previous, run: &mut Run) {
         let conversation = &mut self.conversation;
+        if Harness::writes(event) {
+            self.agent = Agent::Running;
+            return self.harness.get_or_insert_default().read(event, conversation, run);
+        }
         if shows_a_run(event) {
             self.agent = Agent::Running;
         }
@@ -68,25 +71,32 @@ impl Alineo {
             }
             Event::TurnStart(_) => conversation.start_turn(run),
             Event::TurnEnd(end) => conversation.end_turn(end.message.as_ref(), run),
-            Event::MessageStart(start) => conversation.start_message(&start.message, run),
-            Event::MessageEnd(end) => conversation.end_message(&end.message, run),
+            Event::MessageStart(start) => {
+                if let Some(message) = &start.message {
+                    conversation.start_message(message, run);
+                }
+            }
+            Event::MessageEnd(end) => match &end.message {
+                Some(message) => conversation.end_message(message, run),
+                None => conversation.lose_message(run),
+            },
             Event::ToolStart(start) => {
                 let call = Call { id: &start.tool_call_id, name: start.tool_name.as_deref() };
                 conversation.start_tool(call, start.args.as_ref(), None, run);
             }
             Event::ToolUpdate(update) => {
                 let call = Call { id: &update.tool_call_id, name: update.tool_name.as_deref() };
-                conversation.update_tool(call, update.partial_result.as_ref(), run);
+                match &update.partial {
+                    Some(partial) => run.tool_progress(call.id, plain_text(partial)),
+                    None => conversation.update_tool(call, update.partial_result.as_ref(), run),
+                }
             }
-            Event::ToolEnd(end) => {
-                let details = ToolEnd {
-                    name: end.tool_name.as_deref(),
-                    output: end.result.as_ref().map(|result| result.text().into()),
-                    is_error: end.is_error == Some(true),
-                    millis: None,
-                };
-                conversation.end_tool(&end.tool_call_id, details, run);
-                conversation.add_tool_usage(end.result.as_ref(), run);
+            Event::ToolEnd(end) => end_tool(end, conversation, run),
+            Event::PermissionRequest(request) => run.emit(question(request)),
+            Event::PermissionResolved(resolved) => {
+                let kind = resolved.decision.as_ref().map(|decision| decision.kind.as_str());
+                let answer = kind.map(|kind| Text::from(kind).into());
+                run.emit(ActivityKind::input_answer(resolved.request_id.as_str(), answer));
             }
             Event::ExtensionUi(ui) => {
                 if let Some(request) = &ui.params {
@@ -119,13 +129,15 @@ impl Alineo {
     fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         match tag {
             "message_end" => self.conversation.lose_message(run),
-            "agent_end" => self.lost_ending = Some(run.unreadable("`agent_end`")),
+            "agent_end" | "done" => self.lost_ending = Some(run.unreadable(&format!("`{tag}`"))),
             _ => {}
         }
     }
 
     fn close(&mut self, run: &mut Run) {
-        let verdict = self.lost_ending.take().unwrap_or_else(|| match self.agent {
+        let ending =
+            self.lost_ending.take().or_else(|| self.harness.as_ref().map(Harness::verdict));
+        let verdict = ending.unwrap_or_else(|| match self.agent {
             Agent::Running => run
                 .verdict(Status::Cancelled, "the stream was closed in mid-run, as after an abort"),
             _ => self.conversation.verdict(run).unwrap_or_else(|| {
@@ -136,6 +148,39 @@ impl Alineo {
     }
 }
 
+fn end_tool(end: &alineo::ToolEnd, conversation: &mut Conversation, run: &mut Run) {
+    let (output, of_pi) = match end.result.iter().flatten().next() {
+        Some(TextOr::Structured(result)) if result.content.is_some() => {
+            (Some(result.text().into()), Some(result))
+        }
+        Some(TextOr::Structured(other)) => (Some(other.to_json().to_string()), Some(other)),
+        Some(TextOr::Text(text)) => (Some(text.to_string()), None),
+        None if is_ill_typed(end.result.as_ref(), end, "result") => {
+            (end.get("result").as_ref().map(plain_text), None)
+        }
+        None => (None, None),
+    };
+    let (name, is_error) = (end.tool_name.as_deref(), end.is_error == Some(true));
+    conversation.end_tool(&end.tool_call_id, ToolEnd { name, output, is_error, millis: None }, run);
+    conversation.add_tool_usage(of_pi, run);
+}
+
+/// A string as it is, and any other value as JSON.
+fn plain_text(value: &Json) -> String {
+    value.to_text().map_or_else(|| value.to_string(), Into::into)
+}
+
+fn question(request: &PermissionRequest) -> ActivityKind {
+    let subject = [&request.tool, &request.target].into_iter().flatten().map(Text::as_str);
+    ActivityKind::InputRequest {
+        id: Some(request.request_id.to_string()),
+        prompt: text_or(request.title.as_ref(), &subject.collect::<Vec<_>>().join(": ")).into(),
+        options: ["once", "always", "reject"].map(Into::into).into(),
+        method: Some("permission".into()),
+        timeout: None,
+    }
+}
+
 /// Whether only a running agent gives `event`. A stream can start inside a run.
 #[inline]
 fn shows_a_run(event: &Event) -> bool {
@@ -143,8 +188,8 @@ fn shows_a_run(event: &Event) -> bool {
     let is_of_a_turn =
         |message: &Message| matches!(message.tag(), "user" | "assistant" | "toolResult");
     match event {
-        Event::MessageStart(start) => is_of_a_turn(&start.message),
-        Event::MessageEnd(end) => is_of_a_turn(&end.message),
+        Event::MessageStart(start) => start.message.as_ref().is_some_and(is_of_a_turn),
+        Event::MessageEnd(end) => end.message.as_ref().is_some_and(is_of_a_turn),
         Event::AgentStart(_)
         | Event::TurnStart(_)
         | Event::TurnEnd(_)
@@ -164,9 +209,9 @@ impl Dialect for Alineo {
 
     fn opening(input: Input<'_, Event>) -> Opening {
         match input.tag(Event::tag) {
-            "agent_start" => Opening::Start,
+            "agent_start" | "run_start" => Opening::Start,
             "agent_end" | "turn_start" | "turn_end" | "message_update" | "tool_start"
-            | "tool_update" | "tool_end" => Opening::AfterStart,
+            | "tool_update" | "tool_end" | "done" => Opening::AfterStart,
             _ => Opening::Undecided,
         }
     }
@@ -174,12 +219,20 @@ impl Dialect for Alineo {
     /// The bridge closes a stream at the first `agent_end`, so a second start is of another stream.
     #[inline]
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
-        matches!(input, Input::Record(Event::AgentStart(_))) && self.agent != Agent::Unseen
+        matches!(input, Input::Record(Event::AgentStart(_) | Event::RunStart(_)))
+            && self.agent != Agent::Unseen
     }
 
     #[inline]
     fn phase(&self) -> Phase {
-        if self.closed.is_some() { Phase::Closed } else { Phase::Working }
+        match self.closed {
+            Some(_) => Phase::Closed,
+            None => Phase::ended_if(self.harness.as_ref().is_some_and(Harness::is_done)),
+        }
+    }
+
+    fn measures(&self) -> &'static [Measure] {
+        if self.harness.is_some() { &[Measure::ToolCalls] } else { Self::MEASURES }
     }
 
     #[inline]
@@ -212,7 +265,10 @@ impl Dialect for Alineo {
     fn conclude(mut self, _: &Previous, _: &ExitContext, run: &mut Run) -> Verdict {
         self.conversation.abandon_reply(run);
         run.count_tools();
-        let ending = self.closed.or(self.lost_ending);
+        let ending = self
+            .closed
+            .or(self.lost_ending)
+            .or_else(|| self.harness.as_ref().map(Harness::verdict));
         ending.unwrap_or_else(|| Verdict::no_ending("`[DONE]` or an error frame"))
     }
 }

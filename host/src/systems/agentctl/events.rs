@@ -5,37 +5,28 @@ use guestwire_protocol::agentctl::{
     EndReason, Envelope, Event, Failure, FailureKind, Message, Role, SessionEnded, SessionStarted,
     ToolResult,
 };
-use guestwire_protocol::{Text, TextOr, WireForm, format};
+use guestwire_protocol::{Text, TextOr, WireForm};
 
-use super::shared::codex::ThreadTotals;
-use super::shared::fields::{checked_usage, text_or};
-use super::shared::pi_reports;
 use crate::model::{Cause, Level, Measure, Status, Usage};
 use crate::recent::{Key, Recent};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, HasDialect, Identity, Input, Late, Opening, Phase, Run,
-    ToolEnd, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, ToolEnd, Verdict,
 };
+use crate::systems::shared::codex::ThreadTotals;
+use crate::systems::shared::fields::{checked_usage, text_or};
+use crate::systems::shared::pi_reports;
 
 /// How many ended calls are remembered, since opencode can repeat a result.
 const RECENT_CALLS: usize = 32;
 
 /// How the host starts the error that it appends when an adapter dies.
-const ADAPTER_DIED: &str = "agent-runtime exited: ";
-
-impl HasDialect for format::Agentctl {
-    type Dialect = Agentctl;
-}
-
-impl HasDialect for format::AgentctlSse {
-    type Dialect = Agentctl;
-}
+pub const ADAPTER_DIED: &str = "agent-runtime exited: ";
 
 #[derive(Debug, Clone, Default)]
 pub struct Agentctl {
     session: Option<Key>,
     /// Whether more than errors and warnings has come, which the host can put ahead of a start.
-    has_started: bool,
+    pub has_started: bool,
     codex_thread: Option<Key>,
     ended: Option<Verdict>,
     /// A failure or cancellation, which a later `completed` does not undo.
@@ -178,7 +169,7 @@ impl Agentctl {
         self.failure = Some(run.verdict(Status::Failed, message).with_cause(cause.or(earlier)));
     }
 
-    fn on_unreadable(&mut self, tag: &str, id: Option<Text>, run: &mut Run) {
+    pub fn on_unreadable(&mut self, tag: &str, id: Option<Text>, run: &mut Run) {
         match tag {
             "session.started" => self.has_started = true,
             "session.ended" => self.lose_end(run),
@@ -230,11 +221,21 @@ fn names_a_run(id: &str) -> bool {
 
 /// Whether `event` is about a chat's stored session, which spans many runs.
 #[inline]
-fn is_of_chat(event: &Event) -> bool {
+pub fn is_of_chat(event: &Event) -> bool {
     match event {
         Event::SessionPaused(_) | Event::SessionResumed(_) | Event::SessionExpired(_) => true,
         Event::SessionEnded(end) => end.data.reason == Some(EndReason::Ended),
         _ => false,
+    }
+}
+
+pub fn opening_of(tag: &str) -> Opening {
+    match tag {
+        "session.started" => Opening::Start,
+        // An adapter can warn, fail or end before it has started.
+        "" | "warning" | "error" | "audit.event" => Opening::Undecided,
+        _ if tag.starts_with("session.") => Opening::Undecided,
+        _ => Opening::AfterStart,
     }
 }
 
@@ -254,13 +255,7 @@ impl Dialect for Agentctl {
     }
 
     fn opening(input: Input<'_, Event>) -> Opening {
-        match input.tag(Event::tag) {
-            "session.started" => Opening::Start,
-            // An adapter can warn, fail or end before it has started.
-            "warning" | "error" | "audit.event" => Opening::Undecided,
-            tag if tag.starts_with("session.") => Opening::Undecided,
-            _ => Opening::AfterStart,
-        }
+        opening_of(input.tag(Event::tag))
     }
 
     #[inline]
