@@ -37,6 +37,7 @@
 //! data model has no lone surrogates, so serializing turns them into U+FFFD. For exact output use
 //! [`WireForm::to_json`] or a codec.
 
+mod blank;
 mod error;
 mod json;
 mod values;

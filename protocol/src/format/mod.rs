@@ -5,42 +5,18 @@
 
 pub(crate) mod framing;
 mod list;
+mod record;
 pub(crate) mod stored;
 pub(crate) mod subject;
 
 use std::fmt;
 use std::str::FromStr;
 
+use crate::DecodeError;
 use crate::wire::{self, Blank, Depth, Envelope, Shape, Wire};
-use crate::{DecodeError, WireForm};
 use framing::Framing;
 pub use list::*;
-
-/// What one line or event of a stream holds. Only this crate implements the trait.
-pub trait Record:
-    WireForm + fmt::Debug + Clone + PartialEq + Send + Sync + Unpin + 'static
-{
-    /// The text ahead of the JSON, such as `__WORKFLOW_EVENT__`.
-    fn marker(&self) -> Option<&str> {
-        None
-    }
-
-    /// Whether this release knows the record's type and could read it as such.
-    fn is_typed(&self) -> bool {
-        self.has_type()
-    }
-
-    /// Sets the time of writing, if the record has such a field and it is unset.
-    fn fill_time(&mut self, now: std::time::SystemTime) {
-        self.stamp(now);
-    }
-
-    /// Its name in a format whose server-sent events have names. Empty if it has none.
-    #[doc(hidden)]
-    fn event_name(&self) -> &str {
-        ""
-    }
-}
+pub use record::Record;
 
 /// A format, named at compile time or at run time. Only this crate implements the trait.
 pub trait WireFormat: sealed::Sealed + fmt::Debug + Copy + Send + Sync + Unpin + 'static {

@@ -17,6 +17,6 @@ mod write;
 
 pub(crate) use equality::same_value;
 pub(crate) use reader::Mark;
-pub use reader::{Reader, Stop};
+pub use reader::{Depth, Reader, Stop};
 pub(crate) use tokens::{Token, Tokens};
 pub(crate) use write::{respell_numbers, write_compact, write_escaped, write_f64, write_string};

@@ -3,11 +3,20 @@
 use super::scan;
 use super::unescape::{first_lines, unescape};
 use crate::Text;
-use crate::wire::Depth;
 
 /// The most list elements, map members and tree nodes that are typed in one record. A typed element
 /// can take hundreds of times the memory of its JSON, so a size limit alone bounds too little.
 const MAX_ELEMENTS: u32 = 250_000;
+
+/// How much of a record is kept.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Depth {
+    /// All of it.
+    #[default]
+    Whole,
+    /// Free-form members and fields marked `skim` are left out, and those marked `skim_lines` are cut short.
+    Skim,
+}
 
 /// Why a typed read gave up.
 #[derive(Debug, Clone, Copy, PartialEq)]

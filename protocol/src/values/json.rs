@@ -3,9 +3,8 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-use crate::json::{self, Token, Tokens};
-use crate::wire::{self, Blank, Encode, Reader, Shape, Stop, Wire};
-use crate::{DecodeError, Text};
+use crate::Text;
+use crate::json::{self, Reader, Token, Tokens};
 
 /// A free-form payload, kept as JSON text until you ask for a type.
 ///
@@ -31,25 +30,6 @@ impl Json {
     /// If `serde_json` cannot serialize it, as with a map whose keys are not strings.
     pub fn new<T: serde::Serialize + ?Sized>(value: &T) -> serde_json::Result<Self> {
         serde_json::to_string(value).map(|json| Self(json::respell_numbers(&json).into()))
-    }
-
-    /// Takes JSON text as it is. A leading BOM is accepted.
-    ///
-    /// # Errors
-    ///
-    /// If `json` is not one JSON value.
-    pub fn from_json(json: &str) -> Result<Self, DecodeError> {
-        wire::decode_document(json)
-    }
-
-    /// An object with these members, in this order.
-    pub fn object<K: Into<Text>>(members: impl IntoIterator<Item = (K, Self)>) -> Self {
-        Self::written(|out| {
-            super::map::write_members::<Self>(
-                members.into_iter().map(|(key, value)| (key.into(), value)),
-                out,
-            )
-        })
     }
 
     /// The JSON text as it came. `Display` gives it on one line.
@@ -109,42 +89,9 @@ impl Json {
     }
 }
 
-impl Blank for Json {
-    #[inline]
-    fn blank() -> Self {
-        Self(Box::default())
-    }
-}
-
-impl Wire for Json {
-    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
-        *self = Self::trusted(reader.raw()?);
-        Ok(())
-    }
-
-    fn shape() -> Shape {
-        Shape::Any
-    }
-}
-
-impl Encode for Json {
-    fn write(&self, out: &mut String) {
-        json::write_compact(&self.0, out);
-    }
-}
-
-wire::serde_by_wire_form!(Json);
-
 impl From<serde_json::Value> for Json {
     fn from(value: serde_json::Value) -> Self {
         Self(json::respell_numbers(&value.to_string()).into())
-    }
-}
-
-/// The JSON string that holds `text`.
-impl From<Text> for Json {
-    fn from(text: Text) -> Self {
-        Self::written(|out| text.write(out))
     }
 }
 
@@ -157,7 +104,7 @@ impl PartialEq for Json {
 /// Compact JSON with no line break, not even U+2028.
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Self::written(|out| self.write(out)).0)
+        f.write_str(&Self::written(|out| json::write_compact(&self.0, out)).0)
     }
 }
 

@@ -5,6 +5,7 @@ mod map;
 mod text;
 mod text_or;
 mod time;
+mod wire_forms;
 
 pub use json::Json;
 pub use map::Map;

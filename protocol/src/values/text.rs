@@ -3,8 +3,7 @@ use std::ops::Deref;
 
 use compact_str::CompactString;
 
-use crate::json;
-use crate::wire::{self, Encode, Reader, Shape, Stop, Wire};
+use crate::blank::overwrite_blank;
 
 const REPLACEMENT_LEN: usize = char::REPLACEMENT_CHARACTER.len_utf8();
 
@@ -69,7 +68,7 @@ impl Text {
     /// Gives an empty text its content.
     #[inline]
     pub(crate) fn fill(&mut self, text: &str) {
-        wire::overwrite_blank(&mut self.lossy, CompactString::new(text));
+        overwrite_blank(&mut self.lossy, CompactString::new(text));
     }
 
     /// The same, for a text that is likely to grow to `capacity`.
@@ -115,7 +114,7 @@ impl Text {
     }
 
     /// Runs of ordinary text, each with the lone surrogate that ends it.
-    fn pieces(&self) -> impl Iterator<Item = (&str, Option<u16>)> {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (&str, Option<u16>)> {
         let halves =
             self.halves.iter().flat_map(|halves| &halves.0).map(|&(at, half)| (at, Some(half)));
         halves.chain([(self.lossy.len(), None)]).scan(0, |start, (end, half)| {
@@ -124,44 +123,9 @@ impl Text {
     }
 }
 
-wire::blank_by_default!(Text);
-
-impl Wire for Text {
-    #[inline(always)]
-    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
-        reader.read_text(self)
-    }
-
-    fn shape() -> Shape {
-        Shape::String
-    }
-}
-
-impl Encode for Text {
-    fn write(&self, out: &mut String) {
-        if self.is_well_formed() {
-            return json::write_string(self, out);
-        }
-        out.push('"');
-        for (text, half) in self.pieces() {
-            json::write_escaped(text, out);
-            if let Some(half) = half {
-                _ = write!(out, "\\u{half:04x}");
-            }
-        }
-        out.push('"');
-    }
-}
-
 impl serde::Serialize for Text {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for Text {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        wire::deserialize(deserializer)
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::{Encode, Extra, Layout, Sink, Unknown};
-
 /// A pointer can be far longer than what it points at, so the list has an end.
 const MAX_REPORTED: usize = 10_000;
 
@@ -62,12 +60,12 @@ impl fmt::Display for DriftKind {
 pub struct DriftReport {
     path: Vec<Step>,
     found: Vec<Drift>,
-    question: Question,
+    pub(super) question: Question,
 }
 
 /// What a walk is for.
 #[derive(Debug, Default, PartialEq)]
-enum Question {
+pub(super) enum Question {
     #[default]
     AllDrift,
     /// How many free-form members the outermost object has.
@@ -105,17 +103,8 @@ impl fmt::Display for Step {
 }
 
 impl DriftReport {
-    /// How many top-level members of `value` are free-form, and so are neither typed nor drift.
-    pub(crate) fn count_free_form(value: &dyn Encode) -> usize {
-        let mut report = Self { question: Question::FreeForm(0), ..Self::default() };
-        value.report_drift(&mut report);
-        if let Question::FreeForm(count) = report.question { count } else { 0 }
-    }
-
-    pub(crate) fn finds_ill_typed(value: &dyn Encode) -> bool {
-        let mut report = Self { question: Question::IllTyped, ..Self::default() };
-        value.report_drift(&mut report);
-        !report.found.is_empty()
+    pub(super) fn asking(question: Question) -> Self {
+        Self { question, ..Self::default() }
     }
 
     pub(crate) fn add(&mut self, kind: DriftKind) {
@@ -161,28 +150,5 @@ impl DriftReport {
 
     pub(crate) fn finish(self) -> Vec<Drift> {
         self.found
-    }
-}
-
-impl Sink for DriftReport {
-    fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra) {
-        let present = layout.fields.iter().zip(values).filter_map(|(field, value)| {
-            Some((field.key, value.or_else(|| extra.ill_typed(field.key))?))
-        });
-        match &mut self.question {
-            Question::AllDrift => {
-                present.for_each(|(key, value)| self.at_field(key, |it| value.report_drift(it)));
-                if !layout.is_open {
-                    extra.report_unknown(self);
-                }
-            }
-            Question::IllTyped => present.for_each(|(_, value)| value.report_drift(self)),
-            Question::FreeForm(count) if layout.is_open => *count = extra.count_unknown(),
-            Question::FreeForm(_) => {}
-        }
-    }
-
-    fn unknown(&mut self, unknown: &Unknown) {
-        unknown.report_drift(self);
     }
 }

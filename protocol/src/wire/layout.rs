@@ -2,6 +2,9 @@
 
 use super::{ChosenBy, Member, Shape, Variant};
 
+/// How many tags one object can have: a type and a subtype.
+pub(super) const MAX_TAGS: usize = 2;
+
 /// The fields of a struct.
 #[derive(Debug)]
 pub struct Layout {

@@ -4,7 +4,7 @@
 //! scanning a key. They are tried again for as long as that reads any. Then [`Members::go_on`] takes
 //! a member that stands elsewhere.
 
-use super::object::MAX_TAGS;
+use super::layout::MAX_TAGS;
 use super::{Depth, Extra, Layout, Reader, Stop, Wire};
 use crate::json::Mark;
 

@@ -16,6 +16,7 @@ mod members;
 mod object;
 mod primitives;
 mod shape;
+mod sink;
 mod skim;
 mod unknown;
 mod writer;
@@ -24,6 +25,9 @@ use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 
+pub use crate::blank::Blank;
+pub(crate) use crate::blank::overwrite_blank;
+pub use crate::json::Depth;
 pub(crate) use crate::json::{Reader, Stop};
 use crate::json::{scan, serde_bridge};
 use crate::{DecodeError, Json};
@@ -36,9 +40,9 @@ pub(crate) use layout::{Case, Cases, Field, Layout};
 pub use marked::UnknownRecord;
 pub(crate) use marked::{Envelope, marked_records};
 pub(crate) use members::{Fields, Members};
-pub(crate) use object::{Object, Sink, debug_object, most_tags, set, shown, written};
+pub(crate) use object::{Object, debug_object, most_tags, set, shown, written};
 pub use shape::{ChosenBy, Member, Shape, Variant};
-pub use skim::Depth;
+pub(crate) use sink::Sink;
 pub use unknown::{Unknown, UnknownName};
 
 /// A value that can be written.
@@ -63,18 +67,6 @@ pub trait Encode {
     {
         true
     }
-}
-
-/// A type that has a value to read into.
-pub trait Blank {
-    /// The value need mean nothing, and no user ever sees it.
-    fn blank() -> Self;
-}
-
-/// Assigns to a blank enum or string. Such a one owns nothing, and dropping it would cost a call.
-#[inline]
-pub(crate) fn overwrite_blank<T>(blank: &mut T, value: T) {
-    std::mem::forget(std::mem::replace(blank, value));
 }
 
 /// A value that can be read, too.

@@ -1,16 +1,12 @@
-//! Types that are a JSON object, and the walk over their members.
+//! Types that are a JSON object.
 
 use std::fmt;
 use std::mem::MaybeUninit;
 use std::time::SystemTime;
 
-use super::writer::write_object;
-use super::{
-    Blank, DriftReport, Encode, Extra, Layout, Members, Reader, Shape, Stop, Unknown, Wire,
-};
-
-/// How many tags one object can have: a type and a subtype.
-pub(super) const MAX_TAGS: usize = 2;
+use super::layout::MAX_TAGS;
+use super::writer::ObjectWriter;
+use super::{Blank, DriftReport, Encode, Extra, Members, Reader, Shape, Sink, Stop, Unknown, Wire};
 
 /// The greatest of the variants' `counts`. In a constant, too many tags are a compile error.
 pub(crate) const fn most_tags(mut counts: &[usize]) -> usize {
@@ -52,19 +48,6 @@ pub trait Object: Blank + Sized {
     fn object_shape() -> Shape;
 }
 
-/// Receives the members of an object: its tags, and then one call of either other method.
-pub trait Sink {
-    /// A tag, which goes ahead of every field that is not marked as coming `before` it.
-    /// `member` is all of it as JSON: `"type":"log"`.
-    fn tag(&mut self, _key: &'static str, _member: &'static str) {}
-
-    /// The value of each field, which is `None` if it is absent, and the members that have no field.
-    fn fields(&mut self, layout: &'static Layout, values: &[Option<&dyn Encode>], extra: &Extra);
-
-    /// An object that fits no variant. It holds its tags itself.
-    fn unknown(&mut self, unknown: &Unknown);
-}
-
 /// The body of every setter.
 #[inline]
 pub(crate) fn set<T>(field: &mut Option<T>, value: impl Into<T>) {
@@ -102,7 +85,7 @@ impl<T: Object> Wire for T {
 
 impl<T: Object> Encode for T {
     fn write(&self, out: &mut String) {
-        write_object(self, out);
+        self.visit_members(&mut ObjectWriter::new(out));
     }
 
     fn report_drift(&self, report: &mut DriftReport) {

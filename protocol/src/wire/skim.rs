@@ -3,17 +3,7 @@
 //! Most of a saved session is text that no verdict or total depends on, and to check text takes
 //! less time than to keep it. What is left out is still checked, so a damaged record is never missed.
 
-use super::{Members, Wire};
-
-/// How much of a record is kept.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Depth {
-    /// All of it.
-    #[default]
-    Whole,
-    /// Free-form members and fields marked `skim` are left out, and those marked `skim_lines` are cut short.
-    Skim,
-}
+use super::{Depth, Members, Wire};
 
 impl Members<'_, '_> {
     /// Reads the value of a field that is marked `skim`.

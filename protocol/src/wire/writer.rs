@@ -1,21 +1,21 @@
 //! Writing an object's members as JSON.
 
-use super::object::MAX_TAGS;
-use super::{Encode, Extra, Layout, Object, Sink, Unknown};
-
-#[inline]
-pub(super) fn write_object(object: &impl Object, out: &mut String) {
-    object.visit_members(&mut ObjectWriter { out, tags: [None; MAX_TAGS] });
-}
+use super::layout::MAX_TAGS;
+use super::{Encode, Extra, Layout, Sink, Unknown};
 
 /// Each member is followed by a comma, and the last of those is taken back.
-struct ObjectWriter<'o> {
+pub(super) struct ObjectWriter<'o> {
     out: &'o mut String,
     /// The key and the whole member of each tag that is still to be written, outermost first.
     tags: [Option<(&'static str, &'static str)>; MAX_TAGS],
 }
 
-impl ObjectWriter<'_> {
+impl<'o> ObjectWriter<'o> {
+    #[inline]
+    pub(super) fn new(out: &'o mut String) -> Self {
+        Self { out, tags: [None; MAX_TAGS] }
+    }
+
     #[inline]
     fn write_tags(&mut self, up_to: Option<&str>) {
         while let Some((_, member)) = self.tags[0].filter(|(key, _)| Some(*key) != up_to) {

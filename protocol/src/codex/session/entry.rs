@@ -1,7 +1,7 @@
 //! The lines of a rollout file.
 
 use super::{
-    Event, ExternalInput, RealtimeItem, ResponseItem, RetainedContext, RiskScore, SavedMail,
+    Event, ExternalInput, RealtimeItem, ResponseItem, RetainedContext, RiskScore, SavedMail, Tokens,
 };
 use crate::wire::wire;
 use crate::{Json, Nullable, Text, TextOr, Timestamp};
@@ -183,23 +183,6 @@ pub struct TokenUsage {
     pub turn_token_usage: Option<Tokens>,
     /// The thread so far, with a paginated fork's parent and without turns that 0.93.0 wrote.
     pub thread_token_usage: Option<Tokens>,
-}
-
-/// Tokens as a rollout file counts them.
-#[wire(snake_case)]
-pub struct Tokens {
-    /// Input tokens, those read from the cache and written to it included.
-    pub input_tokens: Option<u64>,
-    /// Input tokens read from the cache.
-    pub cached_input_tokens: Option<u64>,
-    /// Input tokens written to the cache.
-    pub cache_write_input_tokens: Option<u64>,
-    /// Output tokens, reasoning included.
-    pub output_tokens: Option<u64>,
-    /// Output tokens that were reasoning.
-    pub reasoning_output_tokens: Option<u64>,
-    /// Input plus output; but an estimate after a compaction, and the window's size after an overflow.
-    pub total_tokens: Option<u64>,
 }
 
 /// A compaction. Its other keys are free-form bookkeeping.

@@ -11,11 +11,13 @@ mod entry;
 mod event;
 mod item;
 mod response;
+mod tokens;
 
 pub use bookkeeping::*;
 pub use entry::*;
 pub use event::*;
 pub use item::*;
 pub use response::*;
+pub use tokens::*;
 
 impl crate::Record for Entry {}

@@ -1,0 +1,13 @@
+//! Values that are only a place to read into.
+
+/// A type that has a value to read into.
+pub trait Blank {
+    /// The value need mean nothing, and no user ever sees it.
+    fn blank() -> Self;
+}
+
+/// Assigns to a blank enum or string. Such a one owns nothing, and dropping it would cost a call.
+#[inline]
+pub(crate) fn overwrite_blank<T>(blank: &mut T, value: T) {
+    std::mem::forget(std::mem::replace(blank, value));
+}
