@@ -15,4 +15,4 @@ pub mod strategies;
 #[cfg(any(unix, windows))]
 pub mod suite;
 
-pub use schema::{event_schema, flat_schema, item_schema, outcome_schema, schema};
+pub use schema::{event_schema, item_schema, outcome_schema, schema};

@@ -1,7 +1,7 @@
 //! The schemas, by an independent validator.
 
 use guestwire_codecs::{Decoder, Item};
-use guestwire_conformance::{flat_schema, schema};
+use guestwire_conformance::schema;
 use guestwire_fixtures::{cases, recordings};
 use guestwire_protocol::{AnyRecord, DriftKind, Format, Json, Record, WireForm, WireFormat};
 use jsonschema::Validator;
@@ -30,6 +30,7 @@ fn records(format: Format, input: &[u8]) -> impl Iterator<Item = AnyRecord> + us
 fn instance(record: &AnyRecord, value: Value) -> Value {
     match record.marker() {
         Some(marker) => json!({"marker": marker, "value": value}),
+        None if record.format() == Format::Compose => json!({"value": value}),
         None => value,
     }
 }
@@ -38,7 +39,6 @@ fn instance(record: &AnyRecord, value: Value) -> Value {
 fn every_schema_is_valid_2020_12() {
     for &format in Format::ALL {
         jsonschema::draft202012::meta::validate(&schema(format)).unwrap();
-        jsonschema::draft202012::meta::validate(&flat_schema(format)).unwrap();
     }
 }
 
@@ -51,8 +51,8 @@ fn every_recorded_record_validates() {
         for recording in all.iter().filter(|it| it.format == Some(format.name())) {
             for record in records(format, &recording.bytes) {
                 let value: Value = record.parse().unwrap();
+                let value = instance(&record, value);
                 assert!(validator.is_valid(&value), "{}: {value}", recording.path);
-                assert!(validator.is_valid(&instance(&record, value)), "{}", recording.path);
                 count += 1;
             }
         }
@@ -66,9 +66,11 @@ fn a_wrongly_typed_field_does_not_validate() {
         (Format::Pi, json!({"type": "agent_end", "willRetry": false}), "willRetry"),
         (Format::Alineo, json!({"error": "pi exited"}), "error"),
         (Format::ComposeFrames, json!({"type": "result", "exitCode": 3}), "exitCode"),
-        // Without its marker, it must not pass as a command result, which requires nothing.
-        (Format::Compose, json!({"type": "phase", "title": "Read"}), "title"),
-        (Format::Compose, json!({"type": "agent-compose.runtime.log", "message": ""}), "message"),
+        (
+            Format::Compose,
+            json!({"marker": "__WORKFLOW_EVENT__", "value": {"type": "phase", "title": "Read"}}),
+            "value",
+        ),
         (Format::Thyme, json!({"marker": "__THYME_STORAGE__", "value": {}}), "value"),
     ] {
         let (validator, mut bad) = (validator(format), good.clone());
@@ -96,7 +98,6 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
     let all = cases();
     for &format in Format::ALL {
         let (validator, mut refused) = (validator(format), 0);
-        let flat = jsonschema::draft202012::new(&flat_schema(format)).unwrap();
         let own = all.iter().filter(|it| it.name.starts_with(&format!("{format}/record-")));
         for record in own.flat_map(|case| records(format, &case.input)) {
             let (value, mut places) = (record.parse::<Value>().unwrap(), Vec::new());
@@ -108,16 +109,8 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
                 let read =
                     format.decode(record.marker(), Json::from(changed.clone()).as_str()).unwrap();
                 let is_typed = read.drift().iter().all(|it| it.kind == DriftKind::UnknownField);
-                let lacks_marker = format == Format::Compose && record.marker().is_none();
-                let changed = instance(&record, changed);
-                let is_valid = validator.is_valid(&changed);
-                let is_valid_flat =
-                    flat.is_valid(&if lacks_marker { json!({"value": changed}) } else { changed });
-                assert_eq!(
-                    [is_valid, is_valid_flat],
-                    [is_typed; 2],
-                    "{format} at {place}: {value}"
-                );
+                let is_valid = validator.is_valid(&instance(&record, changed));
+                assert_eq!(is_valid, is_typed, "{format} at {place}: {value}");
                 refused += usize::from(!is_valid);
             }
         }
@@ -126,9 +119,9 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
 }
 
 #[test]
-fn a_flat_schema_gives_each_variant_a_plain_name_and_each_tag_a_discriminator() {
+fn a_schema_gives_each_variant_a_plain_name_and_each_tag_a_discriminator() {
     for &format in Format::ALL {
-        for (name, definition) in flat_schema(format)["$defs"].as_object().unwrap() {
+        for (name, definition) in schema(format)["$defs"].as_object().unwrap() {
             assert!(
                 name.chars().all(|it| it.is_ascii_alphanumeric()) && definition["title"] == **name,
                 "{name}"
@@ -143,7 +136,7 @@ fn a_flat_schema_gives_each_variant_a_plain_name_and_each_tag_a_discriminator() 
             );
         }
     }
-    let discriminator = &flat_schema(Format::Pi)["discriminator"];
+    let discriminator = &schema(Format::Pi)["discriminator"];
     assert_eq!(discriminator["propertyName"], "type");
     assert_eq!(discriminator["mapping"]["tool_execution_end"], "#/$defs/ToolExecutionEnd");
 }

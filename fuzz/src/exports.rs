@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::UNIX_EPOCH;
 
 use guestwire_codecs::{Decoder, Item, ItemKind};
-use guestwire_host::export::{AgUi, Otlp, PiToAgentctl, PiToAlineo};
+use guestwire_host::export::{AgUi, Otlp, PiToAlineo, ToAgentctl};
 use guestwire_host::{Activity, ActivityKind, Tracker};
 use guestwire_protocol::{AnyRecord, Format, Json, Text};
 use serde_json::Value;
@@ -95,17 +95,13 @@ pub fn check_translations(items: &[Item<AnyRecord>]) {
     let mut bridge = PiToAlineo::new();
     let alineo: String = items.iter().map(|item| bridge.push(item)).collect();
 
-    let (mut adapter, mut tracker) = (PiToAgentctl::new(), Tracker::new(Format::Pi));
-    let mut agentctl = String::new();
+    let (mut adapter, mut tracker) = (ToAgentctl::new(Format::Pi), Tracker::new(Format::Pi));
+    let mut activities = Vec::new();
     for item in items {
-        agentctl += &adapter.push_item(item, UNIX_EPOCH);
-        agentctl.extend(
-            tracker.push(item).map(|activity| adapter.push_activity(&activity, UNIX_EPOCH)),
-        );
+        activities.extend(tracker.push(item));
     }
-    agentctl.extend(
-        tracker.finish(None).0.iter().map(|activity| adapter.push_activity(activity, UNIX_EPOCH)),
-    );
+    activities.extend(tracker.finish(None).0);
+    let agentctl: String = activities.iter().map(|it| adapter.push(it, UNIX_EPOCH)).collect();
 
     for (format, wire) in [(Format::Alineo, alineo), (Format::Agentctl, agentctl)] {
         for item in Decoder::new(format).decode_all(wire.as_bytes()) {

@@ -119,7 +119,7 @@ events.write();
 /** @type {string[]} */
 const formats = schemaOf("--of", "item").properties.format.examples;
 const roots = formats.map((format) => {
-  const [[system], schema] = [format.split("-"), schemaOf("--flat", "--format", format)];
+  const [[system], schema] = [format.split("-"), schemaOf("--format", format)];
   Module.of(system).add(schema);
   return { format, system, name: schema.title };
 });

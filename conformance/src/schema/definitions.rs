@@ -1,26 +1,26 @@
-//! The form for code generators: each variant is one definition, with a name and with its tags among its keys.
+//! Writing a schema in which each variant is one definition, with a name and with its tags among its keys.
 
 use std::collections::HashMap;
 
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::{ChosenBy, Shape, Variant};
+use guestwire_protocol::internal::{ChosenBy, Member, Shape, Variant};
 use serde_json::{Map, Value, json};
 
 use super::names::{self, Id, Naming};
-use super::writer::{Declared, Writer, described, document, pascal_case, reference};
+use super::parts::{Declared, described, document, pascal_case, reference};
 
 pub fn of_format(format: Format) -> Value {
     // A type has one name in all the formats that share it. Its own system has the first choice.
     let (mut own, mut foreign) = (Vec::new(), Vec::new());
     for format in Format::ALL {
-        let mut survey = Flat::default();
+        let mut survey = Writer::default();
         survey.root(&format.shapes());
         for id in survey.met {
             if id.system() == system_of(*format) { own.push(id) } else { foreign.push(id) }
         }
     }
     let names = names::assign([own, foreign].concat());
-    Flat { names, system: system_of(format), ..Flat::default() }.document(&format.shapes())
+    Writer { names, system: system_of(format), ..Writer::default() }.document(&format.shapes())
 }
 
 fn system_of(format: Format) -> &'static str {
@@ -29,13 +29,13 @@ fn system_of(format: Format) -> &'static str {
 
 /// For a type of the host's.
 pub fn of_own(shape: Shape) -> Value {
-    let (mut survey, root) = (Flat::default(), [(None, shape)]);
+    let (mut survey, root) = (Writer::default(), [(None, shape)]);
     survey.root(&root);
-    Flat { names: names::assign(survey.met), ..Flat::default() }.document(&root)
+    Writer { names: names::assign(survey.met), ..Writer::default() }.document(&root)
 }
 
 #[derive(Default)]
-struct Flat {
+struct Writer {
     /// Empty during a survey, whose only use is `met`.
     names: HashMap<Id, String>,
     /// The system whose names need no prefix.
@@ -52,7 +52,7 @@ struct Case {
     absent_keys: Vec<&'static str>,
 }
 
-impl Flat {
+impl Writer {
     fn document(mut self, shapes: &[(Option<&str>, Shape)]) -> Value {
         let root = self.root(shapes);
         // A generator would make two classes of a root that only refers to one.
@@ -141,16 +141,46 @@ impl Flat {
         let id = Id { path, owner: declared.name, naming: Naming::ByType, chosen_by };
         self.define(id, declared.doc, &(declared.define)(), case)
     }
-}
 
-impl Writer for Flat {
-    fn declared(&mut self, declared: Declared) -> Value {
-        self.variant(declared, &Case::default())
+    fn schema(&mut self, shape: &Shape) -> Value {
+        match shape {
+            Shape::Any => json!({}),
+            Shape::Null => json!({"type": "null"}),
+            Shape::Boolean => json!({"type": "boolean"}),
+            Shape::Integer { signed: true } => json!({"type": "integer"}),
+            Shape::Integer { signed: false } => json!({"type": "integer", "minimum": 0}),
+            Shape::Number => json!({"type": "number"}),
+            Shape::String => json!({"type": "string"}),
+            Shape::Names { values, open: true } => json!({"type": "string", "examples": values}),
+            Shape::Names { values, open: false } => json!({"type": "string", "enum": values}),
+            Shape::List(element) => json!({"type": "array", "items": self.schema(element)}),
+            Shape::Map(value) => {
+                json!({"type": "object", "additionalProperties": self.schema(value)})
+            }
+            Shape::Either(shapes) => {
+                json!({"anyOf": shapes.iter().map(|shape| self.schema(shape)).collect::<Vec<_>>()})
+            }
+            Shape::Object(members) => self.object(members),
+            // Every choice is a declared type, which `body` writes.
+            Shape::Choice { .. } => json!({"type": "object"}),
+            &Shape::Named { module, name, doc, define } => {
+                self.variant(Declared { module, name, doc, define }, &Case::default())
+            }
+        }
     }
 
-    /// Every choice is a declared type, so none comes here.
-    fn choice(&mut self, _: Option<&'static str>, _: &[Variant]) -> Value {
-        json!({"type": "object"})
+    fn object(&mut self, members: &[Member]) -> Value {
+        let properties: Map<_, _> = members
+            .iter()
+            .map(|member| (member.key.into(), described(self.schema(&member.shape), member.doc)))
+            .collect();
+        let mut object = json!({"type": "object", "properties": properties});
+        let required: Vec<_> =
+            members.iter().filter(|member| member.required).map(|member| member.key).collect();
+        if !required.is_empty() {
+            object["required"] = required.into();
+        }
+        object
     }
 }
 

@@ -1,10 +1,10 @@
-//! A name for each definition of a flat schema: the one that it has in Rust, unless that is taken.
+//! A name for each definition of a schema: the one that it has in Rust, unless that is taken.
 
 use std::collections::{HashMap, HashSet};
 
 use guestwire_protocol::internal::ChosenBy;
 
-use super::writer::pascal_case;
+use super::parts::pascal_case;
 
 /// What tells one definition from another.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

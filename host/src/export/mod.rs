@@ -6,7 +6,6 @@
 //! | `Otlp` | `otlp` | Activities | OpenTelemetry traces, as JSON or protobuf |
 //! | `ToAgentctl` | `translate` | Activities | What an adapter of agentctl would write |
 //! | `PiToAlineo` | `translate` | Pi's items | What alineo's bridge would send |
-//! | `PiToAgentctl` | `translate` | Pi's items and activities | What agentctl's Pi adapter would write |
 //!
 //! None of them does I/O or reads a clock, and their memory does not grow with the stream. They
 //! need no call at the end of input: [`Follower::finish`](crate::Follower::finish) ends every open
@@ -28,4 +27,4 @@ pub use otlp::OtlpRejection;
 #[cfg(feature = "otlp")]
 pub use otlp::{Otlp, OtlpRequest};
 #[cfg(feature = "translate")]
-pub use translate::{PiToAgentctl, PiToAlineo, ToAgentctl};
+pub use translate::{PiToAlineo, ToAgentctl};

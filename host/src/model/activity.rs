@@ -15,8 +15,7 @@ use super::usage::Usage;
 /// Its steps, prompts, text, reasoning and tools come only between the two, and every step has both
 /// its start and its end. The other kinds can also come outside a run.
 ///
-/// From a [`Follower`](crate::Follower), runs overlap where the stream's do, and [`run`](Self::run)
-/// tells them apart. From a [`Tracker`](crate::Tracker) they never overlap.
+/// Runs overlap where the stream's do, and [`run`](Self::run) tells them apart.
 ///
 /// With serde, it is a line of `guestwire events`. See [`to_json`](Self::to_json).
 #[derive(Debug, Clone, PartialEq, Docs)]

@@ -2,7 +2,6 @@
 #![cfg(all(feature = "ag-ui", feature = "otlp", feature = "translate"))]
 
 mod ag_ui;
-mod agentctl;
 mod alineo;
 #[cfg(feature = "document")]
 mod document;

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use guestwire_conformance::{event_schema, flat_schema, item_schema, outcome_schema, schema};
+use guestwire_conformance::{event_schema, item_schema, outcome_schema, schema};
 use guestwire_protocol::Format;
 
 use crate::input::format_parser;
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, value_name = "OUTPUT")]
     of: Option<OwnOutput>,
 
-    /// Give each variant a name and mark its tag, as code generators need. With --of, that is always so
+    /// Give each variant a name and mark its tag, as code generators need. This is the default
     #[arg(long)]
     flat: bool,
 }
@@ -35,7 +35,6 @@ enum OwnOutput {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let schema = match (args.format, args.of) {
-        (Some(format), _) if args.flat => flat_schema(format),
         (Some(format), _) => schema(format),
         (_, Some(OwnOutput::Event)) => event_schema(),
         (_, Some(OwnOutput::Outcome)) => outcome_schema(),

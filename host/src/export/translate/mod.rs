@@ -4,5 +4,5 @@ mod agentctl;
 mod alineo;
 mod members;
 
-pub use agentctl::{PiToAgentctl, ToAgentctl};
+pub use agentctl::ToAgentctl;
 pub use alineo::PiToAlineo;

@@ -21,8 +21,7 @@ const MAX_CONTENT: usize = 960 << 10;
 /// Turns the activities of any agent into the lines of an agentctl adapter, with a session for each run.
 ///
 /// Sessions overlap where the runs do. agentctl has no word for a run that timed out or is
-/// incomplete, so such a session ends with an error. For Pi, [`PiToAgentctl`](crate::export::PiToAgentctl)
-/// comes closer to the real adapter.
+/// incomplete, so such a session ends with an error.
 ///
 /// ```
 /// use std::time::SystemTime;

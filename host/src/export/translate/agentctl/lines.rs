@@ -1,4 +1,4 @@
-//! What every translation to agentctl writes alike: the envelope, and a session's start and end.
+//! The envelope of agentctl's lines, and a session's start and end.
 
 use std::time::SystemTime;
 
