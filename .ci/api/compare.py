@@ -1,8 +1,12 @@
-"""Usage: compare.py RELEASE CURRENT, two folders of rustdoc's JSON. Exits with 1 on a break."""
+"""Usage: compare.py RELEASE CURRENT CHANGELOG. The first two are folders of rustdoc's JSON.
+
+Exits with 1 on a break for which the changelog gives no upgrade step.
+"""
 
 import sys
 from pathlib import Path
 
+from changelog import unexplained
 from listing import Listing
 from rustdoc import Workspace
 
@@ -25,11 +29,13 @@ def main() -> int:
     if not release.lines:
         sys.exit(f"{sys.argv[1]} holds no API")
     found = breaks(release, current)
-    for line in found:
+    missing = unexplained(found, Path(sys.argv[3]).read_text(encoding="utf-8"))
+    for line in missing:
         print(line)
     added = len(current.lines - release.lines)
     print(f"{len(release.lines)} lines in the release, {added} added, {len(found)} broken")
-    return 1 if found else 0
+    print(f"{len(missing)} of those have no upgrade step in {sys.argv[3]}")
+    return 1 if missing else 0
 
 
 if __name__ == "__main__":

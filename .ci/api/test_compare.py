@@ -7,6 +7,7 @@ import unittest
 from collections.abc import Sequence
 from pathlib import Path
 
+from changelog import unexplained
 from compare import breaks, listings
 
 FLAGS = ["-Z", "unstable-options", "--output-format", "json", "--document-hidden-items"]
@@ -134,6 +135,26 @@ class Compare(unittest.TestCase):
             "pub mod check { pub enum E { A } }", "pub use new as check;", "pub enum E { A, B }"
         )
         self.assertEqual(found, "no longer holds: exhaustive lib::check::E { A }")
+
+
+class Changelog(unittest.TestCase):
+    def unexplained(self, release: str, current: str, upgrading: str) -> list[str]:
+        older = "## 1\n### Upgrading\n| `S::f` | Call `g` |\n"
+        changelog = f"# Changelog\n## 2\n### Upgrading\n{upgrading}\n### New\n- `S::f`. New.\n"
+        return unexplained(report(release, current).splitlines(), changelog + older)
+
+    def test_a_break_passes_only_if_its_item_is_named_with_a_step(self) -> None:
+        change = ("pub struct S; impl S { pub fn f(&self) {} }", "pub struct S;")
+        for entry in ("| `S::f` is gone | Call `g` |", "- `S::f` is gone. Call `g`."):
+            self.assertEqual(self.unexplained(*change, entry), [], entry)
+        for entry in ("", "| `S::f` | |", "- `S::f` is gone.", "| `S`, `f` | Call `S::f` |"):
+            self.assertNotEqual(self.unexplained(*change, entry), [], entry)
+
+    def test_a_module_that_is_gone_explains_its_items_and_no_other(self) -> None:
+        release = "pub mod a { pub struct S; } pub fn f(_: a::S) {} pub fn g(_: u8) {}"
+        current = "pub mod b { pub struct S; } pub fn f(_: b::S) {} pub fn g(_: u16) {}"
+        found = self.unexplained(release, current, "| `a` has moved | Use `b` |")
+        self.assertEqual(found, ["no longer holds: fn lib::g(u8)"])
 
 
 if __name__ == "__main__":

@@ -80,7 +80,8 @@ fn every_run_is_well_formed_and_ends_as_its_outcome_says() {
 
 #[test]
 fn a_stream_that_is_cut_off_gets_its_start_and_one_error() {
-    let input = b"data: {\"type\":\"text\",\"text\":\"hm\"}\n\n\
+    let input = b"data: {\"type\":\"agent_start\"}\n\n\
+        data: {\"type\":\"text\",\"text\":\"hm\"}\n\n\
         data: {\"type\":\"tool_start\",\"toolCallId\":\"c1\",\"toolName\":\"bash\",\"args\":{}}\n\n";
     let events = export(Format::Alineo, input);
     assert_eq!(
@@ -317,8 +318,13 @@ fn requests_with_different_run_ids_share_no_message_id() {
 #[test]
 fn a_prompt_is_a_message_of_the_users_beside_its_custom_event() {
     let message = json!({"role": "user", "content": "Count the bolts."});
-    let activities =
-        activities(Format::Pi, &lines([json!({"type": "message_end", "message": message})]));
+    let activities = activities(
+        Format::Pi,
+        &lines([
+            json!({"type": "agent_start"}),
+            json!({"type": "message_end", "message": message}),
+        ]),
+    );
     let events = export_with(AgUi::new(), &activities);
     assert_eq!(all(&events, "CUSTOM", "name")[0], "guestwire.prompt");
     assert_eq!(all(&events, "TEXT_MESSAGE_START", "role"), ["user"]);

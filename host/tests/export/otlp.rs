@@ -216,7 +216,8 @@ fn content_is_left_out_unless_asked_for() {
 #[test]
 fn a_span_holds_only_so_much() {
     let prompt = json!({"role": "user", "content": "€".repeat(100_000)});
-    let mut input = lines([json!({"type": "message_end", "message": prompt})]);
+    let mut input =
+        lines([json!({"type": "agent_start"}), json!({"type": "message_end", "message": prompt})]);
     input.extend("noise\n".repeat(200).as_bytes());
     let exporter = Otlp::new(Format::Pi).with_content(true);
     let root = spans_of(&requests(exporter, &activities(Format::Pi, &input))).remove(0);
