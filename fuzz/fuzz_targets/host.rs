@@ -170,8 +170,9 @@ fn check_sharing(activities: &[Activity]) {
     }
     masked.extend(redactor.finish());
     check_order(&masked);
-    let (mut transcript, mut open_runs) = (Transcript::new(), 0);
-    for entry in masked.into_iter().flat_map(|activity| transcript.push(activity)) {
+    let mut transcript = Transcript::new().with_redactor(Redactor::new().with_secret(SECRET));
+    let mut open_runs = 0;
+    for entry in activities.iter().cloned().flat_map(|activity| transcript.push(activity)) {
         match entry.kind {
             EntryKind::RunStart(_) => open_runs += 1,
             EntryKind::RunEnd(_) => open_runs -= 1,

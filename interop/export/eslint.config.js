@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 
-const globals = { document: "readonly", location: "readonly", matchMedia: "readonly" };
+const ofBrowser = ["HTMLDetailsElement", "NodeFilter", "document", "innerHeight", "location", "matchMedia", "scrollTo", "scrollY"];
+const globals = Object.fromEntries(ofBrowser.map((name) => [name, "readonly"]));
 
 export default [
   js.configs.recommended,

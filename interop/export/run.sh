@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Holds `guestwire convert` to the official AG-UI and OpenTelemetry packages, and its page to a browser.
-# Needs node 22 or later, npm, python3 and chromium. It installs everything else under target/interop/.
+# Holds `guestwire convert` to the official AG-UI and OpenTelemetry packages, and its page to two browsers.
+# Needs node 22 or later, npm, python3, chromium and firefox-esr. It installs everything else under target/interop/.
 set -euo pipefail
 
 guestwire=$(realpath "${1:?usage: $0 GUESTWIRE_BINARY}")
@@ -36,8 +36,8 @@ lint() {
 }
 
 lint "$here/run.sh" "cd \$1" shellcheck
-lint ag-ui.js 'const unused = 1;' eslint page.js script.js
-lint ag-ui.js 'Math.abs("1");' tsc --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node page.js script.js
+lint ag-ui.js 'const unused = 1;' eslint page.js page-logs.js script.js
+lint ag-ui.js 'Math.abs("1");' tsc --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node page.js page-logs.js script.js
 lint otlp.py 'def untyped(x): ...' ruff check --quiet cases.py
 lint otlp.py 'x=1' ruff format --quiet --check cases.py
 lint otlp.py 'x: int = ""' mypy --strict --no-error-summary cases.py

@@ -155,7 +155,7 @@ async fn next_update(guest: &mut Guest, out: &mut Output) -> Result<Option<Updat
 
 async fn show(guest: &mut Guest, args: &Args, mut redactor: Option<Redactor>) -> Result<ExitCode> {
     let mut layout = match args.json {
-        false => Layout::Transcript(Box::new(Terminal::new(args.terminal))),
+        false => Layout::Transcript(Box::new(Terminal::new(args.terminal, redactor.take()))),
         // An item is the guest's own record, which nothing masks.
         true => Layout::Json { entries: Entries::new(), has_items: redactor.is_none() },
     };

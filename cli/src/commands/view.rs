@@ -21,11 +21,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let reading = args.run.reading(Audience::People)?.with_exact_updates();
     let mut log = match args.follow {
-        true => args.run.reading(Audience::People)?.open_growing(args.run.files())?,
-        false => args.run.open(Audience::People)?,
+        true => reading.open_growing(args.run.files())?,
+        false => reading.open(&args.run.files())?,
     };
-    let (mut terminal, mut out) = (Terminal::new(args.terminal), Output::new());
+    let (mut terminal, mut out) = (Terminal::new(args.terminal, reading.redactor), Output::new());
     while let Some(update) = log.next(&mut out)? {
         match update {
             Update::Activity(activity) => {

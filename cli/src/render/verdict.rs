@@ -36,8 +36,9 @@ pub fn figures(
     calls(tool_calls, tool_errors).map(|calls| ("tools", calls)).into_iter().chain(spent)
 }
 
-pub fn cost(amount: f64) -> String {
-    format!("{amount:.4}")
+/// A cost, wherever a terminal shows that of a run.
+fn cost(amount: f64) -> String {
+    wording::dollars(amount)
 }
 
 /// The pipe whose plain text most likely tells why a run failed, and that text.

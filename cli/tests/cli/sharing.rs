@@ -1,4 +1,4 @@
-//! The page and the comment. `interop/page` opens the page in a browser.
+//! The page and the comment. `interop/export/page.js` opens the page in a browser.
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
@@ -59,7 +59,10 @@ fn the_comment_has_the_verdict_and_the_end_of_a_failed_call() {
 fn calls_that_share_an_id_get_their_own_results_in_the_page() {
     let page = run(&["convert", "--to=html", &case("pi-same-call-id.jsonl")], "").quiet_success();
     let call = |name| {
-        page.split("<details").find(|call| call.contains(&format!("<b>{name}</b>"))).unwrap()
+        page.split("<details")
+            .skip(1)
+            .find(|call| call.contains(&format!("<b>{name}</b>")))
+            .unwrap()
     };
     assert!(call("read").contains("A text") && call("read").starts_with(" class=\"call\">"));
     assert!(!call("bash").contains("A text") && call("bash").starts_with(" class=\"call\" open>"));

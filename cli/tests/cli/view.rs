@@ -172,3 +172,59 @@ fn follow_waits_for_more_across_rotation_and_truncation() {
     child.wait().unwrap();
     insta::assert_snapshot!(shown.join("\n"));
 }
+
+fn call_result(output: &str) -> String {
+    let result = json!({"content": [{"type": "text", "text": output}]});
+    to_lines([
+        json!({"type": "tool_execution_end", "toolCallId": "c", "toolName": "bash", "result": result, "isError": true}),
+    ])
+}
+
+#[test]
+fn colour_codes_are_dropped_and_other_escapes_are_spelled_out() {
+    let output = "\x1b[1;31mFAIL\x1b[m\x1b[K \x1b[38:5:2mtides\x1b(B\x1b[0m \x1b[2J \x1b[31";
+    for command in [&["view"][..], &["convert", "--to=html"], &["convert", "--to=markdown"]] {
+        let shown = run(&[command, &["--format=pi"]].concat(), call_result(output)).stdout;
+        assert!(shown.contains(r"FAIL tides \u{1b}[2J \u{1b}[31"), "{shown}");
+    }
+}
+
+#[test]
+fn a_colour_code_inside_a_secret_does_not_hide_it_from_the_mask() {
+    let rest = "a1B2c3".repeat(6);
+    let coloured = format!("gh\x1b[01;31m\x1b[Kp_{}\x1b[m\x1b[K{}", &rest[..4], &rest[4..]);
+    let stream = call_result(&coloured) + &format!("plain {coloured}\n");
+    for command in [&["view"][..], &["convert", "--to=html"], &["convert", "--to=markdown"]] {
+        let shown = run(&[command, &["--format=pi"]].concat(), &stream).stdout;
+        assert!(shown.contains("plain [redacted]") && !shown.contains(&rest[4..]), "{shown}");
+    }
+}
+
+#[test]
+fn an_edit_in_two_places_shows_two_changes() {
+    let [old, new] =
+        [["a", "z"], ["A", "Z"]].map(|[first, last]| format!("{first}\n1\n2\n3\n4\n5\n{last}"));
+    let args = json!({"path": "f", "oldText": old, "newText": new});
+    let call = json!({"type": "tool_execution_start", "toolCallId": "c", "toolName": "edit", "args": args});
+    let shown = run(&["view", "--format=pi"], to_lines([call])).stdout;
+    let diff: Vec<_> = shown.lines().filter_map(|line| line.strip_prefix("  │ ")).collect();
+    assert_eq!(diff, ["-a", "+A", " 1", " 2", "@@", " 4", " 5", "-z", "+Z"]);
+}
+
+#[test]
+fn parallel_sub_agents_of_one_type_are_told_apart() {
+    let record = |parent: Option<&str>, block| json!({"type": "assistant", "parent_tool_use_id": parent, "message": {"role": "assistant", "content": [block]}});
+    let start = |id| {
+        let input = json!({"subagent_type": "scout", "description": format!("Look {id}")});
+        record(None, json!({"type": "tool_use", "id": id, "name": "Agent", "input": input}))
+    };
+    let look = |agent, id| {
+        record(Some(agent), json!({"type": "tool_use", "id": id, "name": "Look", "input": {}}))
+    };
+    let looks = [look("east", "1"), look("west", "2"), look("east", "3"), look("west", "4")];
+    let stream = to_lines(["east", "west"].map(start).into_iter().chain(looks));
+    let shown = run(&["view", "--format=claude"], stream).stdout;
+    let headings: Vec<_> = shown.lines().filter_map(|line| line.strip_prefix("▸ ")).collect();
+    let [east, west] = ["agent scout (A): Look east", "agent scout (B): Look west"];
+    assert_eq!(headings, [east, west, &format!("back in {east}"), &format!("back in {west}")]);
+}

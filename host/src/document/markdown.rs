@@ -6,62 +6,91 @@ use std::fmt::{self, Write};
 
 use textwrap::WordSplitter;
 
+use super::content::{
+    Block, Body, CallState, Content, DocumentRun, Language, Limits, ToolCall, Visit,
+};
+use super::figures::{self, Fact};
 use crate::model::StepStatus;
 use crate::transcript::Channel;
-
-use super::content::{Block, Body, CallState, Content, DocumentRun, Language, Limits, ToolCall};
-use super::figures;
-use crate::transcript::wording::{self, counted, first_lines, inert, last_lines, shorten};
+use crate::transcript::wording::{self, counted, first_lines, inert, last_lines, number, shorten};
 
 /// With the verdicts, this stays under the 65,536 characters of a comment on GitHub.
-pub const LIMITS: Limits = Limits { prose: 2000, output: 1200, total: 24_000, block: 60, runs: 6 };
+pub const LIMITS: Limits =
+    Limits { prose: 2000, output: 1200, total: 24_000, block: 60, model_call: None, runs: 6 };
 
-const DOUBTS: usize = 5;
+/// How many errors and warnings, and how many failed calls, stand under a verdict.
+const LISTED: usize = 5;
 /// Code does not wrap by itself.
 const PROSE_WIDTH: usize = 100;
 
 pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
-    let totals = content.totals();
-    if let Some(totals) = &totals {
-        writeln!(out, "**{totals}**\n")?;
+    let session = figures::session_verdict(content);
+    if let Some(verdict) = &session {
+        writeln!(out, "**{verdict}**\n")?;
+        write_facts(&figures::of_session(content), out)?;
+        write_list(figures::session_warning(content).into_iter(), 0, out)?;
     }
     for (id, run) in &content.runs {
-        let name = if totals.is_some() { format!("Run {}", id.get()) } else { "Run".into() };
-        write_verdict(&name, run, out)?;
+        let name = if session.is_some() { format!("Run {}", id.get()) } else { "Run".into() };
+        writeln!(out, "### {} {name} {}\n", wording::mark(run.outcome.status), run.outcome.status)?;
+        if let Some(prompt) = run.prompt.as_ref().filter(|_| session.is_some()) {
+            writeln!(out, "{}\n", code(prompt))?;
+        }
+        write_verdict(run, out)?;
         write_transcript(run, out)?;
     }
-    Ok(())
+    writeln!(out, "<sub>{}</sub>", figures::masking(content))
 }
 
-fn write_verdict(name: &str, run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
+fn write_facts(facts: &[Fact], out: &mut impl Write) -> fmt::Result {
+    if facts.is_empty() {
+        return Ok(());
+    }
+    let cell = |Fact { value, note, .. }: &Fact| match note {
+        Some(note) => format!(" {value} ({note}) |"),
+        None => format!(" {value} |"),
+    };
+    let labels: String = facts.iter().map(|fact| format!(" {} |", fact.label)).collect();
+    let cells: String = facts.iter().map(cell).collect();
+    writeln!(out, "|{labels}\n|{}\n|{cells}\n", "---|".repeat(facts.len()))
+}
+
+fn write_verdict(run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
     let outcome = &run.outcome;
-    writeln!(out, "### {} {name} {}\n", wording::mark(outcome.status), outcome.status)?;
     if !outcome.is_success() {
         prose(&first_lines(&outcome.reason, 4).join("\n"), out)?;
     }
-    let (labels, facts): (Vec<_>, Vec<_>) = figures::facts(outcome).into_iter().unzip();
-    if !facts.is_empty() {
-        let rule = "---|".repeat(facts.len());
-        writeln!(out, "| {} |\n|{rule}\n| {} |\n", labels.join(" | "), facts.join(" | "))?;
+    write_facts(&figures::of_run(run), out)?;
+    let doubts =
+        wording::doubts(outcome).map(|(label, message)| format!("{label}: {}", code(message)));
+    write_list(doubts, 0, out)?;
+    let failures = run.blocks.failed_calls().map(|(_, failed)| {
+        let name = format!("{} {}", failed.call.name, shorten(&failed.call.title, 80));
+        format!("✗ {} {}", code(&name), code(&failed.last_line()))
+    });
+    write_list(failures, figures::unlisted_failures(run), out)?;
+    match run.answer.as_ref().or(run.result.as_ref()).filter(|_| outcome.is_success()) {
+        Some(answer) => prose(&answer.to_string(), out),
+        None => Ok(()),
     }
-    let mut doubts = wording::doubts(outcome).peekable();
-    let has_doubts = doubts.peek().is_some();
-    for (label, message) in doubts.by_ref().take(DOUBTS) {
-        writeln!(out, "- {label}: {}", code(message))?;
+}
+
+/// The first of `items`, and a count of the rest and of those that were left out before.
+fn write_list(
+    mut items: impl Iterator<Item = String>,
+    left_out: u64,
+    out: &mut impl Write,
+) -> fmt::Result {
+    let listed: String = items.by_ref().take(LISTED).map(|item| format!("- {item}\n")).collect();
+    match items.count() as u64 + left_out {
+        _ if listed.is_empty() => Ok(()),
+        0 => writeln!(out, "{listed}"),
+        more => writeln!(out, "{listed}- and {} more\n", number(more)),
     }
-    match doubts.count() {
-        0 if has_doubts => writeln!(out)?,
-        0 => {}
-        more => writeln!(out, "- and {more} more\n")?,
-    }
-    if let Some(answer) = run.answer.as_ref().filter(|_| outcome.is_success()) {
-        prose(&answer.to_string(), out)?;
-    }
-    Ok(())
 }
 
 fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
-    if run.block_count == 0 {
+    if run.blocks.count() == 0 {
         return Ok(());
     }
     let open = if run.outcome.is_success() { "" } else { " open" };
@@ -69,17 +98,18 @@ fn write_transcript(run: &DocumentRun, out: &mut impl Write) -> fmt::Result {
     if !run.title.is_empty() {
         writeln!(out, "{}\n", code(&run.title))?;
     }
-    for (gap, block) in run.blocks_and_gaps() {
-        if gap > 0 {
-            writeln!(out, "*{} left out*\n", counted(gap, "part"))?;
+    for visit in run.blocks.walk() {
+        match visit {
+            Visit::Enter { block, depth, .. } => write_block(block, depth, out)?,
+            Visit::Gap { count, .. } => writeln!(out, "*{} left out*\n", counted(count, "part"))?,
+            Visit::Leave { .. } => {}
         }
-        block.map_or(Ok(()), |(_, block)| write_block(block, out))?;
     }
     writeln!(out, "</details>\n")
 }
 
-fn write_block(block: &Block, out: &mut impl Write) -> fmt::Result {
-    let indent = "↳ ".repeat(block.depth.min(8));
+fn write_block(block: &Block, depth: usize, out: &mut impl Write) -> fmt::Result {
+    let indent = "↳ ".repeat(depth);
     match &block.body {
         Body::Prompt(text) => {
             writeln!(out, "{indent}**Prompt**\n")?;
@@ -89,20 +119,22 @@ fn write_block(block: &Block, out: &mut impl Write) -> fmt::Result {
             writeln!(out, "{indent}**Reply**\n")?;
             prose(&text.to_string(), out)
         }
-        Body::Text(Channel::Reasoning(_), text) => {
-            writeln!(out, "{indent}*reasoning* {}\n", code(&text.to_string()))
+        Body::Text(_, text) => writeln!(out, "{indent}*reasoning* {}\n", code(&text.to_string())),
+        Body::Output(agents, text) => {
+            if !agents.is_empty() {
+                writeln!(out, "{indent}*output while {agents} ran*\n")?;
+            }
+            fenced("text", &text.to_string(), out)
         }
-        Body::Text(_, text) => fenced("text", &text.to_string(), out),
-        Body::Section(section, status) => {
+        Body::ModelCall(_) => Ok(()),
+        Body::Section(block) => {
+            let (section, status) = (&block.section, &block.status);
             let ending = match status {
                 Some(StepStatus::Succeeded) => String::new(),
                 Some(StepStatus::Failed(reason)) => format!(" failed: {}", code(reason)),
                 _ => " did not finish".into(),
             };
-            writeln!(out, "{indent}▸ **{}** {}{ending}\n", section.label(), code(&section.name))
-        }
-        Body::BackInSection(section) => {
-            writeln!(out, "{indent}▸ back in {} {}\n", section.label(), code(&section.name))
+            writeln!(out, "{indent}▸ **{}** {}{ending}\n", section.label(), code(&section.title()))
         }
         Body::Call(call) => write_call(&indent, call, out),
         Body::Note(label, _, text) => {

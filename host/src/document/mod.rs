@@ -30,7 +30,6 @@ use content::{Content, Limits};
 /// out the middle of the log and says so.
 pub struct Document {
     write: fn(&Content, &mut String) -> fmt::Result,
-    redactor: Option<Redactor>,
     content: Content,
 }
 
@@ -46,28 +45,23 @@ impl Document {
     }
 
     fn new(write: fn(&Content, &mut String) -> fmt::Result, limits: Limits) -> Self {
-        let redactor = Some(Redactor::new());
-        Self { write, redactor, content: Content::new(limits) }
+        Self { write, content: Content::new(limits) }
     }
 
     /// Masks with this redactor in place of [`Redactor::new`]. With `None`, nothing is masked.
     #[must_use]
     pub fn with_redactor(self, redactor: impl Into<Option<Redactor>>) -> Self {
-        Self { redactor: redactor.into(), ..self }
+        Self { content: self.content.with_redactor(redactor.into()), ..self }
     }
 
     /// Names the pod, container or unit that the next updates are of, for the titles of its runs.
     pub fn set_source(&mut self, name: Option<&str>) {
-        let masked = name.zip(self.redactor.as_ref()).map(|(name, redactor)| redactor.text(name));
-        self.content.set_source(masked.as_deref().or(name));
+        self.content.set_source(name);
     }
 
     /// Takes the next update of a follower or a supervised guest. Items are passed over.
     pub fn push(&mut self, update: Update) {
-        match &mut self.redactor {
-            Some(redactor) => redactor.push_update(update).for_each(|it| self.content.push(it)),
-            None => self.content.push(update),
-        }
+        self.content.push(update);
     }
 
     /// The document so far, for a log that goes on. Text that could be the start of a secret is held back.
@@ -80,9 +74,6 @@ impl Document {
 
     /// Takes the end of the log, and gives the whole document.
     pub fn finish(mut self) -> String {
-        for activity in self.redactor.iter_mut().flat_map(Redactor::finish) {
-            self.content.push(Update::Activity(activity));
-        }
         self.content.finish();
         self.render()
     }

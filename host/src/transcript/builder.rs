@@ -4,24 +4,27 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::entry::{Call, CallResult, Channel, Entry, EntryKind, Section};
+use super::filter::TextFilter;
 use super::notes::{note, note_of};
-use super::tools::{describe, first_line};
+use super::tools::{describe, first_line, without_error_tags};
 use super::unknown_records::UnknownRecords;
-use crate::model::{Activity, ActivityKind, Level, RunId, StepId, StepKind, StepStatus};
+use crate::model::{Activity, ActivityKind, Level, Outcome, RunId, StepId, StepKind, StepStatus};
 use crate::recent::{Key, Recent};
+use crate::redact::Redactor;
 
 /// Past this, the result of the oldest open call gets a number of its own.
 const MAX_OPEN_CALLS: usize = 4096;
-const MAX_UNTIMED_CALLS: usize = 256;
+const MAX_ENDED_CALLS: usize = 256;
 
 /// Turns activities into entries. It does no I/O, and its memory does not grow with the stream.
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
+    filter: TextFilter,
     runs: HashMap<Option<RunId>, OpenRun>,
     steps: HashMap<StepId, OpenStep>,
     calls: Recent<Call, MAX_OPEN_CALLS>,
-    /// The numbers of the calls that ended without a duration.
-    untimed_calls: Recent<u64, MAX_UNTIMED_CALLS>,
+    /// A call's duration, or a sub-agent that it started in the background, can follow its result.
+    ended_calls: Recent<EndedCall, MAX_ENDED_CALLS>,
     source: Option<String>,
     shows_unknown_records: bool,
     /// Where the last entry that a reader sees has left off.
@@ -33,7 +36,14 @@ pub struct Transcript {
 struct OpenRun {
     title: String,
     calls: u64,
+    agents: u64,
     unknown_records: UnknownRecords,
+}
+
+#[derive(Debug, Clone)]
+struct EndedCall {
+    call: Call,
+    duration: Option<Duration>,
 }
 
 #[derive(Debug, Clone)]
@@ -53,6 +63,15 @@ fn is_section(kind: StepKind) -> bool {
     !matches!(kind, StepKind::Turn | StepKind::ModelCall)
 }
 
+/// The letters of the agent at this place from 0, which count as a spreadsheet's columns do.
+fn letters(place: u64) -> String {
+    let last = char::from(b'A' + (place % 26) as u8);
+    match place / 26 {
+        0 => last.into(),
+        ahead => format!("{}{last}", letters(ahead - 1)),
+    }
+}
+
 impl Transcript {
     /// A transcript at the start of a stream.
     pub fn new() -> Self {
@@ -66,18 +85,68 @@ impl Transcript {
         Self { shows_unknown_records, ..self }
     }
 
+    /// Masks with this redactor in place of [`Redactor::new`]. With `None`, nothing is masked.
+    ///
+    /// Give it your redactor, rather than activities that are masked already. It drops colour codes
+    /// first, so that one inside a secret cannot hide that secret.
+    #[must_use]
+    pub fn with_redactor(mut self, redactor: impl Into<Option<Redactor>>) -> Self {
+        self.filter.redactor = redactor.into();
+        self
+    }
+
+    /// The redactor that it masks with.
+    pub fn redactor(&self) -> Option<&Redactor> {
+        self.filter.redactor.as_ref()
+    }
+
+    /// An outcome that is no activity, with its text treated as that of the entries is.
+    pub fn outcome(&self, outcome: &Outcome) -> Outcome {
+        self.filter.outcome(outcome)
+    }
+
     /// Names the pod, container or unit that the next activities are of, for the titles of its runs.
     pub fn set_source(&mut self, name: Option<&str>) {
-        self.source = name.map(Into::into);
+        self.source = name.map(|name| self.filter.text(name));
     }
 
     /// Takes the next activity, and gives what there is to show for it.
     pub fn push(&mut self, activity: Activity) -> impl Iterator<Item = Entry> + use<> {
-        let Activity { run, line, time, step, .. } = activity;
-        let place =
-            step.and_then(|id| self.steps.get(&id)).map(|step| step.inside).unwrap_or_default();
-        let entry = move |depth, kind| Entry { kind, run, line, time, depth };
         let mut entries = Vec::new();
+        for activity in self.filter.push(activity) {
+            self.add(activity, &mut entries);
+        }
+        entries.into_iter()
+    }
+
+    /// Takes the end of the stream. Gives the text that was held back as the possible start of a
+    /// secret, and the note on unknown records that followed the last run.
+    pub fn finish(&mut self) -> impl Iterator<Item = Entry> + use<> {
+        let mut entries = Vec::new();
+        for activity in self.filter.finish() {
+            self.add(activity, &mut entries);
+        }
+        let unknown_records = self.runs.remove(&None).unwrap_or_default().unknown_records;
+        let line = unknown_records.last_line();
+        entries.extend(unknown_records.into_note().map(|kind| Entry {
+            kind,
+            run: None,
+            line,
+            time: None,
+            depth: 0,
+            section: None,
+            model_call: None,
+        }));
+        entries.into_iter()
+    }
+
+    fn add(&mut self, activity: Activity, entries: &mut Vec<Entry>) {
+        let Activity { run, line, time, step, .. } = activity;
+        let open_step = step.and_then(|id| self.steps.get(&id));
+        let place = open_step.map(|step| step.inside).unwrap_or_default();
+        let is_model_call = open_step.is_some_and(|step| step.section.kind == StepKind::ModelCall);
+        let (section, model_call) = (place.section, step.filter(|_| is_model_call));
+        let entry = move |depth, kind| Entry { kind, run, line, time, depth, section, model_call };
         for kind in self.read(activity, place).into_iter().flatten() {
             if !kind.is_figure() {
                 entries.extend(self.turn_to_run(run, &kind).map(|back| entry(0, back)));
@@ -89,14 +158,6 @@ impl Transcript {
             }
             entries.push(entry(place.depth, kind));
         }
-        entries.into_iter()
-    }
-
-    /// Takes the end of the stream, and gives the note on unknown records that followed the last run.
-    pub fn finish(&mut self) -> Option<Entry> {
-        let unknown_records = self.runs.remove(&None)?.unknown_records;
-        let line = unknown_records.last_line();
-        Some(Entry { kind: unknown_records.into_note()?, run: None, line, time: None, depth: 0 })
     }
 
     fn read(&mut self, activity: Activity, place: Place) -> [Option<EntryKind>; 2] {
@@ -112,7 +173,10 @@ impl Transcript {
                 // Unknown records ahead of a run are counted with it.
                 let ahead = self.runs.get_mut(&None).map(|outside| &mut outside.unknown_records);
                 let unknown_records = ahead.map(std::mem::take).unwrap_or_default();
-                self.runs.insert(run, OpenRun { title: title.clone(), calls: 0, unknown_records });
+                self.runs.insert(
+                    run,
+                    OpenRun { title: title.clone(), unknown_records, ..OpenRun::default() },
+                );
                 Some(EntryKind::RunStart(title))
             }
             ActivityKind::RunEnd(outcome) => {
@@ -126,10 +190,15 @@ impl Transcript {
                 self.runs.entry(run).or_default().unknown_records.add(name.as_deref(), line);
                 None
             }
-            ActivityKind::StepStart { id, kind, name, .. } => self.start_step(
-                Section { id, kind, name: first_line(&name), line, started: time },
-                place,
-            ),
+            ActivityKind::StepStart { id, kind, name, call } => {
+                let letters = (kind == StepKind::Agent).then(|| self.next_letters(run));
+                let call = call.and_then(|id| self.known_call(Key::of((run, id))));
+                let name = first_line(&name);
+                self.start_step(
+                    Section { id, kind, name, line, started: time, letters, call },
+                    place,
+                )
+            }
             ActivityKind::StepEnd { id, status, .. } => return self.end_step(id, status),
             ActivityKind::Prompt { text, .. } => Some(EntryKind::Prompt(text)),
             ActivityKind::Text { message, text } => {
@@ -153,15 +222,16 @@ impl Transcript {
                 let measured =
                     time.zip(call.started).and_then(|(end, start)| end.duration_since(start).ok());
                 let duration = duration.or(measured.filter(|length| *length > Duration::ZERO));
-                if duration.is_none() {
-                    self.untimed_calls.insert(key, call.number);
-                }
-                let output = output.unwrap_or_default();
+                self.ended_calls.insert(key, EndedCall { call: call.clone(), duration });
+                let output = without_error_tags(output.unwrap_or_default());
                 Some(EntryKind::Result(CallResult { call, output, is_error, duration }))
             }
             ActivityKind::ToolDuration { id, duration } => {
-                let number = self.untimed_calls.remove(Key::of((run, id)));
-                number.map(|number| EntryKind::CallDuration(number, duration))
+                let ended = self.ended_calls.get_mut(Key::of((run, id)));
+                ended.filter(|ended| ended.duration.is_none()).map(|ended| {
+                    ended.duration = Some(duration);
+                    EntryKind::CallDuration(ended.call.number, duration)
+                })
             }
             ActivityKind::Usage { usage, .. } => Some(EntryKind::Usage(usage)),
             other => note_of(other),
@@ -175,12 +245,25 @@ impl Transcript {
         Call { number: *calls, name: first_line(name), title: String::new(), started: None }
     }
 
+    fn next_letters(&mut self, run: Option<RunId>) -> String {
+        let agents = &mut self.runs.entry(run).or_default().agents;
+        *agents += 1;
+        letters(*agents - 1)
+    }
+
+    fn known_call(&self, key: Key) -> Option<Call> {
+        self.calls.get(key).or_else(|| Some(&self.ended_calls.get(key)?.call)).cloned()
+    }
+
     fn start_step(&mut self, section: Section, place: Place) -> Option<EntryKind> {
         let (id, is_section) = (section.id, is_section(section.kind));
         let inside =
             if is_section { Place { section: Some(id), depth: place.depth + 1 } } else { place };
         self.steps.insert(id, OpenStep { section: section.clone(), inside });
-        is_section.then_some(EntryKind::SectionStart(section))
+        match section.kind {
+            StepKind::ModelCall => Some(EntryKind::ModelCallStart(section)),
+            _ => is_section.then_some(EntryKind::SectionStart(section)),
+        }
     }
 
     fn end_step(&mut self, id: StepId, status: StepStatus) -> [Option<EntryKind>; 2] {

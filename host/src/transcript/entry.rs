@@ -19,6 +19,10 @@ pub struct Entry {
     pub time: Option<SystemTime>,
     /// How many sections it is inside.
     pub depth: usize,
+    /// The innermost of those. For a section's start or end, the one around that section.
+    pub section: Option<StepId>,
+    /// The request to a model that it is part of, if it is a text or tokens.
+    pub model_call: Option<StepId>,
 }
 
 /// What an [`Entry`] is.
@@ -37,6 +41,8 @@ pub enum EntryKind {
     BackInSection(Section),
     /// A section ends.
     SectionEnd(Section, StepStatus),
+    /// A request to a model begins.
+    ModelCallStart(Section),
     /// A request to a model has ended. Its reply has come as text, so this is for timelines.
     ModelCall(Section),
     /// What the agent was asked.
@@ -66,7 +72,10 @@ pub enum EntryKind {
 impl EntryKind {
     /// Whether it is only for timelines and totals, and has no place in the text.
     pub fn is_figure(&self) -> bool {
-        matches!(self, Self::Usage(_) | Self::ModelCall(_) | Self::CallDuration(..))
+        matches!(
+            self,
+            Self::Usage(_) | Self::ModelCallStart(_) | Self::ModelCall(_) | Self::CallDuration(..)
+        )
     }
 
     /// Whether it tells of something that went wrong.
@@ -107,9 +116,23 @@ pub struct Section {
     pub line: u64,
     /// When it began, if the stream says.
     pub started: Option<SystemTime>,
+    /// For an agent, what tells it from the others of its run: `A` to `Z`, then `AA` and so on.
+    pub letters: Option<String>,
+    /// For a sub-agent, the call that started it, if the stream says.
+    pub call: Option<Call>,
 }
 
 impl Section {
+    /// Its name, and for an agent what tells it from others of that name, as in `scout (B): Read the logs`.
+    pub fn title(&self) -> String {
+        let mut title = self.name.clone();
+        title.extend(self.letters.as_ref().map(|letters| format!(" ({letters})")));
+        let task = self.call.as_ref().map(|call| &call.title);
+        let task = task.filter(|task| !task.is_empty() && **task != self.name);
+        title.extend(task.map(|task| format!(": {task}")));
+        title
+    }
+
     /// A word of ours for its kind.
     pub fn label(&self) -> &'static str {
         match self.kind {
@@ -131,7 +154,7 @@ pub struct Call {
     pub number: u64,
     /// The tool.
     pub name: String,
-    /// What it does, on one short line: a command, a path, or its arguments.
+    /// What it does, on one line: a command, a path, or its arguments.
     pub title: String,
     /// When it began, if the stream says.
     pub started: Option<SystemTime>,

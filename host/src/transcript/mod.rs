@@ -2,7 +2,8 @@
 //!
 //! A [`Transcript`] turns activities into [`Entry`]s. It numbers the calls and pairs them with their
 //! results, knows a command or an edit when it sees one, and says how deep each entry is nested.
-//! The text in an entry is still the guest's, so a printer must escape it.
+//! It drops colour codes and masks credentials. The text in an entry is still the guest's, so a printer
+//! must escape it, as [`wording::inert`] does for a terminal.
 //!
 //! ```
 //! use guestwire_host::protocol::Json;
@@ -19,6 +20,7 @@
 
 mod builder;
 mod entry;
+mod filter;
 mod notes;
 mod tools;
 mod unknown_records;

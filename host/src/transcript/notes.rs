@@ -1,6 +1,7 @@
 //! The activities that a transcript only remarks on.
 
 use super::entry::EntryKind;
+use super::wording::duration;
 use crate::model::{ActivityKind, Level};
 
 pub fn note(label: &'static str, level: Level, text: impl Into<String>) -> EntryKind {
@@ -22,7 +23,7 @@ pub fn note_of(kind: ActivityKind) -> Option<EntryKind> {
             let parts = [
                 attempt.map(|attempt| attempt.to_string()),
                 max_attempts.map(|most| format!("of {most}")),
-                delay.map(|delay| format!("in {delay:?}")),
+                delay.map(|delay| format!("in {}", duration(delay))),
             ];
             let parts: Vec<_> = parts.into_iter().flatten().collect();
             note("↻ retry", Level::Warning, parts.join(" "))

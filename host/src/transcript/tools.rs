@@ -1,11 +1,14 @@
 //! What a tool call does. Agents name their tools differently, but give them much the same arguments.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use guestwire_protocol::internal::leading_elements;
 use guestwire_protocol::{Json, Text};
+use similar::TextDiff;
 
 use super::entry::Action;
+use super::wording::shorten;
 
 const SHELLS: [&str; 7] = [
     "bash",
@@ -17,25 +20,31 @@ const SHELLS: [&str; 7] = [
     "shell_command",
 ];
 const PATH_KEYS: [&str; 3] = ["path", "file_path", "filePath"];
+/// The arguments that say in a few words what a call is about, the most telling first.
+const SUBJECT_KEYS: [&str; 5] = ["description", "subject", "pattern", "query", "url"];
 /// Pi's; Claude Code's and Gemini CLI's; OpenCode's.
 const EDIT_KEYS: [[&str; 2]; 3] =
     [["oldText", "newText"], ["old_string", "new_string"], ["oldString", "newString"]];
 
 /// The lines of a diff that are shown around a change.
 const CONTEXT: usize = 2;
+/// Two long texts with little in common take quadratic time. After this long, the diff is still
+/// right, but no longer the shortest.
+const DIFF_TIME: Duration = Duration::from_millis(200);
 const MAX_TITLE: usize = 120;
+/// A path stays whole up to this length, since its end tells most.
+const MAX_PATHS: usize = 1024;
 
 /// A call's title, and all that it asks for.
 pub fn describe(name: &str, args: Option<&Json>) -> (String, Action) {
     let Some(args) = args else { return (String::new(), Action::Nothing) };
     let name = name.to_ascii_lowercase();
-    let (title, action) = command(&name, args)
+    command(&name, args)
         .or_else(|| edit(&name, args))
         .or_else(|| patch(args))
         .or_else(|| script(&name, args))
         .or_else(|| changed_files(args))
-        .unwrap_or_else(|| other(args));
-    (first_line(&title), action)
+        .unwrap_or_else(|| other(args))
 }
 
 /// The start of `text`, with an ellipsis if that is not all.
@@ -43,6 +52,17 @@ pub fn first_line(text: &str) -> String {
     let text = text.trim();
     let start: String = text.chars().take_while(|next| *next != '\n').take(MAX_TITLE).collect();
     if start.len() < text.len() { start + "…" } else { start }
+}
+
+/// Claude Code puts these tags around its own errors, for the model to read.
+pub fn without_error_tags(output: String) -> String {
+    let error =
+        output.strip_prefix("<tool_use_error>").and_then(|it| it.strip_suffix("</tool_use_error>"));
+    error.map(Into::into).unwrap_or(output)
+}
+
+fn title_of_paths(paths: &str) -> String {
+    shorten(&paths.replace('\n', " "), MAX_PATHS)
 }
 
 fn string(args: &Json, keys: &[&str]) -> Option<Text> {
@@ -75,36 +95,28 @@ fn quoted(word: &str) -> String {
 fn edit(name: &str, args: &Json) -> Option<(String, Action)> {
     let (path, mut diff) = (string(args, &PATH_KEYS)?, String::new());
     if let Some(content) = string(args, &["content"]).filter(|_| name.starts_with("write")) {
-        write_hunk("", &content, &mut diff);
+        write_diff("", &content, &mut diff);
     }
     let list = args.get("edits");
     for edit in list.iter().flat_map(elements).chain([args.clone()]) {
         let texts = |[old, new]: [&str; 2]| string(&edit, &[old]).zip(string(&edit, &[new]));
         if let Some((old, new)) = EDIT_KEYS.into_iter().find_map(texts) {
-            write_hunk(&old, &new, &mut diff);
+            write_diff(&old, &new, &mut diff);
         }
     }
-    (!diff.is_empty()).then(|| (path.into(), Action::Diff(diff)))
+    (!diff.is_empty()).then(|| (title_of_paths(&path), Action::Diff(diff)))
 }
 
-/// An edit is one change with some lines around it, so only the ends of the two texts are compared.
-fn write_hunk(old: &str, new: &str, diff: &mut String) {
-    let same_start = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
-    let [old_rest, new_rest] = [old, new].map(|text| text.lines().count() - same_start);
-    let ends = old.lines().rev().zip(new.lines().rev()).take(old_rest.min(new_rest));
-    let same_end = ends.take_while(|(old, new)| old == new).count();
-    if !diff.is_empty() {
-        diff.push_str("@@\n");
-    }
-    let before = same_start.min(CONTEXT);
-    for (sign, text, first, count) in [
-        (' ', old, same_start - before, before),
-        ('-', old, same_start, old_rest - same_end),
-        ('+', new, same_start, new_rest - same_end),
-        (' ', old, same_start + old_rest - same_end, same_end.min(CONTEXT)),
-    ] {
-        for line in text.lines().skip(first).take(count) {
-            _ = writeln!(diff, "{sign}{line}");
+/// Adds each change with the lines around it. A line of `@@` stands between two changes.
+fn write_diff(old: &str, new: &str, diff: &mut String) {
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let changes = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new);
+    for hunk in changes.grouped_ops(CONTEXT) {
+        if !diff.is_empty() {
+            diff.push_str("@@\n");
+        }
+        for change in hunk.iter().flat_map(|operation| changes.iter_changes(operation)) {
+            _ = writeln!(diff, "{}{}", change.tag(), change.value());
         }
     }
 }
@@ -118,13 +130,13 @@ fn patch(args: &Json) -> Option<(String, Action)> {
         patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(" File: "));
     let paths: Vec<_> = headings.map(|(_, path)| path).collect();
     let diff = patch.trim_end().trim_end_matches("*** End Patch");
-    Some((paths.join(", "), Action::Diff(diff.into())))
+    Some((title_of_paths(&paths.join(", ")), Action::Diff(diff.into())))
 }
 
 /// Codex's `exec`, whose input is a script that calls other tools.
 fn script(name: &str, args: &Json) -> Option<(String, Action)> {
     let script = string(args, &["input"]).filter(|_| name == "exec")?;
-    Some((script.to_string(), Action::Command(script.into())))
+    Some((first_line(&script), Action::Command(script.into())))
 }
 
 /// On stdout, Codex names the files that it changed, but not how.
@@ -133,20 +145,18 @@ fn changed_files(args: &Json) -> Option<(String, Action)> {
         Some(format!("{} {}", string(&change, &["kind"])?, string(&change, &["path"])?))
     };
     let changes: Option<Vec<_>> = elements(&args.get("changes")?).map(describe).collect();
-    Some((changes?.join(", "), Action::Arguments(args.to_string())))
+    Some((title_of_paths(&changes?.join(", ")), Action::Arguments(args.to_string())))
 }
 
 fn other(args: &Json) -> (String, Action) {
     let json = args.to_string();
-    match (
-        string(args, &PATH_KEYS).filter(|path| first_line(path) == **path),
-        args.members().count(),
-    ) {
-        (Some(path), 1) => (path.into(), Action::Nothing),
-        _ if json == "{}" => (String::new(), Action::Nothing),
-        _ => (
-            first_line(string(args, &["description"]).as_deref().unwrap_or(&json)),
-            Action::Arguments(json),
-        ),
-    }
+    let path = string(args, &PATH_KEYS);
+    let title = match (string(args, &SUBJECT_KEYS), &path) {
+        (Some(subject), _) => first_line(&subject),
+        (None, Some(path)) => title_of_paths(path),
+        (None, None) if json == "{}" => return (String::new(), Action::Nothing),
+        (None, None) => first_line(&json),
+    };
+    let says_all = args.members().count() == 1 && path.is_some_and(|path| *path == *title);
+    (title, if says_all { Action::Nothing } else { Action::Arguments(json) })
 }

@@ -5,10 +5,12 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use crate::model::{Outcome, Status, Usage};
+use crate::model::{Cause, Outcome, Status, Usage};
 
 /// How many characters of a guest's line are shown where not all is.
 const MAX_LINE: usize = 160;
+/// JSON that is nested deeper is indented no further, so that its size stays linear.
+const MAX_INDENTS: usize = 12;
 
 /// `text` as one harmless line: controls, line breaks and direction overrides are spelled out.
 pub fn inert(text: &str) -> Cow<'_, str> {
@@ -69,9 +71,87 @@ fn both_ends(line: &str) -> String {
     }
 }
 
+/// Valid JSON with a line for each member. A `\n` in a string becomes a real line break.
+pub fn indented(json: &str) -> String {
+    let new_line = |out: &mut String, depth: usize| {
+        out.push('\n');
+        out.push_str(&"  ".repeat(depth.min(MAX_INDENTS)));
+    };
+    let (mut out, mut depth, mut is_in_string) = (String::new(), 0_usize, false);
+    let mut characters = json.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => {
+                is_in_string = !is_in_string;
+                out.push('"');
+            }
+            '\\' => match characters.next() {
+                Some('n') => new_line(&mut out, depth + 1),
+                escaped => out.extend(['\\'].into_iter().chain(escaped)),
+            },
+            _ if is_in_string => out.push(character),
+            '{' | '[' => {
+                out.push(character);
+                if let Some(end) = characters.next_if(|next| matches!(next, '}' | ']')) {
+                    out.push(end);
+                } else {
+                    depth += 1;
+                    new_line(&mut out, depth);
+                }
+            }
+            '}' | ']' => {
+                depth = depth.saturating_sub(1);
+                new_line(&mut out, depth);
+                out.push(character);
+            }
+            ',' => {
+                out.push(',');
+                new_line(&mut out, depth);
+            }
+            ':' => out.push_str(": "),
+            _ => out.extend((!character.is_whitespace()).then_some(character)),
+        }
+    }
+    out
+}
+
+/// A number with its separators, as in `20,379`.
+pub fn number(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", self::number(thousands), number % 1000),
+    }
+}
+
 /// A count with its noun, as in `1 call` and `2 calls`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// An amount of US dollars, in which every guest reports its cost: `$0.0083`, or `$1,204.50`.
+pub fn dollars(amount: f64) -> String {
+    if amount < 1.0 {
+        return format!("${amount:.4}");
+    }
+    let cents = (amount * 100.0).round() as u64;
+    format!("${}.{:02}", number(cents / 100), cents % 100)
+}
+
+/// What went wrong, in plain words. `None` for a cause that adds nothing to the verdict.
+pub fn cause(cause: Cause) -> Option<&'static str> {
+    Some(match cause {
+        Cause::RateLimit => "too many requests",
+        Cause::Auth => "key or login refused",
+        Cause::Quota => "credit or plan used up",
+        Cause::ContextLength => "conversation too long",
+        Cause::Provider => "the provider failed",
+        Cause::Refused => "work refused",
+        Cause::Limit => "limit reached",
+        Cause::Timeout => "took too long",
+        Cause::Crash => "the process failed",
+        Cause::CutOff => "the log stops early",
+        Cause::Cancelled | Cause::Other => return None,
+    })
 }
 
 /// A length of time, as in `250 ms` or `3 min 12 s`.
@@ -96,7 +176,11 @@ pub fn mark(status: Status) -> char {
 /// As in `7 calls, 2 failed`. `None` if there were no calls.
 pub fn calls(calls: Option<u64>, errors: Option<u64>) -> Option<String> {
     let calls = counted(calls.filter(|calls| *calls > 0)?, "call");
-    Some(if let Some(errors @ 1..) = errors { format!("{calls}, {errors} failed") } else { calls })
+    Some(if let Some(errors @ 1..) = errors {
+        format!("{calls}, {} failed", number(errors))
+    } else {
+        calls
+    })
 }
 
 /// As in `770 in, 380 out, 90 from cache`. `None` if no tokens were reported.
@@ -105,7 +189,7 @@ pub fn tokens(usage: &Usage) -> Option<String> {
     let cached = cached.into_iter().filter(|(count, _)| *count != Some(0));
     let counts = [(usage.input, "in"), (usage.output, "out")].into_iter().chain(cached);
     let counts: Vec<_> =
-        counts.filter_map(|(count, label)| Some(format!("{} {label}", count?))).collect();
+        counts.filter_map(|(count, label)| Some(format!("{} {label}", number(count?)))).collect();
     (!counts.is_empty()).then(|| counts.join(", "))
 }
 

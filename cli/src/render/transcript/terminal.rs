@@ -6,8 +6,11 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use clap::ColorChoice;
+use guestwire_host::transcript::wording::indented;
 use guestwire_host::transcript::{Action, Call, CallResult, Channel, Entry, EntryKind, Transcript};
-use guestwire_host::{Activity, Level, Outcome, RunId, StepKind, StepStatus, Usage};
+use guestwire_host::{
+    Activity, Level, Outcome, Redactor, RunId, RunResult, StepKind, StepStatus, Usage,
+};
 use jiff::Timestamp;
 
 use super::lines::{Gutter, Lines};
@@ -63,10 +66,11 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(args: TerminalArgs) -> Self {
+    /// It masks what it shows, so give it activities that are not masked.
+    pub fn new(args: TerminalArgs, redactor: Option<Redactor>) -> Self {
         Self {
             args,
-            transcript: Transcript::new().with_unknown_records(args.full),
+            transcript: Transcript::new().with_unknown_records(args.full).with_redactor(redactor),
             lines: Lines::new(Palette::chosen(args.color), stdout_width()),
             channel: None,
             last_call: None,
@@ -106,11 +110,12 @@ impl Terminal {
 
     /// Shows what followed the last run, whose entry is `last`, and ends a line that the input left open.
     pub fn finish(&mut self, last: &Outcome, out: &mut impl Write) -> io::Result<()> {
-        if let Some(entry) = self.transcript.finish().filter(|_| !self.args.errors) {
+        let shows_all = !self.args.errors;
+        for entry in self.transcript.finish().filter(|_| shows_all) {
             self.write(&entry, out)?;
         }
         // A verdict is shown at once, but a compaction can spend tokens after it.
-        if !self.args.errors && self.last_verdict.is_some_and(|(_, usage)| usage != last.usage) {
+        if shows_all && self.last_verdict.is_some_and(|(_, usage)| usage != last.usage) {
             self.heading(out, BOLD, "● in all", "for the last run, with what followed it")?;
             self.write_figures(last, out)?;
         }
@@ -133,13 +138,13 @@ impl Terminal {
                 self.write_verdict(outcome, out)
             }
             EntryKind::SectionStart(section) => {
-                self.heading(out, BLUE, &format!("▸ {}", section.label()), &section.name)
+                self.heading(out, BLUE, &format!("▸ {}", section.label()), &section.title())
             }
             EntryKind::BackInSection(section) => {
-                self.heading(out, BLUE, &format!("▸ back in {}", section.label()), &section.name)
+                self.heading(out, BLUE, &format!("▸ back in {}", section.label()), &section.title())
             }
             EntryKind::SectionEnd(section, status) => {
-                let (label, name) = (section.label(), &section.name);
+                let (label, name) = (section.label(), &section.title());
                 match status {
                     StepStatus::Succeeded if section.kind != StepKind::Agent => Ok(()),
                     StepStatus::Succeeded => self.heading(out, GREEN, &format!("✓ {label}"), name),
@@ -220,7 +225,9 @@ impl Terminal {
                     self.detail(out, style, line)
                 })
             }
-            Action::Arguments(json) if self.args.full => self.heading(out, CYAN, &label, json),
+            Action::Arguments(json) if self.args.full => {
+                self.labelled(out, CYAN, &label, self.start_of(&indented(json), usize::MAX))
+            }
             _ => self.heading(out, CYAN, &label, &call.title),
         }
     }
@@ -255,6 +262,10 @@ impl Terminal {
         let (mark, style) = verdict::mark(outcome.status);
         let label = format!("{mark} {}:", verdict::status_and_line(outcome));
         self.labelled(out, style.bold(), &label, self.start_of(&outcome.reason, NOTE_LINES))?;
+        // A result that is a text has been shown as a reply.
+        if let (Some(RunResult::Value(value)), None) = (&outcome.result, &outcome.text) {
+            self.write_field("result", PLAIN, &self.start_of(value.as_str(), 1).concat(), out)?;
+        }
         self.write_figures(outcome, out)?;
         // Plain output was left out, and is all that tells of a crash.
         if self.args.errors && !outcome.is_success() {
@@ -265,15 +276,28 @@ impl Terminal {
     }
 
     fn write_figures(&mut self, outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
-        let figures = verdict::figures(outcome.tool_calls, outcome.tool_errors, &outcome.usage);
-        // The notes have scrolled by, so a success says that it had some.
-        let notes = verdict::note_counts(outcome).filter(|_| outcome.is_success());
-        for (label, text) in figures.chain(notes.map(|notes| ("despite", notes + " above"))) {
-            self.begin(out, ["  ", "          "], PLAIN)?;
-            self.lines.push(out, DIM, &format!("{label:8}"))?;
-            self.lines.push(out, if label == "despite" { YELLOW } else { PLAIN }, &text)?;
+        for (label, text) in
+            verdict::figures(outcome.tool_calls, outcome.tool_errors, &outcome.usage)
+        {
+            self.write_field(label, PLAIN, &text, out)?;
         }
-        Ok(())
+        // The notes have scrolled by, so a success says that it had some.
+        match verdict::note_counts(outcome).filter(|_| outcome.is_success()) {
+            Some(notes) => self.write_field("despite", YELLOW, &(notes + " above"), out),
+            None => Ok(()),
+        }
+    }
+
+    fn write_field(
+        &mut self,
+        label: &str,
+        style: Style,
+        text: &str,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        self.begin(out, ["  ", "          "], PLAIN)?;
+        self.lines.push(out, DIM, &format!("{label:8}"))?;
+        self.lines.push(out, style, text)
     }
 
     fn write_piece(

@@ -1,11 +1,14 @@
 //! One thing in a document: a whole text, or a call with its result.
 
-use std::time::{Duration, SystemTime};
-
-use crate::model::{Level, StepId, StepStatus};
-use crate::transcript::{Action, Call, CallResult, Channel, EntryKind, Section};
+use std::time::Duration;
 
 use super::clipped::Clipped;
+use crate::model::{Level, StepStatus, Usage};
+use crate::transcript::wording::{indented, shorten};
+use crate::transcript::{Action, Call, CallResult, Channel, Section};
+
+/// How many characters of a failure's last line stand under the verdict.
+const MAX_LAST_LINE: usize = 200;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -17,34 +20,45 @@ pub struct Limits {
     pub total: usize,
     /// What a block weighs beside its text.
     pub block: usize,
+    /// What the figures of a model call weigh. `None` if the document has no room for them.
+    pub model_call: Option<usize>,
     pub runs: usize,
-}
-
-/// What a later entry names to end a block.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Opener {
-    Call(u64),
-    Section(StepId),
 }
 
 #[derive(Debug)]
 pub struct Block {
-    pub depth: usize,
-    pub line: u64,
-    pub time: Option<SystemTime>,
-    pub ended: Option<SystemTime>,
+    /// The number of the section that it is in. For a sub-agent, that of the call that started it.
+    pub parent: Option<u64>,
     pub body: Body,
 }
 
 #[derive(Debug)]
 pub enum Body {
     Prompt(Clipped),
+    /// A reply, or the reasoning ahead of it.
     Text(Channel, Clipped),
-    /// With its status, once it has ended.
-    Section(Section, Option<StepStatus>),
-    BackInSection(Section),
+    /// Plain output, and the agents that were running when it was written.
+    Output(String, Clipped),
+    /// It stands ahead of what the model wrote.
+    ModelCall(ModelCall),
+    Section(Box<SectionBlock>),
     Call(Box<ToolCall>),
     Note(&'static str, Level, Clipped),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ModelCall {
+    pub model: String,
+    pub usage: Usage,
+    pub duration: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub struct SectionBlock {
+    pub section: Section,
+    /// `None` until it has ended.
+    pub status: Option<StepStatus>,
+    pub duration: Option<Duration>,
 }
 
 #[derive(Debug)]
@@ -74,24 +88,18 @@ impl Block {
     pub fn is_failure(&self) -> bool {
         match &self.body {
             Body::Call(call) => call.state == CallState::Failed,
-            Body::Section(_, status) => matches!(status, Some(StepStatus::Failed(_))),
+            Body::Section(block) => matches!(block.status, Some(StepStatus::Failed(_))),
             Body::Note(_, level, _) => *level == Level::Error,
             _ => false,
         }
     }
 
-    /// When a tool call ran. Its duration is truer than the time of its start.
-    pub fn span_of_call(&self) -> Option<(SystemTime, SystemTime)> {
-        let Body::Call(call) = &self.body else { return None };
-        let duration = call.duration.unwrap_or_default();
-        let start = self.ended.and_then(|end| end.checked_sub(duration)).or(self.time)?;
-        Some((start, start.checked_add(duration)?))
-    }
-
     pub fn weight(&self, limits: &Limits) -> usize {
         let text = match &self.body {
+            Body::ModelCall(call) => return limits.model_call.unwrap_or(0) + call.model.len(),
             Body::Prompt(text) | Body::Text(_, text) | Body::Note(_, _, text) => text.weight(),
-            Body::Section(section, _) | Body::BackInSection(section) => section.name.len(),
+            Body::Output(agents, text) => agents.len() + text.weight(),
+            Body::Section(block) => block.section.title().len(),
             Body::Call(call) => {
                 let input = call.input.as_ref().map_or(0, |(_, input)| input.weight());
                 call.call.name.len() + call.call.title.len() + input + call.output.weight()
@@ -101,58 +109,14 @@ impl Block {
     }
 }
 
-impl Body {
-    pub fn new(kind: EntryKind, limits: &Limits) -> Option<Self> {
-        Some(match kind {
-            EntryKind::Prompt(text) => Self::Prompt(Clipped::new(&text, limits.prose)),
-            EntryKind::Text(Channel::Output, text) => {
-                Self::Text(Channel::Output, Clipped::new(&text, limits.output))
-            }
-            EntryKind::Text(channel, text) => {
-                Self::Text(channel, Clipped::new(&text, limits.prose))
-            }
-            EntryKind::SectionStart(section) => Self::Section(section, None),
-            EntryKind::BackInSection(section) => Self::BackInSection(section),
-            EntryKind::Call(call, action) => Self::Call(ToolCall::new(call, action, limits).into()),
-            EntryKind::Result(result) => {
-                let mut call = ToolCall::new(result.call.clone(), Action::Nothing, limits);
-                call.end(&result);
-                Self::Call(call.into())
-            }
-            EntryKind::Note { label, level, text, .. } => {
-                Self::Note(label, level, Clipped::new(&text, limits.output))
-            }
-            _ => return None,
-        })
-    }
-
-    pub fn extend(&mut self, kind: EntryKind) {
-        match (self, kind) {
-            (Self::Text(_, text), EntryKind::Text(_, piece)) => text.push(&piece),
-            (Self::Call(call), EntryKind::Result(result)) => call.end(&result),
-            (Self::Section(_, status), EntryKind::SectionEnd(_, ending)) => *status = Some(ending),
-            _ => {}
-        }
-    }
-
-    pub fn opener(&self) -> Option<Opener> {
-        match self {
-            Self::Call(call) if call.state == CallState::Unfinished => {
-                Some(Opener::Call(call.call.number))
-            }
-            Self::Section(section, None) => Some(Opener::Section(section.id)),
-            _ => None,
-        }
-    }
-}
-
 impl ToolCall {
-    fn new(call: Call, action: Action, limits: &Limits) -> Self {
+    pub fn new(call: Call, action: Action, limits: &Limits) -> Self {
         let input = match action {
+            Action::Command(command) if call.title == format!("$ {command}") => None,
             Action::Command(command) => Some((Language::Shell, command)),
             Action::Diff(diff) => Some((Language::Diff, diff)),
-            Action::Arguments(json) => Some((Language::Json, json)),
-            _ => None,
+            Action::Arguments(json) => Some((Language::Json, indented(&json))),
+            Action::Nothing => None,
         };
         let input = input.map(|(language, text)| (language, Clipped::new(&text, limits.output)));
         Self {
@@ -164,9 +128,16 @@ impl ToolCall {
         }
     }
 
-    fn end(&mut self, result: &CallResult) {
+    pub fn end(&mut self, result: &CallResult) {
         self.state = if result.is_error { CallState::Failed } else { CallState::Succeeded };
         self.output.push(&result.output);
         self.duration = result.duration;
+    }
+
+    /// The last line of its output that has a word, which is mostly where a failure has its cause.
+    pub fn last_line(&self) -> String {
+        let output = self.output.to_string();
+        let line = output.lines().rfind(|line| line.contains(char::is_alphanumeric));
+        shorten(line.unwrap_or_default().trim(), MAX_LAST_LINE)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::transcript::wording::inert;
+use crate::transcript::wording::{counted, inert};
 
 #[derive(Debug, Clone)]
 pub struct Clipped {
@@ -59,7 +59,7 @@ impl fmt::Display for Clipped {
         let (head, tail) = (&self.head, &self.tail[self.tail_start()..]);
         match self.dropped + self.tail_start() {
             0 => write!(f, "{head}{tail}"),
-            cut => write!(f, "{head}\n\n[{cut} bytes cut]\n\n{tail}"),
+            cut => write!(f, "{head}\n\n[{} cut]\n\n{tail}", counted(cut as u64, "byte")),
         }
     }
 }

@@ -1,17 +1,24 @@
 //! A whole transcript, for the outputs that put the verdict first. Past its limits, it loses its middle.
 
 mod block;
+mod blocks;
 mod clipped;
 mod run;
+mod totals;
+mod work;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::model::{RunId, Update};
-use crate::transcript::{Entry, EntryKind, Transcript};
-
-pub use block::{Block, Body, CallState, Language, Limits, ToolCall};
+pub use block::{Block, Body, CallState, Language, Limits, ModelCall, ToolCall};
+pub use blocks::Visit;
 pub use clipped::Clipped;
 pub use run::DocumentRun;
+pub use totals::Totals;
+pub use work::{Lane, Rankings, Span, Work};
+
+use crate::model::{RunId, Update};
+use crate::redact::Redactor;
+use crate::transcript::{Entry, EntryKind, Transcript};
 
 #[derive(Debug)]
 pub struct Content {
@@ -21,28 +28,44 @@ pub struct Content {
     /// How many runs there were, and how many succeeded. Not all need be in `runs`.
     pub begun: u64,
     pub succeeded: u64,
+    /// What the runs that were left out add to the whole.
+    left_out: (Totals, Rankings),
     /// The runs that are left out first.
     successes: VecDeque<RunId>,
     weight: usize,
     /// The blocks that came once it was half full, which are left out oldest first.
     middle: VecDeque<(RunId, u64)>,
-    /// The weight of the failures among those, which were kept.
-    spared: usize,
+    /// The weight of the failures among those that were kept.
+    spared_failures: usize,
+    /// The same for the blocks by which a reader finds the way: prompts, sections and what is ranked.
+    spared_landmarks: usize,
 }
 
 impl Content {
     pub fn new(limits: Limits) -> Self {
+        let first = RunId::new(1);
         Self {
             limits,
             transcript: Transcript::new(),
-            runs: BTreeMap::from([(RunId::new(1), DocumentRun::new())]),
+            runs: BTreeMap::from([(first, DocumentRun::new(first, limits))]),
             begun: 0,
             succeeded: 0,
+            left_out: Default::default(),
             successes: VecDeque::new(),
             weight: 0,
             middle: VecDeque::new(),
-            spared: 0,
+            spared_failures: 0,
+            spared_landmarks: 0,
         }
+    }
+
+    pub fn with_redactor(self, redactor: Option<Redactor>) -> Self {
+        Self { transcript: self.transcript.with_redactor(redactor), ..self }
+    }
+
+    /// How many different values were masked. `None` if nothing was looked for.
+    pub fn masked_values(&self) -> Option<u64> {
+        self.transcript.redactor().map(|redactor| redactor.masked_values() as u64)
     }
 
     pub fn set_source(&mut self, name: Option<&str>) {
@@ -52,15 +75,13 @@ impl Content {
     pub fn push(&mut self, update: Update) {
         match update {
             Update::Activity(activity) => {
-                for entry in self.transcript.push(activity) {
-                    self.add(entry);
-                    self.trim();
-                }
+                self.transcript.push(activity).for_each(|entry| self.add(entry));
             }
             // This is the last run's outcome again, with what followed its end.
             Update::Finished(outcome) => {
+                self.finish();
                 if let Some(run) = self.runs.get_mut(&RunId::new(self.begun)) {
-                    run.set_outcome(&outcome, &self.limits);
+                    run.set_outcome(&self.transcript.outcome(&outcome));
                 }
             }
             Update::Item(..) => {}
@@ -68,90 +89,87 @@ impl Content {
     }
 
     pub fn finish(&mut self) {
-        if let Some(entry) = self.transcript.finish() {
-            self.add(entry);
-        }
+        self.transcript.finish().for_each(|entry| self.add(entry));
     }
 
-    /// As in `3 of 5 runs succeeded`, if there are several.
-    pub fn totals(&self) -> Option<String> {
-        let totals = format!("{} of {} runs succeeded", self.succeeded, self.begun);
-        match self.begun.saturating_sub(self.runs.len() as u64) {
-            0 => (self.begun > 1).then_some(totals),
-            left_out => Some(format!("{totals}, and {left_out} are left out here")),
-        }
+    /// The totals of every run, also of those that were left out.
+    pub fn totals(&self) -> Totals {
+        let mut totals = self.left_out.0;
+        self.runs.values().for_each(|run| totals.add(&run.outcome, run.time()));
+        totals
+    }
+
+    /// The rankings over every run, in the same way.
+    pub fn rankings(&self) -> Rankings {
+        let mut rankings = self.left_out.1.clone();
+        self.runs.values().for_each(|run| rankings.add_all(&run.rankings));
+        rankings
     }
 
     fn add(&mut self, entry: Entry) {
         // What comes outside a run goes with the one before it, or with the first.
-        let id = entry.run.unwrap_or(RunId::new(self.begun.max(1)));
+        let (id, limits) = (entry.run.unwrap_or(RunId::new(self.begun.max(1))), self.limits);
         match &entry.kind {
-            EntryKind::RunStart(title) => {
+            EntryKind::RunStart(_) => {
                 self.begun += 1;
-                self.runs.entry(id).or_insert_with(DocumentRun::new).title.clone_from(title);
+                self.runs.entry(id).or_insert_with(|| DocumentRun::new(id, limits));
             }
-            EntryKind::RunEnd(outcome) if outcome.is_success() => {
-                self.succeeded += 1;
-                self.successes.push_back(id);
+            EntryKind::RunEnd(outcome) => {
+                self.succeeded += u64::from(outcome.is_success());
+                if !self.runs.contains_key(&id) {
+                    self.left_out.0.add(outcome, outcome.duration);
+                } else if outcome.is_success() {
+                    self.successes.push_back(id);
+                }
             }
             _ => {}
         }
-        let (limits, Some(run)) = (&self.limits, self.runs.get_mut(&id)) else { return };
-        run.clock = run.clock.max(entry.time);
-        if let Some(block) = run.earlier_block(&entry) {
-            self.weight -= block.weight(limits);
-            block.body.extend(entry.kind);
-            block.ended = entry.time;
-            self.weight += block.weight(limits);
-            let ended = block.span_of_call().map(|(_, end)| end);
-            run.clock = run.clock.max(ended);
-            return;
+        let Some(run) = self.runs.get_mut(&id) else { return };
+        let (weight, count) = (run.blocks.weight(), run.blocks.count());
+        run.add(entry);
+        if self.weight > limits.total / 2 || !self.middle.is_empty() {
+            self.middle.extend((count..run.blocks.count()).map(|number| (id, number)));
         }
-        match entry.kind {
-            EntryKind::RunEnd(outcome) => run.set_outcome(&outcome, limits),
-            EntryKind::Usage(usage) => run.add_usage(entry.time, usage),
-            EntryKind::ModelCall(section) => run.add_model_call(section, entry.time),
-            EntryKind::CallDuration(number, duration) => run.set_duration(number, duration),
-            kind => {
-                let Some(body) = Body::new(kind, limits) else { return };
-                let block = Block {
-                    depth: entry.depth,
-                    line: entry.line,
-                    time: entry.time.or(run.clock),
-                    ended: None,
-                    body,
-                };
-                if self.weight > limits.total / 2 || !self.middle.is_empty() {
-                    self.middle.push_back((id, run.block_count));
-                }
-                self.weight += block.weight(limits);
-                run.add_block(block);
+        self.weight = self.weight - weight + run.blocks.weight();
+        self.trim_runs();
+        self.trim_blocks();
+    }
+
+    fn trim_runs(&mut self) {
+        while self.runs.len() > self.limits.runs {
+            let middle = || self.runs.keys().nth(self.limits.runs / 2).copied();
+            let id = self.successes.pop_front().or_else(middle);
+            if let Some(run) = id.and_then(|id| self.runs.remove(&id)) {
+                self.weight -= run.blocks.weight();
+                self.left_out.0.add(&run.outcome, run.time());
+                self.left_out.1.add_all(&run.rankings);
             }
         }
     }
 
-    fn trim(&mut self) {
+    fn trim_blocks(&mut self) {
         let limits = self.limits;
-        while self.runs.len() > limits.runs {
-            let id = self
-                .successes
-                .pop_front()
-                .or_else(|| self.runs.keys().nth(limits.runs / 2).copied());
-            let blocks =
-                id.and_then(|id| self.runs.remove(&id)).into_iter().flat_map(|run| run.blocks);
-            self.weight -= blocks.map(|(_, block)| block.weight(&limits)).sum::<usize>();
-        }
-        // No block weighs less than `limits.block`, so the excess is of runs that were left out.
-        while (self.weight > limits.total || self.middle.len() > limits.total / limits.block)
+        // More blocks than this cannot fit, so the excess is of runs that were left out.
+        let most_blocks = limits.total / limits.model_call.unwrap_or(limits.block);
+        while (self.weight > limits.total || self.middle.len() > most_blocks)
             && let Some((id, number)) = self.middle.pop_front()
         {
             let Some(run) = self.runs.get_mut(&id) else { continue };
-            let Some(block) = run.blocks.get(&number) else { continue };
+            let Some(block) = run.blocks.get(number) else { continue };
             let weight = block.weight(&limits);
-            if block.is_failure() && self.spared < limits.total / 4 {
-                self.spared += weight;
+            let is_heading = matches!(block.body, Body::Prompt(_) | Body::Section(_));
+            // The headings get only half of the landmarks' room, so that what is ranked finds some.
+            let landmarks_room = match run.rankings.has_block(number) {
+                true => limits.total / 8,
+                false if is_heading => limits.total / 16,
+                false => 0,
+            };
+            if block.is_failure() && self.spared_failures < limits.total / 4 {
+                self.spared_failures += weight;
+            } else if self.spared_landmarks < landmarks_room {
+                self.spared_landmarks += weight;
             } else {
-                run.remove_block(number);
+                run.blocks.remove(number);
                 self.weight -= weight;
             }
         }

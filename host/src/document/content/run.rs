@@ -3,127 +3,371 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, SystemTime};
 
-use crate::model::{Outcome, RunResult, Status, Usage};
-use crate::transcript::{Entry, EntryKind, Section};
 use guestwire_protocol::WireForm;
 
-use super::block::{Block, Body, Limits, Opener};
+use super::block::{Body, CallState, Limits, ModelCall, SectionBlock, ToolCall};
+use super::blocks::Blocks;
 use super::clipped::Clipped;
+use super::work::{Lane, Rankings, Spending, Work};
+use crate::model::{Outcome, RunId, RunResult, Status, StepId, StepKind, StepStatus, Usage};
+use crate::recent::{Key, Recent};
+use crate::transcript::wording::{indented, shorten};
+use crate::transcript::{Action, Call, CallResult, Channel, Entry, EntryKind, Section};
 
-/// The most model calls that a run's timeline has, and the most points of its spending.
-const MAX_POINTS: usize = 2000;
+/// How many characters of its first prompt name a run.
+const MAX_PROMPT: usize = 160;
+/// As many calls as a transcript keeps open.
+const MAX_CALLS: usize = 4096;
+/// How many of the agents that are running the label of plain output names.
+const MAX_NAMED_AGENTS: usize = 8;
+/// Records that span up to this much more than the reported duration agree with it.
+const CLOCK_TOLERANCE: f64 = 1.02;
 
 #[derive(Debug)]
 pub struct DocumentRun {
+    pub id: RunId,
     pub title: String,
-    /// Without its answer and result, which are in `answer`.
+    /// The start of its first prompt, on one line.
+    pub prompt: Option<String>,
+    /// Without its answer and result.
     pub outcome: Outcome,
     pub answer: Option<Clipped>,
-    /// By their number, from 0.
-    pub blocks: BTreeMap<u64, Block>,
-    pub block_count: u64,
-    pub model_calls: Vec<ModelCall>,
-    /// The total so far, after each usage.
-    pub spending: Vec<(Option<SystemTime>, Usage)>,
-    /// The latest time so far, which stands in where a record has none.
-    pub clock: Option<SystemTime>,
-    open_blocks: HashMap<Opener, u64>,
+    pub result: Option<Clipped>,
+    pub blocks: Blocks,
+    pub model_calls: Lane,
+    pub tool_calls: Lane,
+    pub agents: Lane,
+    pub spending: Spending,
+    /// The tokens that the stream gives for the run, but for none of its replies.
+    pub unassigned: Usage,
+    pub rankings: Rankings,
+    limits: Limits,
+    has_model_calls: bool,
+    open_sections: BTreeMap<StepId, OpenSection>,
+    /// The tokens so far of each open model call, and its block.
+    open_model_calls: HashMap<StepId, (Usage, Option<u64>)>,
+    /// The block of each tool call, by the call's number.
+    call_blocks: Recent<u64, MAX_CALLS>,
+    /// The texts outside any section that can go on.
+    open_texts: OpenTexts,
 }
 
 #[derive(Debug)]
-pub struct ModelCall {
-    pub model: String,
-    pub span: (SystemTime, SystemTime),
-    pub line: u64,
+struct OpenSection {
+    block: u64,
+    open_texts: OpenTexts,
+    /// Its letters, if it is an agent that no call started, as those of a workflow are.
+    workflow_agent: Option<String>,
+}
+
+/// The blocks that the next piece of a text can belong to.
+///
+/// A reply and its reasoning stay open across a note and across each other, since masking can hold
+/// back the last word of either.
+#[derive(Debug, Default)]
+struct OpenTexts {
+    reply: Option<u64>,
+    reasoning: Option<u64>,
+    output: Option<u64>,
+}
+
+impl OpenTexts {
+    fn of(&mut self, channel: Channel) -> &mut Option<u64> {
+        match channel {
+            Channel::Reply(_) => &mut self.reply,
+            Channel::Reasoning(_) => &mut self.reasoning,
+            Channel::Output => &mut self.output,
+        }
+    }
 }
 
 impl DocumentRun {
-    pub fn new() -> Self {
+    pub fn new(id: RunId, limits: Limits) -> Self {
         Self {
+            id,
             title: String::new(),
+            prompt: None,
             outcome: Outcome::new(Status::Incomplete, "the input stops ahead of this run's end"),
             answer: None,
-            blocks: BTreeMap::new(),
-            block_count: 0,
-            model_calls: Vec::new(),
-            spending: Vec::new(),
-            clock: None,
-            open_blocks: HashMap::new(),
+            result: None,
+            blocks: Blocks::new(limits),
+            model_calls: Lane::default(),
+            tool_calls: Lane::default(),
+            agents: Lane::default(),
+            spending: Spending::default(),
+            unassigned: Usage::default(),
+            rankings: Rankings::default(),
+            limits,
+            has_model_calls: false,
+            open_sections: BTreeMap::new(),
+            open_model_calls: HashMap::new(),
+            call_blocks: Recent::default(),
+            open_texts: OpenTexts::default(),
         }
     }
 
-    /// Its blocks, each with how many were left out ahead of it. The last is `None`, for those at the end.
-    pub fn blocks_and_gaps(&self) -> impl Iterator<Item = (u64, Option<(u64, &Block)>)> {
-        let blocks = self.blocks.iter().map(|(number, block)| Some((*number, block)));
-        blocks.chain([None]).scan(0, |expected, next| {
-            let number = next.map_or(self.block_count, |(number, _)| number);
-            Some((number - std::mem::replace(expected, number + 1), next))
-        })
+    /// When it began and how long it took, for both its heading and its timeline.
+    ///
+    /// A guest's own count can leave out time that its records show, such as a wait for an agent
+    /// in the background. The records then decide.
+    pub fn extent(&self) -> Option<(SystemTime, Duration)> {
+        let lanes = [&self.model_calls, &self.tool_calls, &self.agents];
+        let spans = || lanes.into_iter().flat_map(|lane| &lane.spans);
+        let end = spans().map(|span| span.end).max()?;
+        let start = spans().map(|span| span.start).chain(self.outcome.started).min()?;
+        let recorded = end.duration_since(start).ok()?;
+        let covers = |reported: &Duration| {
+            recorded.as_secs_f64() <= reported.as_secs_f64() * CLOCK_TOLERANCE
+        };
+        Some((start, self.outcome.duration.filter(covers).unwrap_or(recorded)))
     }
 
-    pub fn set_outcome(&mut self, outcome: &Outcome, limits: &Limits) {
+    pub fn time(&self) -> Option<Duration> {
+        self.extent().map(|(_, length)| length).or(self.outcome.duration)
+    }
+
+    pub fn set_outcome(&mut self, outcome: &Outcome) {
         self.outcome = outcome.clone();
         let result = self.outcome.result.take().and_then(|result| match result {
-            RunResult::Value(value) => Some(value.to_string()),
-            RunResult::Task { result, .. } => Some(result?.to_json().to_string()),
-            _ => None,
+            RunResult::Value(value) => Some(value),
+            RunResult::Task { result, .. } => Some(result?.to_json()),
+            RunResult::Command(_) => None,
         });
-        self.answer =
-            self.outcome.text.take().or(result).map(|text| Clipped::new(&text, limits.prose));
+        let result =
+            result.map(|json| json.to_text().map_or_else(|| indented(json.as_str()), Into::into));
+        let clipped = |text: String| Clipped::new(&text, self.limits.prose);
+        (self.answer, self.result) = (self.outcome.text.take().map(clipped), result.map(clipped));
     }
 
-    pub fn add_usage(&mut self, time: Option<SystemTime>, usage: Usage) {
-        let mut total = self.spending.last().map(|point| point.1).unwrap_or_default();
-        total += usage;
-        self.spending.truncate(MAX_POINTS);
-        self.spending.push((time, total));
-    }
-
-    pub fn add_model_call(&mut self, section: Section, ended: Option<SystemTime>) {
-        if let Some(span) =
-            section.started.zip(ended).filter(|_| self.model_calls.len() < MAX_POINTS)
-        {
-            self.model_calls.push(ModelCall { model: section.name, span, line: section.line });
-        }
-    }
-
-    pub fn set_duration(&mut self, number: u64, duration: Duration) {
-        let calls = self.blocks.values_mut().rev().filter_map(|block| match &mut block.body {
-            Body::Call(tool) => Some(tool),
-            _ => None,
-        });
-        if let Some(tool) = calls.take_while(|tool| tool.call.number >= number).last() {
-            tool.duration = tool.duration.or((tool.call.number == number).then_some(duration));
-        }
-    }
-
-    pub fn add_block(&mut self, block: Block) {
-        self.open_blocks.extend(block.body.opener().map(|opener| (opener, self.block_count)));
-        self.blocks.insert(self.block_count, block);
-        self.block_count += 1;
-    }
-
-    pub fn remove_block(&mut self, number: u64) {
-        if let Some(opener) = self.blocks.remove(&number).and_then(|block| block.body.opener()) {
-            self.open_blocks.remove(&opener);
-        }
-    }
-
-    /// The block that `entry` goes on with or ends.
-    pub fn earlier_block(&mut self, entry: &Entry) -> Option<&mut Block> {
-        let number = match &entry.kind {
-            EntryKind::Text(..) => self.block_count.checked_sub(1)?,
-            EntryKind::Result(result) => {
-                self.open_blocks.remove(&Opener::Call(result.call.number))?
+    pub fn add(&mut self, entry: Entry) {
+        let Entry { kind, time, section, model_call, .. } = entry;
+        match kind {
+            EntryKind::RunStart(title) => self.title = title,
+            EntryKind::RunEnd(outcome) => {
+                self.set_outcome(&outcome);
+                self.end_unfinished_calls();
             }
-            EntryKind::SectionEnd(section, _) => {
-                self.open_blocks.remove(&Opener::Section(section.id))?
+            EntryKind::Prompt(text) => self.add_prompt(&text, section),
+            EntryKind::Text(channel, piece) => self.add_text(channel, &piece, section),
+            EntryKind::SectionStart(started) => self.start_section(started, section),
+            EntryKind::SectionEnd(ended, status) => self.end_section(&ended, status, time),
+            EntryKind::ModelCallStart(call) => self.start_model_call(&call, section),
+            EntryKind::ModelCall(call) => self.end_model_call(&call, time),
+            EntryKind::Usage(usage) => self.add_usage(usage, model_call, section, time),
+            EntryKind::Call(call, action) => _ = self.start_call(call, action, section),
+            EntryKind::Result(result) => self.end_call(&result, section, time),
+            EntryKind::CallDuration(number, duration) => self.set_duration(number, duration),
+            EntryKind::Note { label, level, text } => {
+                let text = Clipped::new(&text, self.limits.output);
+                self.push(section, Body::Note(label, level, text));
             }
-            _ => return None,
+            // A document has each run and each section in one piece.
+            EntryKind::BackInRun(_) | EntryKind::BackInSection(_) => {}
+        }
+    }
+
+    fn push(&mut self, section: Option<StepId>, body: Body) -> u64 {
+        let parent = section.and_then(|id| self.open_sections.get(&id)).map(|open| open.block);
+        match body {
+            Body::Prompt(_) | Body::Call(_) => *self.open_texts_in(section) = OpenTexts::default(),
+            _ => self.open_texts_in(section).output = None,
+        }
+        self.blocks.push(parent, body)
+    }
+
+    fn open_texts_in(&mut self, section: Option<StepId>) -> &mut OpenTexts {
+        let open = section.and_then(|id| self.open_sections.get_mut(&id));
+        open.map_or(&mut self.open_texts, |open| &mut open.open_texts)
+    }
+
+    fn work(&self, block: u64, name: String, duration: Option<Duration>) -> Work {
+        Work { run: self.id, block, name, duration, usage: Usage::default() }
+    }
+
+    fn add_prompt(&mut self, text: &str, section: Option<StepId>) {
+        if self.prompt.is_none() && section.is_none() {
+            let words: Vec<_> = text.split_whitespace().take(MAX_PROMPT).collect();
+            self.prompt = (!words.is_empty()).then(|| shorten(&words.join(" "), MAX_PROMPT));
+        }
+        self.push(section, Body::Prompt(Clipped::new(text.trim_end(), self.limits.prose)));
+    }
+
+    fn add_text(&mut self, channel: Channel, piece: &str, section: Option<StepId>) {
+        let is_output = channel == Channel::Output;
+        let agents = if is_output { self.running_agents() } else { String::new() };
+        let go_on = |body: &mut Body| {
+            let text = match body {
+                Body::Text(open, text) if *open == channel => text,
+                Body::Output(open, text) if is_output && *open == agents => text,
+                _ => return false,
+            };
+            text.push(piece);
+            true
         };
-        self.blocks.get_mut(&number).filter(|block| match (&block.body, &entry.kind) {
-            (Body::Text(channel, _), EntryKind::Text(next, _)) => channel == next,
-            (_, next) => !matches!(next, EntryKind::Text(..)),
-        })
+        let open_block = *self.open_texts_in(section).of(channel);
+        if open_block.and_then(|number| self.blocks.change(number, go_on)) != Some(true) {
+            let body = match is_output {
+                true => Body::Output(agents, Clipped::new(piece, self.limits.output)),
+                false => Body::Text(channel, Clipped::new(piece, self.limits.prose)),
+            };
+            let block = self.push(section, body);
+            *self.open_texts_in(section).of(channel) = Some(block);
+        }
     }
+
+    /// As in `agents A, C`. A workflow's agents share one pipe, so no more can be said of who wrote to it.
+    fn running_agents(&self) -> String {
+        let agents = self.open_sections.values().filter_map(|open| open.workflow_agent.as_deref());
+        match &agents.take(MAX_NAMED_AGENTS + 1).collect::<Vec<_>>()[..] {
+            [] => String::new(),
+            [only] => format!("agent {only}"),
+            many if many.len() > MAX_NAMED_AGENTS => "many agents".into(),
+            several => format!("agents {}", several.join(", ")),
+        }
+    }
+
+    fn start_section(&mut self, section: Section, around: Option<StepId>) {
+        let (id, call) = (section.id, section.call.as_ref().map(|call| call.number));
+        let workflow_agent = section.letters.clone().filter(|_| call.is_none());
+        let body = Body::Section(SectionBlock { section, status: None, duration: None }.into());
+        let block = match call.and_then(|number| self.call_block(number)) {
+            Some(call) => self.blocks.push(Some(call), body),
+            None => self.push(around, body),
+        };
+        self.open_sections
+            .insert(id, OpenSection { block, open_texts: OpenTexts::default(), workflow_agent });
+    }
+
+    fn end_section(&mut self, section: &Section, status: StepStatus, time: Option<SystemTime>) {
+        let Some(OpenSection { block, .. }) = self.open_sections.remove(&section.id) else {
+            return;
+        };
+        let times = section.started.zip(time);
+        if matches!(section.kind, StepKind::Agent | StepKind::Node) {
+            let work = self.work(block, section.title(), length_of(times));
+            self.agents.add(work, times, matches!(status, StepStatus::Failed(_)));
+        }
+        self.blocks.change(block, |body| {
+            if let Body::Section(ended) = body {
+                (ended.status, ended.duration) = (Some(status), length_of(times));
+            }
+        });
+    }
+
+    fn start_model_call(&mut self, call: &Section, section: Option<StepId>) {
+        self.has_model_calls = true;
+        let block = self.push_model_call(&call.name, section);
+        self.open_model_calls.insert(call.id, (Usage::default(), block));
+    }
+
+    fn push_model_call(&mut self, model: &str, section: Option<StepId>) -> Option<u64> {
+        let call = ModelCall { model: model.into(), ..ModelCall::default() };
+        self.limits.model_call.map(|_| self.push(section, Body::ModelCall(call)))
+    }
+
+    fn end_model_call(&mut self, call: &Section, time: Option<SystemTime>) {
+        let Some((usage, Some(block))) = self.open_model_calls.remove(&call.id) else { return };
+        let times = call.started.zip(time);
+        let work = Work { usage, ..self.work(block, call.name.clone(), length_of(times)) };
+        self.count_reply(&work, time);
+        self.model_calls.add(work, times, false);
+    }
+
+    fn add_usage(
+        &mut self,
+        usage: Usage,
+        model_call: Option<StepId>,
+        section: Option<StepId>,
+        time: Option<SystemTime>,
+    ) {
+        if let Some((sum, _)) = model_call.and_then(|id| self.open_model_calls.get_mut(&id)) {
+            *sum += usage;
+        } else if self.has_model_calls || usage.is_nothing() {
+            self.unassigned += usage;
+        } else if let Some(block) = self.push_model_call("", section) {
+            // A format that marks no model calls gives the tokens after what they were spent on.
+            self.count_reply(&Work { usage, ..self.work(block, String::new(), None) }, time);
+        }
+    }
+
+    fn count_reply(&mut self, reply: &Work, ended: Option<SystemTime>) {
+        self.rankings.add_reply(reply);
+        if !reply.usage.is_nothing() {
+            self.spending.add(ended, reply.usage);
+        }
+        self.blocks.change(reply.block, |body| {
+            if let Body::ModelCall(call) = body {
+                (call.usage, call.duration) = (reply.usage, reply.duration);
+            }
+        });
+    }
+
+    /// The block of the call with this number, unless it was left out.
+    fn call_block(&self, number: u64) -> Option<u64> {
+        let block = *self.call_blocks.get(Key::of(number))?;
+        self.blocks.get(block).map(|_| block)
+    }
+
+    fn start_call(&mut self, call: Call, action: Action, section: Option<StepId>) -> u64 {
+        let key = Key::of(call.number);
+        let block =
+            self.push(section, Body::Call(ToolCall::new(call, action, &self.limits).into()));
+        self.call_blocks.insert(key, block);
+        block
+    }
+
+    fn end_call(&mut self, result: &CallResult, section: Option<StepId>, time: Option<SystemTime>) {
+        let CallResult { call, duration, is_error, .. } = result;
+        let block = self.call_block(call.number);
+        let block =
+            block.unwrap_or_else(|| self.start_call(call.clone(), Action::Nothing, section));
+        self.blocks.change(block, |body| {
+            if let Body::Call(call) = body {
+                call.end(result);
+            }
+        });
+        // A duration is truer than the time of the start, which can be when the model asked for the call.
+        let length = duration.unwrap_or_default();
+        let start = time.and_then(|end| end.checked_sub(length)).or(call.started);
+        let times = start.and_then(|start| Some((start, start.checked_add(length)?)));
+        let work = self.work(block, name_of(call), *duration);
+        self.rankings.add_call(&work);
+        self.tool_calls.add(work, times, *is_error);
+    }
+
+    fn set_duration(&mut self, number: u64, duration: Duration) {
+        let Some(block) = self.call_block(number) else { return };
+        let name = self.blocks.change(block, |body| {
+            let Body::Call(tool) = body else { return String::new() };
+            tool.duration = Some(duration);
+            name_of(&tool.call)
+        });
+        self.rankings.add_call(&self.work(block, name.unwrap_or_default(), Some(duration)));
+        let mut spans = self.tool_calls.spans.iter_mut();
+        if let Some(span) = spans.rfind(|span| span.count == 1 && span.longest.block == block) {
+            span.longest.duration = Some(duration);
+            span.end = span.start.checked_add(duration).unwrap_or(span.end);
+        }
+    }
+
+    /// Of a call that has no result, only the start is known.
+    fn end_unfinished_calls(&mut self) {
+        for block in std::mem::take(&mut self.call_blocks).drain() {
+            if let Some(Body::Call(tool)) = self.blocks.get(block).map(|block| &block.body)
+                && tool.state == CallState::Unfinished
+            {
+                let work = self.work(block, name_of(&tool.call) + ", no result", None);
+                self.tool_calls.add(work, tool.call.started.map(|start| (start, start)), false);
+            }
+        }
+    }
+}
+
+fn name_of(call: &Call) -> String {
+    format!("{} {}", call.name, call.title).trim_end().into()
+}
+
+/// `None` also for no time at all, which means that one record gave both times.
+fn length_of(times: Option<(SystemTime, SystemTime)>) -> Option<Duration> {
+    times.and_then(|(start, end)| end.duration_since(start).ok()).filter(|it| !it.is_zero())
 }

@@ -1,23 +1,38 @@
 //! A transcript as one page that requests nothing. The templates escape all that they are given.
 
+mod rankings;
 mod reply;
+mod spending;
 mod timeline;
 
 use std::fmt::{self, Write};
 
-use crate::model::{Level, Status, StepStatus};
-use crate::transcript::Channel;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-use super::content::{Block, Body, CallState, Clipped, Content, DocumentRun, Language, Limits};
-use super::figures;
-use crate::transcript::wording::{self, counted, inert};
+use super::content::{
+    Body, CallState, Clipped, Content, DocumentRun, Language, Limits, ModelCall, ToolCall, Visit,
+};
+use super::figures::{self, Fact};
+use crate::model::{Level, Status, StepStatus};
+use crate::transcript::Channel;
+use crate::transcript::wording::{self, counted, inert, number};
+use rankings::RankingList;
+use spending::SpendingChart;
 use timeline::Timeline;
 
-pub const LIMITS: Limits =
-    Limits { prose: 64 << 10, output: 16 << 10, total: 8 << 20, block: 2048, runs: 200 };
+pub const LIMITS: Limits = Limits {
+    prose: 64 << 10,
+    output: 16 << 10,
+    total: 8 << 20,
+    block: 2048,
+    model_call: Some(256),
+    runs: 200,
+};
+
+/// How many errors and warnings, and how many failed calls, a verdict shows without a click.
+const LISTED: usize = 5;
 
 const STYLE: &str = include_str!("../../../templates/page.css");
 const SCRIPT: &str = include_str!("../../../templates/page.js");
@@ -26,28 +41,59 @@ const SCRIPT: &str = include_str!("../../../templates/page.js");
 #[template(path = "page.html")]
 struct Page<'a> {
     title: String,
-    totals: Option<String>,
+    masking: String,
+    session: Option<Session>,
     runs: Vec<RunSection<'a>>,
+}
+
+/// What stands ahead of the runs, where there are several.
+struct Session {
+    verdict: String,
+    tone: &'static str,
+    facts: Vec<Fact>,
+    warning: Option<String>,
+    rankings: Vec<RankingList>,
 }
 
 #[derive(Template)]
 #[template(path = "run.html")]
 struct RunSection<'a> {
-    number: u64,
     run: &'a DocumentRun,
+    is_alone: bool,
+    facts: Vec<Fact>,
+    failures: Vec<(u64, &'a ToolCall)>,
     timeline: Option<Timeline>,
+    spending: Option<SpendingChart>,
+    rankings: Vec<RankingList>,
 }
 
 pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
-    let sections = content.runs.iter().map(|(id, run)| RunSection {
-        number: id.get(),
-        run,
-        timeline: Timeline::of(run),
+    let session = figures::session_verdict(content).map(|verdict| Session {
+        verdict,
+        tone: if content.succeeded == content.begun { "good" } else { "unsure" },
+        facts: figures::of_session(content),
+        warning: figures::session_warning(content),
+        rankings: RankingList::of_session(content),
     });
-    let (totals, runs) = (content.totals(), sections.collect::<Vec<_>>());
+    let sections = content.runs.values().map(|run| RunSection {
+        run,
+        is_alone: session.is_none(),
+        facts: figures::of_run(run),
+        failures: run.blocks.failed_calls().collect(),
+        timeline: Timeline::of(run),
+        spending: SpendingChart::of(run),
+        rankings: RankingList::of_run(run, content),
+    });
+    let runs: Vec<_> = sections.collect();
     let of_only_run = || runs.first().map(|only| format!("Run {}", only.run.outcome.status));
-    let title = totals.clone().or_else(of_only_run).unwrap_or_default();
-    Page { title, totals, runs }.render_into(out).map_err(|_| fmt::Error)
+    let verdict = session.as_ref().map(|session| session.verdict.clone()).or_else(of_only_run);
+    let page = Page {
+        title: verdict.unwrap_or_default(),
+        masking: figures::masking(content),
+        session,
+        runs,
+    };
+    page.render_into(out).map_err(|_| fmt::Error)
 }
 
 impl Page<'_> {
@@ -76,19 +122,39 @@ impl RunSection<'_> {
         }
     }
 
+    /// What stands for it in a list of runs.
+    fn name(&self) -> String {
+        let DocumentRun { prompt, title, .. } = self.run;
+        let name = prompt.as_ref().or(Some(title).filter(|title| !title.is_empty()));
+        name.map_or("No prompt".into(), |name| inert(name).into())
+    }
+
     fn text(&self, text: &str) -> Clipped {
         Clipped::new(text, LIMITS.output)
     }
 
-    fn last_failure(&self) -> Option<u64> {
-        self.run.blocks.iter().rfind(|(_, block)| block.is_failure()).map(|(number, _)| *number)
+    fn folded_failures(&self) -> String {
+        counted(self.failures.len().saturating_sub(LISTED) as u64, "more failed call")
     }
 
-    /// How long after the run's start a block began.
-    fn offset(&self, block: &Block) -> String {
-        let times = block.time.zip(self.run.outcome.started);
-        let elapsed = times.and_then(|(time, start)| time.duration_since(start).ok());
-        elapsed.map(|elapsed| format!("+{}", wording::duration(elapsed))).unwrap_or_default()
+    /// What it returned, or else its answer if no reply has shown that.
+    fn result(&self) -> Option<&Clipped> {
+        let mut blocks = self.run.blocks.from(0);
+        let has_reply =
+            blocks.any(|(_, block)| matches!(block.body, Body::Text(Channel::Reply(_), _)));
+        self.run.result.as_ref().or(self.run.answer.as_ref().filter(|_| !has_reply))
+    }
+
+    /// The line ahead of a reply: its model, time, tokens and cost.
+    fn figures_of(&self, call: &ModelCall) -> String {
+        // Claude Code's stream can give a reply's tokens as they stood at its start, and the rest with the total.
+        let is_partial = self.run.unassigned.output.is_some_and(|output| output > 0);
+        let at_least = if is_partial { "at least " } else { "" };
+        let tokens = wording::tokens(&call.usage).map(|tokens| format!("{at_least}{tokens}"));
+        let model = Some(inert(&call.model).into_owned()).filter(|model| !model.is_empty());
+        let parts =
+            [model, call.duration.map(wording::duration), tokens, figures::cost(&call.usage)];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 }
 

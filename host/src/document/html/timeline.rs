@@ -1,31 +1,28 @@
-//! When a run's parts happened, and what it had spent by then. Places are in percent of the width.
+//! When a run's parts happened. Places are in percent of the width.
 
-use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
-use crate::model::{StepKind, Usage};
-
-use crate::document::content::{Block, Body, DocumentRun};
+use crate::document::content::{DocumentRun, Lane, Span};
 use crate::document::figures;
-use crate::transcript::wording;
-use crate::transcript::wording::inert;
+use crate::transcript::wording::{self, counted, inert, number, shorten};
 
-/// Past this, parts that overlap share a row.
+/// Past this, work that overlaps shares a bar.
 const MAX_ROWS: usize = 6;
-const ROW_HEIGHT: usize = 18;
-/// A bar is never thinner, so that it can be seen and hit.
-const MIN_WIDTH: f64 = 0.3;
-/// The last rise in spending stands no further right, so that it can be seen.
-const LAST_STEP: f64 = 99.0;
+const ROW_HEIGHT: usize = 24;
+/// No bar is thinner, and none covers another, so that each can be seen and hit.
+const MIN_WIDTH: f64 = 1.25;
+/// How many characters of a name a bar's label has.
+const MAX_NAME: usize = 160;
 
 pub struct Timeline {
-    pub lanes: Vec<Lane>,
+    pub lanes: Vec<DrawnLane>,
     /// The axis's labels, evenly spaced.
-    pub ticks: Vec<String>,
-    pub spending: Option<Spending>,
+    pub ticks: [String; 3],
+    /// What could not be drawn.
+    pub notes: Vec<String>,
 }
 
-pub struct Lane {
+pub struct DrawnLane {
     pub name: &'static str,
     pub height: usize,
     pub bars: Vec<Bar>,
@@ -40,152 +37,113 @@ pub struct Bar {
     pub block: u64,
 }
 
-pub struct Spending {
-    pub name: &'static str,
-    pub total: String,
-    /// The outline of the area under the total, in a box of 100 by 100.
-    pub points: String,
-}
-
-struct Part {
-    span: (SystemTime, SystemTime),
-    name: String,
-    is_failure: bool,
-    block: u64,
-}
-
 #[derive(Clone, Copy)]
-struct Axis {
+pub struct Axis {
     start: SystemTime,
     length: Duration,
 }
 
 impl Axis {
-    fn place(self, time: SystemTime) -> f64 {
+    pub fn of(run: &DocumentRun) -> Option<Self> {
+        let (start, length) = run.extent().filter(|(_, length)| !length.is_zero())?;
+        Some(Self { start, length })
+    }
+
+    /// It leaves room for a bar that starts at the very end.
+    pub fn place(self, time: SystemTime) -> f64 {
         let elapsed = time.duration_since(self.start).unwrap_or_default();
-        (100.0 * elapsed.div_duration_f64(self.length)).min(100.0)
+        (100.0 - MIN_WIDTH) * elapsed.div_duration_f64(self.length).min(1.0)
     }
 }
 
 impl Timeline {
     /// `None` if there is nothing to draw.
     pub fn of(run: &DocumentRun) -> Option<Self> {
-        let parts =
-            [("Model", model_calls(run)), ("Tools", tool_calls(run)), ("Agents", agents(run))];
-        let spans = || parts.iter().flat_map(|(_, parts)| parts).map(|part| part.span);
-        let axis = spans().map(|span| span.0).min().zip(spans().map(|span| span.1).max());
-        let axis = axis
-            .and_then(|(start, end)| Some(Axis { start, length: end.duration_since(start).ok()? }));
-        let Some(axis) = axis.filter(|axis| !axis.length.is_zero()) else {
-            let spending = Some(Spending::of(run, None)?);
-            return Some(Self { lanes: Vec::new(), ticks: Vec::new(), spending });
-        };
-        let lanes = parts.into_iter().filter(|(_, parts)| !parts.is_empty());
-        Some(Self {
-            lanes: lanes.map(|(name, parts)| Lane::new(name, parts, axis)).collect(),
-            ticks: (0..=2).map(|tick| wording::duration(axis.length / 2 * tick)).collect(),
-            spending: Spending::of(run, Some(axis)),
-        })
-    }
-}
-
-fn model_calls(run: &DocumentRun) -> Vec<Part> {
-    let blocks: Vec<_> = run.blocks.iter().collect();
-    let parts = run.model_calls.iter().filter_map(|call| {
-        let first_written = blocks.partition_point(|(_, block)| block.line < call.line);
-        let (block, _) = blocks.get(first_written).or(blocks.last())?;
-        Some(Part { span: call.span, name: call.model.clone(), is_failure: false, block: **block })
-    });
-    parts.collect()
-}
-
-fn tool_calls(run: &DocumentRun) -> Vec<Part> {
-    let parts = run.blocks.iter().filter_map(|(number, block)| {
-        let Body::Call(call) = &block.body else { return None };
-        let name = format!("{} {}", call.call.name, call.call.title);
-        Some(Part::new(block.span_of_call()?, name, *number, block))
-    });
-    parts.collect()
-}
-
-fn agents(run: &DocumentRun) -> Vec<Part> {
-    let parts = run.blocks.iter().filter_map(|(number, block)| match &block.body {
-        Body::Section(section, _) if matches!(section.kind, StepKind::Agent | StepKind::Node) => {
-            let start = section.started?;
-            Some(Part::new(
-                (start, block.ended.unwrap_or(start)),
-                section.name.clone(),
-                *number,
-                block,
-            ))
-        }
-        _ => None,
-    });
-    parts.collect()
-}
-
-impl Part {
-    fn new(span: (SystemTime, SystemTime), name: String, number: u64, block: &Block) -> Self {
-        Self { span, name, is_failure: block.is_failure(), block: number }
-    }
-}
-
-impl Lane {
-    fn new(name: &'static str, mut parts: Vec<Part>, axis: Axis) -> Self {
-        parts.sort_by_key(|part| part.span.0);
-        let mut row_ends: Vec<SystemTime> = Vec::new();
-        let bars = parts.into_iter().map(|Part { span: (start, end), name, is_failure, block }| {
-            let row = row_ends.iter().position(|row_end| *row_end <= start).unwrap_or_else(|| {
-                row_ends.extend((row_ends.len() < MAX_ROWS).then_some(end));
-                row_ends.len() - 1
-            });
-            row_ends[row] = row_ends[row].max(end);
-            let width = (axis.place(end) - axis.place(start)).max(MIN_WIDTH);
-            let length = wording::duration(end.duration_since(start).unwrap_or_default());
-            let label = format!("{}, {length}", inert(&name));
-            Bar {
-                x: axis.place(start).min(100.0 - width),
-                y: row * ROW_HEIGHT + 2,
-                width,
-                label,
-                is_failure,
-                block,
-            }
+        let axis = Axis::of(run)?;
+        let lanes = [
+            ("Model", "model call", &run.model_calls),
+            ("Tools", "tool call", &run.tool_calls),
+            ("Agents", "agent", &run.agents),
+        ];
+        let drawn = lanes.iter().filter(|(_, _, lane)| !lane.spans.is_empty());
+        let drawn = drawn.map(|(name, noun, lane)| DrawnLane::new(name, noun, lane, axis, run));
+        let notes = lanes.iter().filter(|(_, _, lane)| lane.untimed > 0).map(|(_, noun, lane)| {
+            format!("The log has no times for {}.", counted(lane.untimed, noun))
         });
-        let bars = bars.collect();
-        Self { name, height: row_ends.len() * ROW_HEIGHT, bars }
+        let ticks =
+            ["0".into(), wording::duration(axis.length / 2), wording::duration(axis.length)];
+        Some(Self { lanes: drawn.collect(), ticks, notes: notes.collect() })
     }
 }
 
-impl Spending {
-    /// The cost, or else the tokens. Without an axis, the model calls are evenly spaced.
-    fn of(run: &DocumentRun, axis: Option<Axis>) -> Option<Self> {
-        let tokens = |usage: &Usage| {
-            let counts = [usage.input, usage.output, usage.cache_read, usage.cache_write];
-            counts.into_iter().flatten().map(|count| count as f64).sum::<f64>()
-        };
-        let (_, last) = run.spending.last().filter(|_| run.spending.len() > 1)?;
-        // A cost that is told only at the end would draw nothing.
-        let first = run.spending.iter().map(|(_, usage)| usage).find(|usage| tokens(usage) > 0.0);
-        let cost =
-            last.cost.filter(|cost| *cost > 0.0 && first.is_none_or(|first| first.cost.is_some()));
-        let amount =
-            |usage: &Usage| if cost.is_some() { usage.cost.unwrap_or(0.0) } else { tokens(usage) };
-        let total = Some(amount(last)).filter(|total| total.is_normal())?;
-        let (mut points, mut x, mut y) = (String::from("0,100"), 0.0, 100.0);
-        for (index, (time, usage)) in run.spending.iter().enumerate() {
-            x = match axis {
-                Some(axis) => time.map_or(x, |time| axis.place(time).min(LAST_STEP).max(x)),
-                None => 100.0 * index as f64 / run.spending.len() as f64,
-            };
-            _ = write!(points, " {x:.2},{y:.1}");
-            y = 100.0 - 96.0 * amount(usage) / total;
-            _ = write!(points, " {x:.2},{y:.1}");
+/// A span with the places of its bar.
+struct Placed {
+    span: Span,
+    left: f64,
+    right: f64,
+}
+
+impl DrawnLane {
+    fn new(name: &'static str, noun: &str, lane: &Lane, axis: Axis, run: &DocumentRun) -> Self {
+        let rows = rows_of(lane, axis);
+        let mut bars: Vec<_> = (rows.iter().enumerate())
+            .flat_map(|(row, placed)| placed.iter().map(move |placed| (row, placed)))
+            .map(|(row, Placed { span, left, right })| Bar {
+                x: *left,
+                y: row * ROW_HEIGHT,
+                width: right - left,
+                label: label(span, noun, axis),
+                is_failure: span.failures > 0,
+                block: run.blocks.anchor(span.first_failure.unwrap_or(span.longest.block)),
+            })
+            .collect();
+        bars.sort_by(|one, other| one.x.total_cmp(&other.x));
+        Self { name, height: rows.len() * ROW_HEIGHT, bars }
+    }
+}
+
+/// Work that overlaps in time gets rows of its own. In a row, a bar takes in what it would cover.
+fn rows_of(lane: &Lane, axis: Axis) -> Vec<Vec<Placed>> {
+    let mut spans = lane.spans.clone();
+    spans.sort_by_key(|span| span.start);
+    let mut rows: Vec<Vec<Placed>> = Vec::new();
+    for span in spans {
+        let (left, end) = (axis.place(span.start), axis.place(span.end));
+        let is_free = |row: &Vec<Placed>| row.last().is_none_or(|last| last.span.end <= span.start);
+        let index = rows.iter().position(is_free).unwrap_or(rows.len().min(MAX_ROWS - 1));
+        if index == rows.len() {
+            rows.push(Vec::new());
         }
-        _ = write!(points, " 100,{y:.1} 100,100");
-        Some(match cost {
-            Some(cost) => Self { name: "Cost", total: figures::cost(cost), points },
-            None => Self { name: "Tokens", total: total.to_string(), points },
-        })
+        let row = &mut rows[index];
+        let is_free = is_free(row);
+        match row.last_mut().filter(|last| last.right > left) {
+            None => row.push(Placed { span, left, right: end.max(left + MIN_WIDTH) }),
+            // The bar ahead was only widened, and this one is long enough to give way.
+            Some(&mut Placed { right: left, .. }) if is_free && end - left >= MIN_WIDTH => {
+                row.push(Placed { span, left, right: end });
+            }
+            Some(last) => {
+                last.span.merge(&span);
+                last.right = last.right.max(end);
+            }
+        }
+    }
+    rows
+}
+
+fn label(span: &Span, noun: &str, axis: Axis) -> String {
+    let work = &span.longest;
+    let name = inert(&shorten(&work.name, MAX_NAME)).into_owned();
+    let parts = [Some(name), work.duration.map(wording::duration), figures::spent(&work.usage)];
+    let longest = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let at = wording::duration(span.start.duration_since(axis.start).unwrap_or_default());
+    match (span.count, span.failures) {
+        (1, 0) => format!("At {at}: {longest}"),
+        (1, _) => format!("At {at}: {longest}, failed"),
+        (count, 0) => format!("At {at}: {}. The longest: {longest}", counted(count, noun)),
+        (count, failures) => {
+            let (all, failures) = (counted(count, noun), number(failures));
+            format!("At {at}: {all}, {failures} failed. The longest: {longest}")
+        }
     }
 }
