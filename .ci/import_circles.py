@@ -40,7 +40,7 @@ def resolve(root: Path, file: Path, path: str) -> Path:
 
 def imported_files(root: Path, file: Path, definitions: dict[Path, set[str]]) -> set[Path]:
     """The files that define what `file` imports, whichever module passes it on."""
-    found = set()
+    found: set[Path] = set()
     source = file.read_text().split("#[cfg(test)]")[0]
     for path, names in IMPORT.findall(source):
         module = resolve(root, file, path)
