@@ -93,8 +93,9 @@ fn tokens_in_transcript(output: &str) -> [u64; 2] {
         }
     }
     let figures = || runs.iter().flat_map(|run| run.split(", "));
-    [" in", " out"]
-        .map(|unit| figures().filter_map(|it| it.strip_suffix(unit)?.parse::<u64>().ok()).sum())
+    [" in", " out"].map(|unit| {
+        figures().filter_map(|it| it.strip_suffix(unit)?.replace(',', "").parse::<u64>().ok()).sum()
+    })
 }
 
 fn figures(followed: &Followed) -> Vec<(Status, Option<u64>, Usage)> {

@@ -89,11 +89,6 @@ impl Tracker {
         self.engine.activities().drain(..)
     }
 
-    /// Whether the format has records on stderr.
-    pub fn reads_stderr(&self) -> bool {
-        self.format.has_records_on_stderr()
-    }
-
     /// Which of two waiting items to push first, so that a run's two pipes stay together.
     pub fn next_pipe(
         &self,
