@@ -373,3 +373,34 @@ fn no_frame_but_a_tools_result_passes_the_clients_limit() {
         assert!(longest.is_some_and(|length| length < 10 << 20), "{tag}");
     }
 }
+
+#[test]
+fn usage_has_one_entry_for_each_provider_and_model() {
+    let reply = |(provider, model): (&str, &str)| {
+        let message = json!({"role": "assistant", "provider": provider, "model": model, "usage": {"input": 10, "output": 1}});
+        json!({"type": "message_end", "message": message})
+    };
+    let replies = [("east", "m1"), ("east", "m2"), ("west", "m1"), ("east", "m1")].map(reply);
+    let events = export(Format::Pi, &lines(replies));
+    let entries = events.last().unwrap()["usage"].as_array().unwrap().iter();
+    let entries: Vec<_> =
+        entries.map(|it| json!([it["provider"], it["model"], it["totalTokens"]])).collect();
+    assert_eq!(json!(entries), json!([["east", "m1", 22], ["east", "m2", 11], ["west", "m1", 11]]));
+}
+
+#[test]
+fn the_entries_of_usage_add_up_to_the_runs_tokens() {
+    each_stream(|name, format, input| {
+        let events = export(format, input);
+        let entries = events.iter().filter_map(|event| event["usage"].as_array()).flatten();
+        let counts = entries.flat_map(|entry| [&entry["inputTokens"], &entry["outputTokens"]]);
+        let activities = activities(format, input);
+        let usages = outcomes(&activities).into_iter().map(|outcome| outcome.usage);
+        let spent = usages.flat_map(|it| [it.input, it.output, it.cache_read, it.cache_write]);
+        assert_eq!(
+            counts.filter_map(Value::as_u64).sum::<u64>(),
+            spent.flatten().sum::<u64>(),
+            "{name}"
+        );
+    });
+}

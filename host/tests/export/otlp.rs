@@ -30,6 +30,11 @@ fn times(span: &Value) -> [u64; 2] {
     ["startTimeUnixNano", "endTimeUnixNano"].map(|key| span[key].as_str().unwrap().parse().unwrap())
 }
 
+fn tokens(span: &Value) -> u64 {
+    let counts = ["gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"];
+    counts.iter().filter_map(|key| attribute(span, key)?.parse::<u64>().ok()).sum()
+}
+
 pub fn is_run(span: &Value) -> bool {
     attribute(span, "guestwire.run.status").is_some()
 }
@@ -67,6 +72,15 @@ fn every_run_is_one_tree_that_agrees_with_its_outcome() {
             assert_eq!(root["status"]["code"] == 2, !outcome.is_success(), "{name}");
             for span in rest {
                 assert_eq!(by_id[&span["parentSpanId"]]["traceId"], span["traceId"], "{name}");
+                assert_eq!(
+                    tokens(by_id[&span["parentSpanId"]]),
+                    0,
+                    "{name}: only a leaf has tokens"
+                );
+                assert!(
+                    !is_model_call(span) || attribute(span, "gen_ai.provider.name").is_some(),
+                    "{name}"
+                );
                 let ([first, last], [start, end]) = (times(root), times(span));
                 assert!([first, start, end, last].is_sorted(), "{name}: {span}");
             }
@@ -350,4 +364,54 @@ fn a_request_is_split_to_fit_and_a_span_that_cannot_loses_its_largest_part() {
         (&after[4]["droppedAttributesCount"], attribute(&after[4], "gen_ai.tool.name")),
         (&json!(1), Some("bash"))
     );
+}
+
+#[test]
+fn what_a_result_has_beyond_the_replies_has_a_span_for_each_model() {
+    let spans = export(Format::Claude, &recorded("claude/subagent-background-2.1.358.jsonl"));
+    let rest = spans.iter().filter(|span| attribute(span, "guestwire.step.kind") == Some("usage"));
+    let names: Vec<_> = rest.map(|span| span["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["usage claude-sonnet-4-6", "usage claude-haiku-5-5"]);
+    let mut spenders = spans.iter().filter(|span| is_model_call(span) || tokens(span) > 0);
+    assert!(spenders.all(|span| attribute(span, "gen_ai.provider.name") == Some("anthropic")));
+}
+
+#[test]
+fn tokens_after_the_last_run_are_in_its_trace() {
+    let activities = follow(Format::Pi, &recorded("pi/rpc-summary-retry-1.10.0.jsonl"));
+    let mut exporter = Otlp::new(Format::Pi);
+    let sent: Vec<_> = activities.iter().flat_map(|it| exporter.push(it)).collect();
+    let (spans, late) = (spans_of(&sent), spans_of(&exporter.finish()));
+    let last_run = spans.last().unwrap();
+    assert!(!late.is_empty());
+    for span in &late {
+        assert_eq!(
+            [&span["traceId"], &span["parentSpanId"]],
+            [&last_run["traceId"], &last_run["spanId"]]
+        );
+        assert!(spans.iter().all(|earlier| earlier["spanId"] != span["spanId"]));
+    }
+    let spent = activities.iter().filter_map(|activity| match activity.kind {
+        ActivityKind::Usage { usage, .. } => {
+            Some([usage.input, usage.output, usage.cache_read, usage.cache_write])
+        }
+        _ => None,
+    });
+    assert_eq!(
+        spans.iter().chain(&late).map(tokens).sum::<u64>(),
+        spent.flatten().flatten().sum::<u64>()
+    );
+}
+
+#[test]
+fn tokens_in_a_stream_without_a_run_have_a_trace() {
+    let mut exporter = Otlp::new(Format::Pi);
+    assert!(
+        exporter
+            .push(&Activity::new(ActivityKind::usage(guestwire_host::Usage::new(3, 4))))
+            .is_empty()
+    );
+    let spans = spans_of(&exporter.finish());
+    assert_eq!(outline(&spans, spans.last().unwrap()), "outside a run [usage]");
+    assert_eq!(tokens(&spans[0]), 7);
 }

@@ -1,16 +1,19 @@
 //! Posting to a collector, by the rules of OTLP/HTTP.
 
+use std::io::{ErrorKind, Write};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
 use backon::{BackoffBuilder, ExponentialBuilder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use guestwire_host::export::OtlpRejection;
 use ureq::Agent;
-use ureq::http::header::{CONTENT_TYPE, RETRY_AFTER};
-use ureq::http::{HeaderMap, HeaderName, HeaderValue, Uri};
+use ureq::http::HeaderValue;
+use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, RETRY_AFTER};
 
-use super::environment::{pairs, variable};
+use super::collector::Collector;
 use crate::output;
 use crate::render::counted;
 
@@ -19,14 +22,13 @@ const RETRYABLE: [u16; 4] = [429, 502, 503, 504];
 const RETRIES: usize = 4;
 const FIRST_DELAY: Duration = Duration::from_millis(250);
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(60);
-const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_RESPONSE_BYTES: u64 = 64 << 10;
 
 pub struct Endpoint {
-    url: Uri,
+    collector: Collector,
     agent: Agent,
-    headers: HeaderMap,
     rejected_spans: u64,
+    has_warned_of_answer: bool,
 }
 
 struct Failure {
@@ -40,18 +42,8 @@ enum Retry {
     After(Duration),
 }
 
-pub fn parse_url(text: &str) -> Result<Uri, &'static str> {
-    let url =
-        text.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
-    let url = url.and_then(|url| match url.path_and_query().map(|path| path.as_str()) {
-        None | Some("" | "/") => format!("{}/v1/traces", text.trim_end_matches('/')).parse().ok(),
-        Some(_) => Some(url),
-    });
-    url.ok_or("expected a URL such as http://localhost:4318")
-}
-
 impl Endpoint {
-    pub fn new(url: Uri) -> Result<Self> {
+    pub fn new(collector: Collector) -> Self {
         #[allow(deprecated, reason = "its successor takes minutes to build")]
         let cryptography = rustls::crypto::ring::default_provider();
         _ = cryptography.install_default();
@@ -59,16 +51,32 @@ impl Endpoint {
         let config = Agent::config_builder()
             .max_redirects(0)
             .http_status_as_error(false)
-            .timeout_global(Some(TIMEOUT))
+            .tls_config(collector.tls.clone())
+            .proxy(collector.proxy.clone())
             .user_agent(concat!("guestwire/", env!("CARGO_PKG_VERSION")));
-        Ok(Self { url, agent: config.build().into(), headers: headers()?, rejected_spans: 0 })
+        Self {
+            collector,
+            agent: config.build().into(),
+            rejected_spans: 0,
+            has_warned_of_answer: false,
+        }
     }
 
     pub fn post(&mut self, content_type: &str, body: &[u8]) -> Result<()> {
+        // The rest of the URL can hold a password.
+        let host = self.collector.url.host().unwrap_or_default();
+        let compressed = self.collector.wants_gzip.then(|| gzip(body)).transpose()?;
         let response = self
-            .attempt_with_retries(content_type, body)
-            // The rest of the URL can hold a password.
-            .with_context(|| format!("cannot send to {}", self.url.host().unwrap_or_default()))?;
+            .attempt_with_retries(content_type, compressed.as_deref().unwrap_or(body))
+            .with_context(|| format!("cannot send to {host}"))?;
+        let Some(response) = response else {
+            if !std::mem::replace(&mut self.has_warned_of_answer, true) {
+                output::note(format_args!(
+                    "{host} took the request, but its answer is not OTLP, so the traces may be lost; check the URL's path"
+                ));
+            }
+            return Ok(());
+        };
         if let Some(OtlpRejection { spans, message, .. }) = OtlpRejection::of_response(&response) {
             self.rejected_spans = self.rejected_spans.saturating_add(spans);
             output::note(format_args!("the collector says: {message}"));
@@ -84,38 +92,56 @@ impl Endpoint {
         Ok(())
     }
 
-    fn attempt_with_retries(&self, content_type: &str, body: &[u8]) -> Result<Vec<u8>> {
+    fn attempt_with_retries(&self, content_type: &str, body: &[u8]) -> Result<Option<Vec<u8>>> {
         let back_off =
             ExponentialBuilder::new().with_min_delay(FIRST_DELAY).with_max_times(RETRIES);
         let mut delays = back_off.with_jitter().build();
+        let mut deadline = self.collector.timeout.map(|timeout| Instant::now() + timeout);
         loop {
-            let Failure { error, retry } = match self.attempt(content_type, body) {
+            let time_left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
+            let Failure { error, retry } = match self.attempt(content_type, body, time_left) {
                 Ok(response) => return Ok(response),
                 Err(failure) => failure,
             };
+            let has_time_for = |delay| deadline.is_none_or(|end| Instant::now() + delay < end);
             match (retry, delays.next()) {
-                (Retry::Never, _) | (_, None) => return Err(error),
-                (Retry::After(delay), _) | (Retry::WithBackOff, Some(delay)) => {
-                    thread::sleep(delay)
+                (Retry::WithBackOff, Some(delay)) if has_time_for(delay) => thread::sleep(delay),
+                // A wait that the collector asks for is no sign that it is gone.
+                (Retry::After(delay), Some(_)) => {
+                    deadline = deadline.map(|end| end + delay);
+                    thread::sleep(delay);
                 }
+                _ => return Err(error),
             }
         }
     }
 
-    /// Gives the body of a success.
-    fn attempt(&self, content_type: &str, body: &[u8]) -> Result<Vec<u8>, Failure> {
-        let mut request = self.agent.post(&self.url).header(CONTENT_TYPE, content_type);
-        for (name, value) in self.headers.iter().filter(|(name, _)| *name != CONTENT_TYPE) {
+    /// Gives the body of a success, or `None` for a success that is no OTLP answer.
+    fn attempt(
+        &self,
+        content_type: &str,
+        body: &[u8],
+        time_left: Option<Duration>,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let Collector { url, headers, wants_gzip, .. } = &self.collector;
+        let mut request = self.agent.post(url).config().timeout_global(time_left).build();
+        request = request.header(CONTENT_TYPE, content_type);
+        if *wants_gzip {
+            request = request.header(CONTENT_ENCODING, "gzip");
+        }
+        let others =
+            headers.iter().filter(|(name, _)| ![CONTENT_TYPE, CONTENT_ENCODING].contains(name));
+        for (name, value) in others {
             request = request.header(name, value);
         }
-        let lost = |error: ureq::Error| Failure { error: error.into(), retry: Retry::WithBackOff };
-        let mut response = request.send(body).map_err(lost)?;
+        let mut response = request.send(body).map_err(Failure::of_connection)?;
         let status = response.status();
-        let said = response.body_mut().with_config().limit(MAX_RESPONSE_BYTES).read_to_vec();
-        let said = said.unwrap_or_default();
+        let is_page = response.body().mime_type() == Some("text/html");
+        let said = response.body_mut().with_config().limit(MAX_RESPONSE_BYTES).read_to_vec().ok();
         if status.is_success() {
-            return Ok(said);
+            return Ok(said.filter(|said| !is_page && OtlpRejection::is_response(said)));
         }
+        let said = said.unwrap_or_default();
         let retry = match response.headers().get(RETRY_AFTER).and_then(delay_of) {
             _ if !RETRYABLE.contains(&status.as_u16()) => Retry::Never,
             Some(delay) if delay > MAX_RETRY_AFTER => Retry::Never,
@@ -127,15 +153,22 @@ impl Endpoint {
     }
 }
 
-/// Those for traces take the place of the general ones.
-fn headers() -> Result<HeaderMap> {
-    let [general, for_traces] = ["OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"];
-    let list = if variable(for_traces).is_some() { for_traces } else { general };
-    let header = |((name, value), number): ((String, String), u32)| {
-        let header = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value).ok());
-        header.with_context(|| format!("entry {number} of {list} is no HTTP header"))
-    };
-    pairs(list)?.into_iter().zip(1..).map(header).collect()
+impl Failure {
+    fn of_connection(error: ureq::Error) -> Self {
+        // rustls reports a certificate that it refuses as invalid data. Another try would not change that.
+        let retry = match &error {
+            ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => Retry::Never,
+            ureq::Error::Tls(_) | ureq::Error::Rustls(_) => Retry::Never,
+            _ => Retry::WithBackOff,
+        };
+        Self { error: error.into(), retry }
+    }
+}
+
+fn gzip(body: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(body)?;
+    encoder.finish()
 }
 
 /// `Retry-After` is in seconds, or a date.

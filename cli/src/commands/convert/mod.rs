@@ -1,6 +1,7 @@
 //! A run in the format of another tool, or as a transcript to share.
 
 mod agentctl;
+mod collector;
 mod document;
 mod endpoint;
 mod environment;

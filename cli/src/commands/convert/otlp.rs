@@ -5,12 +5,13 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
-use guestwire_host::export::Otlp;
-use guestwire_host::{Activity, Update};
+use guestwire_host::Update;
+use guestwire_host::export::{Otlp, OtlpRequest};
 use guestwire_protocol::{Format, Timestamp};
 use ureq::http::Uri;
 
-use super::endpoint::{self, Endpoint};
+use super::collector::{self, Collector};
+use super::endpoint::Endpoint;
 use super::environment::{pairs, variable};
 use crate::input::OpenLog;
 use crate::output::Output;
@@ -32,9 +33,9 @@ pub struct OtlpArgs {
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     fallback_time: Option<SystemTime>,
 
-    /// Post the traces to this collector, and print nothing. A URL with no path gets /v1/traces
-    #[arg(long, value_name = "URL", value_parser = endpoint::parse_url)]
-    endpoint: Option<Uri>,
+    /// Post the traces to this collector, and print nothing. After the file, `--endpoint` alone takes the URL from `OTEL_EXPORTER_OTLP_ENDPOINT`
+    #[arg(long, value_name = "URL", value_parser = collector::parse_url)]
+    endpoint: Option<Option<Uri>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -67,16 +68,17 @@ impl OtlpArgs {
         encoding: Encoding,
         out: &mut Output,
     ) -> Result<()> {
-        let exporter = self.exporter(format, file)?;
-        let endpoint = self.endpoint.clone().map(Endpoint::new).transpose()?;
-        let mut traces = Traces { exporter, encoding, endpoint, out };
+        let mut exporter = self.exporter(format, file)?;
+        let collector = self.endpoint.clone().map(Collector::from_environment).transpose()?;
+        let mut traces = Traces { encoding, endpoint: collector.map(Endpoint::new), out };
         while let Some(update) = log.next(traces.out)? {
             match update {
-                Update::Item(_, item) => traces.exporter.seed_ids(&item.bytes),
-                Update::Activity(activity) => traces.export(&activity)?,
+                Update::Item(_, item) => exporter.seed_ids(&item.bytes),
+                Update::Activity(activity) => traces.send(exporter.push(&activity))?,
                 _ => {}
             }
         }
+        traces.send(exporter.finish())?;
         traces.endpoint.map_or(Ok(()), Endpoint::finish)
     }
 
@@ -99,15 +101,14 @@ fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
 }
 
 struct Traces<'a> {
-    exporter: Otlp,
     encoding: Encoding,
     endpoint: Option<Endpoint>,
     out: &'a mut Output,
 }
 
 impl Traces<'_> {
-    fn export(&mut self, activity: &Activity) -> Result<()> {
-        for request in self.exporter.push(activity) {
+    fn send(&mut self, requests: Vec<OtlpRequest>) -> Result<()> {
+        for request in requests {
             let Some(endpoint) = &mut self.endpoint else {
                 match self.encoding {
                     Encoding::Json => self.out.json_line(&request.to_json())?,

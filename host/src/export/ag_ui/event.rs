@@ -7,8 +7,7 @@ use guestwire_protocol::{Json, Text, UnixMillis};
 use serde_json::Value;
 
 use super::fit::{ROOM, fit, fit_json};
-use crate::export::common::all_input;
-use crate::model::{ActivityKind, Named, Usage, clip};
+use crate::model::{ActivityKind, Named, clip};
 
 /// The schemas refuse a larger integer.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -167,24 +166,10 @@ fn millis(duration: Option<Duration>) -> Option<Json> {
     integer(duration?.as_millis().try_into().ok())
 }
 
-fn integer(number: Option<u64>) -> Option<Json> {
+pub fn integer(number: Option<u64>) -> Option<Json> {
     number.map(|number| Value::from(number.min(MAX_SAFE_INTEGER)).into())
 }
 
 pub fn object(members: impl IntoIterator<Item = Member>) -> Json {
     Json::object(members.into_iter().filter_map(|(key, value)| Some((key, value?))))
-}
-
-/// A run's tokens, as a list of one `TokenUsage`.
-pub fn usage(usage: &Usage) -> Option<Json> {
-    let input = all_input(usage);
-    input.or(usage.output)?;
-    let entry = object([
-        ("inputTokens", integer(input)),
-        ("outputTokens", integer(usage.output)),
-        ("totalTokens", integer(input.zip(usage.output).map(|(a, b)| a.saturating_add(b)))),
-        ("cachedInputTokens", integer(usage.cache_read)),
-        ("cacheWriteInputTokens", integer(usage.cache_write)),
-    ]);
-    Json::new(&[entry]).ok()
 }

@@ -8,6 +8,7 @@ mod names;
 mod prelude;
 mod queue;
 mod run;
+mod usage;
 
 pub use exporter::AgUi;
 pub use frame::AgUiFrame;

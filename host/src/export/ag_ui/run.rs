@@ -8,10 +8,10 @@ use serde_json::json;
 use super::event::{self, Events, Member, object, string, words};
 use super::fit::{ROOM, fit, fit_json};
 use super::names::{Names, Prompts};
+use super::usage::UsageByModel;
 use crate::export::common::{Answered, OpenCalls};
 use crate::model::{
-    Activity, ActivityKind, Named, Outcome, RunResult, Status, StepId, StepKind, StepStatus, Usage,
-    clip,
+    Activity, ActivityKind, Named, Outcome, RunResult, Status, StepId, StepKind, StepStatus, clip,
 };
 
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ pub struct AgUiRun {
     caller: Option<String>,
     calls: OpenCalls<String>,
     /// The tokens that no ending has reported.
-    spent: Usage,
+    spent: UsageByModel,
     was_cut: bool,
 }
 
@@ -66,7 +66,7 @@ impl AgUiRun {
 
     /// What it holds that the guest can make large. Its steps are few.
     pub fn bytes(&self) -> usize {
-        self.thread.len() + self.calls.bytes()
+        self.thread.len() + self.calls.bytes() + self.spent.bytes()
     }
 
     fn identity(&self) -> [Member; 2] {
@@ -136,7 +136,9 @@ impl AgUiRun {
                 let content = ("content", output.as_deref().unwrap_or_default());
                 events.add_with_text("TOOL_CALL_RESULT", members, content);
             }
-            ActivityKind::Usage { usage, .. } if activity.run.is_some() => self.spent += *usage,
+            ActivityKind::Usage { usage, provider, model, .. } if activity.run.is_some() => {
+                self.spent.add(*usage, provider.as_deref(), model.as_deref());
+            }
             other => events.aside(other),
         }
     }
@@ -161,14 +163,17 @@ impl AgUiRun {
     fn end(&mut self, outcome: &Outcome, events: &mut Events) {
         self.close_all(events);
         // The outcome counts the tokens that a cut has reported.
-        let usage = if self.was_cut { &self.spent } else { &outcome.usage };
+        if !self.was_cut {
+            self.spent.fit_to(outcome.usage);
+        }
+        let usage = &self.spent;
         let (ending, result) = match outcome.status {
             Status::Succeeded => ("success", outcome.result.as_ref().and_then(result_json)),
             Status::Cancelled => ("cancelled", None),
             status => return fail(status, &outcome.reason, usage, events),
         };
         let ending = ("outcome", Some(object([("type", string(ending))])));
-        let members = [("result", result), ending, ("usage", event::usage(usage))];
+        let members = [("result", result), ending, ("usage", usage.to_json())];
         events.add("RUN_FINISHED", self.identity().into_iter().chain(members));
     }
 
@@ -341,9 +346,9 @@ fn with_role(message: &[Member], role: &str) -> Vec<Member> {
     [message, &[("role", string(role))]].concat()
 }
 
-fn fail(status: Status, reason: &str, usage: &Usage, events: &mut Events) {
+fn fail(status: Status, reason: &str, usage: &UsageByModel, events: &mut Events) {
     let (message, code) = (("message", words(reason)), ("code", string(status.name())));
-    events.add("RUN_ERROR", [message, code, ("usage", event::usage(usage))]);
+    events.add("RUN_ERROR", [message, code, ("usage", usage.to_json())]);
 }
 
 fn result_json(result: &RunResult) -> Option<Json> {

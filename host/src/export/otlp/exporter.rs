@@ -36,6 +36,7 @@ const MAX_OPEN_RUNS: usize = 16_384;
 ///     requests.extend(tracker.push(&item).flat_map(|activity| otlp.push(&activity)));
 /// }
 /// requests.extend(tracker.finish(None).0.iter().flat_map(|activity| otlp.push(activity)));
+/// requests.extend(otlp.finish());
 /// let json = requests[0].to_json();
 /// assert!(json.contains("execute_tool bash") && !json.contains("command"));
 /// ```
@@ -48,6 +49,8 @@ pub struct Otlp {
     bytes: usize,
     /// What names no run. It belongs to the next to begin, or is a run whose activities have no id.
     unnamed: Box<OpenTrace>,
+    /// The run that ended last, which gets the tokens that no later run takes.
+    last_ended: Option<Box<OpenTrace>>,
 }
 
 impl Otlp {
@@ -58,7 +61,14 @@ impl Otlp {
             Settings { format, content: false, resource, traceparent: None, fallback_time: 0 };
         let mut ids = Ids::default();
         ids.add_bytes(format.name().as_bytes());
-        Self { settings, ids, runs: BTreeMap::new(), bytes: 0, unnamed: Box::default() }
+        Self {
+            settings,
+            ids,
+            runs: BTreeMap::new(),
+            bytes: 0,
+            unnamed: Box::default(),
+            last_ended: None,
+        }
     }
 
     /// Includes prompts, replies, reasoning, tool arguments and results, errors, logs and output, each
@@ -128,6 +138,26 @@ impl Otlp {
         requests
     }
 
+    /// Takes the end of the stream. Gives the spans of the tokens that were spent after the last run,
+    /// as by a late compaction. They are in that run's trace.
+    #[must_use]
+    pub fn finish(&mut self) -> Vec<OtlpRequest> {
+        let (mut rest, mut requests) = (std::mem::take(&mut self.unnamed), Vec::new());
+        let mut trace = match self.last_ended.take().filter(|_| !rest.was_sent()) {
+            _ if !rest.run.has_spans() => return requests,
+            Some(mut last) => {
+                last.run.adopt(&mut rest.run);
+                last
+            }
+            None => {
+                rest.run.end_without_run();
+                rest
+            }
+        };
+        trace.send(Batch::Any, &mut self.ids, &self.settings, &mut requests);
+        requests
+    }
+
     fn end(&mut self, id: Option<RunId>, outcome: &Outcome, requests: &mut Vec<OtlpRequest>) {
         let named = id.and_then(|id| self.runs.remove(&id));
         let mut trace = named.unwrap_or_else(|| std::mem::take(&mut self.unnamed));
@@ -135,6 +165,7 @@ impl Otlp {
         trace.run.end(outcome, &self.settings);
         trace.send(Batch::Any, &mut self.ids, &self.settings, requests);
         self.settings.fallback_time = trace.end_time().unwrap_or(self.settings.fallback_time);
+        self.last_ended = Some(trace);
     }
 
     fn keep_within_bounds(&mut self, grown: RunId, requests: &mut Vec<OtlpRequest>) {

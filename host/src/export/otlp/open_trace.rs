@@ -33,6 +33,10 @@ impl OpenTrace {
         }
     }
 
+    pub fn was_sent(&self) -> bool {
+        self.fixed.is_some()
+    }
+
     /// When its last span ends, once one has been sent.
     pub fn end_time(&self) -> Option<u64> {
         self.fixed.as_ref().map(|(_, fallback_time)| self.run.clock.end(*fallback_time))

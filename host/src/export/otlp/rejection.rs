@@ -17,6 +17,13 @@ pub struct OtlpRejection {
 }
 
 impl OtlpRejection {
+    /// Whether `body` can be a collector's response at all. A web page that a wrong address serves cannot.
+    pub fn is_response(body: &[u8]) -> bool {
+        let json = str::from_utf8(body).ok().and_then(|text| Json::from_json(text).ok());
+        json.is_some_and(|json| json.as_str().trim_start().starts_with('{'))
+            || ExportTraceServiceResponse::decode(body).is_ok()
+    }
+
     /// Reads the body of a successful response, in JSON or protobuf. `None` if it has no complaint.
     pub fn of_response(body: &[u8]) -> Option<Self> {
         let (spans, message) = of_json(body).or_else(|| {

@@ -114,6 +114,11 @@ pub struct Finished {
 impl Finished {
     pub fn push(&mut self, mut span: Span) {
         span.seal();
+        self.push_sealed(span);
+    }
+
+    /// Takes a span that has waited elsewhere.
+    pub fn push_sealed(&mut self, span: Span) {
         let bytes = span.proto.encoded_len();
         self.bytes += bytes;
         self.spans.push_back((span, bytes));

@@ -11,13 +11,17 @@ use prost::Message;
 use super::clock::{Clock, Moment};
 use super::conventions;
 use super::events::event;
-use super::request::Finished;
+use super::request::{Batch, Finished};
 use super::settings::Settings;
 use super::span::{Content, Span};
-use crate::export::common::{Answered, OpenCalls};
+use crate::export::common::{Answered, OpenCalls, provider_by_name};
 use crate::model::{
-    Activity, ActivityKind, Cause, Named, Outcome, RunResult, StepId, StepKind, StepStatus, clip,
+    Activity, ActivityKind, Cause, Named, Outcome, RunResult, StepId, StepKind, StepStatus, Usage,
+    clip,
 };
+
+const PROVIDER: &str = "gen_ai.provider.name";
+const MODEL: &str = "gen_ai.request.model";
 
 /// How many calls can wait for a duration that comes after their end.
 const MAX_UNTIMED_CALLS: usize = 64;
@@ -35,6 +39,10 @@ pub struct RunSpans {
     untimed_calls: VecDeque<(String, Call)>,
     spans: u64,
     has_spoken: bool,
+    /// Whether it has had a step or a tool call.
+    has_work: bool,
+    /// The provider that the stream named last.
+    provider: Option<String>,
 }
 
 #[derive(Debug)]
@@ -48,11 +56,17 @@ impl RunSpans {
     pub fn push(&mut self, activity: &Activity, settings: &Settings) {
         let (step, time) = (activity.step, self.clock.read(activity.time));
         let now = time.unwrap_or(self.clock.latest());
+        self.has_work |= matches!(
+            activity.kind,
+            ActivityKind::StepStart { .. }
+                | ActivityKind::ToolStart { .. }
+                | ActivityKind::ToolEnd { .. }
+        );
         match &activity.kind {
             ActivityKind::RunStart { model, traceparent, .. } => {
                 self.traceparent.clone_from(traceparent);
                 if let Some(model) = model {
-                    self.root.set("gen_ai.request.model", model);
+                    self.root.set(MODEL, model);
                 }
             }
             ActivityKind::StepStart { id, kind, name, .. } => {
@@ -106,16 +120,10 @@ impl RunSpans {
                 }
             }
             ActivityKind::Usage { usage, provider, model, .. } => {
-                // Backends add tokens up the tree, so only one span has them.
-                let span = self.span(step);
-                span.add_usage(*usage);
-                if let Some(model) = model.as_ref().filter(|_| span.is_model_call()) {
-                    span.describe("chat", "gen_ai.request.model", Some(model));
+                if let Some(provider) = provider {
+                    self.provider = Some(clip(provider));
                 }
-                if let Some(provider) = provider.as_deref().map(conventions::provider) {
-                    span.set("gen_ai.provider.name", provider);
-                    self.root.set("gen_ai.provider.name", provider);
-                }
+                self.add_usage(*usage, provider.as_deref(), model.as_deref(), step, now, settings);
             }
             kind => {
                 self.has_spoken |= matches!(kind, ActivityKind::Text { .. });
@@ -126,6 +134,80 @@ impl RunSpans {
                 }
             }
         }
+    }
+
+    /// Tokens stand on leaves alone. Some backends add up a whole tree, and others skip every span
+    /// under one that has tokens, so only this way do all get the run's total.
+    fn add_usage(
+        &mut self,
+        usage: Usage,
+        provider: Option<&str>,
+        model: Option<&str>,
+        step: Option<StepId>,
+        now: Moment,
+        settings: &Settings,
+    ) {
+        let span = self.span(step);
+        // The first tokens of a call name its model. Those of another, such as an advisor, are not its own.
+        let is_own = !span.has_usage() || model.is_none_or(|it| span.get(MODEL) == Some(&clip(it)));
+        if span.is_model_call() && is_own {
+            span.add_usage(usage);
+            if model.is_some() {
+                span.describe("chat", MODEL, model);
+            }
+            if let Some(provider) = provider {
+                span.set(PROVIDER, conventions::provider(&clip(provider)));
+            }
+        } else if !usage.is_nothing() {
+            let mut leaf = self.new_span(step, now);
+            leaf.add_usage(usage);
+            leaf.set("guestwire.step.kind", "usage");
+            leaf.proto.name = "usage".into();
+            if let Some(model) = model.map(clip) {
+                leaf.proto.name = format!("usage {model}");
+                leaf.set(MODEL, &model);
+            }
+            self.set_provider(&mut leaf, settings);
+            self.finished.push(leaf);
+        }
+    }
+
+    /// The conventions require a provider, and most streams name none.
+    fn set_provider(&mut self, span: &mut Span, settings: &Settings) {
+        let by_names = || {
+            let names = span.get(MODEL).into_iter().chain([settings.format.name()]);
+            names.filter_map(provider_by_name).next()
+        };
+        let known = span.get(PROVIDER).or(self.provider.as_deref()).or_else(by_names);
+        let provider = known.map(|name| conventions::provider(name).to_owned());
+        span.set(PROVIDER, provider.as_deref().unwrap_or("unknown"));
+        if let Some(provider) = provider {
+            self.root.set(PROVIDER, &provider);
+        }
+    }
+
+    /// Takes the spans of `later`, which holds what followed this run's end.
+    pub fn adopt(&mut self, later: &mut Self) {
+        while let Some(spans) = later.finished.take(Batch::Any) {
+            for mut span in spans {
+                span.number += self.spans;
+                span.start = span.start.max(self.clock.latest());
+                self.finished.push_sealed(span);
+            }
+        }
+    }
+
+    /// Ends it as a trace of what belongs to no run.
+    pub fn end_without_run(&mut self) {
+        let mut root = std::mem::take(&mut self.root);
+        root.proto.name = "outside a run".into();
+        root.end = self.clock.latest();
+        self.finished.push(root);
+    }
+
+    /// Whether it has any span beside the run's own.
+    pub fn has_spans(&self) -> bool {
+        self.spans > 0
     }
 
     fn keep_content(&mut self, kind: &ActivityKind, step: Option<StepId>) {
@@ -146,7 +228,10 @@ impl RunSpans {
 
     fn new_span(&mut self, step: Option<StepId>, start: Moment) -> Span {
         self.spans += 1;
-        Span::new(self.spans, self.span(step).number, start)
+        // A model call has tokens, so it must stay a leaf.
+        let holder = self.span(step);
+        let parent = if holder.is_model_call() { holder.parent } else { holder.number };
+        Span::new(self.spans, parent, start)
     }
 
     fn new_call(&mut self, id: &str, name: &str, step: Option<StepId>, start: Moment) -> Call {
@@ -218,6 +303,9 @@ impl RunSpans {
             }
             StepStatus::Unfinished => span.fail("unfinished", "the step did not finish"),
         }
+        if span.is_model_call() {
+            self.set_provider(&mut span, settings);
+        }
         self.finish(span, parent, end);
     }
 
@@ -258,7 +346,7 @@ impl RunSpans {
         }
         let is_workflow = match settings.format.subject() {
             Subject::Workflow => true,
-            Subject::Either => self.spans > 0 || !self.has_spoken,
+            Subject::Either => self.has_work || !self.has_spoken,
             _ => {
                 matches!(outcome.result, Some(RunResult::Command(_)))
             }
@@ -302,7 +390,7 @@ fn describe_step(span: &mut Span, kind: StepKind, name: &str) {
             span.proto.set_kind(SpanKind::Client);
             // The engine's word for a model that is not named.
             let model = Some(name).filter(|&name| name != "model");
-            return span.describe("chat", "gen_ai.request.model", model);
+            return span.describe("chat", MODEL, model);
         }
         StepKind::Agent => return span.describe("invoke_agent", "gen_ai.agent.name", Some(name)),
         StepKind::Phase => "phase",

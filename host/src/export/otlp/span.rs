@@ -58,6 +58,18 @@ impl Span {
         self.proto.kind() == SpanKind::Client
     }
 
+    pub fn has_usage(&self) -> bool {
+        !self.usage.is_nothing()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let attribute = self.proto.attributes.iter().find(|attribute| attribute.key == key)?;
+        match attribute.value.as_ref()?.value.as_ref()? {
+            Value::StringValue(text) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn set(&mut self, key: &str, text: &str) {
         self.proto.attributes.retain(|attribute| attribute.key != key);
         self.proto.attributes.push(string(key, text));
