@@ -249,10 +249,13 @@ impl<F: WireFormat> Decoder<F> {
         let head = frame.content();
         match self.framing {
             Framing::Lines(rules) if frame.shape == Shape::Value => {
-                too_long(line::claim(rules, &on_one_line(head)), self.max_bytes)
+                too_long(self.format, line::claim(rules, &on_one_line(head)), self.max_bytes)
             }
-            Framing::Lines(rules) => too_long(line::claim(rules, head), self.max_bytes),
+            Framing::Lines(rules) => {
+                too_long(self.format, line::claim(rules, head), self.max_bytes)
+            }
             Framing::Sse { .. } => too_long(
+                self.format,
                 sse::data(head).as_deref().map(|json| Claimed { marker: None, json }),
                 self.max_bytes,
             ),

@@ -8,6 +8,7 @@
 //! | Follow such a log's bytes, which you read yourself | [`LogFollower`] |
 //! | Follow the bytes of one guest's pipes | [`Follower`] |
 //! | Judge items that you decode yourself | [`Tracker`] |
+//! | Do any of that with a format of your own | [`dialect`] |
 //!
 //! All of them give [`Activity`]s, which are the same for every format, and an [`Outcome`] a run.
 //! Exit code 0 never overrules the stream, and a run whose ending is missing is never a success.
@@ -19,6 +20,7 @@
 // Parts of the engine serve only supervision. With every feature on, nothing is excused.
 #![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
 
+pub mod dialect;
 #[cfg(feature = "document")]
 mod document;
 #[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
@@ -43,8 +45,7 @@ pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{
     Activity, ActivityKind, Budget, Cause, Excerpt, Exit, ExitFile, Level, Note, Outcome, Pipe,
-    RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, ThymePhase, UnknownActivity,
-    Update, Usage,
+    RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
 };
 pub use redact::Redactor;
 #[cfg(feature = "tokio")]
@@ -64,6 +65,7 @@ pub mod schema {
 #[doc = include_str!("../../docs/hosts.md")]
 #[doc = include_str!("../../docs/supervision.md")]
 #[doc = include_str!("../../docs/guests.md")]
+#[doc = include_str!("../../docs/your-format.md")]
 struct Manual;
 
 /// Compiles the examples of the manual that need a document.

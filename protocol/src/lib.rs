@@ -58,19 +58,33 @@ pub mod thyme;
 pub use error::{DecodeError, DecodeErrorKind};
 pub use format::subject::Subject;
 #[doc(inline)]
-pub use format::{AnyRecord, Format, Record, WireFormat};
+pub use format::{AnyRecord, Format, FormatOption, Record, WireFormat};
 pub use values::{Json, Map, Nullable, Text, TextOr, Timestamp, UnixMillis};
 pub use wire::{Drift, DriftKind, Unknown, UnknownName, UnknownRecord, WireForm};
 
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::format::custom::CustomDeclaration;
+    pub use crate::format::declaration::{Declaration, Tools};
     pub use crate::format::framing::{
         DEFAULT_MAX_BYTES, Framing, Lines, Markers, Namespace, Recovery,
     };
     pub use crate::format::stored::StoredRecord;
     pub use crate::json::scan::{validate, value_end};
     pub use crate::wire::{ChosenBy, Depth, Member, Shape, Variant};
+
+    /// All that is particular to `format`.
+    #[inline]
+    pub fn declaration(format: crate::Format) -> &'static Declaration {
+        format.declaration()
+    }
+
+    /// The place of `format` in `Format::ALL`, or the length of that for a custom format.
+    #[inline]
+    pub fn index_of(format: crate::Format) -> usize {
+        format.index()
+    }
 
     /// Appends what `to_json` would give, without the copy.
     pub fn write_json(value: &impl crate::WireForm, out: &mut String) {

@@ -93,7 +93,7 @@ impl Args {
             .with_budget(budget)
             .with_timeout(self.timeout)
             .with_idle_timeout(self.idle_timeout)
-            .with_thyme_phase(self.phase.into())
+            .with_options(self.phase.setting())
             .with_stdin(!self.close_stdin && !io::stdin().is_terminal())
             .with_cancel_on_interrupt(true)
             .with_grace(self.grace)

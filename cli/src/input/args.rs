@@ -69,7 +69,7 @@ impl RunArgs {
 
     pub fn reading(&self, audience: Audience) -> Result<Reading> {
         Ok(Reading {
-            phase: self.phase.into(),
+            phase: self.phase,
             redactor: self.secrets.redactor(audience)?,
             exit: self.exit_code.map(Exit::Code),
             thyme_storage: self.read_storage()?,

@@ -5,15 +5,13 @@ use std::io::{self, Write};
 
 use anyhow::{Error, Result};
 use guestwire_codecs::log::WrapperDetector;
-use guestwire_host::{
-    Detail, Exit, LogFollower, LogReader, Pipe, ReadError, Redactor, ThymePhase, Update,
-};
-use guestwire_protocol::Format;
+use guestwire_host::{Detail, Exit, LogFollower, LogReader, Pipe, ReadError, Redactor, Update};
+use guestwire_protocol::{Format, thyme};
 use indicatif::ProgressBar;
 
 use super::find::LogFiles;
 use super::hints::{NotALog, explain_no_record, explain_undetected};
-use super::options::{DecodeOptions, Wrappers};
+use super::options::{DecodeOptions, PhaseArg, Wrappers};
 use super::source::Source;
 use crate::output;
 
@@ -23,7 +21,7 @@ pub struct Reading {
     pub options: DecodeOptions,
     pub wrappers: Wrappers,
     pub detail: Detail,
-    pub phase: ThymePhase,
+    pub phase: PhaseArg,
     pub redactor: Option<Redactor>,
     /// Whether the redactor masks the updates, beside the names in our own messages.
     pub masks_updates: bool,
@@ -41,7 +39,7 @@ impl Reading {
             options,
             wrappers,
             detail: Detail::All,
-            phase: ThymePhase::Run,
+            phase: PhaseArg::Run,
             redactor: None,
             masks_updates: true,
             exit: None,
@@ -81,7 +79,7 @@ impl Reading {
             Err(error) => (None, Some(error)),
         };
         let mut follower =
-            self.options.follower().with_thyme_phase(self.phase).with_detail(self.detail);
+            self.options.follower().with_options(self.phase.setting()).with_detail(self.detail);
         if let Some(exit_file) = exit_file {
             follower = follower.with_exit_file(exit_file);
         }
@@ -95,7 +93,7 @@ impl Reading {
             }
         };
         if let Some(json) = &self.thyme_storage {
-            follower.set_thyme_storage(json);
+            follower.set_option(thyme::Setting::StorageFile(json.clone()));
         }
         let (name, is_stdin) = (source.name.clone(), source.is_stdin());
         let mut reader = LogReader::new(follower, source).with_exit(self.exit);

@@ -2,8 +2,9 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use guestwire_codecs::{Decoder, Detector};
-use guestwire_host::{Follower, ThymePhase};
+use guestwire_host::Follower;
 use guestwire_protocol::Format;
+use guestwire_protocol::thyme;
 
 use crate::sizes::parse_bytes;
 
@@ -60,12 +61,9 @@ pub enum PhaseArg {
     Callback,
 }
 
-impl From<PhaseArg> for ThymePhase {
-    fn from(phase: PhaseArg) -> Self {
-        match phase {
-            PhaseArg::Run => Self::Run,
-            PhaseArg::Callback => Self::Callback,
-        }
+impl PhaseArg {
+    pub fn setting(self) -> Option<thyme::Setting> {
+        matches!(self, PhaseArg::Callback).then_some(thyme::Setting::Callback)
     }
 }
 

@@ -13,9 +13,6 @@ use serde_json::Value;
 /// Longer recordings add time, and no kind of record.
 const MAX_BYTES: usize = 100_000;
 
-/// The keys by which records name their run.
-pub const RUN_KEYS: [&str; 4] = ["runId", "sessionId", "session_id", "sessionID"];
-
 /// Every format that a guest writes.
 pub fn guest_formats() -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| format.subject() != Subject::HostInput)
@@ -65,16 +62,6 @@ impl Log {
         let newline: &[u8] = if self.bytes.ends_with(b"\n") { b"" } else { b"\n" };
         let bytes = [&self.bytes[..], newline, &next.bytes].concat();
         self.with_bytes(format_args!("then {}", next.name), bytes)
-    }
-
-    /// The same log from another guest, whose ids all start with `guest`.
-    pub fn of_guest(&self, guest: impl fmt::Display) -> Self {
-        // With these the same, it would be a resumed thread or a fork.
-        let keys = RUN_KEYS.iter().chain(&["thread_id", "threadId", "uuid", "parentUuid"]);
-        let text = keys.fold(String::from_utf8_lossy(&self.bytes).into_owned(), |text, key| {
-            text.replace(&format!("\"{key}\":\""), &format!("\"{key}\":\"{guest}-"))
-        });
-        Self { bytes: text.into_bytes().into(), ..self.clone() }
     }
 
     pub fn items(&self) -> impl Iterator<Item = Item<AnyRecord>> {

@@ -1,23 +1,22 @@
-//! The six laws of `docs/architecture.md`, on the recordings of every format.
+//! The laws of `docs/architecture.md`, as far as they need the command or several formats. The
+//! conformance crate tests the rest.
 //!
 //! `PROPTEST_RNG_SEED` and `PROPTEST_CASES` ask for other or more cases.
 
-mod cutting;
 mod indenting;
-mod interleaving;
 mod joining;
 mod log;
 #[cfg(unix)]
 mod one_verdict;
 #[cfg(unix)]
 mod rotating;
+#[cfg(unix)]
 mod silence;
 #[cfg(unix)]
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
 mod tails;
-mod tokens;
 
 use guestwire_protocol::Format;
 use proptest::prelude::*;

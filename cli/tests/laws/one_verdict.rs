@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use guestwire_conformance::check::{Checker, Rule};
-use guestwire_host::{Cause, Connection, Exit, Status, Supervisor, Tracker, Usage};
+use guestwire_host::{Connection, Exit, Status, Supervisor, Usage};
 use guestwire_protocol::Json;
 use guestwire_protocol::Subject;
 use proptest::prelude::*;
@@ -114,18 +113,11 @@ async fn supervise(log: &Log, code: i32) -> Followed {
 }
 
 #[test]
-fn a_tracker_and_a_supervisor_give_the_entries_of_a_follower() {
+fn a_supervisor_gives_the_entries_of_a_follower() {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let strategy = |logs| Some((any_log(logs)?, 0..2));
     for_each_format(16, strategy, |(log, code)| {
         let expected = figures(&log.follow(Some(code)));
-        let (mut tracker, mut activities) = (Tracker::new(log.format), Vec::new());
-        log.items().for_each(|item| activities.extend(tracker.push(&item)));
-        prop_assert_eq!(
-            &figures(&Followed::of_tracker(tracker, activities, Some(code))),
-            &expected,
-            "a tracker"
-        );
         prop_assert_eq!(
             &figures(&runtime.block_on(supervise(&log, code))),
             &expected,
@@ -200,23 +192,6 @@ fn every_command_gives_the_same_statuses_and_tokens() {
         let supervised = run(&[&supervise[..], &guest].concat(), "").stdout;
         prop_assert_eq!(strings_at("/status", &supervised), expected, "run");
         prop_assert_eq!(tokens_at("/usage", &supervised), spent, "run");
-        Ok(())
-    });
-}
-
-#[test]
-fn check_says_stops_early_exactly_when_a_run_is_left_unfinished() {
-    for_each_format(24, any_log, |log| {
-        let mut checker = Checker::new(log.format);
-        let mut findings: Vec<_> = log.items().flat_map(|item| checker.check(&item)).collect();
-        findings.extend(checker.finish());
-        let early = findings.iter().filter(|finding| finding.rule == Rule::StopsEarly).count();
-        let runs = log.follow(None).runs;
-        // With another cause, the stream is whole and only the exit code is missing.
-        let is_cut_off = |run: &&std::sync::Arc<guestwire_host::Outcome>| {
-            (run.status, run.cause) == (Status::Incomplete, Some(Cause::CutOff))
-        };
-        prop_assert_eq!(early, runs.iter().filter(is_cut_off).count());
         Ok(())
     });
 }

@@ -15,7 +15,7 @@ pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame, kind: &mut ItemK
     let joined;
     let data = match frame.known_data() {
         Some(data) => data,
-        None => match find_data(frame.content(), frame.cut_short) {
+        None => match find_data(format, frame.content(), frame.cut_short) {
             Ok(data) => {
                 joined = data;
                 &joined
@@ -30,12 +30,16 @@ pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame, kind: &mut ItemK
     if data.trim_ascii() == DONE.as_bytes() {
         *kind = ItemKind::Control(Control::Done);
     } else if let Err(error) = claimed.decode(format, Depth::Whole, kind) {
-        *kind = claimed.fault(cause(error, data, frame.cut_short));
+        *kind = claimed.fault(format, cause(error, data, frame.cut_short));
     }
 }
 
 /// The frame's data, or else what it is without any.
-fn find_data<R>(frame: &[u8], input_ended: bool) -> Result<Cow<'_, [u8]>, ItemKind<R>> {
+fn find_data<F: WireFormat>(
+    format: F,
+    frame: &[u8],
+    input_ended: bool,
+) -> Result<Cow<'_, [u8]>, ItemKind<F::Record>> {
     match Line::of(frame, true) {
         Some(Line::Field) => {}
         Some(Line::Comment) => return Err(ItemKind::Control(Control::Comment)),
@@ -43,7 +47,7 @@ fn find_data<R>(frame: &[u8], input_ended: bool) -> Result<Cow<'_, [u8]>, ItemKi
         Some(Line::Text) | None => return Err(text(frame)),
     }
     data(frame).ok_or_else(|| match input_ended && frame.starts_with(b"event") {
-        true => Claimed { marker: None, json: &[] }.fault(Cause::Truncated),
+        true => Claimed { marker: None, json: &[] }.fault(format, Cause::Truncated),
         false => ItemKind::Control(Control::Comment),
     })
 }

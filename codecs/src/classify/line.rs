@@ -28,24 +28,27 @@ pub(crate) fn classify<F: WireFormat>(
         *kind = ItemKind::Control(Control::Blank);
     } else if let Some(claimed) = claim(rules, line) {
         if let Err(error) = claimed.decode(format, depth, kind) {
-            *kind = claimed.fault(Cause::of(error, input_ended));
+            *kind = claimed.fault(format, Cause::of(error, input_ended));
         }
-    } else if !reordered(rules, line).is_some_and(|claimed| is_known(format, claimed, kind)) {
+    } else if !reordered(format, rules, line).is_some_and(|claimed| is_known(format, claimed, kind))
+    {
         *kind = text(line);
     }
 }
 
 /// Whether all of `bytes` is a record of a known type.
 pub(super) fn is_known_record(format: impl WireFormat, rules: &Lines, bytes: &[u8]) -> bool {
-    let claimed = claim(rules, bytes).or_else(|| reordered(rules, bytes));
+    let claimed = claim(rules, bytes).or_else(|| reordered(format, rules, bytes));
     claimed.is_some_and(|claimed| is_known(format, claimed, &mut unclassified()))
 }
 
 /// An object that lacks the format's opening, where its keys may come in any order.
 #[inline]
-fn reordered<'a>(rules: &Lines, bytes: &'a [u8]) -> Option<Claimed<'a>> {
-    (rules.any_key_order && bytes.starts_with(b"{") && tag::may_have(bytes))
-        .then_some(Claimed { marker: None, json: bytes })
+fn reordered<'a>(format: impl WireFormat, rules: &Lines, bytes: &'a [u8]) -> Option<Claimed<'a>> {
+    (rules.any_key_order
+        && bytes.starts_with(b"{")
+        && tag::may_have(bytes, format.format().tag_key()))
+    .then_some(Claimed { marker: None, json: bytes })
 }
 
 fn is_known<F: WireFormat>(

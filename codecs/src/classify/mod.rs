@@ -48,8 +48,8 @@ impl Claimed<'_> {
         }
     }
 
-    pub fn fault<R>(&self, cause: Cause) -> ItemKind<R> {
-        let tag = tag::find(self.json).map(Into::into);
+    pub fn fault<F: WireFormat>(&self, format: F, cause: Cause) -> ItemKind<F::Record> {
+        let tag = tag::find(self.json, format.format().tag_key()).map(Into::into);
         ItemKind::Fault(cause.into_fault().with_claim(self.marker.map(Into::into), tag))
     }
 }
@@ -96,9 +96,13 @@ impl Cause {
 }
 
 /// The fault for an oversized frame, whose head may make a claim.
-pub(crate) fn too_long<R>(claimed: Option<Claimed<'_>>, limit: usize) -> ItemKind<R> {
+pub(crate) fn too_long<F: WireFormat>(
+    format: F,
+    claimed: Option<Claimed<'_>>,
+    limit: usize,
+) -> ItemKind<F::Record> {
     match claimed {
-        Some(claimed) => claimed.fault(Cause::TooLong { what: "record", limit }),
+        Some(claimed) => claimed.fault(format, Cause::TooLong { what: "record", limit }),
         None => ItemKind::Fault(Cause::TooLong { what: "line", limit }.into_fault()),
     }
 }

@@ -1,4 +1,4 @@
-//! The `type` of what is not decoded, such as a record that is not JSON.
+//! The type of what is not decoded, such as a record that is not JSON.
 //!
 //! Only strings and brackets are followed, so damage ahead of the key seldom hides it.
 
@@ -10,8 +10,8 @@ use crate::frame::value::string_length;
 /// No format has a longer one, and hosts quote it.
 const MAX_TAG: usize = 256;
 
-/// The string under the first top-level `type` of the object that `json` starts with.
-pub(super) fn find(json: &[u8]) -> Option<Text> {
+/// The string under the first top-level `key` of the object that `json` starts with.
+pub(super) fn find(json: &[u8], key: &str) -> Option<Text> {
     let mut rest = json.trim_ascii_start().strip_prefix(b"{")?;
     let mut depth = 1_usize;
     while depth > 0 {
@@ -23,7 +23,7 @@ pub(super) fn find(json: &[u8]) -> Option<Text> {
                 token_length = string_length(rest)?;
                 let (string, after) = rest.split_at(token_length);
                 if depth == 1
-                    && is_type(string)
+                    && spells(string, key)
                     && let Some(value) = after.trim_ascii_start().strip_prefix(b":")
                 {
                     return leading_text(value);
@@ -36,15 +36,17 @@ pub(super) fn find(json: &[u8]) -> Option<Text> {
     None
 }
 
-/// Whether `type` is anywhere in `json`, or could be under escapes. It is quicker than decoding.
-pub(super) fn may_have(json: &[u8]) -> bool {
-    memchr::memchr2_iter(b't', b'\\', json)
-        .any(|at| json[at..].starts_with(b"type") || json[at..].starts_with(b"\\u"))
+/// Whether `key` is anywhere in `json`, or could be under escapes. It is quicker than decoding.
+pub(super) fn may_have(json: &[u8], key: &str) -> bool {
+    let key = key.as_bytes();
+    memchr::memchr2_iter(key.first().copied().unwrap_or(b'"'), b'\\', json)
+        .any(|at| json[at..].starts_with(key) || json[at..].starts_with(b"\\u"))
 }
 
-fn is_type(key: &[u8]) -> bool {
-    key == br#""type""#
-        || (key.contains(&b'\\') && leading_text(key).is_some_and(|key| key == "type"))
+/// Whether the JSON string `string`, with its quotes, is `key`.
+fn spells(string: &[u8], key: &str) -> bool {
+    matches!(string, [b'"', inside @ .., b'"'] if inside == key.as_bytes())
+        || (string.contains(&b'\\') && leading_text(string).is_some_and(|text| text == key))
 }
 
 /// The short string that `json` starts with.

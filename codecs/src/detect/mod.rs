@@ -59,6 +59,21 @@ impl Detector {
         self
     }
 
+    /// Also looks for a [format of your own](Format::Custom). The first record that its dialect
+    /// recognises decides, unless earlier lines have decided for a built-in format.
+    #[must_use]
+    pub fn with_format(mut self, format: Format) -> Self {
+        if let Format::Custom(_) = format {
+            self.scores.custom_formats.push(format);
+        }
+        self
+    }
+
+    /// The formats that it looks for beside the built-in ones.
+    pub fn custom_formats(&self) -> &[Format] {
+        &self.scores.custom_formats
+    }
+
     /// Whether more input could change [`format`](Self::format).
     ///
     /// It cannot after a decision, after [`finish`](Self::finish), after 32 MiB, or after tens of

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::{Framing, Lines, free_form_members, leading_members};
-use guestwire_protocol::{AnyRecord, Format, Record, Subject, WireForm};
+use guestwire_protocol::internal::{Framing, Lines, free_form_members, index_of, leading_members};
+use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
 
 use super::sieve::Piece;
 use super::signature::SIGNATURES;
@@ -112,7 +112,7 @@ impl Table {
 
     /// Those of `formats` with the best score, if that is at least `enough`.
     fn best_of(&self, formats: &[Format], enough: i32) -> Vec<Format> {
-        let score = |format: &Format| self.0[*format as usize];
+        let score = |format: &Format| self.0[index_of(*format)];
         let best = formats.iter().map(score).fold(enough, i32::max);
         formats.iter().copied().filter(|format| score(format) == best).collect()
     }
@@ -129,6 +129,9 @@ struct Sighting {
 #[derive(Debug, Clone)]
 pub(super) struct Scores {
     pub needs_second_record: bool,
+    /// The formats of the caller's own. They get no score, since one record of theirs decides.
+    pub custom_formats: Vec<Format>,
+    recognised: Option<Format>,
     all: Table,
     /// Without the first record, which could be a stray line.
     later: Table,
@@ -142,12 +145,26 @@ pub(super) struct Scores {
 impl Scores {
     pub fn new() -> Self {
         let (all, later, votes) = (Table::ZERO, Table::ZERO, Table::ZERO);
-        Self { needs_second_record: false, all, later, votes, first: None, last: None, work: 0 }
+        Self {
+            needs_second_record: false,
+            custom_formats: Vec::new(),
+            recognised: None,
+            all,
+            later,
+            votes,
+            first: None,
+            last: None,
+            work: 0,
+        }
     }
 
     /// Counts `piece` for or against each format. Breaks when one has won, or the search is given up.
     pub fn add(&mut self, piece: Piece<'_>) -> ControlFlow<()> {
         let (Piece::Line(bytes) | Piece::Value(bytes) | Piece::Event(bytes)) = piece;
+        self.recognised = self.custom_formats.iter().copied().find(|it| is_recognised(*it, piece));
+        if self.recognised.is_some() {
+            return ControlFlow::Break(());
+        }
         let found = SIGNATURES.search(bytes);
         self.work += 1 + found.signs + bytes.len() / BYTES_SEARCHED_PER_UNIT;
         let (mut alone, later_before, mut is_result) = (Table::ZERO, self.later, false);
@@ -162,7 +179,7 @@ impl Scores {
             };
             let mut count = |fit: Fit| {
                 for table in [&mut self.all, &mut self.later, &mut alone] {
-                    table.0[format as usize] = fit.added_to(table.0[format as usize]);
+                    table.0[index_of(format)] = fit.added_to(table.0[index_of(format)]);
                 }
             };
             if claims_piece && found.formats.contains(format) && has_telling_key(format, bytes) {
@@ -179,7 +196,7 @@ impl Scores {
         }
         if alone.0.iter().any(|&score| score >= PLAUSIBLE) {
             for format in alone.best_of(Format::ALL, PLAUSIBLE) {
-                self.votes.0[format as usize] += 1;
+                self.votes.0[index_of(format)] += 1;
             }
             self.last = Some(Sighting { length: bytes.len(), is_result });
             if self.first.is_none() {
@@ -197,7 +214,7 @@ impl Scores {
     pub fn winner(&self) -> Option<Format> {
         let table = if self.needs_second_record { &self.later } else { &self.all };
         let [leader] = table.best_of(Format::ALL, DECISIVE)[..] else { return None };
-        (!self.needs_second_record || self.votes.0[leader as usize] >= 2).then_some(leader)
+        (!self.needs_second_record || self.votes.0[index_of(leader)] >= 2).then_some(leader)
     }
 
     /// Ends a tie between a guest's output and its host's input, once no more can come.
@@ -205,20 +222,22 @@ impl Scores {
     /// The two can share records, but an output would also have had one that is the guest's alone.
     pub fn break_tie(&mut self) {
         if let [output, input] = self.leaders(PLAUSIBLE)[..]
-            && input.subject() == Subject::HostInput
-            && input.name().strip_suffix("-input") == Some(output.name())
+            && output.input_format() == Some(input)
         {
-            self.all.0[input as usize] += 1;
+            self.all.0[index_of(input)] += 1;
         }
     }
 
     /// The formats with the best score, if that is at least `enough`.
     pub fn leaders(&self, enough: i32) -> Vec<Format> {
+        if let Some(format) = self.recognised {
+            return vec![format];
+        }
         let later = self.later.best_of(Format::ALL, PLAUSIBLE);
         if !self.needs_second_record || later.is_empty() {
             return self.all.best_of(Format::ALL, enough);
         }
-        if self.is_result_and_stray() && later.iter().all(|&it| self.votes.0[it as usize] < 2) {
+        if self.is_result_and_stray() && later.iter().all(|&it| self.votes.0[index_of(it)] < 2) {
             let others: Vec<_> =
                 Format::ALL.iter().copied().filter(|it| !later.contains(it)).collect();
             let first = self.all.best_of(&others, 1);
@@ -238,8 +257,19 @@ impl Scores {
     }
 }
 
+/// Whether `piece` holds a record that shows the custom `format`.
+fn is_recognised(format: Format, piece: Piece<'_>) -> bool {
+    let bytes = match (format.framing(), piece) {
+        (Framing::Lines(_), Piece::Line(bytes) | Piece::Value(bytes))
+        | (Framing::Sse { .. }, Piece::Event(bytes)) => bytes,
+        _ => return false,
+    };
+    let mut records = Decoder::new(format).decode_all(bytes).filter_map(Item::into_record);
+    records.any(|record| matches!(record, AnyRecord::Custom(record) if record.shows_format()))
+}
+
 fn gives_result(record: &AnyRecord) -> bool {
-    record.get("type").and_then(|tag| tag.to_text()).is_some_and(|tag| tag == "result")
+    record.tag().is_some_and(|tag| tag == "result")
 }
 
 /// Whether the head of `line` has the top-level key that only `format` writes.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use guestwire_protocol::Format;
-use guestwire_protocol::internal::{ChosenBy, Framing, Namespace, Shape};
+use guestwire_protocol::internal::{ChosenBy, Framing, Namespace, Shape, index_of};
 use memchr::memmem::Finder;
 
 pub(super) static SIGNATURES: LazyLock<Signatures> = LazyLock::new(Signatures::of_all_formats);
@@ -22,7 +22,7 @@ const _: () = assert!(Format::ALL.len() <= u64::BITS as usize);
 
 impl Formats {
     pub fn contains(self, format: Format) -> bool {
-        self.0 & 1 << format as u32 != 0
+        self.0 & 1 << index_of(format) != 0
     }
 
     pub fn is_empty(self) -> bool {
@@ -30,7 +30,7 @@ impl Formats {
     }
 
     fn insert(&mut self, format: Format) {
-        self.0 |= 1 << format as u32;
+        self.0 |= 1 << index_of(format);
     }
 }
 

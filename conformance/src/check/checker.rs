@@ -4,6 +4,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Format, with_format};
 
 use crate::check::finding::{Finding, Report};
+use crate::check::framing::Consumer;
 use crate::check::rule::Rule;
 use crate::check::runs::Runs;
 use crate::check::system::{HasRules, System};
@@ -26,7 +27,7 @@ impl Checker {
     /// A checker at the start of a stream.
     pub fn new(format: Format) -> Self {
         // A format without rules in `systems` does not compile here.
-        let system = with_format!(format, F => Box::new(F::rules()) as Box<dyn System>);
+        let system = with_format!(format, F => Box::new(F::rules()) as Box<dyn System>, _ => Box::new(Consumer::default()));
         let report = Report { line: 1, findings: Vec::new() };
         Self { format, system, runs: Runs::new(format), report }
     }

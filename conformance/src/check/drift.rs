@@ -40,7 +40,7 @@ fn is_passed_on(record: &AnyRecord, pointer: &str) -> bool {
 }
 
 fn name(record: &AnyRecord) -> String {
-    let tag = record.get("type").and_then(|tag| tag.to_text());
+    let tag = record.tag();
     match tag.as_deref().or(record.marker()) {
         Some(name) => format!("record {}", quote(name)),
         None => "record".into(),

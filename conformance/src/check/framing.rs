@@ -1,7 +1,7 @@
 //! Rules about the bytes around records.
 
 use guestwire_codecs::{Control, FaultKind, Item, ItemKind, glued_record};
-use guestwire_protocol::internal::Framing;
+use guestwire_protocol::internal::{Framing, Recovery};
 use guestwire_protocol::{AnyRecord, Format, Record};
 
 use crate::check::finding::{Report, quote};
@@ -108,8 +108,8 @@ fn find_glued(format: Format, text: &str, report: &mut Report) -> Option<AnyReco
     if let Some(marker) = record.as_ref().map(Record::marker).or_else(|| marker().map(Some)) {
         report_glued(marker, report);
     }
-    // To Thyme, such a record does not exist.
-    record.filter(|_| format != Format::Thyme)
+    // In a format that never recovers a record, this one does not exist.
+    record.filter(|_| lines.recovery != Recovery::Never)
 }
 
 fn report_glued(marker: Option<&str>, report: &mut Report) {

@@ -5,6 +5,11 @@ use guestwire_protocol::Format;
 
 use crate::model::{PerPipe, Pipe};
 
+/// A detector that has seen nothing, and also looks for these formats of the host's own.
+pub fn detector_for(custom_formats: &[Format]) -> Detector {
+    custom_formats.iter().copied().fold(Detector::new(), Detector::with_format)
+}
+
 #[derive(Debug, Clone)]
 pub struct Detection(PerPipe<Detector>);
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use guestwire_codecs::log::{Piece, Unwrapper};
 use guestwire_codecs::{Decoder, Detector, Undetected};
-use guestwire_protocol::{Format, WireFormat};
+use guestwire_protocol::{Format, FormatOption, WireFormat};
 
 use super::format_choice::FormatChoice;
 use super::intervention::Intervention;
 use super::other_format::Foreign;
 use super::pipe::{Flow, ItemPipe, make_plain};
-use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, ThymePhase, Update};
+use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, Update};
 use crate::runs::{Detail, Engine, HostEvent, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
@@ -79,6 +79,8 @@ impl Follower {
     }
 
     /// The same, with options for the detector and for the decoder of whichever format it finds.
+    ///
+    /// To find a [format of your own](crate::dialect) too, pass `Detector::new().with_format(yours)` and `Decoder::new`.
     pub fn detecting_with(
         detector: Detector,
         decoder: impl Fn(Format) -> Decoder<Format> + Send + Sync + 'static,
@@ -104,10 +106,10 @@ impl Follower {
         self
     }
 
-    /// Says what a Thyme task was started for. Other formats ignore it.
+    /// Tells a format what its guest's output does not say, such as that a Thyme task is a callback.
     #[must_use]
-    pub fn with_thyme_phase(mut self, phase: ThymePhase) -> Self {
-        self.engine.context().thyme_phase = phase;
+    pub fn with_options(mut self, options: impl IntoIterator<Item: Into<FormatOption>>) -> Self {
+        options.into_iter().for_each(|option| self.set_option(option));
         self
     }
 
@@ -204,9 +206,9 @@ impl Follower {
         self.engine.handle(HostEvent::Stop(stop));
     }
 
-    /// Takes the file that a Thyme task wrote its storage to, just ahead of [`finish`](Self::finish).
-    pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
-        self.engine.context().thyme_storage = Some(json.into());
+    /// The same as [`with_options`](Self::with_options), for what is known only just ahead of [`finish`](Self::finish).
+    pub fn set_option(&mut self, option: impl Into<FormatOption>) {
+        self.engine.set_option(option.into());
     }
 
     /// Ends both pipes. The exit belongs to the run that began last.
@@ -279,6 +281,12 @@ impl Follower {
         self.choice.begin(format, &mut self.pipes, &mut self.engine);
     }
 
+    /// The formats of the host's own that it looks for.
+    #[inline]
+    pub(super) fn custom_formats(&self) -> &[Format] {
+        &self.choice.custom_formats
+    }
+
     #[inline]
     pub(super) fn has_both_pipes(&self) -> bool {
         self.engine.source() == Source::Process
@@ -338,7 +346,8 @@ impl Follower {
         }
         self.engine.push(pipe, &item);
         if pipe == Pipe::Stdout
-            && let Some(Foreign { format, opening }) = Foreign::find(&item, self.format())
+            && let Some(Foreign { format, opening }) =
+                Foreign::find(&item, self.format(), self.custom_formats())
             && opening.is_start()
         {
             self.engine.warn_of_other_format(format);

@@ -21,6 +21,7 @@ type Pipes = PerPipe<ItemPipe>;
 pub struct FormatChoice {
     /// Makes the decoder of a format, with the host's options.
     decoder: Arc<dyn Fn(Format) -> Decoder<Format> + Send + Sync>,
+    pub custom_formats: Arc<[Format]>,
     state: State,
 }
 
@@ -38,15 +39,25 @@ enum State {
 
 impl FormatChoice {
     pub fn named(decoder: Decoder<Format>) -> Self {
-        Self { decoder: Arc::new(move |_| decoder.clone()), state: State::Named }
+        let custom = Some(decoder.format()).filter(|format| matches!(format, Format::Custom(_)));
+        Self {
+            custom_formats: custom.into_iter().collect(),
+            decoder: Arc::new(move |_| decoder.clone()),
+            state: State::Named,
+        }
     }
 
     pub fn detecting(
         detector: Detector,
         decoder: impl Fn(Format) -> Decoder<Format> + Send + Sync + 'static,
     ) -> Self {
+        let custom_formats = detector.custom_formats().into();
         let (detection, searched) = (Box::new(Detection::new(detector)), PerPipe::default());
-        Self { decoder: Arc::new(decoder), state: State::DetectingFirst { detection, searched } }
+        Self {
+            decoder: Arc::new(decoder),
+            custom_formats,
+            state: State::DetectingFirst { detection, searched },
+        }
     }
 
     #[inline]
@@ -121,9 +132,12 @@ impl FormatChoice {
                 name == Pipe::Stdout
                     || (at_hand.is_none() && foreign.format.has_records_on_stderr())
             };
-            let foreign = Foreign::find(item, at_hand).filter(may_begin_here)?;
-            self.state =
-                State::LookingAhead(name, Box::new(Lookahead::new(foreign, pipe, engine)?));
+            let foreign =
+                Foreign::find(item, at_hand, &self.custom_formats).filter(may_begin_here)?;
+            self.state = State::LookingAhead(
+                name,
+                Box::new(Lookahead::new(foreign, pipe, engine, &self.custom_formats)?),
+            );
         }
         let State::LookingAhead(name, lookahead) = &mut self.state else { return None };
         let (name, mut fixed_until) = (*name, PerPipe::default());

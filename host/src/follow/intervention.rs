@@ -20,8 +20,8 @@ impl Intervention {
     /// Does to a recording what its host did to the guest.
     pub fn replay(&mut self, recorded: ExitFile, engine: &mut Engine) {
         engine.set_budget(recorded.budget);
-        if let Some(phase) = recorded.thyme_phase {
-            engine.context().thyme_phase = phase;
+        if let Some(option) = recorded.option {
+            engine.set_option(option.clone());
         }
         (self.stop, self.recorded) = (recorded.stop, Some(recorded));
     }

@@ -8,6 +8,7 @@ use guestwire_codecs::{Decoder, Detector, Item, ItemKind};
 use guestwire_protocol::internal::Framing;
 use guestwire_protocol::{AnyRecord, Format, Record, Subject, WireForm};
 
+use super::detection::detector_for;
 use super::pipe::ItemPipe;
 use crate::runs::{Engine, Opening, opening_of};
 
@@ -28,32 +29,40 @@ pub struct Foreign {
 
 impl Foreign {
     #[inline]
-    pub fn find(item: &Item<AnyRecord>, at_hand: Option<Format>) -> Option<Self> {
+    pub fn find(
+        item: &Item<AnyRecord>,
+        at_hand: Option<Format>,
+        custom_formats: &[Format],
+    ) -> Option<Self> {
         match &item.kind {
             ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => None,
-            ItemKind::Record(_) => Self::of_record(item, at_hand),
+            ItemKind::Record(_) => Self::of_record(item, at_hand, custom_formats),
             // A record is an object, or an array behind a marker.
             ItemKind::Text(text) if text.contains('{') || text.contains("__[") => {
-                Self::of_line(text, at_hand)
+                Self::of_line(text, at_hand, custom_formats)
             }
             _ => None,
         }
     }
 
     /// The format that fits the record in `item` better than the one at hand, even if that knows its type.
-    fn of_record(item: &Item<AnyRecord>, at_hand: Option<Format>) -> Option<Self> {
+    fn of_record(
+        item: &Item<AnyRecord>,
+        at_hand: Option<Format>,
+        custom_formats: &[Format],
+    ) -> Option<Self> {
         let record = item.record().filter(|record| record.marker().is_none())?;
         // Its own bytes have an event's framing, and the members that skimming has left out.
         let bytes = String::from_utf8_lossy(&item.bytes);
         let is_event = matches!(record.format().framing(), Framing::Sse { .. });
         match is_event || record.is_typed() {
-            true => Self::of_line(&bytes, at_hand),
-            false => Self::of_line(record.to_json().as_str(), at_hand),
+            true => Self::of_line(&bytes, at_hand, custom_formats),
+            false => Self::of_line(record.to_json().as_str(), at_hand, custom_formats),
         }
     }
 
-    fn of_line(line: &str, at_hand: Option<Format>) -> Option<Self> {
-        let mut detector = Detector::new();
+    fn of_line(line: &str, at_hand: Option<Format>, custom_formats: &[Format]) -> Option<Self> {
+        let mut detector = detector_for(custom_formats);
         detector.feed(line.as_bytes());
         detector.finish();
         let fitting = detector.format().map_or_else(|tie| tie.candidates().to_vec(), |it| vec![it]);
@@ -94,9 +103,14 @@ pub enum Decision {
 
 impl Lookahead {
     /// `first` is the next item of `pipe`.
-    pub fn new(first: Foreign, pipe: &mut ItemPipe, engine: &Engine) -> Option<Self> {
+    pub fn new(
+        first: Foreign,
+        pipe: &mut ItemPipe,
+        engine: &Engine,
+        custom_formats: &[Format],
+    ) -> Option<Self> {
         let (decoder, item) = (pipe.decoder()?.clone(), pipe.peek()?);
-        let mut detector = Detector::new().with_second_record(true);
+        let mut detector = detector_for(custom_formats).with_second_record(true);
         detector.feed(&item.bytes);
         Some(Self {
             first,
@@ -148,7 +162,7 @@ impl Lookahead {
     fn continues_format_at_hand(&self, item: &Item<AnyRecord>) -> bool {
         self.at_hand.is_some()
             && item.record().is_some_and(Record::is_typed)
-            && Foreign::of_record(item, self.at_hand)
+            && Foreign::of_record(item, self.at_hand, self.detector.custom_formats())
                 .is_none_or(|better| better.format != self.first.format)
     }
 

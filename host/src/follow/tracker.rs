@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use guestwire_codecs::Item;
-use guestwire_protocol::{AnyRecord, Format, Text};
+use guestwire_protocol::{AnyRecord, Format, FormatOption, Text};
 
-use crate::model::{Activity, Exit, Outcome, Pipe, Stop, ThymePhase};
+use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
 use crate::runs::{Engine, HostEvent, Source, run_name};
 
 /// Follows the runs of one stream of one format. It does no I/O, and its memory does not grow with the stream.
@@ -53,10 +53,10 @@ impl Tracker {
         self.engine.leaves_run(item)
     }
 
-    /// Says what a Thyme task was started for. Other formats ignore it.
+    /// Tells a format what its guest's output does not say, such as that a Thyme task is a callback.
     #[must_use]
-    pub fn with_thyme_phase(mut self, phase: ThymePhase) -> Self {
-        self.engine.context().thyme_phase = phase;
+    pub fn with_options(mut self, options: impl IntoIterator<Item: Into<FormatOption>>) -> Self {
+        options.into_iter().for_each(|option| self.set_option(option));
         self
     }
 
@@ -110,9 +110,9 @@ impl Tracker {
         self.engine.handle(HostEvent::Stop(stop));
     }
 
-    /// Takes the file that a Thyme task wrote its storage to, in place of a record. Other formats ignore it.
-    pub fn set_thyme_storage(&mut self, json: &str) {
-        self.engine.context().thyme_storage = Some(json.into());
+    /// The same as [`with_options`](Self::with_options), for what is known only just ahead of [`finish`](Self::finish).
+    pub fn set_option(&mut self, option: impl Into<FormatOption>) {
+        self.engine.set_option(option.into());
     }
 
     /// Ends the stream, and gives its last activities and the last run's outcome.

@@ -68,9 +68,13 @@ impl Budget {
 
 /// Something that a [`Budget`] can limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Measure {
+    /// The price, as the guest reckons it.
     Cost,
+    /// Input, output and cached tokens.
     Tokens,
+    /// The tool calls that begin.
     ToolCalls,
 }
 

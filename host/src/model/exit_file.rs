@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use guestwire_protocol::FormatOption;
+
 use super::budget::Budget;
 use super::outcome::{Exit, Stop};
-use super::thyme_phase::ThymePhase;
 
 const STOPS: [(Stop, &str); 4] = [
     (Stop::Cancel, "cancel"),
@@ -29,8 +30,8 @@ pub struct ExitFile {
     pub(crate) budget: Budget,
     /// Why the recording may lack the end of the guest's output.
     pub(crate) gap: Option<Gap>,
-    /// What a Thyme task was started for. Only a callback is written, since a run is the default.
-    pub(crate) thyme_phase: Option<ThymePhase>,
+    /// What the host had told the format, as far as a recording keeps that.
+    pub(crate) option: Option<&'static FormatOption>,
 }
 
 /// A stop, and its place in the guest's output.
@@ -79,8 +80,7 @@ impl ExitFile {
                 ("max-tool-calls", most) => file.budget.tool_calls = Some(most.parse().ok()?),
                 ("read-error", _) => file.gap = Some(Gap::ReadError),
                 ("unfinished", _) => file.gap = Some(Gap::Unfinished),
-                ("callback", _) => file.thyme_phase = Some(ThymePhase::Callback),
-                _ => {}
+                _ => file.option = FormatOption::from_recorded(line).or(file.option),
             }
         }
         Some(file)
@@ -94,8 +94,8 @@ impl fmt::Display for ExitFile {
             Some(Exit::Signal(signal)) => writeln!(f, "signal {signal}")?,
             None => writeln!(f, "unknown")?,
         }
-        if self.thyme_phase == Some(ThymePhase::Callback) {
-            writeln!(f, "callback")?;
+        if let Some(line) = self.option.and_then(FormatOption::recorded_as) {
+            writeln!(f, "{line}")?;
         }
         if self.was_stopped {
             writeln!(f, "stopped")?;

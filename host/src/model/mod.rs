@@ -9,7 +9,6 @@ mod exit_file;
 mod json;
 mod outcome;
 mod per_pipe;
-mod thyme_phase;
 mod update;
 mod usage;
 
@@ -23,6 +22,5 @@ pub use exit_file::{ExitFile, Gap, StopPoint};
 pub use json::{Named, activity_shape, is_writable, outcome_shape, utc_day};
 pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};
 pub use per_pipe::PerPipe;
-pub use thyme_phase::ThymePhase;
 pub use update::Update;
 pub use usage::Usage;

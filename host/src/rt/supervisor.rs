@@ -6,7 +6,8 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use guestwire_codecs::Decoder;
-use guestwire_protocol::{Format, WireFormat};
+use guestwire_protocol::internal::declaration;
+use guestwire_protocol::{Format, FormatOption, WireFormat};
 use tokio::io::AsyncRead;
 use tokio::process::Command;
 
@@ -17,7 +18,7 @@ use super::interrupt::interrupt_signal;
 use super::link::Link;
 use super::recording::Recording;
 use crate::follow::Follower;
-use crate::model::{Budget, ThymePhase};
+use crate::model::Budget;
 use crate::watch::Limits;
 
 /// Starts a guest, or attaches to one, and watches it. One supervisor can start any number.
@@ -108,10 +109,10 @@ impl Supervisor {
         self
     }
 
-    /// See [`Follower::with_thyme_phase`](crate::Follower::with_thyme_phase).
+    /// See [`Follower::with_options`](crate::Follower::with_options).
     #[must_use]
-    pub fn with_thyme_phase(self, thyme_phase: ThymePhase) -> Self {
-        Self { follower: self.follower.with_thyme_phase(thyme_phase), ..self }
+    pub fn with_options(self, options: impl IntoIterator<Item: Into<FormatOption>>) -> Self {
+        Self { follower: self.follower.with_options(options), ..self }
     }
 
     /// Gives the guest a pipe for stdin, to be had from [`Guest::take_stdin`]. Otherwise its stdin is empty.
@@ -217,11 +218,10 @@ impl Supervisor {
 
 /// Such a guest writes nothing before its first command, so only its arguments tell of it.
 fn awaits_command(format: Option<Format>, command: &Command) -> bool {
-    let flags = [(Format::Pi, "--mode", "rpc"), (Format::Claude, "--input-format", "stream-json")];
+    let formats = if format.is_some() { format.as_slice() } else { Format::ALL };
     let arguments: Vec<_> = command.as_std().get_args().collect();
-    flags.into_iter().any(|(own_format, option, value)| {
-        let is_given = arguments.windows(2).any(|pair| pair == [option, value])
-            || arguments.contains(&format!("{option}={value}").as_ref());
-        is_given && format.is_none_or(|format| format == own_format)
+    formats.iter().filter_map(|format| declaration(*format).command_flag).any(|[option, value]| {
+        arguments.windows(2).any(|pair| pair == [option, value])
+            || arguments.contains(&format!("{option}={value}").as_ref())
     })
 }

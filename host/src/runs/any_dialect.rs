@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use guestwire_protocol::{AnyRecord, Format, Text, WireFormat, with_format};
+use guestwire_protocol::internal::CustomDeclaration;
+use guestwire_protocol::{AnyRecord, Format, Text, with_format};
 
 use super::accounting::Accounting;
 use super::dialect::{
-    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, NestedRecords, Opening, Phase,
-    Source,
+    BetweenRuns, Binding, Dialect, ExitContext, Input, Late, NestedRecords, Opening, Phase, Source,
 };
 use super::run::Run;
 use super::verdict::Verdict;
@@ -25,6 +25,7 @@ pub struct Rules {
     pub nested: Option<fn(&AnyRecord) -> NestedRecords<'_>>,
     pub drops_unread_output: bool,
     pub may_have_no_run: bool,
+    pub key: fn(AnyInput<'_>) -> Option<Text>,
     pub opening: fn(AnyInput<'_>) -> Opening,
     pub new_stream: fn() -> Box<dyn AnyStream>,
 }
@@ -32,16 +33,19 @@ pub struct Rules {
 impl Rules {
     /// A format without a dialect in `systems` does not compile here.
     pub fn of(format: Format) -> &'static Self {
-        with_format!(format, F => &const { Self::new::<F>() })
+        with_format!(format, F => &const { Self::new::<F>() }, custom => {
+            CustomDeclaration::dialect_of(custom).downcast_ref().expect("this crate declared it")
+        })
     }
 
-    const fn new<F: HasDialect>() -> Self {
+    pub const fn new<F: Binding>() -> Self {
         Self {
             accounting: F::Dialect::ACCOUNTING,
             failures: F::Dialect::FAILURES,
             nested: F::Dialect::NESTED,
             drops_unread_output: F::Dialect::DROPS_UNREAD_OUTPUT,
             may_have_no_run: F::Dialect::MAY_HAVE_NO_RUN,
+            key: |input| F::Dialect::key(narrow::<F>(input)?),
             opening: |input| narrow::<F>(input).map_or(Opening::Undecided, F::Dialect::opening),
             new_stream: || Box::new(StreamOf::<F>(Default::default())),
         }
@@ -87,12 +91,12 @@ impl Clone for Box<dyn AnyDialect> {
 }
 
 #[derive(Debug, Clone)]
-struct StreamOf<F: HasDialect>(<F::Dialect as Dialect>::Stream);
+struct StreamOf<F: Binding>(<F::Dialect as Dialect>::Stream);
 
 #[derive(Debug, Clone)]
-struct DialectOf<F: HasDialect>(F::Dialect);
+struct DialectOf<F: Binding>(F::Dialect);
 
-impl<F: HasDialect> AnyStream for StreamOf<F> {
+impl<F: Binding> AnyStream for StreamOf<F> {
     fn new_run(&self, source: Source) -> Box<dyn AnyDialect> {
         Box::new(DialectOf::<F>(F::Dialect::new(source)))
     }
@@ -112,7 +116,7 @@ impl<F: HasDialect> AnyStream for StreamOf<F> {
 
 const ONE_FORMAT: &str = "a run has the format of its stream";
 
-impl<F: HasDialect> AnyDialect for DialectOf<F> {
+impl<F: Binding> AnyDialect for DialectOf<F> {
     fn begins_another(&self, input: AnyInput<'_>) -> bool {
         narrow::<F>(input).is_some_and(|input| self.0.begins_another(input))
     }
@@ -161,9 +165,7 @@ impl<F: HasDialect> AnyDialect for DialectOf<F> {
 
 /// The run that `record` names, by its format's life cycle.
 pub fn run_name(record: &AnyRecord) -> Option<Text> {
-    with_format!(record.format(), F => {
-        <F as HasDialect>::Dialect::key(Input::Record(F::default().narrow(record)?))
-    })
+    (Rules::of(record.format()).key)(Input::Record(record))
 }
 
 /// What `record` would show if a log began with it.
@@ -172,9 +174,9 @@ pub fn opening_of(record: &AnyRecord) -> Opening {
 }
 
 #[inline]
-fn narrow<F: HasDialect>(input: AnyInput<'_>) -> Option<Input<'_, F::Record>> {
+fn narrow<F: Binding>(input: AnyInput<'_>) -> Option<Input<'_, <F::Dialect as Dialect>::Record>> {
     Some(match input {
-        Input::Record(record) => Input::Record(F::default().narrow(record)?),
+        Input::Record(record) => Input::Record(F::narrow(record)?),
         Input::Lost(lost) => Input::Lost(lost),
         Input::Text(text) => Input::Text(text),
         Input::Done => Input::Done,

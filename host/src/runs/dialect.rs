@@ -4,16 +4,32 @@ use std::fmt::Debug;
 
 use guestwire_codecs::{Fault, FaultKind};
 use guestwire_protocol::internal::leading_string;
-use guestwire_protocol::{AnyRecord, Record, Text, WireFormat};
+use guestwire_protocol::{AnyRecord, FormatOption, Text, WireFormat};
 
 use super::accounting::Accounting;
 use super::run::Run;
 use super::verdict::Verdict;
-use crate::model::{Exit, Measure, ThymePhase};
+use crate::model::{Exit, Measure};
 
 /// A format, with its dialect. Every format must have one.
 pub trait HasDialect: WireFormat + Default {
     type Dialect: Dialect<Record = Self::Record>;
+}
+
+/// A dialect, with the way from a record of any format to its own.
+pub trait Binding: Debug + Clone + 'static {
+    type Dialect: Dialect;
+
+    fn narrow(record: &AnyRecord) -> Option<&<Self::Dialect as Dialect>::Record>;
+}
+
+impl<F: HasDialect> Binding for F {
+    type Dialect = F::Dialect;
+
+    #[inline]
+    fn narrow(record: &AnyRecord) -> Option<&F::Record> {
+        F::default().narrow(record)
+    }
 }
 
 /// The state of one run in one format. Each run has a fresh one.
@@ -21,7 +37,7 @@ pub trait HasDialect: WireFormat + Default {
 /// `key`, `opening`, `begins_another` and `phase` are the format's life cycle. Outcomes, supervision,
 /// the Pi client and the checker all go by them.
 pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
-    type Record: Record;
+    type Record;
 
     /// What outlives a run, such as a session's id or a thread's totals.
     type Stream: Debug + Clone + Default + Send + Sync;
@@ -269,7 +285,6 @@ pub enum Source {
 pub struct ExitContext {
     /// Known only for the last run.
     pub exit: Option<Exit>,
-    pub thyme_phase: ThymePhase,
-    /// The file that a Thyme task wrote its storage to.
-    pub thyme_storage: Option<String>,
+    /// What the host has said, in order.
+    pub options: Vec<FormatOption>,
 }

@@ -20,8 +20,8 @@ mod verdict;
 pub use accounting::Accounting;
 pub use any_dialect::{Rules, opening_of, run_name};
 pub use dialect::{
-    BetweenRuns, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords, Opening,
-    Phase, Source,
+    BetweenRuns, Binding, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords,
+    Opening, Phase, Source,
 };
 pub use emitter::Detail;
 pub use engine::{Engine, HostEvent};

@@ -91,7 +91,12 @@ impl OpenRun {
     ) -> (Option<RunId>, Arc<Outcome>) {
         let mut run = Run::new(&mut self.state, emitter);
         let reported = self.dialect.conclude(ending.stream, ending.context, &mut run);
-        let obstacle = self.state.obstacle.take().filter(|_| reported.is_success());
+        let obstacle = self
+            .state
+            .doubt
+            .take()
+            .or(self.state.obstacle.take())
+            .filter(|_| reported.is_success());
         let verdict = obstacle.unwrap_or(reported);
         let mut run = Run::new(&mut self.state, emitter);
         let overruled = match self.interference {

@@ -15,6 +15,7 @@ pub const RULES: Rules = Rules {
     nested: None,
     drops_unread_output: false,
     may_have_no_run: false,
+    key: |_| None,
     opening: |_| Opening::Undecided,
     new_stream: || Box::new(Recordless),
 };

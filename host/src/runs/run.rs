@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::time::{Duration, SystemTime};
 
-use guestwire_protocol::{Json, Timestamp, WireForm};
+use guestwire_protocol::{AnyRecord, Json, Record, Timestamp, WireForm};
 
 use super::emitter::{Detail, Emitter};
 use super::steps::{Nesting, OpenStep, OpenSteps};
@@ -57,6 +57,8 @@ pub struct RunState {
     pub totals: Totals,
     /// What last blocked the run or was its limit, if no answer has come since.
     pub obstacle: Option<Verdict>,
+    /// Why the run cannot succeed, whatever follows.
+    pub doubt: Option<Verdict>,
     steps: OpenSteps,
     traceparent: Option<String>,
 }
@@ -77,6 +79,11 @@ impl<'a> Run<'a> {
 
     fn outcome(&mut self) -> &mut Outcome {
         &mut self.state.totals.outcome
+    }
+
+    /// The line of the item at hand.
+    pub fn line(&self) -> u64 {
+        self.emitter.line
     }
 
     /// When the item at hand was written, as far as is known.
@@ -335,6 +342,11 @@ impl<'a> Run<'a> {
         self.state.obstacle = Some(verdict);
     }
 
+    /// Says that a record which could hold a failure was lost, so `verdict` replaces a success.
+    pub fn doubt(&mut self, verdict: Verdict) {
+        self.state.doubt = Some(verdict);
+    }
+
     pub fn obstacle(&self) -> Option<&Verdict> {
         self.state.obstacle.as_ref()
     }
@@ -466,13 +478,14 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::Output { pipe, text });
     }
 
-    /// Passes on a record, or an event inside one, that has no type.
-    pub fn unknown_record(&mut self, marker: Option<&str>, record: &impl WireForm) {
-        let mut kind = ActivityKind::unknown_record(record.to_json());
-        if let ActivityKind::UnknownRecord { marker: kept, .. } = &mut kind {
-            *kept = marker.map(Into::into);
-        }
-        self.emit(kind);
+    /// Passes on an event that has no type, inside a record that has one.
+    pub fn unknown_event(&mut self, event: &impl WireForm) {
+        self.emit(ActivityKind::unknown_record(event.to_json()));
+    }
+
+    pub(super) fn unknown_record(&mut self, record: &AnyRecord) {
+        let (marker, tag) = (record.marker().map(Into::into), record.tag().map(Into::into));
+        self.emit(ActivityKind::UnknownRecord { marker, tag, value: record.to_json() });
     }
 
     pub fn warn(&mut self, message: &str) {

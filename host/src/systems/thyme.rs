@@ -3,11 +3,11 @@
 
 use std::fmt::Display;
 
-use guestwire_protocol::thyme::{Decision, LogLevel, Record, Storage, TaskResult};
-use guestwire_protocol::{Record as _, UnixMillis, format};
+use guestwire_protocol::thyme::{Decision, LogLevel, Record, Setting, Storage, TaskResult};
+use guestwire_protocol::{FormatOption, Record as _, UnixMillis, format};
 
 use super::shared::fields::log_message;
-use crate::model::{Cause, Level, RunResult, Status, ThymePhase, clip};
+use crate::model::{Cause, Level, RunResult, Status, clip};
 use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Run, Source, Verdict};
 
 const RESULT: &str = "__THYME_RESULT__";
@@ -149,22 +149,28 @@ impl Dialect for Thyme {
         if let Some(thrown) = &self.thrown {
             run.warn_of_ending(thrown);
         }
-        let storage = context.thyme_storage.as_deref().map(read_storage_file).or(self.storage);
+        let file = context.options.iter().rev().find_map(|option| match option {
+            FormatOption::Thyme(Setting::StorageFile(json)) => Some(json.as_str()),
+            _ => None,
+        });
+        let storage = file.map(read_storage_file).or(self.storage);
         let storage = match storage.transpose() {
             Ok(storage) => storage,
             Err(invalid) => return invalid.with_cause(Cause::Other),
         };
-        let (result, verdict) = match (context.thyme_phase, self.result) {
-            (ThymePhase::Callback, _) => (None, Verdict::by_exit(exit)),
-            (ThymePhase::Run, Some(result)) => result,
-            (ThymePhase::Run, None) if exit.is_some() => {
+        let (result, verdict) = match self.result {
+            _ if context.options.contains(&Setting::Callback.into()) => {
+                (None, Verdict::by_exit(exit))
+            }
+            Some(result) => result,
+            None if exit.is_some() => {
                 (None, Verdict::new(Status::Failed, "the task exited without a result"))
             }
             // Only the run phase writes CALLBACKS, so this may be a whole callback.
-            (ThymePhase::Run, None) if run.has_begun() && !self.has_callbacks => {
+            None if run.has_begun() && !self.has_callbacks => {
                 (None, Verdict::no_ending("a result").with_cause(Cause::Other))
             }
-            (ThymePhase::Run, None) => (None, Verdict::no_ending("a result")),
+            None => (None, Verdict::no_ending("a result")),
         };
         run.set_result(verdict.is_success().then_some(RunResult::Task { result, storage }));
         verdict

@@ -3,28 +3,15 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use guestwire_protocol::internal::leading_elements;
-use guestwire_protocol::{Json, Text};
+use guestwire_protocol::internal::{Tools, declaration, leading_elements};
+use guestwire_protocol::{Format, Json, Text};
 use similar::TextDiff;
 
 use super::entry::Action;
 use super::wording::shorten;
 
-const SHELLS: [&str; 7] = [
-    "bash",
-    "command_execution",
-    "exec_command",
-    "powershell",
-    "run_shell_command",
-    "shell",
-    "shell_command",
-];
-const PATH_KEYS: [&str; 3] = ["path", "file_path", "filePath"];
 /// The arguments that say in a few words what a call is about, the most telling first.
 const SUBJECT_KEYS: [&str; 5] = ["description", "subject", "pattern", "query", "url"];
-/// Pi's; Claude Code's and Gemini CLI's; OpenCode's.
-const EDIT_KEYS: [[&str; 2]; 3] =
-    [["oldText", "newText"], ["old_string", "new_string"], ["oldString", "newString"]];
 
 /// The lines of a diff that are shown around a change.
 const CONTEXT: usize = 2;
@@ -69,13 +56,24 @@ fn string(args: &Json, keys: &[&str]) -> Option<Text> {
     keys.iter().find_map(|key| args.get(key)?.to_text())
 }
 
+/// The tools of every agent, since several formats pass on the calls of others.
+fn known_tools() -> impl Iterator<Item = &'static Tools> {
+    Format::ALL.iter().map(|format| &declaration(*format).tools)
+}
+
+fn path(args: &Json) -> Option<Text> {
+    known_tools().find_map(|tools| args.get(tools.path_key?)?.to_text())
+}
+
 fn elements(list: &Json) -> impl Iterator<Item = Json> {
     leading_elements(list.as_str()).filter_map(|element| Json::from_json(element).ok())
 }
 
 fn command(name: &str, args: &Json) -> Option<(String, Action)> {
-    let command =
-        args.get("command").or_else(|| args.get("cmd")).filter(|_| SHELLS.contains(&name))?;
+    let command = args
+        .get("command")
+        .or_else(|| args.get("cmd"))
+        .filter(|_| known_tools().any(|tools| tools.shells.contains(&name)))?;
     let line = command.to_text().map(String::from).unwrap_or_else(|| {
         let words = elements(&command).filter_map(|word| word.to_text()).map(|word| quoted(&word));
         words.collect::<Vec<_>>().join(" ")
@@ -93,14 +91,15 @@ fn quoted(word: &str) -> String {
 }
 
 fn edit(name: &str, args: &Json) -> Option<(String, Action)> {
-    let (path, mut diff) = (string(args, &PATH_KEYS)?, String::new());
+    let (path, mut diff) = (path(args)?, String::new());
     if let Some(content) = string(args, &["content"]).filter(|_| name.starts_with("write")) {
         write_diff("", &content, &mut diff);
     }
     let list = args.get("edits");
     for edit in list.iter().flat_map(elements).chain([args.clone()]) {
         let texts = |[old, new]: [&str; 2]| string(&edit, &[old]).zip(string(&edit, &[new]));
-        if let Some((old, new)) = EDIT_KEYS.into_iter().find_map(texts) {
+        if let Some((old, new)) = known_tools().filter_map(|tools| tools.edit_keys).find_map(texts)
+        {
             write_diff(&old, &new, &mut diff);
         }
     }
@@ -150,7 +149,7 @@ fn changed_files(args: &Json) -> Option<(String, Action)> {
 
 fn other(args: &Json) -> (String, Action) {
     let json = args.to_string();
-    let path = string(args, &PATH_KEYS);
+    let path = path(args);
     let title = match (string(args, &SUBJECT_KEYS), &path) {
         (Some(subject), _) => first_line(&subject),
         (None, Some(path)) => title_of_paths(path),

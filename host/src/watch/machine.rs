@@ -13,6 +13,8 @@ use super::shutdown::{Action, Overdue, Presence, Shutdown, Transport};
 use super::silence::Silence;
 use super::stay::Stay;
 use super::stdin::{Stdin, StdinKind};
+use guestwire_protocol::FormatOption;
+
 use crate::follow::{Flow, Follower};
 use crate::model::{
     ActivityKind, Budget, ExitFile, Gap, Outcome, PerPipe, Pipe, RunId, Stop, StopPoint, Update,
@@ -85,7 +87,12 @@ impl Watch {
             stop: self.stop,
             budget: self.passed_budget().unwrap_or_default(),
             gap: self.gap,
-            thyme_phase: Some(self.follower.engine.thyme_phase()),
+            option: self
+                .follower
+                .engine
+                .options()
+                .iter()
+                .find_map(|option| FormatOption::from_recorded(option.recorded_as()?)),
         }
     }
 

@@ -27,12 +27,8 @@ pub struct Stdin {
 
 impl Stdin {
     pub fn new(kind: StdinKind, format: Option<Format>) -> Self {
-        let commands = match format {
-            Some(Format::Pi) => Some(Format::PiCommands),
-            Some(Format::Claude) => Some(Format::ClaudeInput),
-            _ => None,
-        };
-        let commands = commands
+        let commands = format
+            .and_then(Format::input_format)
             .filter(|_| matches!(kind, StdinKind::Open | StdinKind::AwaitsCommand))
             .map(|commands| (Decoder::new(commands), BytesMut::new()));
         Self { kind, commands, unanswered_prompts: 0 }

@@ -3,7 +3,8 @@
 use guestwire_host::Status::{self, Cancelled, Failed, Incomplete, Succeeded, TimedOut};
 use guestwire_host::codecs::Decoder;
 use guestwire_host::protocol::Format;
-use guestwire_host::{Exit, Pipe, Stop, ThymePhase, Tracker};
+use guestwire_host::protocol::thyme::Setting;
+use guestwire_host::{Exit, Pipe, Stop, Tracker};
 
 use crate::wire::{END, END_TO_RETRY, SETTLED, START, agentctl, assistant, event, result, sse};
 use crate::{outcomes, track};
@@ -405,10 +406,10 @@ fn thyme_needs_exit_zero_a_valid_result_and_valid_storage() {
     for storage in ["[]", "{\"a\":{\"constructor\":1}}", "{\"a\":-0}", "{"] {
         check(Format::Thyme, &[skip, "__THYME_STORAGE__", storage, "\n"], Some(0), &[Failed]);
     }
-    let callback = || Tracker::new(Format::Thyme).with_thyme_phase(ThymePhase::Callback);
+    let callback = || Tracker::new(Format::Thyme).with_options([Setting::Callback]);
     assert_eq!(track(callback(), "", Some(0)).1.status, Succeeded);
     let mut with_file = callback();
-    with_file.set_thyme_storage(r#"{"prototype":1}"#);
+    with_file.set_option(Setting::StorageFile(r#"{"prototype":1}"#.into()));
     assert_eq!(
         track(with_file, "", Some(0)).1.reason,
         "the storage is invalid: forbidden key at $.prototype"

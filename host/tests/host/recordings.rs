@@ -1,8 +1,8 @@
 //! The outcome of every recorded run.
 
 use guestwire_host::codecs::Decoder;
-use guestwire_host::protocol::{Format, Json};
-use guestwire_host::{Pipe, RunResult, Status, ThymePhase, Tracker};
+use guestwire_host::protocol::{Format, Json, thyme};
+use guestwire_host::{Pipe, RunResult, Status, Tracker};
 
 use crate::{activities, outcomes, recording, track};
 
@@ -15,14 +15,9 @@ fn every_row_of_the_outcome_table_holds() {
         let flags: Vec<_> = row[2].split(' ').collect();
         let flag = |name| flags.iter().position(|it| *it == name).map(|at| flags[at + 1]);
         let format: Format = row[1].parse().unwrap();
-        let phase = if flag("--phase") == Some("callback") {
-            ThymePhase::Callback
-        } else {
-            ThymePhase::Run
-        };
-        let mut tracker = Tracker::new(format)
-            .with_thyme_phase(phase)
-            .with_both_pipes(flag("--stderr").is_some());
+        let callback = (flag("--phase") == Some("callback")).then_some(thyme::Setting::Callback);
+        let mut tracker =
+            Tracker::new(format).with_options(callback).with_both_pipes(flag("--stderr").is_some());
         for item in
             Decoder::new(format).decode_all(&flag("--stderr").map(recording).unwrap_or_default())
         {

@@ -65,6 +65,14 @@ pub use system::*;
 pub use task::*;
 pub use usage::*;
 
+use crate::format::declaration::Tools;
+
+pub(crate) const TOOLS: Tools = Tools {
+    shells: &["bash", "powershell"],
+    path_key: Some("file_path"),
+    edit_keys: Some(["old_string", "new_string"]),
+};
+
 impl crate::Record for Event {}
 impl crate::Record for Input {}
 impl crate::Record for Entry {}

@@ -18,7 +18,14 @@ pub mod session;
 
 pub use payloads::*;
 
+use crate::format::declaration::Tools;
 use crate::wire::wire;
+
+pub(crate) const TOOLS: Tools = Tools {
+    shells: &["command_execution", "exec_command", "shell", "shell_command"],
+    path_key: Some("path"),
+    edit_keys: None,
+};
 
 impl crate::Record for Event {}
 

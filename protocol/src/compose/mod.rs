@@ -93,7 +93,7 @@ pub enum Provider {
     /// Pi. Since 0.8.0.
     #[wire("pi")]
     Pi,
-    /// DeepSeek Harness. Since 0.11.0.
+    /// The dsh agent. Since 0.11.0.
     #[wire("dsh")]
     Dsh,
 }

@@ -15,6 +15,25 @@ pub enum Framing {
     },
 }
 
+impl Framing {
+    /// The markers that have a type. `None` stands for records without a marker.
+    pub(super) fn markers(&self) -> &'static [Option<&'static str>] {
+        match self {
+            Self::Lines(lines) if lines.has_markers() => lines.markers.listed,
+            _ => &[None],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn allows(&self, marker: Option<&str>) -> bool {
+        match (self, marker) {
+            (Self::Sse { .. }, marker) => marker.is_none(),
+            (Self::Lines(lines), None) => !lines.openings.is_empty(),
+            (Self::Lines(lines), Some(marker)) => lines.markers.contains(marker),
+        }
+    }
+}
+
 /// What makes a line a record.
 #[derive(Debug, Clone, Copy)]
 pub struct Lines {
@@ -37,7 +56,7 @@ pub struct Lines {
 
 impl Lines {
     /// Every line that starts with a brace is a record.
-    pub(crate) const JSON: Self = Self {
+    pub const JSON: Self = Self {
         markers: Markers { listed: &[], namespace: None },
         openings: &["{"],
         any_key_order: false,

@@ -1,31 +1,36 @@
-//! Every format: its name, its record type, its framing and what its stream tells of.
+//! Every format: its name, its record type, and all else that is particular to it.
 
 use std::time::SystemTime;
 
+use super::custom::{CustomFormat, CustomRecord};
+use super::declaration::Declaration;
 use super::framing::{Framing, Lines};
 use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{Blank, Depth, DriftReport, Encode, Shape, overwrite_blank};
 use crate::{
-    DecodeError, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode,
-    pi, thyme,
+    DecodeError, Text, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini,
+    opencode, pi, thyme,
 };
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
 macro_rules! formats {
-    ($d:tt $($(#[$doc:meta])* $format:ident = $name:literal, $record:ty, $framing:expr, $subject:ident, $stderr:ident;)*) => {
-        /// Gives `$body` for a [`Format`], with `$F` naming that format's unit struct.
+    ($d:tt $($(#[$doc:meta])* $format:ident = $name:literal, $record:ty, $framing:expr, $subject:ident, $stderr:ident $(, takes $input:ident)? $({ $($key:ident: $value:expr),* })?;)*) => {
+        /// Gives `$body` for a [`Format`], with `$F` naming that format's unit struct, or `$other` for a custom one.
         ///
         /// It is compiled for every format, so a trait that `$body` needs cannot be forgotten for one.
         #[doc(hidden)]
         #[macro_export]
         macro_rules! with_format {
-            ($d chosen:expr, $d F:ident => $d body:expr) => {{
+            ($d chosen:expr, $d F:ident => $d body:expr, $d custom:pat => $d other:expr) => {{
                 let cases: &[&dyn Fn() -> _] = &[$(&|| {
                     type $d F = $crate::format::$format;
                     $d body
                 }),*];
-                cases[$d chosen as usize]()
+                match $d chosen {
+                    $crate::Format::Custom($d custom) => $d other,
+                    built_in => cases[$crate::internal::index_of(built_in)](),
+                }
             }};
         }
 
@@ -34,6 +39,8 @@ macro_rules! formats {
         #[non_exhaustive]
         pub enum Format {
             $($(#[$doc])* $format,)*
+            /// A format that is defined outside guestwire, by a dialect of your own.
+            Custom(CustomFormat),
         }
 
         /// A record of any format.
@@ -43,32 +50,39 @@ macro_rules! formats {
         #[non_exhaustive]
         pub enum AnyRecord {
             $($(#[$doc])* $format($record),)*
+            /// A format that is defined outside guestwire.
+            Custom(CustomRecord),
         }
 
         impl Format {
             /// Every format of this release.
             pub const ALL: &'static [Self] = &[$(Self::$format),*];
 
-            /// The name that the command line takes, such as `compose-events`.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$format => $name,)* }
-            }
-
-            #[doc(hidden)]
             #[inline]
-            pub fn framing(self) -> &'static Framing {
-                match self { $(Self::$format => &const { $framing },)* }
+            pub(crate) fn declaration(self) -> &'static Declaration {
+                match self {
+                    $(Self::$format => &const {
+                        Declaration {
+                            subject: Subject::$subject,
+                            stderr: Stderr::$stderr,
+                            $($($key: $value,)*)?
+                            ..Declaration::new($name, $framing)
+                        }
+                    },)*
+                    Self::Custom(custom) => custom.declaration(),
+                }
             }
 
-            /// What its stream tells of.
-            pub fn subject(self) -> Subject {
-                match self { $(Self::$format => Subject::$subject,)* }
-            }
-
-            /// Whether its guests write records to stderr too. Otherwise all that is there is plain text.
+            /// Its place in [`ALL`](Self::ALL), or the length of that for a custom format.
             #[inline]
-            pub fn has_records_on_stderr(self) -> bool {
-                match self { $(Self::$format => Stderr::$stderr == Stderr::Records,)* }
+            pub(crate) fn index(self) -> usize {
+                enum Index { $($format,)* Custom }
+                match self { $(Self::$format => Index::$format as usize,)* Self::Custom(_) => Index::Custom as usize }
+            }
+
+            /// The format of what a host writes to this format's guest, if that can hold a conversation.
+            pub fn input_format(self) -> Option<Self> {
+                match self { $($(Self::$format => Some(Self::$input),)?)* _ => None }
             }
 
             /// Each marker with the shape of the JSON behind it.
@@ -76,6 +90,7 @@ macro_rules! formats {
             pub fn shapes(self) -> Vec<(Option<&'static str>, Shape)> {
                 match self {
                     $(Self::$format => <$record>::MARKERS.iter().copied().zip(<$record>::shapes()).collect(),)*
+                    Self::Custom(_) => self.framing().markers().iter().map(|marker| (*marker, Shape::Any)).collect(),
                 }
             }
         }
@@ -93,8 +108,14 @@ macro_rules! formats {
             }
 
             fn decode_into(&self, blank: &mut AnyRecord, marker: Option<&str>, json: &str, depth: Depth) -> Result<(), DecodeError> {
-                match self { $(Self::$format => overwrite_blank(blank, AnyRecord::$format(Blank::blank())),)* }
-                match blank { $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json, depth),)* }
+                match self {
+                    $(Self::$format => overwrite_blank(blank, AnyRecord::$format(Blank::blank())),)*
+                    Self::Custom(custom) => *blank = AnyRecord::Custom(custom.decode(marker, json)?),
+                }
+                match blank {
+                    $(AnyRecord::$format(blank) => $format.decode_into(blank, marker, json, depth),)*
+                    AnyRecord::Custom(_) => Ok(()),
+                }
             }
 
             fn holds(&self, record: &AnyRecord) -> bool {
@@ -109,11 +130,11 @@ macro_rules! formats {
         impl AnyRecord {
             /// The format that the record belongs to.
             pub fn format(&self) -> Format {
-                match self { $(Self::$format(_) => Format::$format,)* }
+                match self { $(Self::$format(_) => Format::$format,)* Self::Custom(record) => Format::Custom(record.format()) }
             }
 
             fn inner(&self) -> &dyn Encode {
-                match self { $(Self::$format(record) => record,)* }
+                match self { $(Self::$format(record) => record,)* Self::Custom(record) => record }
             }
         }
 
@@ -127,21 +148,21 @@ macro_rules! formats {
             }
 
             fn stamp(&mut self, now: SystemTime) {
-                match self { $(Self::$format(record) => record.stamp(now),)* }
+                match self { $(Self::$format(record) => record.stamp(now),)* Self::Custom(_) => {} }
             }
 
             fn has_type(&self) -> bool {
-                match self { $(Self::$format(record) => record.has_type(),)* }
+                match self { $(Self::$format(record) => record.has_type(),)* Self::Custom(record) => record.has_type() }
             }
         }
 
         impl Record for AnyRecord {
             fn marker(&self) -> Option<&str> {
-                match self { $(Self::$format(record) => record.marker(),)* }
+                match self { $(Self::$format(record) => record.marker(),)* Self::Custom(record) => record.marker() }
             }
 
             fn event_name(&self) -> &str {
-                match self { $(Self::$format(record) => record.event_name(),)* }
+                match self { $(Self::$format(record) => record.event_name(),)* Self::Custom(_) => "" }
             }
         }
 
@@ -184,7 +205,8 @@ macro_rules! formats {
 const JSON_LINES: Framing = Framing::Lines(Lines::JSON);
 
 formats! {$
-    // Name, record, framing, subject, and what stderr holds.
+    // Name, record, framing, subject, and what stderr holds. Then the format that its guest takes on
+    // stdin, and any other field of its `Declaration`.
 
     /// agent-compose: `runtime.log` lines and the four markers, on either pipe.
     Compose = "compose", compose::Record, compose::FRAMING, Either, Records;
@@ -197,7 +219,7 @@ formats! {$
     /// alineo: the bridge's server-sent events.
     Alineo = "alineo", alineo::Event, Framing::Sse { named: false }, Agent, Text;
     /// Pi: stdout in JSON and RPC mode.
-    Pi = "pi", pi::Event, JSON_LINES, Agent, Text;
+    Pi = "pi", pi::Event, JSON_LINES, Agent, Text, takes PiCommands { command_flag: Some(["--mode", "rpc"]), tools: pi::TOOLS };
     /// Pi: stdin in RPC mode.
     PiCommands = "pi-commands", pi::Command, JSON_LINES, HostInput, Text;
     /// Pi: a session file.
@@ -217,23 +239,59 @@ formats! {$
     /// AgentsKit: flow events on stderr.
     AgentskitFlow = "agentskit-flow", agentskit::FlowEvent, agentskit::FLOW_FRAMING, Workflow, Records;
     /// Claude Code: stdout with `--output-format stream-json` or `json`.
-    Claude = "claude", claude::Event, JSON_LINES, Agent, Text;
+    Claude = "claude", claude::Event, JSON_LINES, Agent, Text, takes ClaudeInput { command_flag: Some(["--input-format", "stream-json"]), tools: claude::TOOLS };
     /// Claude Code: stdin with `--input-format stream-json`.
     ClaudeInput = "claude-input", claude::Input, JSON_LINES, HostInput, Text;
     /// Claude Code: a saved session, or a sub-agent's file.
     ClaudeSession = "claude-session", claude::Entry, JSON_LINES, Agent, Text;
     /// Codex: the stdout of `codex exec --json`.
-    Codex = "codex", codex::Event, JSON_LINES, Agent, Text;
+    Codex = "codex", codex::Event, JSON_LINES, Agent, Text { tools: codex::TOOLS };
     /// Codex: a rollout file.
     CodexSession = "codex-session", codex::session::Entry, JSON_LINES, Agent, Text;
     /// OpenCode: stdout of `opencode run --format json`.
-    Opencode = "opencode", opencode::Event, JSON_LINES, Agent, Text;
+    Opencode = "opencode", opencode::Event, JSON_LINES, Agent, Text { tools: opencode::TOOLS };
     /// Gemini CLI: stdout with `--output-format stream-json`.
-    Gemini = "gemini", gemini::Event, gemini::FRAMING, Agent, Text;
+    Gemini = "gemini", gemini::Event, gemini::FRAMING, Agent, Text { tools: gemini::TOOLS };
     /// Gemini CLI: a saved chat.
     GeminiSession = "gemini-session", gemini::session::Entry, gemini::session::FRAMING, Agent, Text;
     /// agentctl: the `[type] {json}` lines that `agentctl run` and `agentctl chat` print by default.
     AgentctlText = "agentctl-text", agentctl::TextLine, agentctl::TEXT_FRAMING, Agent, Text;
+}
+
+impl Format {
+    /// The name that the command line takes, such as `compose-events`.
+    pub fn name(self) -> &'static str {
+        self.declaration().name
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn framing(self) -> &'static Framing {
+        &self.declaration().framing
+    }
+
+    /// What its stream tells of.
+    pub fn subject(self) -> Subject {
+        self.declaration().subject
+    }
+
+    /// Whether its guests write records to stderr too. Otherwise all that is there is plain text.
+    #[inline]
+    pub fn has_records_on_stderr(self) -> bool {
+        self.declaration().stderr == Stderr::Records
+    }
+
+    /// The top-level key whose value is a record's type, which for most formats is `type`.
+    pub fn tag_key(self) -> &'static str {
+        self.declaration().tag_key
+    }
+}
+
+impl AnyRecord {
+    /// The string under its format's [`tag_key`](Format::tag_key), whether or not it is a known type.
+    pub fn tag(&self) -> Option<Text> {
+        self.get(self.format().tag_key())?.to_text()
+    }
 }
 
 impl sealed::Sealed for Format {}

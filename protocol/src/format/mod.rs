@@ -3,8 +3,11 @@
 //! A unit struct such as [`Pi`] names a format at compile time, and gives that format's own record
 //! type. A [`Format`] names one at run time, and gives an [`AnyRecord`].
 
+pub(crate) mod custom;
+pub(crate) mod declaration;
 pub(crate) mod framing;
 mod list;
+mod option;
 mod record;
 pub(crate) mod stored;
 pub(crate) mod subject;
@@ -14,8 +17,9 @@ use std::str::FromStr;
 
 use crate::DecodeError;
 use crate::wire::{self, Blank, Depth, Envelope, Shape, Wire};
-use framing::Framing;
+pub use custom::{CustomFormat, CustomRecord};
 pub use list::*;
+pub use option::FormatOption;
 pub use record::Record;
 
 /// A format, named at compile time or at run time. Only this crate implements the trait.
@@ -97,17 +101,6 @@ impl<T: Wire> ReadRecord for T {
 
     fn shapes() -> Vec<Shape> {
         vec![T::shape()]
-    }
-}
-
-impl Framing {
-    #[inline(always)]
-    fn allows(&self, marker: Option<&str>) -> bool {
-        match (self, marker) {
-            (Self::Sse { .. }, marker) => marker.is_none(),
-            (Self::Lines(lines), None) => !lines.openings.is_empty(),
-            (Self::Lines(lines), Some(marker)) => lines.markers.contains(marker),
-        }
     }
 }
 

@@ -13,7 +13,14 @@ pub use event::*;
 pub use indented::IndentedGemini;
 pub use result::*;
 
+use crate::format::declaration::Tools;
 use crate::format::framing::{Framing, Lines};
+
+pub(crate) const TOOLS: Tools = Tools {
+    shells: &["run_shell_command"],
+    path_key: Some("file_path"),
+    edit_keys: Some(["old_string", "new_string"]),
+};
 
 /// A notice at start-up can lack its newline, and `init` then follows it on the same line.
 pub(crate) const FRAMING: Framing =

@@ -14,4 +14,12 @@ pub use event::*;
 pub use failure::*;
 pub use part::*;
 
+use crate::format::declaration::Tools;
+
+pub(crate) const TOOLS: Tools = Tools {
+    shells: &["bash"],
+    path_key: Some("filePath"),
+    edit_keys: Some(["oldString", "newString"]),
+};
+
 impl crate::Record for Event {}

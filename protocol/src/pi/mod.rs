@@ -24,6 +24,14 @@ pub use message::*;
 pub use rpc::{Command, Response};
 pub use usage::*;
 
+use crate::format::declaration::Tools;
+
+pub(crate) const TOOLS: Tools = Tools {
+    shells: &["bash", "powershell"],
+    path_key: Some("path"),
+    edit_keys: Some(["oldText", "newText"]),
+};
+
 impl crate::Record for Event {}
 impl crate::Record for Command {}
 impl crate::Record for Entry {}

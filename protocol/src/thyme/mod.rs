@@ -31,6 +31,16 @@ pub(crate) const FRAMING: Framing = Framing::Lines(Lines {
     ..Lines::JSON
 });
 
+/// What a host knows of a task, and the task's output does not say.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The process was started to call a hook, and so gives no result.
+    Callback,
+    /// The task wrote its storage to a file, in place of a record. This is the file's content.
+    StorageFile(String),
+}
+
 marked_records! {
     /// One record on a task's stdout.
     pub enum Record in Thyme {

@@ -3,7 +3,8 @@
 use guestwire_codecs::log::WrapperDetector;
 use guestwire_codecs::{Decoder, Detector};
 use guestwire_host::export::AgUi;
-use guestwire_host::{Detail, Follower, LogFollower, Redactor, ThymePhase};
+use guestwire_host::{Detail, Follower, LogFollower, Redactor};
+use guestwire_host::protocol::thyme;
 use guestwire_protocol::{Format, Json};
 use wasm_bindgen::JsError;
 
@@ -54,11 +55,8 @@ impl Options {
             }
         };
         let is_callback = self.text("phase").is_some_and(|phase| phase == "callback");
-        let follower = follower.with_detail(detail).with_thyme_phase(if is_callback {
-            ThymePhase::Callback
-        } else {
-            ThymePhase::Run
-        });
+        let callback = is_callback.then_some(thyme::Setting::Callback);
+        let follower = follower.with_detail(detail).with_options(callback);
         let own_bytes = |follower: Follower| {
             LogFollower::without_wrapper(follower.with_container_log(self.is_container_log()))
         };

@@ -68,11 +68,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         query = query.with_prices(read_prices(path)?);
     }
 
-    let reading = Reading {
-        detail: Detail::Counts,
-        phase: args.phase.into(),
-        ..Reading::of_runs(args.options)
-    };
+    let reading =
+        Reading { detail: Detail::Counts, phase: args.phase, ..Reading::of_runs(args.options) };
     let read = |log: &mut OpenLog| {
         let mut tally = Tally::new(&query, log.name());
         while let Some(update) = log.next(&mut io::sink())? {

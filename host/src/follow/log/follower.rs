@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guestwire_codecs::Undetected;
 use guestwire_codecs::log::{Unwrapper, Wrapper, WrapperDetector};
-use guestwire_protocol::Format;
+use guestwire_protocol::{Format, FormatOption};
 
 use super::sample::Sample;
 use super::source::LogSource;
@@ -39,7 +39,8 @@ pub struct LogFollower {
     /// It follows a log that has no wrapper, and is the pattern for each source of one that has.
     follower: Follower,
     state: State,
-    thyme_storage: Option<String>,
+    /// They are for the source whose run began last, which only the end tells.
+    last_options: Vec<FormatOption>,
 }
 
 #[derive(Debug, Clone)]
@@ -65,19 +66,19 @@ impl LogFollower {
     /// The same, with a detector that has seen nothing, such as [`WrapperDetector::expecting`].
     pub fn with_detector(follower: Follower, detector: WrapperDetector) -> Self {
         let state = State::Sampling(Box::new(Sample::new(detector, Self::MAX_STDERR)));
-        Self { follower, state, thyme_storage: None }
+        Self { follower, state, last_options: Vec::new() }
     }
 
     /// The same, for a log whose wrapper is known, and whose guests' stderr is all at hand.
     pub fn with_stderr(follower: Follower, unwrapper: Unwrapper, stderr: &[u8]) -> Self {
         let mut sources = Box::new(Sources::new(unwrapper, follower.clone().with_both_pipes(true)));
         sources.add_stderr(stderr, Flow::Closed, Self::MAX_STDERR);
-        Self { follower, state: State::Wrapped(sources), thyme_storage: None }
+        Self { follower, state: State::Wrapped(sources), last_options: Vec::new() }
     }
 
     /// Follows a guest's own bytes, and looks for no wrapper.
     pub fn without_wrapper(follower: Follower) -> Self {
-        Self { follower, state: State::Plain, thyme_storage: None }
+        Self { follower, state: State::Plain, last_options: Vec::new() }
     }
 
     /// Says that the guests' stderr was stored apart. Give it what it [`needs`](Self::needs) then,
@@ -224,9 +225,9 @@ impl LogFollower {
         }
     }
 
-    /// Takes the file that a Thyme task wrote its storage to, for the run that began last.
-    pub fn set_thyme_storage(&mut self, json: impl Into<String>) {
-        self.thyme_storage = Some(json.into());
+    /// As [`Follower::set_option`], for the run that began last.
+    pub fn set_option(&mut self, option: impl Into<FormatOption>) {
+        self.last_options.push(option.into());
     }
 
     /// Ends the log. The exit belongs to the run that began last.
@@ -237,12 +238,12 @@ impl LogFollower {
     pub fn finish(&mut self, exit: Option<Exit>) -> Result<(), Undetected> {
         self.end(Pipe::Stderr, Flow::Closed)?;
         self.close()?;
-        let thyme_storage = self.thyme_storage.take();
+        let options = std::mem::take(&mut self.last_options);
         if let State::Wrapped(sources) = &mut self.state {
-            sources.finish(exit, thyme_storage);
+            sources.finish(exit, options);
             return Ok(());
         }
-        thyme_storage.into_iter().for_each(|json| self.follower.set_thyme_storage(json));
+        options.into_iter().for_each(|option| self.follower.set_option(option));
         self.follower.finish(exit)
     }
 

@@ -1,6 +1,7 @@
 //! The sources of a log that can still get pieces. Their number and their memory are bounded.
 
 use guestwire_codecs::log::Piece;
+use guestwire_protocol::Format;
 
 use super::source::Source;
 use crate::recent::{Key, Recent};
@@ -20,9 +21,15 @@ pub struct Roster {
     /// What the sources in `unknown` hold.
     held: usize,
     created: u64,
+    /// The formats of the host's own that each source is searched for.
+    custom_formats: Vec<Format>,
 }
 
 impl Roster {
+    pub fn new(custom_formats: &[Format]) -> Self {
+        Self { custom_formats: custom_formats.into(), ..Self::default() }
+    }
+
     pub fn current(&self) -> Option<&Source> {
         self.current.as_ref().map(|(_, source)| &**source)
     }
@@ -65,7 +72,7 @@ impl Roster {
     /// A source that is not on the roster.
     pub fn create(&mut self, piece: &Piece) -> Source {
         self.created += 1;
-        Source::of(piece, self.created)
+        Source::of(piece, self.created, &self.custom_formats)
     }
 
     fn take_or_create(&mut self, key: Key, piece: &Piece) -> Box<Source> {

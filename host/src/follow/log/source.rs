@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use guestwire_codecs::Undetected;
 use guestwire_codecs::log::{LogPipe, Piece};
-use guestwire_codecs::{Detector, Undetected};
-use guestwire_protocol::Format;
+use guestwire_protocol::{Format, FormatOption};
 
 use super::numbering::{Counts, Numbering};
-use crate::follow::detection::Detection;
+use crate::follow::detection::{Detection, detector_for};
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
 use crate::model::{ActivityKind, Exit, PerPipe, Pipe, RunId, Stop, Update, Usage};
@@ -54,16 +54,16 @@ pub struct SourceEnd {
     pub flows: PerPipe<Flow>,
     pub stop: Option<Stop>,
     pub exit: Option<Exit>,
-    pub thyme_storage: Option<String>,
+    pub options: Vec<FormatOption>,
 }
 
 impl Source {
     /// The source that `piece` names.
-    pub fn of(piece: &Piece, number: u64) -> Self {
+    pub fn of(piece: &Piece, number: u64, custom_formats: &[Format]) -> Self {
         Self {
             name: piece.source.clone(),
             process: piece.process,
-            state: State::Detecting(Box::new(Detection::new(Detector::new()))),
+            state: State::Detecting(Box::new(Detection::new(detector_for(custom_formats)))),
             pieces: VecDeque::new(),
             held: 0,
             stderr_file: None,
@@ -230,9 +230,7 @@ impl Source {
         if let Some(stop) = ending.stop {
             follower.stop(stop);
         }
-        if let Some(json) = ending.thyme_storage {
-            follower.set_thyme_storage(json);
-        }
+        ending.options.into_iter().for_each(|option| follower.set_option(option));
         _ = follower.finish(ending.exit);
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::BytesMut;
 use guestwire_codecs::log::{LogPipe, Piece, Unwrapper, Wrapper};
 use guestwire_codecs::{Detector, Undetected};
-use guestwire_protocol::Format;
+use guestwire_protocol::{Format, FormatOption};
 
 use super::leaving::Leaving;
 use super::numbering::Counts;
@@ -52,6 +52,7 @@ impl Sources {
     pub fn new(unwrapper: Unwrapper, mut pattern: Follower) -> Self {
         // A recording's stop has its place in one stream, so here it counts at the log's end.
         let stop = pattern.intervention.stop.take().map(|point| point.stop);
+        let roster = Roster::new(pattern.custom_formats());
         let needs_outcome = pattern.format().is_some() || pattern.intervention.is_replay();
         let exit = pattern.intervention.recorded.as_mut().and_then(|file| file.exit.take());
         Self {
@@ -61,7 +62,7 @@ impl Sources {
             pattern: pattern.with_container_log(false),
             progress: Progress::Reading,
             ending: SourceEnd { stop, exit, ..SourceEnd::default() },
-            roster: Roster::default(),
+            roster,
             unclaimed_stderr: Vec::new(),
             woken: Vec::new(),
             leaving: Leaving::default(),
@@ -164,11 +165,11 @@ impl Sources {
         });
     }
 
-    pub fn finish(&mut self, exit: Option<Exit>, thyme_storage: Option<String>) {
+    pub fn finish(&mut self, exit: Option<Exit>, options: Vec<FormatOption>) {
         if self.progress == Progress::Reading {
             self.progress = Progress::Exited;
             self.ending.exit = exit.or(self.ending.exit);
-            self.ending.thyme_storage = thyme_storage;
+            self.ending.options = options;
         }
     }
 
@@ -210,7 +211,10 @@ impl Sources {
         while self.search.wants_piece()
             && let Some(offset) = self.route_next()
         {
-            self.search.advance_to(offset);
+            // Skimming knows only what the built-in formats look like.
+            if self.pattern.custom_formats().is_empty() {
+                self.search.advance_to(offset);
+            }
             self.search.skim(self.unwrapper.wrapper(), &self.buffer, self.buffer.len());
         }
         if let Search::GivenUp(why) = &self.search { Err(why.clone()) } else { Ok(()) }
@@ -295,7 +299,7 @@ impl Sources {
                     source.push_stderr(piece, &self.pattern);
                 }
             } else {
-                (ending.exit, ending.thyme_storage) = (None, None);
+                (ending.exit, ending.options) = (None, Vec::new());
             }
             self.dismiss(source, ending);
         }

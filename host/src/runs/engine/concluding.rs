@@ -58,7 +58,7 @@ impl Engine {
         let (stream, context, was_stopped) = (&*self.stream, &self.context, self.stop.is_some());
         let ending = Ending { format, stream, context, crash, was_stopped };
         let concluded = run.conclude(&ending, &mut self.emitter);
-        self.context.thyme_storage = None;
+        self.context.options.retain(|option| !option.is_for_one_run());
         if self.last.as_ref().is_none_or(|last| last.0 < concluded.0) {
             self.last = Some(concluded);
         }

@@ -10,14 +10,14 @@ mod starts;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use guestwire_protocol::Format;
+use guestwire_protocol::{Format, FormatOption};
 
 use super::any_dialect::{AnyDialect, AnyStream, Rules};
 use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
 use super::emitter::{Detail, Emitter};
 use super::open_run::{Interference, OpenRun};
 use super::recordless;
-use crate::model::{Activity, Budget, Outcome, RunId, Stop, ThymePhase};
+use crate::model::{Activity, Budget, Outcome, RunId, Stop};
 use crate::recent::Recent;
 pub use host_events::HostEvent;
 
@@ -125,12 +125,12 @@ impl Engine {
         self.budget = budget.measures().next().map(|_| budget);
     }
 
-    pub fn thyme_phase(&self) -> ThymePhase {
-        self.context.thyme_phase
+    pub fn options(&self) -> &[FormatOption] {
+        &self.context.options
     }
 
-    pub fn context(&mut self) -> &mut ExitContext {
-        &mut self.context
+    pub fn set_option(&mut self, option: FormatOption) {
+        self.context.options.push(option);
     }
 
     pub fn drops_unread_output(&self) -> bool {

@@ -4,7 +4,7 @@ use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
 use guestwire_protocol::{AnyRecord, DriftKind, Json, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
-use crate::model::{Pipe, Status};
+use crate::model::{Pipe, Status, clip};
 use crate::recent::Key;
 use crate::runs::accounting::Accounting;
 use crate::runs::any_dialect::AnyInput;
@@ -137,7 +137,7 @@ impl Engine {
     fn read_untyped(&mut self, record: &AnyRecord) {
         self.current.read(Input::Record(record), &mut *self.stream, &mut self.emitter);
         let mut run = self.current.report(&mut self.emitter);
-        run.unknown_record(record.marker(), record);
+        run.unknown_record(record);
         if let Some(why) = wrong_shape(record) {
             run.warn(&format!("a record of a known type could not be read: {why}"));
         }
@@ -163,7 +163,7 @@ impl Engine {
         let Some(json) = glued.as_ref().map(WireForm::to_json) else {
             return self.read_headless(text);
         };
-        let tag = json.get("type").and_then(|tag| tag.to_text()).unwrap_or_default();
+        let tag = glued.as_ref().and_then(AnyRecord::tag).unwrap_or_default();
         self.current
             .report(&mut self.emitter)
             .warn("a record in mid-line is plain text; the output before it lacks a newline");
@@ -236,6 +236,10 @@ fn is_end_of_object(text: &str) -> bool {
 }
 
 /// What is wrong with an untyped record, unless its type is merely unknown.
-fn wrong_shape(record: &AnyRecord) -> Option<DriftKind> {
-    record.drift().into_iter().map(|part| part.kind).find(|why| *why != DriftKind::UnknownType)
+fn wrong_shape(record: &AnyRecord) -> Option<String> {
+    if let AnyRecord::Custom(record) = record {
+        return record.error().map(clip);
+    }
+    let mut kinds = record.drift().into_iter().map(|part| part.kind);
+    kinds.find(|why| *why != DriftKind::UnknownType).map(|why| why.to_string())
 }

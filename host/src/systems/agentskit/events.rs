@@ -93,7 +93,7 @@ impl Events {
                 };
                 run.log(level, parts.into_iter().flatten().collect::<Vec<_>>().join(": "));
             }
-            other if is_untyped(other) => run.unknown_record(None, other),
+            other if is_untyped(other) => run.unknown_event(other),
             _ => {}
         }
     }

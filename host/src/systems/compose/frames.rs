@@ -193,7 +193,7 @@ impl Frames {
             ProviderEvent::Error(error) => {
                 run.warn(text_or(error.message.as_ref(), "Codex reported an error"))
             }
-            other if is_untyped(other) => run.unknown_record(None, other),
+            other if is_untyped(other) => run.unknown_event(other),
             // An `error` frame repeats `turn.failed`.
             _ => {}
         }

@@ -220,7 +220,7 @@ pub fn report_untyped(inner: &impl WireForm, run: &mut Run) {
     if !is_untyped(inner) {
         return;
     }
-    run.unknown_record(None, inner);
+    run.unknown_event(inner);
     if let Some(whole) = inner.drift().first().filter(|whole| whole.kind != DriftKind::UnknownType)
     {
         run.warn(&format!("a record of a known type could not be read: {}", whole.kind));

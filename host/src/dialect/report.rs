@@ -1,0 +1,109 @@
+//! What a user's dialect reports through.
+
+use std::time::SystemTime;
+
+use guestwire_protocol::{Json, Text};
+
+use super::verdict::Verdict;
+use crate::model::{StepKind, StepStatus, Usage};
+use crate::runs::{self, Identity, Run, ToolEnd};
+use crate::systems::shared::message::{Channel, StreamedMessage};
+
+/// Takes what one record means. Each call becomes an [`Activity`](crate::Activity), and counts in
+/// the run's outcome and against its budget.
+#[derive(Debug)]
+pub struct Report<'a, 'run> {
+    pub(super) run: &'a mut Run<'run>,
+    pub(super) reported: &'a mut Reported,
+}
+
+/// What a run's reports leave for the next record.
+#[derive(Debug, Clone, Default)]
+pub struct Reported {
+    pub reply: StreamedMessage,
+    pub verdict: Option<runs::Verdict>,
+}
+
+impl Report<'_, '_> {
+    /// Begins the run, with the guest's id for it or its session. Without this call, a run begins
+    /// with its first work and has no id.
+    pub fn start(&mut self, id: &str) {
+        self.run.begin_as(&Identity::of(Some(id)));
+    }
+
+    /// Says when this record was written. Call it ahead of the others.
+    pub fn time(&mut self, time: SystemTime) {
+        self.run.set_time(Some(time));
+    }
+
+    /// What the agent was asked.
+    pub fn prompt(&mut self, text: &str) {
+        self.end_reply();
+        self.run.prompt(text);
+    }
+
+    /// More of the agent's reply, be it a delta or a whole block. A prompt, a tool call or the start
+    /// or end of a step ends the reply, and the last reply is the run's answer.
+    pub fn text(&mut self, text: &str) {
+        self.reported.reply.piece(Channel::Text, &Text::from(text), self.run);
+    }
+
+    /// More of the model's reasoning.
+    pub fn reasoning(&mut self, text: &str) {
+        self.reported.reply.piece(Channel::Reasoning, &Text::from(text), self.run);
+    }
+
+    /// A tool call begins. `args` is a [`Json`] or a `serde_json::Value`, and `null` stands for none.
+    pub fn tool_start(&mut self, id: &str, name: &str, args: impl Into<Json>) {
+        self.end_reply();
+        let args = self.run.content(|| Some(args.into()).filter(|args| args.as_str() != "null"));
+        self.run.start_tool(id, Some(name), args, None);
+    }
+
+    /// The tool call with this id ends, with its output or its error.
+    pub fn tool_end(&mut self, id: &str, result: Result<&str, &str>) {
+        let (Ok(output) | Err(output)) = result;
+        let output = self.run.content(|| Some(output.to_owned()));
+        self.run.end_tool(id, ToolEnd { output, is_error: result.is_err(), ..ToolEnd::default() });
+    }
+
+    /// Tokens were spent. Report each token once, so of a running total, report what it adds.
+    pub fn usage(&mut self, usage: Usage, model: Option<&str>) {
+        self.run.set_model(model);
+        self.run.add_usage(usage, None, model);
+    }
+
+    /// A part of the run begins, and holds what follows. An open step of the same kind ends as unfinished.
+    pub fn step_start(&mut self, kind: StepKind, name: &str) {
+        self.end_reply();
+        self.run.start_step(kind, (), name);
+    }
+
+    /// The open step of this kind ends. Those that are left open end with the run, as unfinished.
+    pub fn step_end(&mut self, kind: StepKind, status: StepStatus) {
+        self.end_reply();
+        self.run.end_step(kind, (), status);
+    }
+
+    /// Something makes the verdict or a total doubtful.
+    pub fn warning(&mut self, message: &str) {
+        self.run.warn(message);
+    }
+
+    /// Something failed. The run can still succeed, as after a retry.
+    pub fn error(&mut self, message: &str) {
+        self.run.error(message);
+    }
+
+    /// This record is the run's final ending. Whatever comes next belongs to another run.
+    pub fn end(&mut self, verdict: Verdict) {
+        self.end_reply();
+        self.run.begin();
+        let verdict = verdict.apply(self.run);
+        self.reported.verdict = Some(runs::Verdict { line: Some(self.run.line()), ..verdict });
+    }
+
+    fn end_reply(&mut self) {
+        self.reported.reply.end(None, self.run);
+    }
+}
