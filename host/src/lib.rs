@@ -27,6 +27,7 @@ mod document;
 pub mod export;
 mod follow;
 mod model;
+mod pricing;
 pub mod recent;
 mod redact;
 #[cfg(feature = "tokio")]
@@ -44,8 +45,9 @@ pub use follow::{Entries, Follower, LogFollower, LogReader, LogSource, ReadError
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{
-    Activity, ActivityKind, Budget, Cause, Excerpt, Exit, ExitFile, Level, Note, Outcome, Pipe,
-    RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity, Update, Usage,
+    Activity, ActivityKind, Billing, Bound, Budget, Cause, Excerpt, Exit, ExitFile, Level, Note,
+    Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity,
+    Update, Usage, UsageIdentity, UsageKind, WarningCode,
 };
 pub use redact::Redactor;
 #[cfg(feature = "tokio")]

@@ -13,7 +13,7 @@ use guestwire_host::{
 };
 use humantime::parse_duration;
 
-use crate::input::{Audience, DecodeOptions, PhaseArg, RedactArgs};
+use crate::input::{Audience, DecodeOptions, PhaseArg, PricesArg, RedactArgs};
 use crate::output::Output;
 use crate::render::transcript::{Terminal, TerminalArgs};
 use crate::sizes::parse_count;
@@ -32,6 +32,9 @@ pub struct Args {
 
     #[command(flatten)]
     secrets: RedactArgs,
+
+    #[command(flatten)]
+    prices: PricesArg,
 
     /// Stop the guest after this long, such as 30s
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
@@ -65,7 +68,7 @@ pub struct Args {
     #[arg(long, value_name = "PREFIX")]
     record: Option<PathBuf>,
 
-    /// Stop the guest once it reports a higher cost
+    /// Stop the guest once its cost is higher, as it reports it or else by an estimate
     #[arg(long, value_name = "X", value_parser = parse_cost, help_heading = "Budget")]
     max_cost: Option<f64>,
 
@@ -83,13 +86,13 @@ pub struct Args {
 }
 
 impl Args {
-    fn supervisor(&self) -> Supervisor {
+    fn supervisor(&self) -> Result<Supervisor> {
         let budget = Budget::new()
             .with_max_cost(self.max_cost)
             .with_max_tokens(self.max_tokens)
             .with_max_tool_calls(self.max_tool_calls);
         let follower = self.options.follower().with_container_log(self.options.container_log);
-        let supervisor = Supervisor::following(follower)
+        let supervisor = Supervisor::following(follower.with_prices(self.prices.read()?))
             .with_budget(budget)
             .with_timeout(self.timeout)
             .with_idle_timeout(self.idle_timeout)
@@ -98,7 +101,7 @@ impl Args {
             .with_cancel_on_interrupt(true)
             .with_grace(self.grace)
             .with_drain(self.drain);
-        self.record.iter().fold(supervisor, Supervisor::with_recording)
+        Ok(self.record.iter().fold(supervisor, Supervisor::with_recording))
     }
 }
 
@@ -117,7 +120,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         exit_after_signal(args.grace.saturating_add(args.drain))?;
         let mut command = Command::new(program);
         command.args(arguments);
-        let mut guest = args.supervisor().spawn(command)?;
+        let mut guest = args.supervisor()?.spawn(command)?;
         if let Some(mut stdin) = guest.take_stdin() {
             tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut stdin).await });
         }

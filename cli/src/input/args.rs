@@ -9,6 +9,7 @@ use guestwire_host::{Exit, Redactor};
 use super::find::LogFiles;
 use super::open_log::{OpenLog, Reading};
 use super::options::{DecodeOptions, PhaseArg};
+use super::prices::PricesArg;
 use crate::output;
 
 /// The arguments of every command that reads a log.
@@ -54,6 +55,9 @@ pub struct RunArgs {
     storage: Option<PathBuf>,
 
     #[command(flatten)]
+    prices: PricesArg,
+
+    #[command(flatten)]
     pub secrets: RedactArgs,
 }
 
@@ -71,6 +75,7 @@ impl RunArgs {
         Ok(Reading {
             phase: self.phase,
             redactor: self.secrets.redactor(audience)?,
+            prices: self.prices.read()?,
             exit: self.exit_code.map(Exit::Code),
             thyme_storage: self.read_storage()?,
             ..Reading::of_runs(self.input.options)

@@ -8,6 +8,7 @@ mod hints;
 mod many;
 mod open_log;
 mod options;
+mod prices;
 mod source;
 
 pub use args::{Audience, InputArgs, RedactArgs, RunArgs};
@@ -15,4 +16,5 @@ pub use find::LogFiles;
 pub use many::read_all;
 pub use open_log::{OpenLog, Reading};
 pub use options::{DecodeOptions, PhaseArg, Wrappers, format_parser};
+pub use prices::PricesArg;
 pub use source::Source;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::{Error, Result};
 use guestwire_codecs::log::WrapperDetector;
+use guestwire_host::stats::Prices;
 use guestwire_host::{Detail, Exit, LogFollower, LogReader, Pipe, ReadError, Redactor, Update};
 use guestwire_protocol::{Format, thyme};
 use indicatif::ProgressBar;
@@ -22,6 +23,7 @@ pub struct Reading {
     pub wrappers: Wrappers,
     pub detail: Detail,
     pub phase: PhaseArg,
+    pub prices: Prices,
     pub redactor: Option<Redactor>,
     /// Whether the redactor masks the updates, beside the names in our own messages.
     pub masks_updates: bool,
@@ -40,6 +42,7 @@ impl Reading {
             wrappers,
             detail: Detail::All,
             phase: PhaseArg::Run,
+            prices: Prices::default(),
             redactor: None,
             masks_updates: true,
             exit: None,
@@ -78,8 +81,12 @@ impl Reading {
             Ok(exit_file) => (exit_file, None),
             Err(error) => (None, Some(error)),
         };
-        let mut follower =
-            self.options.follower().with_options(self.phase.setting()).with_detail(self.detail);
+        let mut follower = self
+            .options
+            .follower()
+            .with_options(self.phase.setting())
+            .with_detail(self.detail)
+            .with_prices(self.prices.clone());
         if let Some(exit_file) = exit_file {
             follower = follower.with_exit_file(exit_file);
         }

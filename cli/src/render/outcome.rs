@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use guestwire_host::stats::Group;
-use guestwire_host::{Cause, Note, Outcome, RunResult, Usage};
+use guestwire_host::stats::{Group, Prices};
+use guestwire_host::{Cause, Note, Outcome, RunResult};
 use guestwire_protocol::WireForm;
 
+use super::stats::bound_notes;
+use super::verdict::Cost;
 use super::{DIM, PLAIN, Palette, RED, YELLOW, counted, first_lines, shorten, verdict};
 
 const OUTPUT_LINES: usize = 8;
@@ -52,28 +54,24 @@ pub fn write_totals(
     out: &mut impl Write,
     palette: Palette,
     total: &Group,
+    prices: &Prices,
     entries: u64,
 ) -> io::Result<()> {
     writeln!(out, "{} of {} succeeded", total.runs - total.failed, counted(total.runs, "run"))?;
     let copies = Some(entries.saturating_sub(total.runs)).filter(|copies| *copies > 0);
-    let copies =
-        copies.map(|copies| format!("{} left out, as copied history", counted(copies, "run")));
+    let copies = copies.map(|copies| format!("{} left out, as copies", counted(copies, "run")));
     write_field(out, palette, "copies", PLAIN, copies)?;
-    write_figures(out, palette, total.tool_calls, total.tool_errors, &total.usage)?;
-    let is_partial = total.usage.cost.is_some() && !total.unpriced_models.is_empty();
-    let warning = is_partial.then(|| "some tokens have no reported cost".to_owned());
-    write_field(out, palette, "warning", YELLOW, warning)
-}
-
-fn write_figures(
-    out: &mut impl Write,
-    palette: Palette,
-    tool_calls: Option<u64>,
-    tool_errors: Option<u64>,
-    usage: &Usage,
-) -> io::Result<()> {
-    let mut figures = verdict::figures(tool_calls, tool_errors, usage);
-    figures.try_for_each(|(label, text)| write_field(out, palette, label, PLAIN, [text]))
+    let cost = Cost {
+        reported: total.usage.cost,
+        estimated: total.estimated_cost,
+        prices: Some(prices.edition()),
+        has_unpriced: !total.unpriced_models.is_empty(),
+        bound: total.bound_on_tokens(),
+    };
+    for (label, text) in verdict::figures(total.tool_calls, total.tool_errors, &total.usage, cost) {
+        write_field(out, palette, label, PLAIN, [text])?;
+    }
+    write_field(out, palette, "bounds", YELLOW, bound_notes(total))
 }
 
 /// The verdict, and all else that an operator wants to know of the run.
@@ -89,7 +87,10 @@ pub fn write_outcome(
     let first = reason.next().unwrap_or_default();
     writeln!(out, "{}: {}", palette.paint(style.bold(), &heading), palette.paint(PLAIN, &first))?;
     reason.try_for_each(|line| writeln!(out, "  {}", palette.paint(PLAIN, &line)))?;
-    write_figures(out, palette, outcome.tool_calls, outcome.tool_errors, &outcome.usage)?;
+    let Outcome { tool_calls, tool_errors, usage, .. } = outcome;
+    for (label, text) in verdict::figures(*tool_calls, *tool_errors, usage, Cost::of(outcome)) {
+        write_field(out, palette, label, PLAIN, [text])?;
+    }
 
     let names: Vec<_> =
         outcome.name.iter().chain(&outcome.id).map(|name| shorten(name, 80)).collect();

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::Style;
-use guestwire_host::stats::{By, Group, Report};
+use guestwire_host::stats::{By, Group, Prices, Report};
+use guestwire_host::{Bound, WarningCode};
 
 use super::table::{Column, Table};
 use super::{DIM, Palette, YELLOW, counted, shorten, stdout_width};
@@ -16,7 +17,7 @@ const MAX_UNPRICED: usize = 20;
 pub struct StatsView<'a> {
     pub by: &'a [By],
     pub report: &'a Report,
-    pub has_prices: bool,
+    pub prices: &'a Prices,
     /// What was read.
     pub census: String,
 }
@@ -54,31 +55,49 @@ impl StatsView<'_> {
     fn notes(&self) -> Vec<(Style, String)> {
         let total = &self.report.total;
         let mut notes = Vec::new();
-        if !total.unpriced_models.is_empty() && !self.by.contains(&By::Tool) {
-            let lack = if self.has_prices { "no price" } else { "no reported cost (try --prices)" };
-            notes.push((YELLOW, format!("? = {lack}: {}", list_models(&total.unpriced_models))));
+        if total.estimated_cost.is_some() && !self.by.contains(&By::Tool) {
+            let edition = self.prices.edition();
+            notes.push((DIM, format!("estimated: in US dollars, by the list prices of {edition}")));
         }
+        if !total.unpriced_models.is_empty() && !self.by.contains(&By::Tool) {
+            let models = list_models(&total.unpriced_models);
+            notes.push((YELLOW, format!("? = no price (try --prices): {models}")));
+        }
+        notes.extend(bound_notes(total).map(|note| (YELLOW, note)));
         if total.warned > 0 {
-            let runs = counted(total.warned, "run");
-            notes.push((YELLOW, format!("`summary` has warnings on {runs}; some bear on totals")));
+            notes
+                .push((DIM, format!("`summary` has warnings on {}", counted(total.warned, "run"))));
         }
         notes.push((DIM, self.census.clone()));
         notes
     }
 }
 
-/// Says on stderr what the totals lack or have twice, in whatever form they are printed.
+/// Says on stderr what the period leaves out, in whatever form they are printed.
 pub fn note_gaps(report: &Report) {
     if report.undated_runs > 0 {
         let runs = counted(report.undated_runs, "run");
         output::note(format_args!("the period leaves out {runs} whose log gives no time"));
     }
-    if report.doubled_sessions > 0 {
-        let sessions = counted(report.doubled_sessions, "session");
-        output::note(format_args!(
-            "the totals have {sessions} twice, as a stream and as a saved session; `stats --by format` parts them"
-        ));
-    }
+}
+
+/// Which figures are bounds, with each reason and the number of runs that it holds for.
+pub fn bound_notes(group: &Group) -> impl Iterator<Item = String> {
+    group.warnings.iter().filter_map(|(code, runs)| {
+        let reason = match code {
+            WarningCode::Unreadable => "a record could not be read",
+            WarningCode::StartMissing => "the log's start is missing",
+            WarningCode::OtherFormat => "records of another format were passed over",
+            WarningCode::TokensMissing => "some tokens were not reported",
+            WarningCode::CallsMissing => "some tool calls were not reported",
+            WarningCode::SubAgentMissing => "a sub-agent's log was not read",
+            WarningCode::CompactionMissing => "a compaction's tokens were not saved",
+            WarningCode::IncludesPast => "tokens can include those of a resumed session's past",
+            _ => return None,
+        };
+        let sign = Bound::from_iter([code.bound_on_tokens(), code.bound_on_tool_calls()]).sign();
+        Some(format!("{sign} in {}, {reason}", counted(*runs, "run")))
+    })
 }
 
 /// A table of tools has no columns for what belongs to no tool.
@@ -133,21 +152,28 @@ fn columns(by: &[By], rows: &[&Group]) -> Vec<Column> {
     let for_tools = if by.contains(&By::Tool) { 10 } else { 0 };
     add("runs", 9, &|group| Some(figure(group.runs)));
     add("failed", 5, &|group| Some(figure(group.failed)));
-    add("calls", 3 + for_tools, &|group| group.tool_calls.map(figure));
+    let bounded = |bound: Bound, cell: Option<String>| match cell? {
+        cell if cell == "?" => Some(cell),
+        cell => Some(format!("{}{cell}", bound.sign())),
+    };
+    let spent = |group: &Group, cell| bounded(group.bound_on_tokens(), cell);
+    add("calls", 3 + for_tools, &|group| {
+        bounded(group.bound_on_tool_calls(), group.tool_calls.map(figure))
+    });
     add("errors", 1 + for_tools, &|group| group.tool_errors.map(figure));
     add("median", 12, &|group| group.median_duration.map(duration));
     add("p95", 12, &|group| group.p95_duration.map(duration));
     if !by.contains(&By::Tool) {
-        add("input", 6, &|group| group.usage.input.map(figure));
-        add("output", 6, &|group| group.usage.output.map(figure));
-        add("cache read", 4, &|group| group.usage.cache_read.map(figure));
-        add("cache write", 2, &|group| group.usage.cache_write.map(figure));
+        add("input", 6, &|group| spent(group, group.usage.input.map(figure)));
+        add("output", 6, &|group| spent(group, group.usage.output.map(figure)));
+        add("cache read", 4, &|group| spent(group, group.usage.cache_read.map(figure)));
+        add("cache write", 2, &|group| spent(group, group.usage.cache_write.map(figure)));
         // The mark of an unknown cost goes on the last of the two.
         if rows.iter().any(|group| group.estimated_cost.is_some()) {
-            add("cost", 8, &|group| group.usage.cost.map(money));
-            add("estimated", 7, &|group| with_unknown(group.estimated_cost, group));
+            add("cost", 8, &|group| spent(group, group.usage.cost.map(money)));
+            add("estimated", 7, &|group| spent(group, with_unknown(group.estimated_cost, group)));
         } else {
-            add("cost", 8, &|group| with_unknown(group.usage.cost, group));
+            add("cost", 8, &|group| spent(group, with_unknown(group.usage.cost, group)));
         }
     }
     if by.contains(&By::Cause) {

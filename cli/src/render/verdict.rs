@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use guestwire_host::transcript::wording::{self, calls, tokens};
-pub use guestwire_host::transcript::wording::{doubts, duration, note_counts};
+pub use guestwire_host::transcript::wording::{Cost, doubts, duration, note_counts};
 use guestwire_host::{Outcome, Status, Usage};
 
 use super::{GREEN, RED, YELLOW};
@@ -29,16 +29,14 @@ pub fn figures(
     tool_calls: Option<u64>,
     tool_errors: Option<u64>,
     usage: &Usage,
+    cost: Cost<'_>,
 ) -> impl Iterator<Item = (&'static str, String)> + use<> {
-    let cost = usage.cost.filter(|cost| *cost > 0.0).map(|amount| format!("cost {}", cost(amount)));
-    let spent: Vec<_> = tokens(usage).into_iter().chain(cost).collect();
+    let mark = cost.mark().map(|mark| format!(" ({mark})")).unwrap_or_default();
+    let amount = cost.amount().map(|amount| format!("cost {amount}{mark}"));
+    let tokens = tokens(usage).map(|tokens| format!("{}{tokens}", cost.bound.sign()));
+    let spent: Vec<_> = tokens.into_iter().chain(amount).collect();
     let spent = (!spent.is_empty()).then(|| ("tokens", spent.join(", ")));
     calls(tool_calls, tool_errors).map(|calls| ("tools", calls)).into_iter().chain(spent)
-}
-
-/// A cost, wherever a terminal shows that of a run.
-fn cost(amount: f64) -> String {
-    wording::dollars(amount)
 }
 
 /// The pipe whose plain text most likely tells why a run failed, and that text.

@@ -41,6 +41,7 @@ fn without_keys_there_is_one_group_and_a_failed_run_is_no_error() {
     let group = json!({
         "runs": 1, "failed": 1, "tool_calls": 0, "tool_errors": 0, "usage": usage,
         "estimated_cost": null, "unpriced_models": [], "warned": 0,
+        "prices": null, "tokens_bound": "exact", "tool_calls_bound": "exact", "warnings": {},
     });
     assert_eq!(json_lines(&stats), [group]);
 }
@@ -114,13 +115,56 @@ fn a_period_has_its_first_and_its_last_day() {
 }
 
 #[test]
-fn what_the_totals_lack_or_have_twice_is_noted() {
+fn what_the_totals_lack_is_said_with_its_reason() {
+    let saved = read("claude/compact-auto-2.0.76.session.jsonl");
+    let folder = Folder::of(&[("undated", &pi_run("m", 5)), ("saved", &saved)]);
+    folder.run("stats --json --since 2026-01-01 undated").assert_exit(0, &["leaves out 1 run"]);
+    let group = &json_lines(&folder.run("stats --json saved").stdout)[0];
+    assert!(
+        group["tokens_bound"] == "at_least" && group["warnings"]["compaction_missing"] == 1,
+        "{group}"
+    );
+    for command in ["stats saved", "summary ."] {
+        let shown = folder.run(command).stdout;
+        assert!(shown.contains("≥ in 1 run, a compaction's tokens were not saved"), "{shown}");
+    }
+}
+
+#[test]
+fn a_saved_session_has_a_marked_estimate_with_no_set_up() {
+    let folder = Folder::of(&[("saved", &read("claude/bare-tools-2.1.358.session.jsonl"))]);
+    let date = format!("prices of {}", guestwire_host::stats::Prices::default().edition());
+    for command in ["stats", "summary", "view", "convert --to html", "convert --to markdown"] {
+        let shown = folder.run(&format!("{command} saved")).stdout.replace('\\', "");
+        assert!(
+            ["0.0323", "estimate", &date].iter().all(|it| shown.contains(it)),
+            "{command}: {shown}"
+        );
+    }
+}
+
+#[test]
+fn local_reads_the_folders_that_each_agents_variables_name() {
     let folder = Folder::of(&[
-        ("stream", &read("codex/plain-0.177.3.jsonl")),
-        ("saved", &read("codex/plain-0.177.3.session.jsonl")),
+        ("home/.claude/projects/p/s.jsonl", &read("claude/text-2.0.76.session.jsonl")),
+        ("home/.pi/agent/sessions/p/s.jsonl", &read("pi/json-tools-1.10.0.session.jsonl")),
+        ("home/.codex/sessions/unused.jsonl", &read("codex/plain-0.93.0.session.jsonl")),
+        ("codex/sessions/s.jsonl", &read("codex/plain-0.177.3.session.jsonl")),
+        ("codex/archived_sessions/s.jsonl", &read("codex/commands-0.177.3.session.jsonl")),
     ]);
-    folder.run("stats --json --since 2026-01-01 stream").assert_exit(0, &["leaves out 1 run"]);
-    folder.run("stats --json .").assert_exit(0, &["1 session twice"]);
+    let stats = |home: &str, codex: &str| {
+        let unset = [
+            "CLAUDE_CONFIG_DIR",
+            "GEMINI_CLI_HOME",
+            "PI_CODING_AGENT_DIR",
+            "PI_CODING_AGENT_SESSION_DIR",
+        ];
+        let set = [("HOME", home), ("USERPROFILE", home), ("CODEX_HOME", codex)];
+        let variables: Vec<_> = unset.map(|name| (name, "")).into_iter().chain(set).collect();
+        folder.run_with(&variables, "stats --local --json --by format")
+    };
+    assert_eq!(column(&stats("home", "codex"), "runs"), json!([1, 2, 1]));
+    stats("empty", "empty").assert_exit(2, &["--local found no sessions"]);
 }
 
 #[test]
@@ -165,11 +209,12 @@ fn a_guests_text_is_never_a_formula_in_csv() {
 fn an_unknown_cost_is_never_zero() {
     let folder = Folder::of(&[("a", &pi_run("m", 5)), ("b", &read(BAD))]);
     assert_eq!(column(&folder.run("stats --json ."), "usage/cost"), json!([null]));
-    let csv = "runs,failed,tool_calls,tool_errors,input,output,cache_read,cache_write,cost,estimated_cost,unpriced_models,warned\n\
-        2,1,0,0,5,1,0,0,,,m,0\n";
+    let csv = "runs,failed,tool_calls,tool_errors,input,output,cache_read,cache_write,cost,estimated_cost,unpriced_models,warned,\
+        prices,tokens_bound,tool_calls_bound,warnings\n\
+        2,1,0,0,5,1,0,0,,,m,0,,exact,exact,\n";
     assert_eq!(folder.run("stats --csv .").stdout, csv);
     let table = folder.run("stats .").stdout;
-    assert!(table.contains("  ?  ") && table.contains("? = no reported cost"), "{table}");
+    assert!(table.contains("  ?  ") && table.contains("? = no price"), "{table}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use guestwire_host::dialect::{self, Dialect, Measure, Position, Report, Verdict};
 use guestwire_host::protocol::Format;
 use guestwire_host::{
-    Cause, Follower, LogFollower, LogReader, StepKind, StepStatus, Update, Usage,
+    Cause, Follower, LogFollower, LogReader, StepKind, StepStatus, Update, Usage, WarningCode,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -128,7 +128,10 @@ impl Dsh {
             }
             // dsh drops a step's tokens if one attempt was refused, even when the retry worked.
             Phase::StepEnd { usage: None } => {
-                report.warning("a step reported no tokens, so the totals are a lower bound");
+                report.warning(
+                    WarningCode::TokensMissing,
+                    "a step reported no tokens, so the totals are a lower bound",
+                );
             }
             Phase::TurnEnd { reason } => {
                 let (status, verdict) = judge(reason);

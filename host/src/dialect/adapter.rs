@@ -8,7 +8,7 @@ use guestwire_protocol::{AnyRecord, Format, Text, WireForm};
 
 use super::definition::{Dialect, Framing, Position, StreamEnd};
 use super::report::{Report, Reported};
-use crate::model::{Measure, Status};
+use crate::model::{Measure, Status, WarningCode};
 use crate::runs::{self, Binding, ExitContext, Input, Opening, Phase, Rules, Run, Verdict};
 
 /// The format that `D` reads. It goes wherever a built-in [`Format`] does.
@@ -67,7 +67,10 @@ impl<D: Dialect> Adapter<D> {
     fn on_text(text: &str, run: &mut Run) {
         let json = Self::MARKER.and_then(|marker| text.split_once(marker)).map(|(_, json)| json);
         if let Some(json) = json.map(str::trim_start).filter(|json| json.starts_with('{')) {
-            run.warn("a record in mid-line is plain text; the output before it lacks a newline");
+            run.warn(
+                WarningCode::Unreadable,
+                "a record in mid-line is plain text; the output before it lacks a newline",
+            );
             Self::on_unreadable(
                 &internal::leading_string(json, D::TAG_KEY).unwrap_or_default(),
                 run,

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use guestwire_protocol::{Json, Text};
 
 use super::verdict::Verdict;
-use crate::model::{StepKind, StepStatus, Usage};
+use crate::model::{StepKind, StepStatus, Usage, WarningCode};
 use crate::runs::{self, Identity, Run, ToolEnd};
 use crate::systems::shared::message::{Channel, StreamedMessage};
 
@@ -85,9 +85,9 @@ impl Report<'_, '_> {
         self.run.end_step(kind, (), status);
     }
 
-    /// Something makes the verdict or a total doubtful.
-    pub fn warning(&mut self, message: &str) {
-        self.run.warn(message);
+    /// Something makes the verdict or a total doubtful. Some codes mark the totals as a lower bound.
+    pub fn warning(&mut self, code: WarningCode, message: &str) {
+        self.run.warn(code, message);
     }
 
     /// Something failed. The run can still succeed, as after a retry.

@@ -6,7 +6,7 @@ use chrono::DateTime;
 
 use super::content::{Content, DocumentRun, Totals};
 use crate::model::{Outcome, Usage};
-use crate::transcript::wording::{self, counted, dollars, duration, number};
+use crate::transcript::wording::{self, Cost, counted, dollars, duration, number};
 
 /// One figure under a verdict.
 pub struct Fact {
@@ -43,11 +43,22 @@ fn of_totals(totals: &Totals, time_note: Option<String>) -> impl Iterator<Item =
     let Totals { usage, tool_calls, tool_errors, .. } = *totals;
     let tokens = wording::tokens(&usage);
     let failed = (tool_errors > 0).then(|| format!("{} failed", number(tool_errors)));
+    let cost = Cost {
+        reported: usage.cost,
+        estimated: totals.estimated_cost,
+        prices: totals.prices.as_deref(),
+        has_unpriced: totals.unpriced_runs > 0,
+        bound: totals.bound,
+    };
+    let unpriced = cost.has_unpriced.then(|| "some tokens have no price".into());
+    let cost_note =
+        cost.mark().into_iter().chain(unpriced).reduce(|mark, more| format!("{mark}; {more}"));
+    let all_tokens = format!("{}{}", totals.bound.sign(), number(usage.tokens()));
     let facts = [
         Fact::new("Time", totals.time.map(duration), time_note),
-        Fact::new("Cost", cost(&usage), without(totals.unpriced_runs, "cost")),
+        Fact::new("Cost", cost.amount(), cost_note),
         Fact::new("Tool calls", (tool_calls > 0).then(|| number(tool_calls)), failed),
-        Fact::new("Tokens", tokens.is_some().then(|| number(usage.tokens())), tokens),
+        Fact::new("Tokens", tokens.is_some().then_some(all_tokens), tokens),
     ];
     facts.into_iter().flatten()
 }
@@ -56,7 +67,7 @@ fn without(runs: u64, figure: &str) -> Option<String> {
     (runs > 0).then(|| format!("without {} of unknown {figure}", counted(runs, "run")))
 }
 
-/// A cost, wherever a document shows one.
+/// The cost of a reply.
 pub fn cost(usage: &Usage) -> Option<String> {
     usage.cost.filter(|cost| *cost > 0.0).map(dollars)
 }

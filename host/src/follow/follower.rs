@@ -12,6 +12,7 @@ use super::intervention::Intervention;
 use super::other_format::Foreign;
 use super::pipe::{Flow, ItemPipe, make_plain};
 use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, Update};
+use crate::pricing::Prices;
 use crate::runs::{Detail, Engine, HostEvent, Source};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
@@ -96,6 +97,13 @@ impl Follower {
             choice,
             progress: Progress::Running,
         }
+    }
+
+    /// Estimates costs by these prices, in place of the built-in ones.
+    #[must_use]
+    pub fn with_prices(mut self, prices: Prices) -> Self {
+        self.engine.set_prices(prices);
+        self
     }
 
     /// Says that it gets both pipes of one process. A workflow then needs its result to succeed,

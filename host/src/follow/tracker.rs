@@ -6,6 +6,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Format, FormatOption, Text};
 
 use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
+use crate::pricing::Prices;
 use crate::runs::{Engine, HostEvent, Source, run_name};
 
 /// Follows the runs of one stream of one format. It does no I/O, and its memory does not grow with the stream.
@@ -57,6 +58,13 @@ impl Tracker {
     #[must_use]
     pub fn with_options(mut self, options: impl IntoIterator<Item: Into<FormatOption>>) -> Self {
         options.into_iter().for_each(|option| self.set_option(option));
+        self
+    }
+
+    /// Estimates costs by these prices, in place of the built-in ones.
+    #[must_use]
+    pub fn with_prices(mut self, prices: Prices) -> Self {
+        self.engine.set_prices(prices);
         self
     }
 

@@ -7,7 +7,9 @@ use guestwire_derive::Docs;
 use guestwire_protocol::Json;
 
 use super::outcome::Outcome;
+use super::spending::{Billing, UsageIdentity};
 use super::usage::Usage;
+use super::warning::WarningCode;
 
 /// One thing that a run does.
 ///
@@ -203,9 +205,16 @@ pub enum ActivityKind {
         provider: Option<String>,
         /// The model.
         model: Option<String>,
-        /// The call's id, where another log can hold an unmarked copy of it. If a call's tokens
-        /// come in parts, each has this id.
+        /// The provider's id for the call, or else a hash of its time and counts. If a call's tokens
+        /// come in parts, each has this id. `None` if the log has neither a session nor a time.
         id: Option<String>,
+        /// What it takes, beside `id`, to count these tokens once over many logs.
+        identity: Option<Box<UsageIdentity>>,
+        /// What changes the price of the whole call so far.
+        billing: Box<Billing>,
+        /// What these tokens cost at list prices, if `usage` has no cost. A later event of the run
+        /// that is no [call](crate::UsageKind::Call) and has a cost takes the place of such estimates.
+        estimated_cost: Option<f64>,
     },
     /// The guest asks its user a question.
     #[non_exhaustive]
@@ -238,6 +247,10 @@ pub enum ActivityKind {
     Warning {
         /// What it is.
         message: String,
+        /// What kind of thing it is. `None` in events that release 0.1.0 stored.
+        code: Option<WarningCode>,
+        /// For sub-agents that are missing, the id of each one's session, or of the call that started it.
+        sub_agents: Vec<String>,
     },
     /// Something failed. The run can still succeed, as after a retry.
     #[non_exhaustive]

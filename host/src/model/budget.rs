@@ -25,7 +25,7 @@ impl Budget {
         Self::default()
     }
 
-    /// Limits the price, as the guest reckons it.
+    /// Limits the price in US dollars: what the guest reports, and an estimate of what it has not yet.
     #[must_use]
     pub fn with_max_cost(self, cost: impl Into<Option<f64>>) -> Self {
         Self { cost: cost.into(), ..self }
@@ -52,11 +52,13 @@ impl Budget {
 
     /// The limit that `spent` is past, in words.
     pub(crate) fn passed_by(&self, spent: &Spent) -> Option<String> {
-        let (cost, tokens) = (spent.usage.cost.unwrap_or(0.0), spent.usage.tokens());
+        let (cost, tokens) =
+            (spent.usage.cost.unwrap_or(0.0) + spent.estimate, spent.usage.tokens());
         let calls = spent.tool_calls;
         // A limit that is no number must not let everything through.
         if let Some(most) = self.cost.filter(|most| cost > *most || most.is_nan()) {
-            Some(format!("the cost reached {cost:.4}, past the budget of {most}"))
+            let kind = if spent.estimate > 0.0 { "estimated cost" } else { "cost" };
+            Some(format!("the {kind} reached {cost:.4}, past the budget of {most}"))
         } else if let Some(most) = self.tokens.filter(|most| tokens > *most) {
             Some(format!("the tokens reached {tokens}, past the budget of {most}"))
         } else {
@@ -76,6 +78,8 @@ pub enum Measure {
     Tokens,
     /// The tool calls that begin.
     ToolCalls,
+    /// The model of the tokens, from which their cost can be estimated.
+    Models,
 }
 
 impl fmt::Display for Measure {
@@ -84,6 +88,7 @@ impl fmt::Display for Measure {
             Self::Cost => "cost",
             Self::Tokens => "tokens",
             Self::ToolCalls => "tool calls",
+            Self::Models => "models",
         })
     }
 }
@@ -92,13 +97,21 @@ impl fmt::Display for Measure {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Spent {
     usage: Usage,
+    /// Of the tokens that no reported cost covers.
+    estimate: f64,
     tool_calls: u64,
 }
 
 impl Spent {
     pub fn add(&mut self, kind: &ActivityKind) {
         match kind {
-            ActivityKind::Usage { usage, .. } => self.usage += *usage,
+            ActivityKind::Usage { usage, identity, estimated_cost, .. } => {
+                self.usage += *usage;
+                self.estimate += estimated_cost.unwrap_or(0.0);
+                if identity.as_ref().is_some_and(|identity| identity.kind.pays_for_calls(*usage)) {
+                    self.estimate = 0.0;
+                }
+            }
             ActivityKind::ToolStart { .. } => self.tool_calls += 1,
             _ => {}
         }

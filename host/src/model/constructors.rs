@@ -87,7 +87,15 @@ impl ActivityKind {
 
     /// A [`Usage`](Self::Usage) with no provider or model.
     pub fn usage(usage: Usage) -> Self {
-        Self::Usage { usage, provider: None, model: None, id: None }
+        Self::Usage {
+            usage,
+            provider: None,
+            model: None,
+            id: None,
+            identity: None,
+            billing: Box::default(),
+            estimated_cost: None,
+        }
     }
 
     /// An [`InputRequest`](Self::InputRequest) that has only its question.
@@ -108,7 +116,7 @@ impl ActivityKind {
 
     /// A [`Warning`](Self::Warning).
     pub fn warning(message: impl Into<String>) -> Self {
-        Self::Warning { message: message.into() }
+        Self::Warning { message: message.into(), code: None, sub_agents: Vec::new() }
     }
 
     /// An [`Error`](Self::Error).

@@ -9,8 +9,10 @@ mod exit_file;
 mod json;
 mod outcome;
 mod per_pipe;
+mod spending;
 mod update;
 mod usage;
+mod warning;
 
 pub use activity::{
     Activity, ActivityKind, Level, Pipe, RunId, StepId, StepKind, StepStatus, UnknownActivity,
@@ -22,5 +24,7 @@ pub use exit_file::{ExitFile, Gap, StopPoint};
 pub use json::{Named, activity_shape, is_writable, outcome_shape, utc_day};
 pub use outcome::{Exit, Note, Outcome, RunResult, Status, Stop};
 pub use per_pipe::PerPipe;
+pub use spending::{Billing, UsageIdentity, UsageKind};
 pub use update::Update;
 pub use usage::Usage;
+pub use warning::{Bound, WarningCode};

@@ -11,6 +11,7 @@ use guestwire_protocol::{Format, Json, compose};
 use super::cause::Cause;
 use super::excerpt::Excerpt;
 use super::usage::Usage;
+use super::warning::{Bound, WarningCode};
 
 /// How a run ended, and what it did. With serde, it is the entry that `guestwire summary --json` prints.
 #[derive(Debug, Clone, PartialEq, Docs)]
@@ -62,6 +63,14 @@ pub struct Outcome {
     pub cause: Option<Cause>,
     /// Whether the host stopped the guest, be it after the run's ending.
     pub was_stopped: bool,
+    /// The folder that the agent worked in, if its log says.
+    pub project: Option<String>,
+    /// What the tokens that `usage.cost` does not cover cost at list prices, in US dollars.
+    pub estimated_cost: Option<f64>,
+    /// Which prices gave the estimate: the built-in table's date, or `your file`.
+    pub prices: Option<String>,
+    /// The models that spent tokens which are in neither cost. `None` stands for an unnamed one.
+    pub unpriced_models: Vec<Option<String>>,
 }
 
 impl Outcome {
@@ -91,7 +100,20 @@ impl Outcome {
             duration: None,
             cause: None,
             was_stopped: false,
+            project: None,
+            estimated_cost: None,
+            prices: None,
+            unpriced_models: Vec::new(),
         }
+    }
+
+    /// How its tokens and cost stand to the truth, by its warnings.
+    pub fn bound_on_tokens(&self) -> Bound {
+        self.warnings
+            .iter()
+            .filter_map(|note| note.code)
+            .map(WarningCode::bound_on_tokens)
+            .collect()
     }
 
     /// Whether the run succeeded.
@@ -169,12 +191,14 @@ pub struct Note {
     pub line: Option<u64>,
     /// What it says, cut to 4 KiB.
     pub message: String,
+    /// For a warning, what kind it is. `None` for an error, and in entries that release 0.1.0 stored.
+    pub code: Option<WarningCode>,
 }
 
 impl Note {
     /// A note on `line`.
     pub fn new(line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
-        Self { line: line.into(), message: message.into() }
+        Self { line: line.into(), message: message.into(), code: None }
     }
 }
 

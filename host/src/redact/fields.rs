@@ -12,7 +12,9 @@ use guestwire_protocol::{Json, Text, WireForm};
 use super::masking::{MASK, Masker, OpenText};
 use super::pattern::first_bytes;
 use super::value::JUDGED;
-use crate::model::{ActivityKind, Excerpt, Outcome, RunResult, StepStatus, clipped_start};
+use crate::model::{
+    ActivityKind, Billing, Excerpt, Outcome, RunResult, StepStatus, UsageIdentity, clipped_start,
+};
 
 impl Masker<'_> {
     /// A field's text, which a limit can have cut short.
@@ -103,7 +105,15 @@ impl Masker<'_> {
                 self.payload(payload);
             }
             Retry { attempt: _, max_attempts: _, delay: _, error } => self.optional([error]),
-            Usage { usage: _, provider, model, id } => self.optional([provider, model, id]),
+            Usage { usage: _, provider, model, id, identity, billing, estimated_cost: _ } => {
+                let Billing { tier, region, cache_write_1h: _, web_searches: _ } = &mut **billing;
+                self.optional([provider, model, id, tier, region]);
+                if let Some(UsageIdentity { session, log, original, kind: _, total: _ }) =
+                    identity.as_deref_mut()
+                {
+                    self.texts([log].into_iter().chain(session).chain(original));
+                }
+            }
             InputRequest { id, prompt, options, method, timeout: _ } => {
                 self.texts(options.iter_mut().chain([prompt]).chain(id).chain(method));
             }
@@ -111,7 +121,10 @@ impl Masker<'_> {
                 self.texts([id]);
                 self.payload(answer);
             }
-            Warning { message } | Error { message } => self.texts([message]),
+            Warning { message, code: _, sub_agents } => {
+                self.texts(sub_agents.iter_mut().chain([message]))
+            }
+            Error { message } => self.texts([message]),
             UnknownRecord { marker, tag, value } => {
                 self.optional([marker, tag]);
                 *value = self.json(value);
@@ -124,10 +137,12 @@ impl Masker<'_> {
         #[rustfmt::skip]
         let Outcome {
             reason, id, name, text, result, errors, warnings, stderr, stdout, file, source, model,
+            project, unpriced_models, estimated_cost: _, prices: _,
             status: _, line: _, tool_calls: _, tool_errors: _, usage: _, exit: _, format: _,
             started: _, duration: _, cause: _, was_stopped: _,
         } = outcome;
-        self.optional([id, name, text, file, source, model]);
+        self.optional([id, name, text, file, source, model, project]);
+        self.texts(unpriced_models.iter_mut().flatten());
         self.texts(errors.iter_mut().chain(warnings).map(|note| &mut note.message).chain([reason]));
         *stdout = self.excerpt(stdout);
         *stderr = self.excerpt(stderr);

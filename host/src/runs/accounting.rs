@@ -1,5 +1,7 @@
 //! How a format reports what is spent.
 
+use crate::model::UsageKind;
+
 /// What totals over many logs must know of a format's tokens and cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Accounting {
@@ -14,4 +16,23 @@ pub enum Accounting {
     ThreadTotals,
     /// As [`PerCall`](Self::PerCall), and another file can hold a copy of any run.
     SavedSession,
+}
+
+impl Accounting {
+    /// What a report is, unless its dialect says.
+    pub fn usual_kind(self) -> UsageKind {
+        match self {
+            Self::Summed | Self::ThreadTotals => UsageKind::Rest,
+            Self::PerCall | Self::CostAtEnd | Self::SavedSession => UsageKind::Call,
+        }
+    }
+
+    /// Which of a session's logs this is. A saved one can be that of the sub-agent `agent`.
+    pub fn log_name(self, agent: Option<&str>) -> String {
+        match (self, agent) {
+            (Self::SavedSession, Some(agent)) => format!("saved/{agent}"),
+            (Self::SavedSession, None) => "saved".into(),
+            _ => "stream".into(),
+        }
+    }
 }

@@ -8,7 +8,8 @@ use guestwire_protocol::{AnyRecord, Format, Text, with_format};
 
 use super::accounting::Accounting;
 use super::dialect::{
-    BetweenRuns, Binding, Dialect, ExitContext, Input, Late, NestedRecords, Opening, Phase, Source,
+    BetweenRuns, Binding, Dialect, ExitContext, Input, Late, NestedRecords, Opening, Phase,
+    Recurrence, Source,
 };
 use super::run::Run;
 use super::verdict::Verdict;
@@ -56,6 +57,7 @@ impl Rules {
 pub trait AnyStream: Any + Debug + Send + Sync {
     fn new_run(&self, source: Source) -> Box<dyn AnyDialect>;
     fn key(&self, input: AnyInput<'_>) -> Option<Text>;
+    fn recurrence(&self, record: &AnyRecord) -> Recurrence;
     fn between_runs(&self) -> BetweenRuns;
     fn clone_box(&self) -> Box<dyn AnyStream>;
 }
@@ -103,6 +105,10 @@ impl<F: Binding> AnyStream for StreamOf<F> {
 
     fn key(&self, input: AnyInput<'_>) -> Option<Text> {
         F::Dialect::key_in(&self.0, narrow::<F>(input)?)
+    }
+
+    fn recurrence(&self, record: &AnyRecord) -> Recurrence {
+        F::narrow(record).map_or(Recurrence::Possible, F::Dialect::recurrence)
     }
 
     fn between_runs(&self) -> BetweenRuns {

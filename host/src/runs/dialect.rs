@@ -83,6 +83,11 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
         Opening::Undecided
     }
 
+    /// Whether the very same record can rightly come again. One that cannot, and does, is passed over.
+    fn recurrence(_record: &Self::Record) -> Recurrence {
+        Recurrence::Possible
+    }
+
     /// Whether `input` begins another run, although it names this one or none.
     fn begins_another(&self, _input: Input<'_, Self::Record>) -> bool {
         false
@@ -227,6 +232,23 @@ impl Opening {
     /// Whether a run surely begins with the record.
     pub fn is_start(self) -> bool {
         matches!(self, Self::Start | Self::WholeRun)
+    }
+}
+
+/// Whether a guest can write a record twice, byte for byte, within one run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recurrence {
+    /// As with a piece of text.
+    Possible,
+    /// Only with another record between the two.
+    NotInARow,
+    /// It has an id or a time of its own.
+    Never,
+}
+
+impl Recurrence {
+    pub fn never_if(is_unique: bool) -> Self {
+        if is_unique { Self::Never } else { Self::Possible }
     }
 }
 

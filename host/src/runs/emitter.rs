@@ -3,8 +3,14 @@
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
+use super::accounting::Accounting;
 use super::clock::Clock;
-use crate::model::{Activity, ActivityKind, RunId, Spent, StepId, is_writable};
+use super::spending::{Spending, UsageIds};
+use super::totals::Totals;
+use crate::model::{
+    Activity, ActivityKind, RunId, Spent, StepId, UsageIdentity, clip, is_writable,
+};
+use crate::pricing::Prices;
 
 /// How much a [`Follower`](crate::Follower) tells. Outcomes and totals are the same at every level.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,6 +34,11 @@ pub struct Emitter {
     /// The place of the item at hand.
     pub line: u64,
     pub time: Option<SystemTime>,
+    /// The time that the item's log gives it, which a copy of the guest's output can lack.
+    pub logged_at: Option<SystemTime>,
+    pub accounting: Accounting,
+    pub prices: Prices,
+    usage_ids: UsageIds,
     pub clock: Clock,
     pub spent: Spent,
     emitted: u64,
@@ -52,6 +63,23 @@ impl Emitter {
         let (seq, line, time) = (self.emitted, self.line, self.time);
         self.activities.push_back(Activity { kind, line, time, step, seq, run });
         self.emitted += 1;
+    }
+
+    /// Gives `spending` its identity and its estimate, which also goes into the `totals` of its run.
+    pub fn usage_event(&mut self, spending: Spending<'_>, totals: &mut Totals) -> ActivityKind {
+        let kind = spending.kind.unwrap_or(self.accounting.usual_kind());
+        let (total, estimated_cost) = totals.costs.add(&spending, kind, &self.prices);
+        totals.costs.write_to(&mut totals.outcome, &self.prices);
+        let (session, agent) = (&totals.outcome.id, totals.outcome.name.as_deref());
+        let time = self.time.filter(|_| self.time != self.logged_at || session.is_none());
+        let id = self.usage_ids.id_of(&spending, time, session.is_some(), self.runs);
+        let Spending { usage, provider, model, original, billing, .. } = spending;
+        let identity = id.as_ref().map(|_| {
+            let (session, log) = (session.clone(), self.accounting.log_name(agent));
+            Box::new(UsageIdentity { session, log, kind, total, original: original.map(clip) })
+        });
+        let (provider, model, billing) = (provider.map(clip), model.map(clip), Box::new(billing));
+        ActivityKind::Usage { usage, provider, model, id, identity, billing, estimated_cost }
     }
 
     /// How many runs have begun.

@@ -13,6 +13,7 @@ mod engine;
 mod open_run;
 mod recordless;
 mod run;
+mod spending;
 mod steps;
 mod totals;
 mod verdict;
@@ -21,10 +22,11 @@ pub use accounting::Accounting;
 pub use any_dialect::{Rules, opening_of, run_name};
 pub use dialect::{
     BetweenRuns, Binding, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords,
-    Opening, Phase, Source,
+    Opening, Phase, Recurrence, Source,
 };
 pub use emitter::Detail;
 pub use engine::{Engine, HostEvent};
 pub use run::{Identity, Run, ToolEnd};
+pub use spending::{KnownBy, Spending, prompt_size};
 pub use steps::MAX_OPEN_STEPS;
 pub use verdict::Verdict;

@@ -9,7 +9,7 @@ use super::dialect::{ExitContext, Phase};
 use super::emitter::Emitter;
 use super::run::{Existence, Run, RunState};
 use super::verdict::Verdict;
-use crate::model::{ActivityKind, Cause, Exit, Outcome, RunId, Status};
+use crate::model::{ActivityKind, Cause, Exit, Outcome, RunId, Status, WarningCode};
 use crate::recent::Key;
 
 #[derive(Debug, Clone)]
@@ -119,7 +119,7 @@ impl OpenRun {
         run.begin();
         run.abandon_steps();
         if let Some(exit) = ending.crash.filter(|_| verdict.is_success()) {
-            run.warn_of_ending(&crash_after_success(exit));
+            run.warn_of_ending(WarningCode::Process, &crash_after_success(exit));
         }
 
         let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };

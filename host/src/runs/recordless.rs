@@ -1,10 +1,11 @@
 //! The dialect of a guest that has written no record, and so has no format.
 
+use guestwire_protocol::AnyRecord;
 use guestwire_protocol::Text;
 
 use super::accounting::Accounting;
 use super::any_dialect::{AnyDialect, AnyInput, AnyStream, Rules};
-use super::dialect::{BetweenRuns, ExitContext, Late, Opening, Phase, Source};
+use super::dialect::{BetweenRuns, ExitContext, Late, Opening, Phase, Recurrence, Source};
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::{Cause, Measure, Status};
@@ -30,6 +31,10 @@ impl AnyStream for Recordless {
 
     fn key(&self, _: AnyInput<'_>) -> Option<Text> {
         None
+    }
+
+    fn recurrence(&self, _: &AnyRecord) -> Recurrence {
+        Recurrence::Possible
     }
 
     fn between_runs(&self) -> BetweenRuns {

@@ -6,12 +6,13 @@ use std::time::{Duration, SystemTime};
 use guestwire_protocol::{AnyRecord, Json, Record, Timestamp, WireForm};
 
 use super::emitter::{Detail, Emitter};
+use super::spending::Spending;
 use super::steps::{Nesting, OpenStep, OpenSteps};
 use super::totals::Totals;
 use super::verdict::Verdict;
 use crate::model::{
     ActivityKind, Cause, Level, Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind,
-    StepStatus, Usage, clip,
+    StepStatus, Usage, WarningCode, clip,
 };
 use crate::recent::Key;
 
@@ -368,7 +369,7 @@ impl<'a> Run<'a> {
 
     /// Says that the reply at hand, whose text is the answer so far, reached the model's output limit.
     pub fn hit_output_limit(&mut self) {
-        self.warn("the reply was cut off at the model's output limit");
+        self.warn(WarningCode::AnswerInDoubt, "the reply was cut off at the model's output limit");
         if self.outcome().text.as_ref().is_none_or(|text| text.trim().is_empty()) {
             let reason = "the model reached its output limit before it gave an answer";
             self.obstruct(self.verdict(Status::Failed, reason).with_cause(Cause::Limit));
@@ -422,34 +423,37 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::ToolEnd { id: id.into(), name, output, is_error, duration });
     }
 
+    /// Tokens that are known by their counts and the time of their record.
     pub fn add_usage(&mut self, usage: Usage, provider: Option<&str>, model: Option<&str>) {
-        self.add_usage_with_id(usage, provider, model, None);
+        self.spend(Spending { usage, provider, model, ..Spending::default() });
     }
 
-    /// The tokens of a call that a fork copies, with the id that its copies have too.
-    pub fn add_usage_with_id(
-        &mut self,
-        mut usage: Usage,
-        provider: Option<&str>,
-        model: Option<&str>,
-        id: Option<&str>,
-    ) {
-        if usage.cost.take_if(|cost| !cost.is_finite()).is_some() {
-            self.warn("a cost is too large to be a number, so the total leaves it out");
+    pub fn spend(&mut self, mut spending: Spending<'_>) {
+        let has_tokens = spending.usage.tokens() > 0;
+        if spending.usage.cost.take_if(|cost| !cost.is_finite()).is_some() {
+            self.warn(
+                WarningCode::TokensMissing,
+                "a cost is too large to be a number, so the total leaves it out",
+            );
         }
-        self.outcome().usage += usage;
-        self.emit(ActivityKind::Usage {
-            usage,
-            provider: provider.map(clip),
-            model: model.map(clip),
-            id: id.filter(|id| !id.is_empty()).map(clip),
-        });
+        // Guests write 0 where they have no price.
+        spending.usage.cost.take_if(|cost| *cost == 0.0 && has_tokens);
+        self.outcome().usage += spending.usage;
+        let event = self.emitter.usage_event(spending, &mut self.state.totals);
+        self.emit(event);
+    }
+
+    /// Names the folder that the agent works in, unless that is known.
+    pub fn set_project(&mut self, folder: Option<&str>) {
+        if self.outcome().project.is_none() {
+            self.outcome().project = folder.filter(|folder| !folder.is_empty()).map(clip);
+        }
     }
 
     /// Lowers the totals by tokens that usage activities have overstated.
     pub fn take_back_usage(&mut self, excess: Usage) {
         self.outcome().usage = self.outcome().usage.beyond(excess);
-        self.warn(&format!(
+        self.warn(WarningCode::CountsDisagree, &format!(
             "the final totals are {} tokens below what the calls opened with, so their usage events are too high",
             excess.tokens()
         ));
@@ -488,15 +492,29 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::UnknownRecord { marker, tag, value: record.to_json() });
     }
 
-    pub fn warn(&mut self, message: &str) {
-        self.state.totals.add_warning(Some(self.emitter.line), message);
-        self.emit(ActivityKind::warning(message));
+    pub fn warn(&mut self, code: WarningCode, message: &str) {
+        self.add_warning(Some(self.emitter.line), code, message, Vec::new());
     }
 
     /// A warning on how the run ended. It has no line, and is kept however many came before.
-    pub fn warn_of_ending(&mut self, message: &str) {
-        self.state.totals.add_warning(None, message);
-        self.emit(ActivityKind::warning(message));
+    pub fn warn_of_ending(&mut self, code: WarningCode, message: &str) {
+        self.add_warning(None, code, message, Vec::new());
+    }
+
+    /// Says that these sub-agents have logs of their own. A total that reads those lacks nothing.
+    pub fn warn_of_sub_agents(&mut self, message: &str, sub_agents: Vec<String>) {
+        self.add_warning(None, WarningCode::SubAgentMissing, message, sub_agents);
+    }
+
+    fn add_warning(
+        &mut self,
+        line: Option<u64>,
+        code: WarningCode,
+        message: &str,
+        sub_agents: Vec<String>,
+    ) {
+        self.state.totals.add_warning(line, code, message);
+        self.emit(ActivityKind::Warning { message: message.into(), code: Some(code), sub_agents });
     }
 
     pub fn error(&mut self, message: &str) {

@@ -4,7 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::UnixMillis;
 
-use crate::model::{Note, Outcome, Status, Usage, clip};
+use super::spending::RunCosts;
+use crate::model::{Note, Outcome, Status, Usage, WarningCode, clip};
 
 const MAX_NOTES: usize = 20;
 
@@ -12,12 +13,17 @@ const MAX_NOTES: usize = 20;
 #[derive(Debug, Clone)]
 pub struct Totals {
     pub outcome: Outcome,
+    pub costs: RunCosts,
     latest: Option<SystemTime>,
 }
 
 impl Default for Totals {
     fn default() -> Self {
-        Self { outcome: Outcome::new(Status::Incomplete, ""), latest: None }
+        Self {
+            outcome: Outcome::new(Status::Incomplete, ""),
+            costs: RunCosts::default(),
+            latest: None,
+        }
     }
 }
 
@@ -33,8 +39,11 @@ impl Totals {
     }
 
     /// A warning without a line is about the ending, and is kept however many came before.
-    pub fn add_warning(&mut self, line: Option<u64>, message: &str) {
-        add_note(&mut self.outcome.warnings, Note::new(line, clip(message)));
+    pub fn add_warning(&mut self, line: Option<u64>, code: WarningCode, message: &str) {
+        let note = Note { code: Some(code), ..Note::new(line, clip(message)) };
+        if line.is_some() || !self.outcome.warnings.contains(&note) {
+            add_note(&mut self.outcome.warnings, note);
+        }
     }
 
     /// One moment is no span, so it gives no duration. The start is in whole milliseconds, like that.
@@ -59,6 +68,15 @@ impl Totals {
     /// Gives what came outside any run to `run`, since no other will have it.
     pub fn add_to(self, run: &mut Outcome) {
         let Outcome { usage, errors, warnings, stderr, stdout, .. } = self.outcome;
+        let Outcome { estimated_cost, prices, unpriced_models, .. } = self.outcome;
+        run.estimated_cost =
+            run.estimated_cost.into_iter().chain(estimated_cost).reduce(|a, b| a + b);
+        run.prices = run.prices.take().or(prices);
+        for model in unpriced_models {
+            if !run.unpriced_models.contains(&model) {
+                run.unpriced_models.push(model);
+            }
+        }
         run.usage += usage;
         errors.into_iter().for_each(|note| add_note(&mut run.errors, note));
         warnings.into_iter().for_each(|note| add_note(&mut run.warnings, note));
@@ -69,7 +87,8 @@ impl Totals {
 
 fn add_note(notes: &mut Vec<Note>, note: Note) {
     let most = if note.line.is_some() { MAX_NOTES } else { 2 * MAX_NOTES };
-    if notes.len() < most {
+    // The first warning of each kind is kept, since it can say that a total is off.
+    if notes.len() < most || notes.iter().all(|kept| kept.code != note.code) {
         notes.push(note);
     }
 }

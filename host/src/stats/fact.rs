@@ -5,31 +5,39 @@ use std::time::Duration;
 
 use super::query::Timing;
 use super::report::Example;
-use crate::model::Usage;
+use crate::model::{Billing, Cause, Usage, WarningCode};
+use crate::pricing::Rates;
 
 /// A value for each of a query's keys.
 pub type Keys = Arc<[Option<String>]>;
 
-/// One thing to count, with its group.
+/// Where a fact is counted.
 #[derive(Debug, Clone)]
-pub struct Fact {
+pub struct Place {
     pub timing: Timing,
     pub keys: Keys,
-    pub kind: FactKind,
+}
+
+/// One thing to count.
+#[derive(Debug, Clone, Copy)]
+pub enum Fact<'a> {
+    /// A run, with those of its warnings that are still true.
+    Run(&'a RunFact, &'a [WarningCode]),
+    Tool(ToolCall),
+    /// Tokens, and their model.
+    Spending(Usage, Cost, &'a Option<Arc<str>>),
 }
 
 #[derive(Debug, Clone)]
-pub enum FactKind {
-    Run {
-        /// Where it is, unless it succeeded.
-        failure: Option<Box<Example>>,
-        has_warning: bool,
-        reports_tools: bool,
-        /// The groups of the tools that it called. If there are any, it counts there instead.
-        tool_groups: Vec<Keys>,
-    },
-    Tool(ToolCall),
-    Spending(Usage, Cost),
+pub struct RunFact {
+    /// Where it is, unless it succeeded.
+    pub failure: Option<Box<Example>>,
+    pub cause: Option<Cause>,
+    /// Each kind once.
+    pub warnings: Box<[WarningCode]>,
+    pub reports_tools: bool,
+    /// The groups of the tools that it called. If there are any, it counts there instead.
+    pub tool_groups: Box<[Keys]>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,19 +48,23 @@ pub struct ToolCall {
     pub duration: Option<Duration>,
 }
 
-/// What is known of a model call's cost.
-#[derive(Debug, Clone)]
+/// What is known of the cost of some tokens.
+#[derive(Debug, Clone, Copy)]
 pub enum Cost {
-    /// It is in the usage, or in that of a later report, or there was nothing to pay for.
-    Settled,
+    /// It is in their usage, or in that of a later report.
+    Reported,
+    /// There are no tokens to pay for.
+    Nothing,
     Estimated(f64),
-    Unknown {
-        model: Option<Arc<str>>,
-    },
+    Unknown,
 }
 
-impl Fact {
-    pub fn tokens(&self) -> u64 {
-        if let FactKind::Spending(usage, _) = &self.kind { usage.tokens() } else { 0 }
+impl Cost {
+    pub fn estimate(usage: Usage, rates: Option<Rates>, billing: &Billing) -> Self {
+        match rates.and_then(|rates| rates.cost(usage, billing)) {
+            None | Some(0.0) if usage.tokens() == 0 => Self::Nothing,
+            None => Self::Unknown,
+            Some(cost) => Self::Estimated(cost),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use guestwire_protocol::Format;
 
-use super::fact::{Fact, FactKind, Keys};
+use super::fact::{Keys, Place};
 use super::query::{By, Query};
 use crate::model::{Cause, Named, Status};
 
@@ -22,6 +22,8 @@ pub struct Labels<'a> {
     pub source: Option<&'a str>,
     pub status: Option<Status>,
     pub cause: Option<Cause>,
+    pub project: Option<&'a str>,
+    pub session: Option<&'a str>,
 }
 
 /// The groups of one log.
@@ -38,8 +40,8 @@ impl<'a> Grouping<'a> {
         Self { query, file: file.into(), recent: VecDeque::new() }
     }
 
-    pub fn fact(&mut self, kind: FactKind, labels: Labels<'_>) -> Fact {
-        Fact { timing: self.query.timing(labels.time), keys: self.keys(labels), kind }
+    pub fn place(&mut self, labels: Labels<'_>) -> Place {
+        Place { timing: self.query.timing(labels.time), keys: self.keys(labels) }
     }
 
     pub fn keys(&mut self, labels: Labels<'_>) -> Keys {
@@ -53,6 +55,8 @@ impl<'a> Grouping<'a> {
             By::Tool => labels.tool,
             By::Cause => labels.cause.map(|cause| cause.name()),
             By::Status => labels.status.map(|status| status.name()),
+            By::Project => labels.project,
+            By::Session => labels.session,
             By::Source => labels.source,
             By::File => Some(self.file.as_str()),
         });

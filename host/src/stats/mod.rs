@@ -1,8 +1,8 @@
 //! Totals over many logs, without I/O: runs, tool calls, tokens and cost, in groups.
 //!
 //! Make a [`Query`], and a [`Tally`] of it for each log. Give each tally its log's activities, on any
-//! thread, and merge the results. History that several logs hold is counted once, and the order of
-//! the logs changes nothing.
+//! thread, and merge the results. What several logs hold is counted once, and the order of the logs
+//! changes nothing. The logs below have neither a session nor a time, so they are two runs.
 //!
 //! ```
 //! use guestwire_host::stats::{By, Query, Stats, Tally};
@@ -31,19 +31,19 @@
 //! # Ok::<(), guestwire_host::codecs::Undetected>(())
 //! ```
 
-mod copies;
 mod fact;
 mod grouping;
-mod prices;
+mod groups;
+mod likeness;
+mod once;
 mod query;
 mod report;
 mod run_facts;
 mod sums;
 mod tally;
-mod threads;
 mod totals;
 
-pub use prices::{InvalidPrices, Prices};
+pub use crate::pricing::{InvalidPrices, Prices};
 pub use query::{By, Query};
 pub use report::{Example, Group, Report};
 pub use tally::Tally;

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::prices::Prices;
+use crate::pricing::Prices;
 
 /// What totals can be grouped by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum By {
-    /// The model of each call. A run goes to its [own](crate::Outcome::model).
+    /// The model of each call, under its maker's name for it. A run goes to its [own](crate::Outcome::model).
     Model,
     /// The day of each call, by [`Query::with_calendar`]. A run goes to the day of its start.
     Day,
@@ -26,6 +26,10 @@ pub enum By {
     Source,
     /// The name that the log's [`Tally`](crate::stats::Tally) was given.
     File,
+    /// The folder that the agent worked in.
+    Project,
+    /// The guest's id for the session. A sub-agent of Claude Code has its parent's.
+    Session,
 }
 
 impl By {
@@ -39,6 +43,8 @@ impl By {
         Self::Status,
         Self::Source,
         Self::File,
+        Self::Project,
+        Self::Session,
     ];
 
     /// Its name in `guestwire stats --by`.
@@ -52,6 +58,8 @@ impl By {
             Self::Status => "status",
             Self::Source => "source",
             Self::File => "file",
+            Self::Project => "project",
+            Self::Session => "session",
         }
     }
 }
@@ -62,7 +70,7 @@ type Calendar = dyn Fn(SystemTime) -> Option<String> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Query {
     pub(super) by: Vec<By>,
-    pub(super) prices: Option<Prices>,
+    pub(super) prices: Prices,
     since: Option<SystemTime>,
     until: Option<SystemTime>,
     calendar: Option<Arc<Calendar>>,
@@ -98,10 +106,10 @@ impl Query {
         Self { calendar: Some(Arc::new(day_of)), ..self }
     }
 
-    /// Estimates the cost of the calls for which the guest reports none.
+    /// Estimates by these prices, in place of the built-in ones, the cost that guests do not report.
     #[must_use]
     pub fn with_prices(self, prices: Prices) -> Self {
-        Self { prices: Some(prices), ..self }
+        Self { prices, ..self }
     }
 
     pub(super) fn day_of(&self, time: SystemTime) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::Usage;
+use crate::model::{Bound, Usage, WarningCode};
 
 /// The answer to a [`Query`](crate::stats::Query).
 #[derive(Debug, Clone, PartialEq)]
@@ -14,8 +14,6 @@ pub struct Report {
     pub total: Group,
     /// How many runs the query's period left out because their log gives no time.
     pub undated_runs: u64,
-    /// How many sessions were read both as a stream and as a saved session, and so count twice.
-    pub doubled_sessions: u64,
 }
 
 /// The totals of all that has the same keys.
@@ -28,8 +26,10 @@ pub struct Group {
     pub runs: u64,
     /// How many of them did not succeed.
     pub failed: u64,
-    /// How many have a [warning](crate::Outcome::warnings), as when some tokens went unreported.
+    /// How many have a [warning](crate::Outcome::warnings) that the other logs do not make up for.
     pub warned: u64,
+    /// How many have such a warning of each kind.
+    pub warnings: Vec<(WarningCode, u64)>,
     /// How many tool calls began. `None` if no format here reports them.
     pub tool_calls: Option<u64>,
     /// How many of them failed.
@@ -46,6 +46,18 @@ pub struct Group {
     pub p95_duration: Option<Duration>,
     /// The run that did not succeed whose file and line sort first.
     pub example: Option<Example>,
+}
+
+impl Group {
+    /// How its tokens and costs stand to the truth, by its warnings.
+    pub fn bound_on_tokens(&self) -> Bound {
+        self.warnings.iter().map(|(code, _)| code.bound_on_tokens()).collect()
+    }
+
+    /// The same for its tool calls.
+    pub fn bound_on_tool_calls(&self) -> Bound {
+        self.warnings.iter().map(|(code, _)| code.bound_on_tool_calls()).collect()
+    }
 }
 
 /// Where to look at a run.

@@ -1,12 +1,12 @@
 //! One group's running sums. They come out the same in whatever order they are added.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::fact::{Cost, FactKind};
+use super::fact::{Cost, Fact};
 use super::report::{Example, Group};
-use crate::model::Usage;
+use crate::model::{Usage, WarningCode};
 
 /// Costs are summed in whole units, since a sum of floats depends on its order.
 const UNITS_PER_COST: f64 = 1e15;
@@ -16,6 +16,7 @@ pub struct Sums {
     runs: u64,
     failed: u64,
     warned: u64,
+    warnings: BTreeMap<WarningCode, u64>,
     reports_tools: bool,
     tool_calls: u64,
     tool_errors: u64,
@@ -45,28 +46,29 @@ impl Money {
 }
 
 impl Sums {
-    pub fn add(&mut self, fact: &FactKind) {
+    pub fn add(&mut self, fact: &Fact<'_>) {
         match fact {
-            FactKind::Run { failure, has_warning, reports_tools, .. } => {
+            Fact::Run(run, warnings) => {
                 self.runs += 1;
-                self.failed += u64::from(failure.is_some());
-                self.warned += u64::from(*has_warning);
-                self.reports_tools |= reports_tools;
-                self.offer_example(failure.as_deref());
+                self.failed += u64::from(run.failure.is_some());
+                self.warned += u64::from(!warnings.is_empty());
+                warnings.iter().for_each(|code| *self.warnings.entry(*code).or_default() += 1);
+                self.reports_tools |= run.reports_tools;
+                self.offer_example(run.failure.as_deref());
             }
-            FactKind::Tool(call) => {
+            Fact::Tool(call) => {
                 self.reports_tools = true;
                 self.tool_calls += u64::from(call.has_start);
                 self.tool_errors += u64::from(call.is_error);
                 self.durations.extend(call.duration);
             }
-            FactKind::Spending(usage, cost) => {
+            Fact::Spending(usage, cost, model) => {
                 self.tokens += Usage { cost: None, ..*usage };
                 self.reported.add(Money::of(usage.cost));
                 match cost {
-                    Cost::Settled => {}
+                    Cost::Reported | Cost::Nothing => {}
                     Cost::Estimated(cost) => self.estimated.add(Money::of(Some(*cost))),
-                    Cost::Unknown { model } => _ = self.unpriced.insert(model.clone()),
+                    Cost::Unknown => _ = self.unpriced.insert((*model).clone()),
                 }
             }
         }
@@ -76,6 +78,9 @@ impl Sums {
         self.runs += other.runs;
         self.failed += other.failed;
         self.warned += other.warned;
+        for (code, runs) in other.warnings {
+            *self.warnings.entry(code).or_default() += runs;
+        }
         self.reports_tools |= other.reports_tools;
         self.tool_calls += other.tool_calls;
         self.tool_errors += other.tool_errors;
@@ -108,6 +113,7 @@ impl Sums {
             runs: self.runs,
             failed: self.failed,
             warned: self.warned,
+            warnings: self.warnings.into_iter().collect(),
             tool_calls: self.reports_tools.then_some(self.tool_calls),
             tool_errors: self.reports_tools.then_some(self.tool_errors),
             usage: Usage { cost, ..self.tokens },

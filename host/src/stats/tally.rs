@@ -1,20 +1,23 @@
-//! One log's activities, as facts in groups.
+//! One log's activities, as copies of runs whose facts have their groups.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use guestwire_protocol::Format;
 
-use super::copies::{Candidate, Facts, Holder, Progress};
-use super::fact::{Cost, Fact, FactKind, ToolCall};
+use super::fact::{Cost, Fact, Place, RunFact, ToolCall};
 use super::grouping::{Grouping, Labels};
+use super::likeness::Likenesses;
+use super::once::{Call, Holder, RunCopy, RunMarks, SubAgentRole, Sum, Tool};
 use super::query::{By, Query};
 use super::report::Example;
-use super::run_facts::{ModelCall, RunFacts};
+use super::run_facts::{RunFacts, Tokens};
 use super::totals::Stats;
-use crate::model::{Activity, ActivityKind, Cause, Outcome, RunId, Usage};
-use crate::recent::{Key, KeyMap};
-use crate::runs::{Accounting, Rules};
+use crate::model::{Activity, ActivityKind, Outcome, RunId, UsageKind, WarningCode};
+use crate::pricing::plain_name;
+use crate::recent::Key;
+use crate::runs::{Accounting, Rules, prompt_size};
 
 /// Counts one log. It holds the calls of each run until that run ends.
 #[derive(Debug)]
@@ -26,34 +29,17 @@ pub struct Tally<'a> {
     /// What is spent between runs is from wherever all the runs are.
     origin: Option<Origin>,
     ended: Option<SystemTime>,
-    candidates: Vec<Candidate>,
-    /// How many runs of a saved session have begun at each moment.
-    starts: KeyMap<u64>,
-    thread_totals: KeyMap<Usage>,
+    likenesses: Likenesses,
+    /// What each copy has for its holder until the log has ended.
+    unfinished_holder: Arc<Holder>,
 }
 
 #[derive(Debug, Default)]
 struct Origin {
     format: Option<Format>,
     source: Option<String>,
-}
-
-/// What the facts of one run, or of the time between runs, have in common.
-struct Scope<'a> {
-    facts: &'a RunFacts,
-    labels: Labels<'a>,
-    accounting: Accounting,
-    overlap: Overlap,
-}
-
-/// What a run can have in common with another log.
-#[derive(Clone, Copy)]
-enum Overlap {
-    Nothing,
-    /// Any of it can be copied. The key stands for the run in every copy.
-    Copies(Key),
-    /// Its tokens can include those of this thread's other runs.
-    Thread(Key),
+    session: Option<String>,
+    project: Option<String>,
 }
 
 impl<'a> Tally<'a> {
@@ -66,9 +52,8 @@ impl<'a> Tally<'a> {
             between_runs: RunFacts::default(),
             origin: None,
             ended: None,
-            candidates: Vec::new(),
-            starts: KeyMap::default(),
-            thread_totals: KeyMap::default(),
+            likenesses: Likenesses::default(),
+            unfinished_holder: Arc::default(),
         }
     }
 
@@ -78,7 +63,7 @@ impl<'a> Tally<'a> {
         match (activity.run, &activity.kind) {
             (Some(run), ActivityKind::RunEnd(outcome)) => {
                 let mut facts = self.open.remove(&run).unwrap_or_default();
-                if accounting_of(outcome.format) == Accounting::CostAtEnd {
+                if outcome.warnings.iter().any(|it| it.code == Some(WarningCode::CountsDisagree)) {
                     facts.limit_to(outcome.usage);
                 }
                 self.end_run(&facts, outcome);
@@ -90,186 +75,171 @@ impl<'a> Tally<'a> {
 
     /// The log's totals. The calls of a run that has had no end count like those between runs.
     pub fn finish(mut self) -> Stats {
-        let Origin { format, source } = self.origin.take().unwrap_or_default();
-        let labels = Labels { format, source: source.as_deref(), ..Labels::default() };
-        let accounting = accounting_of(format);
-        // Copies of a saved session agree in their first run, and so in what comes ahead of it.
-        let first_run = self.candidates.first().map(|candidate| candidate.run);
+        let Origin { format, source, session, project } = self.origin.take().unwrap_or_default();
+        let [source, session, project] = [&source, &session, &project].map(Option::as_deref);
+        let labels = Labels { format, source, session, project, ..Labels::default() };
         let between_runs = std::mem::take(&mut self.between_runs);
-        let unended = std::mem::take(&mut self.open);
-        for (index, facts) in [&between_runs].into_iter().chain(unended.values()).enumerate() {
-            let identity = first_run.map(|run| Key::of((run, index)));
-            let overlap = identity.map_or(Overlap::Nothing, Overlap::Copies);
-            let scope = Scope { facts, labels, accounting, overlap };
-            let without_ids = self.add_calls(&scope);
-            self.record_with_run(without_ids, &scope);
+        for facts in std::mem::take(&mut self.open).values().chain([&between_runs]) {
+            let marks = RunMarks { session: session.map(Key::of), ..RunMarks::default() };
+            self.keep(facts, labels, None, marks);
         }
-        if !self.candidates.is_empty() {
-            let holder = Holder { ended: self.ended, file: self.grouping.file };
-            self.stats.copies.add_log(holder, self.candidates);
-        }
+        let holder = Arc::new(Holder { ended: self.ended, file: self.grouping.file });
+        self.stats.copies.iter_mut().for_each(|copy| copy.holder = Arc::clone(&holder));
         self.stats
     }
 
     fn end_run(&mut self, facts: &RunFacts, outcome: &Outcome) {
+        let model = outcome.model.as_deref().map(plain_name);
         let labels = Labels {
             time: outcome.started,
-            model: outcome.model.as_deref(),
+            model: model.as_deref(),
             tool: None,
             format: outcome.format,
             source: outcome.source.as_deref(),
             status: Some(outcome.status),
             cause: outcome.cause,
+            project: outcome.project.as_deref(),
+            session: outcome.id.as_deref(),
         };
-        let accounting = accounting_of(outcome.format);
-        let overlap = self.overlap_of(facts, outcome, accounting);
-        let scope = Scope { facts, labels, accounting, overlap };
-        let mut without_ids = self.add_calls(&scope);
-        without_ids.push(self.run_fact(outcome, &scope));
-        self.record_with_run(without_ids, &scope);
+        let accounting = outcome.format.map(|it| Rules::of(it).accounting).unwrap_or_default();
+        let is_saved = accounting == Accounting::SavedSession || facts.is_saved;
+        // Every run of a thread has the time at which that thread was made.
+        let started = outcome.started.filter(|_| accounting != Accounting::ThreadTotals);
+        let (likeness, beginnings) = self.likenesses.of(facts, outcome, started);
+        let marks = RunMarks {
+            session: outcome.id.as_deref().map(Key::of),
+            agent: outcome.name.as_deref().filter(|_| is_saved).map(Key::of),
+            is_saved,
+            status: Some(outcome.status),
+            span: started.map(|start| (start, facts.last_time.map_or(start, |end| end.max(start)))),
+            prompt: facts.prompt,
+            likeness,
+            beginnings,
+            work: facts.work + u64::from(outcome.model.is_some()),
+            missing_agents: facts.missing_agents.as_slice().into(),
+        };
+        let run = (self.grouping.place(labels), self.run_fact(facts, outcome, labels));
+        self.keep(facts, labels, Some(run), marks);
 
-        if let Some(session) = outcome.id.as_ref().filter(|_| !outcome.usage.is_nothing()) {
-            let sessions = match accounting {
-                Accounting::SavedSession => &mut self.stats.saved_sessions,
-                _ => &mut self.stats.streamed_sessions,
-            };
-            sessions.insert(Key::of(session));
-        }
-        let first = || Origin { format: outcome.format, source: outcome.source.clone() };
-        let origin = self.origin.get_or_insert_with(first);
-        origin.format.take_if(|format| outcome.format != Some(*format));
-        origin.source.take_if(|source| outcome.source.as_ref() != Some(source));
-    }
-
-    fn overlap_of(&mut self, run: &RunFacts, outcome: &Outcome, accounting: Accounting) -> Overlap {
-        match (accounting, run.prompt, &outcome.id) {
-            (Accounting::SavedSession, Some(prompt), _) => Overlap::Copies(prompt),
-            // A format without such ids marks what a fork copied, and its dialect leaves that out.
-            // What is left are copies of the file itself, in which a run has the same start.
-            (Accounting::SavedSession, None, Some(session)) => {
-                let start = Key::of((session, &outcome.name, outcome.started));
-                let runs = self.starts.entry(start).or_default();
-                *runs += 1;
-                Overlap::Copies(Key::of((start, *runs)))
-            }
-            (Accounting::ThreadTotals, _, Some(thread)) => {
-                let thread = Key::of(thread);
-                if outcome.cause == Some(Cause::ContextLength) {
-                    self.stats.threads.restart(thread);
-                }
-                Overlap::Thread(thread)
-            }
-            _ => Overlap::Nothing,
+        let Outcome { format, source, id: session, project, .. } = outcome;
+        let origin = self.origin.get_or_insert_with(|| {
+            let [source, session, project] = [source, session, project].map(Clone::clone);
+            Origin { format: *format, source, session, project }
+        });
+        origin.format.take_if(|all| *format != Some(*all));
+        for (all, own) in [
+            (&mut origin.source, source),
+            (&mut origin.session, session),
+            (&mut origin.project, project),
+        ] {
+            all.take_if(|all| own.as_ref() != Some(all));
         }
     }
 
-    fn run_fact(&mut self, outcome: &Outcome, scope: &Scope<'_>) -> Fact {
+    fn run_fact(&mut self, facts: &RunFacts, outcome: &Outcome, labels: Labels<'_>) -> RunFact {
         let is_by_tool = self.grouping.query.by.contains(&By::Tool);
-        let calls = scope.facts.tools.iter().filter(|_| is_by_tool);
+        let calls = facts.tools.iter().filter(|_| is_by_tool);
         let tools: BTreeSet<_> = calls.map(|tool| tool.name.as_str()).collect();
-        let group_of = |tool| self.grouping.keys(Labels { tool: Some(tool), ..scope.labels });
-        let kind = FactKind::Run {
+        let group_of = |tool| self.grouping.keys(Labels { tool: Some(tool), ..labels });
+        let codes = outcome.warnings.iter().map(|note| note.code.unwrap_or(WarningCode::Other));
+        RunFact {
             tool_groups: tools.into_iter().map(group_of).collect(),
             failure: (!outcome.is_success()).then(|| {
-                let line = outcome.line.unwrap_or(scope.facts.last_line.max(1));
+                let line = outcome.line.unwrap_or(facts.last_line.max(1));
                 Box::new(Example { file: self.grouping.file.clone(), line })
             }),
-            has_warning: !outcome.warnings.is_empty(),
+            cause: outcome.cause,
+            warnings: codes.collect::<BTreeSet<_>>().into_iter().collect(),
             reports_tools: outcome.tool_calls.is_some(),
-        };
-        self.grouping.fact(kind, scope.labels)
+        }
     }
 
-    /// Gives back the calls that can be copied and have no id. They go with their run.
-    fn add_calls(&mut self, scope: &Scope<'_>) -> Vec<Fact> {
-        let RunFacts { model_calls, tools, .. } = scope.facts;
-        let run_model = scope.labels.model;
-
-        // Where calls name their model, a nameless one is a tool's or a summary's, and may be any.
-        let names_models = model_calls.iter().any(|call| call.model.is_some());
-        let is_paid_at_end = scope.accounting == Accounting::CostAtEnd
-            && model_calls.iter().any(|call| call.usage.cost.is_some());
-        let mut without_ids = Vec::new();
-        for call in model_calls {
-            let fallback = run_model.filter(|_| !names_models || call.usage.is_nothing());
-            let model = call.model.as_deref().or(fallback);
-            let cost = match is_paid_at_end {
-                true => Cost::Settled,
-                false => self.cost_of(call, model, scope.accounting),
-            };
-            let labels = Labels { time: call.time.or(scope.labels.time), model, ..scope.labels };
-            let fact = self.grouping.fact(FactKind::Spending(call.usage, cost), labels);
-            without_ids.extend(self.record(fact, call.id, scope));
+    /// Keeps what another log can have a copy of, and counts the rest at once.
+    fn keep(
+        &mut self,
+        facts: &RunFacts,
+        labels: Labels<'_>,
+        run: Option<(Place, RunFact)>,
+        marks: RunMarks,
+    ) {
+        let (mut calls, mut sums) = (Vec::new(), Vec::new());
+        for tokens in &facts.tokens {
+            let sum = self.priced(tokens, facts, labels);
+            match (tokens.identity, tokens.kind) {
+                (None, _) => {
+                    let Call { usage, cost, model, place, .. } = &sum.call;
+                    self.stats.groups.add(place, &Fact::Spending(*usage, *cost, model));
+                }
+                (Some(_), UsageKind::Call) => calls.push(sum.call),
+                (Some(_), _) => sums.push(sum),
+            }
         }
-
-        let keeps_durations = self.grouping.query.by.contains(&By::Tool);
+        let tools = self.tools(facts, labels, &marks);
+        let has_tokens = !calls.is_empty() || !sums.is_empty();
+        if has_tokens || (run.is_some() && (marks.session.is_some() || marks.span.is_some())) {
+            let (holder, position) = (Arc::clone(&self.unfinished_holder), self.stats.copies.len());
+            let (calls, sums) = (calls.into(), sums.into());
+            self.stats.copies.push(RunCopy { holder, position, run, marks, calls, sums, tools });
+            return;
+        }
         for tool in tools {
-            let duration = tool.call.duration.filter(|_| keeps_durations);
-            let labels = Labels {
-                time: tool.time.or(scope.labels.time),
-                model: tool.model.as_deref().or(run_model),
-                tool: Some(&tool.name),
-                ..scope.labels
-            };
-            let fact =
-                self.grouping.fact(FactKind::Tool(ToolCall { duration, ..tool.call }), labels);
-            without_ids.extend(self.record(fact, tool.id, scope));
+            self.stats.groups.add(&tool.place, &Fact::Tool(tool.call));
         }
-        without_ids
+        if let Some((place, run)) = run {
+            self.stats.groups.add(&place, &Fact::Run(&run, &run.warnings));
+        }
     }
 
-    fn cost_of(&self, call: &ModelCall, model: Option<&str>, accounting: Accounting) -> Cost {
-        if call.usage.cost.is_some() || call.usage.tokens() == 0 {
-            return Cost::Settled;
-        }
-        let prompt = match accounting {
-            // The size of a sum says nothing of its calls' prompts.
-            Accounting::Summed | Accounting::ThreadTotals => 0,
-            _ => Usage { output: None, ..call.usage }.tokens(),
+    fn priced(&mut self, tokens: &Tokens, facts: &RunFacts, labels: Labels<'_>) -> Sum {
+        let Tokens { usage, total, kind, billing, provider, .. } = tokens;
+        // Where calls name their model, a nameless one is a tool's or a summary's, and may be any.
+        let of_run = labels.model.filter(|_| !facts.names_models || usage.is_nothing());
+        let spelling = tokens.model.as_deref().or(of_run);
+        let prices = &self.grouping.query.prices;
+        let prompt = prompt_size(*kind, *usage);
+        let rates =
+            spelling.and_then(|model| prices.rates(provider.as_deref(), model, billing, prompt));
+        let cost = match usage.cost.is_some() || tokens.is_paid {
+            true => Cost::Reported,
+            false => Cost::estimate(*usage, rates, billing),
         };
-        let prices = self.grouping.query.prices.as_ref();
-        let tariff = prices.and_then(|prices| prices.tariff(call.provider.as_deref(), model?));
-        match tariff.and_then(|tariff| tariff.cost(call.usage, prompt)) {
-            Some(cost) => Cost::Estimated(cost),
-            None => Cost::Unknown { model: call.model.clone().or_else(|| model.map(Into::into)) },
-        }
+        let model = spelling.map(plain_name).map(|plain| match &tokens.model {
+            Some(own) if **own == *plain => Arc::clone(own),
+            _ => plain.into(),
+        });
+        let time = tokens.time.or(labels.time);
+        let place = self.grouping.place(Labels { time, model: model.as_deref(), ..labels });
+        let identity = tokens.identity.unwrap_or_default();
+        let (session, id, original, log) =
+            (identity.session, identity.id, identity.original, identity.log);
+        let call = Call { session, id, original, log, usage: *usage, model, cost, place };
+        Sum { call, kind: *kind, total: *total, rates, billing: billing.clone() }
     }
 
-    /// Gives the call back if it can be copied, and has no `id` to be known by.
-    fn record(&mut self, call: Fact, id: Option<Key>, scope: &Scope<'_>) -> Option<Fact> {
-        match (scope.overlap, id, &call.kind) {
-            (Overlap::Copies(run), Some(id), _) => {
-                self.candidates.push(scope.candidate(id, run, Facts::One(call)));
+    fn tools(&mut self, facts: &RunFacts, labels: Labels<'_>, marks: &RunMarks) -> Box<[Tool]> {
+        let keeps_durations = self.grouping.query.by.contains(&By::Tool);
+        let tools = facts.tools.iter().map(|tool| {
+            let model = tool.model.as_deref().map(plain_name);
+            let (time, model) = (tool.time.or(labels.time), model.as_deref().or(labels.model));
+            let key = || Key::of((marks.session, tool.id, &tool.name));
+            Tool {
+                call: ToolCall {
+                    duration: tool.call.duration.filter(|_| keeps_durations),
+                    ..tool.call
+                },
+                place: self.grouping.place(Labels {
+                    time,
+                    model,
+                    tool: Some(&tool.name),
+                    ..labels
+                }),
+                role: match (tool.has_parent, marks.agent) {
+                    (true, _) => SubAgentRole::InParentsLog(key()),
+                    (false, Some(_)) => SubAgentRole::InOwnLog(key()),
+                    (false, None) => SubAgentRole::None,
+                },
             }
-            (Overlap::Copies(_), None, _) => return Some(call),
-            (Overlap::Thread(thread), _, FactKind::Spending(usage, _)) => {
-                let total = self.thread_totals.entry(thread).or_default();
-                *total += *usage;
-                self.stats.threads.add(thread, *total, call);
-            }
-            _ => self.stats.count([&call]),
-        }
-        None
+        });
+        tools.collect()
     }
-
-    /// Takes what is known only by its run, and so comes from one copy of that.
-    fn record_with_run(&mut self, facts: Vec<Fact>, scope: &Scope<'_>) {
-        let Overlap::Copies(run) = scope.overlap else { return self.stats.count(&facts) };
-        if !facts.is_empty() {
-            let first_call = scope.facts.model_calls.first().and_then(|call| call.id);
-            let candidate = scope.candidate(run, run, Facts::together(facts));
-            self.candidates.push(Candidate { first_call, ..candidate });
-        }
-    }
-}
-
-impl Scope<'_> {
-    fn candidate(&self, identity: Key, run: Key, facts: Facts) -> Candidate {
-        let progress = Progress::of(self.facts, self.labels);
-        Candidate { identity, facts, run, progress, first_call: None }
-    }
-}
-
-fn accounting_of(format: Option<Format>) -> Accounting {
-    format.map(|format| Rules::of(format).accounting).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use guestwire_protocol::thyme::{Decision, LogLevel, Record, Setting, Storage, Ta
 use guestwire_protocol::{FormatOption, Record as _, UnixMillis, format};
 
 use super::shared::fields::log_message;
-use crate::model::{Cause, Level, RunResult, Status, clip};
+use crate::model::{Cause, Level, RunResult, Status, WarningCode, clip};
 use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Run, Source, Verdict};
 
 const RESULT: &str = "__THYME_RESULT__";
@@ -62,7 +62,10 @@ impl Thyme {
 
     fn set_result(&mut self, result: Result<&TaskResult, &str>, run: &mut Run) {
         if self.result.is_some() {
-            run.warn("the task gave a second result, and only the last counts");
+            run.warn(
+                WarningCode::EndingInDoubt,
+                "the task gave a second result, and only the last counts",
+            );
         }
         let decision = result
             .map_err(str::to_owned)
@@ -134,6 +137,7 @@ impl Dialect for Thyme {
                 self.thrown = Some(clip(text));
             }
             Input::Text(text) if text.contains(RESULT) => run.warn(
+                WarningCode::Unreadable,
                 "a result marker in mid-line is plain text; the output before it lacks a newline",
             ),
             Input::Text(_) | Input::Done => {}
@@ -147,7 +151,7 @@ impl Dialect for Thyme {
             return Verdict::new(Status::Failed, &reason).or_cause(Cause::Crash);
         }
         if let Some(thrown) = &self.thrown {
-            run.warn_of_ending(thrown);
+            run.warn_of_ending(WarningCode::EndingInDoubt, thrown);
         }
         let file = context.options.iter().rev().find_map(|option| match option {
             FormatOption::Thyme(Setting::StorageFile(json)) => Some(json.as_str()),

@@ -43,7 +43,7 @@ impl TextFilter {
             ToolEnd { output: Some(text), .. }
             | Prompt { text, .. }
             | Log { message: text, .. }
-            | Warning { message: text }
+            | Warning { message: text, .. }
             | Error { message: text }
             | StepEnd { status: StepStatus::Failed(text), .. } => drop_codes(text),
             RunEnd(outcome) => drop_codes_of_outcome(Arc::make_mut(outcome)),

@@ -43,7 +43,7 @@ pub fn note_of(kind: ActivityKind) -> Option<EntryKind> {
         ActivityKind::Branch {} => {
             note("↶ branch", Level::Info, "the conversation goes back to an earlier point")
         }
-        ActivityKind::Warning { message } => note("warning", Level::Warning, message),
+        ActivityKind::Warning { message, .. } => note("warning", Level::Warning, message),
         ActivityKind::Error { message } => note("error", Level::Error, message),
         _ => return None,
     })

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use crate::model::{Cause, Outcome, Status, Usage};
+use crate::model::{Bound, Cause, Outcome, Status, Usage};
 
 /// How many characters of a guest's line are shown where not all is.
 const MAX_LINE: usize = 160;
@@ -181,6 +181,55 @@ pub fn calls(calls: Option<u64>, errors: Option<u64>) -> Option<String> {
     } else {
         calls
     })
+}
+
+/// A cost and where it comes from, for a run or for many.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cost<'a> {
+    /// What guests reported.
+    pub reported: Option<f64>,
+    /// The estimate of the rest.
+    pub estimated: Option<f64>,
+    /// The [edition](crate::stats::Prices::edition) of the prices that gave the estimate.
+    pub prices: Option<&'a str>,
+    /// Whether some tokens are in neither.
+    pub has_unpriced: bool,
+    /// How the tokens stand to the truth.
+    pub bound: Bound,
+}
+
+impl<'a> Cost<'a> {
+    /// The cost of one run.
+    pub fn of(outcome: &'a Outcome) -> Self {
+        Self {
+            reported: outcome.usage.cost,
+            estimated: outcome.estimated_cost,
+            prices: outcome.prices.as_deref(),
+            has_unpriced: !outcome.unpriced_models.is_empty(),
+            bound: outcome.bound_on_tokens(),
+        }
+    }
+
+    /// As in `$0.42`, `≥$0.42 + ?` or `?`. `None` if nothing was spent.
+    pub fn amount(&self) -> Option<String> {
+        let known = self.reported.unwrap_or(0.0) + self.estimated.unwrap_or(0.0);
+        let unknown = if self.has_unpriced { " + ?" } else { "" };
+        match known > 0.0 {
+            true => Some(format!("{}{}{unknown}", self.bound.sign(), dollars(known))),
+            false => self.has_unpriced.then(|| "?".into()),
+        }
+    }
+
+    /// What must stand beside an amount that is wholly or partly an estimate.
+    pub fn mark(&self) -> Option<String> {
+        let estimated = self.estimated.filter(|estimated| *estimated > 0.0)?;
+        let prices =
+            self.prices.map(|edition| format!(" by the prices of {edition}")).unwrap_or_default();
+        Some(match self.reported.filter(|reported| *reported > 0.0) {
+            Some(_) => format!("{} of it estimated{prices}", dollars(estimated)),
+            None => format!("estimated{prices}"),
+        })
+    }
 }
 
 /// As in `770 in, 380 out, 90 from cache`. `None` if no tokens were reported.

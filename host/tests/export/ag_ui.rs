@@ -109,7 +109,8 @@ fn a_reply_stays_one_message_while_reasoning_interrupts_it() {
 #[test]
 fn calls_that_share_an_id_are_told_apart_and_a_lone_result_gets_its_call() {
     let (start, end) = (|| tool_start("c1"), || tool_end("c1"));
-    let input = lines([start(), start(), end(), end(), start(), end(), tool_end("c2")]);
+    let input =
+        lines([start(), other(start()), end(), other(end()), start(), end(), tool_end("c2")]);
     let events = export(Format::Pi, &input);
     let calls = all(&events, "TOOL_CALL_START", "toolCallId");
     assert_eq!((calls[0], calls[3], calls.iter().collect::<HashSet<_>>().len()), ("c1", "c2", 4));

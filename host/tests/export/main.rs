@@ -69,6 +69,12 @@ fn parse(json: &str) -> Value {
     Json::from_json(json).unwrap().parse().unwrap()
 }
 
+/// `record` with one more member, since the very same line twice in a row is read as one.
+fn other(mut record: Value) -> Value {
+    record["note"] = "other".into();
+    record
+}
+
 fn tool_start(id: &str) -> Value {
     json!({"type": "tool_execution_start", "toolCallId": id, "toolName": "bash", "args": {}})
 }

@@ -125,7 +125,7 @@ fn a_command_is_no_agent() {
 #[test]
 fn each_call_has_one_span_whatever_its_id() {
     let (start, end) = (|| tool_start("c1"), || tool_end("c1"));
-    let input = lines([start(), start(), end(), end(), tool_end("c2"), start()]);
+    let input = lines([start(), other(start()), end(), other(end()), tool_end("c2"), start()]);
     let call = "execute_tool bash";
     assert_eq!(
         tree(Format::Pi, &input),

@@ -174,8 +174,15 @@ fn text_lines_give_the_work_of_their_events() {
     for case in ["pi-tools", "codex-tools", "claude-model-error"] {
         let events = kinds(Format::Agentctl, recording(&format!("agentctl/{case}.ndjson")));
         let lines = kinds(Format::AgentctlText, recording(&format!("agentctl/{case}-rebuilt.txt")));
-        // Only the session's id, in the first, is lost.
-        assert_eq!(events[1..], lines[1..], "{case}");
+        // Only the session's id is lost, and with it what tells its tokens from a copy's.
+        let without_session = |kind: &ActivityKind| match kind {
+            ActivityKind::Usage { usage, .. } => ActivityKind::usage(*usage),
+            other => other.clone(),
+        };
+        assert!(
+            events[1..].iter().map(without_session).eq(lines[1..].iter().map(without_session)),
+            "{case}"
+        );
     }
 }
 

@@ -151,7 +151,7 @@ fn a_thyme_run_gives_the_last_result_and_storage() {
 fn what_a_format_does_not_report_is_null() {
     let (_, last) =
         track(Tracker::new(Format::Compose), recording("compose/wf-odd-values.stdout"), Some(0));
-    insta::assert_snapshot!(serde_json::to_string(&*last).unwrap(), @r#"{"status":"succeeded","reason":"the workflow completed","line":1,"id":"odd-1","name":"odd","text":null,"tool_calls":null,"tool_errors":null,"usage":{"input":null,"output":null,"cache_read":null,"cache_write":null,"cost":null},"exit":{"code":0},"errors":[],"warnings":[],"stderr":"","stdout":"","file":null,"source":null,"model":null,"started":null,"duration_ms":175,"stopped":false,"format":"compose","cause":null,"result":null,"result_kind":"value","storage":null}"#);
+    insta::assert_snapshot!(serde_json::to_string(&*last).unwrap(), @r#"{"status":"succeeded","reason":"the workflow completed","line":1,"id":"odd-1","name":"odd","text":null,"tool_calls":null,"tool_errors":null,"usage":{"input":null,"output":null,"cache_read":null,"cache_write":null,"cost":null},"exit":{"code":0},"errors":[],"warnings":[],"stderr":"","stdout":"","file":null,"source":null,"model":null,"started":null,"duration_ms":175,"stopped":false,"project":null,"estimated_cost":null,"prices":null,"unpriced_models":[],"format":"compose","cause":null,"result":null,"result_kind":"value","storage":null}"#);
 }
 
 #[test]

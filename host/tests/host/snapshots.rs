@@ -47,6 +47,7 @@ fn describe(activity: &Activity) -> (u64, String) {
         ToolEnd { id, is_error, .. } => format!("{} {id}", if *is_error { "error" } else { "ok" }),
         Output { pipe, .. } => format!("output {pipe:?}"),
         Usage { usage, model, .. } => format!("usage {:?} {model:?}", (usage.input, usage.output)),
+        Warning { message, code, .. } => format!("warning[{}] {}", code.unwrap(), short(message)),
         other => format!("{other:?}").chars().take(80).collect(),
     };
     (activity.line, text)

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
-use guestwire_host::stats::{By, Group};
+use guestwire_host::Bound;
+use guestwire_host::stats::{By, Group, Prices};
 use guestwire_protocol::Json;
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ enum Field {
 }
 
 /// Without a group, every value is null.
-fn fields(by: &[By], group: Option<&Group>) -> Vec<(&'static str, Field)> {
+fn fields(by: &[By], prices: &Prices, group: Option<&Group>) -> Vec<(&'static str, Field)> {
     let plain =
         |name, value: &dyn Fn(&Group) -> Value| (name, Field::Plain(group.map(value).into()));
     let keys = by.iter().enumerate();
@@ -41,6 +42,12 @@ fn fields(by: &[By], group: Option<&Group>) -> Vec<(&'static str, Field)> {
         plain("estimated_cost", &|group| group.estimated_cost.into()),
         plain("unpriced_models", &|group| group.unpriced_models.clone().into()),
         plain("warned", &|group| group.warned.into()),
+        plain("prices", &|group| group.estimated_cost.map(|_| prices.edition()).into()),
+        plain("tokens_bound", &|group| bound(group.bound_on_tokens())),
+        plain("tool_calls_bound", &|group| bound(group.bound_on_tool_calls())),
+        plain("warnings", &|group| {
+            group.warnings.iter().map(|(code, runs)| (code.to_string(), *runs)).collect()
+        }),
     ]);
     if by.contains(&By::Tool) {
         fields.push(plain("median_ms", &|group| millis(group.median_duration)));
@@ -54,16 +61,27 @@ fn fields(by: &[By], group: Option<&Group>) -> Vec<(&'static str, Field)> {
     fields
 }
 
+fn bound(bound: Bound) -> Value {
+    match bound {
+        Bound::Exact => "exact",
+        Bound::AtLeast => "at_least",
+        Bound::AtMost => "at_most",
+        Bound::About => "about",
+    }
+    .into()
+}
+
 fn millis(duration: Option<Duration>) -> Value {
     duration.and_then(|duration| u64::try_from(duration.as_millis()).ok()).into()
 }
 
-pub fn write_json(out: &mut Output, by: &[By], groups: &[Group]) -> Result<()> {
+pub fn write_json(out: &mut Output, by: &[By], prices: &Prices, groups: &[Group]) -> Result<()> {
     for group in groups {
-        let members = fields(by, Some(group)).into_iter().map(|(name, field)| match field {
-            Field::Plain(value) => (name, value.to_string()),
-            Field::Object(members) => (name, object(members.into_iter())),
-        });
+        let members =
+            fields(by, prices, Some(group)).into_iter().map(|(name, field)| match field {
+                Field::Plain(value) => (name, value.to_string()),
+                Field::Object(members) => (name, object(members.into_iter())),
+            });
         // `Json` escapes U+2028 and U+2029, as all our JSON does.
         out.json_line(&Json::from_json(&object(members))?.to_string())?;
     }
@@ -76,9 +94,9 @@ fn object(members: impl Iterator<Item = (&'static str, impl std::fmt::Display)>)
     format!("{{{}}}", members.join(","))
 }
 
-pub fn write_csv(out: &mut Output, by: &[By], groups: &[Group]) -> Result<()> {
+pub fn write_csv(out: &mut Output, by: &[By], prices: &Prices, groups: &[Group]) -> Result<()> {
     let columns = |group| {
-        fields(by, group).into_iter().flat_map(|(name, field)| match field {
+        fields(by, prices, group).into_iter().flat_map(|(name, field)| match field {
             Field::Plain(value) => vec![(name, value)],
             Field::Object(members) => members,
         })
@@ -99,6 +117,11 @@ fn cell(value: &Value) -> String {
         Value::Array(models) => {
             let names: Vec<_> = models.iter().map(|model| model.as_str().unwrap_or("?")).collect();
             as_text(&names.join(" "))
+        }
+        Value::Object(counts) => {
+            let counts: Vec<_> =
+                counts.iter().map(|(code, runs)| format!("{code}:{runs}")).collect();
+            counts.join(" ")
         }
         number => number.to_string(),
     }

@@ -1,18 +1,19 @@
 //! Totals over files and folders.
 
 mod data;
+mod local;
 mod period;
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use guestwire_host::stats::{By, Prices, Query, Stats, Tally};
+use guestwire_host::stats::{By, Query, Stats, Tally};
 use guestwire_host::{Detail, Update};
 
-use crate::input::{DecodeOptions, OpenLog, PhaseArg, Reading, Source, read_all};
+use crate::input::{DecodeOptions, OpenLog, PhaseArg, PricesArg, Reading, read_all};
 use crate::output::Output;
 use crate::render::{Palette, StatsView, note_gaps};
 use period::Period;
@@ -26,10 +27,12 @@ pub struct Args {
     #[command(flatten)]
     period: Period,
 
-    /// Estimate the costs that guests did not report, from LiteLLM's price file
-    #[arg(long, value_name = "FILE")]
-    #[allow(clippy::doc_markdown, reason = "this is help text")]
-    prices: Option<PathBuf>,
+    #[command(flatten)]
+    prices: PricesArg,
+
+    /// Read the sessions that Claude Code, Codex, Gemini CLI and Pi have saved on this machine
+    #[arg(long)]
+    local: bool,
 
     /// Print one JSON object a group
     #[arg(long, conflicts_with = "csv")]
@@ -46,8 +49,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     phase: PhaseArg,
 
-    /// Logs, and folders of logs; `-` is stdin
-    #[arg(value_name = "PATH", default_value = "-")]
+    /// Logs, and folders of logs; `-` is stdin [default: stdin, unless --local]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
 
@@ -63,9 +66,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             by.push(*key);
         }
     }
-    let mut query = args.period.apply(Query::by(by.iter().copied()))?;
-    if let Some(path) = &args.prices {
-        query = query.with_prices(read_prices(path)?);
+    let prices = args.prices.read()?;
+    let query = args.period.apply(Query::by(by.iter().copied()))?.with_prices(prices.clone());
+    let mut paths = args.paths.clone();
+    if args.local {
+        paths.extend(local::session_folders()?);
+    } else if paths.is_empty() {
+        paths.push("-".into());
     }
 
     let reading =
@@ -80,7 +87,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Ok(tally.finish())
     };
     let mut stats = Stats::default();
-    let census = read_all(&args.paths, &reading, read, |totals| {
+    let census = read_all(&paths, &reading, read, |totals| {
         stats.merge(totals);
         Ok(())
     })?;
@@ -89,28 +96,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut out = Output::new();
     let groups = if by.is_empty() { std::slice::from_ref(&report.total) } else { &report.groups };
     if args.json {
-        data::write_json(&mut out, &by, groups)?;
+        data::write_json(&mut out, &by, &prices, groups)?;
         census.note_skipped();
     } else if args.csv {
-        data::write_csv(&mut out, &by, groups)?;
+        data::write_csv(&mut out, &by, &prices, groups)?;
         census.note_skipped();
     } else {
-        let (has_prices, census) = (args.prices.is_some(), census.to_string());
-        let view = StatsView { by: &by, report: &report, has_prices, census };
+        let view =
+            StatsView { by: &by, report: &report, prices: &prices, census: census.to_string() };
         view.write(&mut out, Palette::for_stdout())?;
     }
     let code = out.finish(true)?;
     note_gaps(&report);
     census.check().map(|()| code)
-}
-
-fn read_prices(path: &Path) -> Result<Prices> {
-    let mut bytes = Source::open(path)?;
-    let name = bytes.name.clone();
-    let mut read = || {
-        let mut text = String::new();
-        bytes.read_to_string(&mut text)?;
-        anyhow::Ok(text.parse()?)
-    };
-    read().with_context(|| format!("cannot read {name}"))
 }

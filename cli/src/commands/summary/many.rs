@@ -26,9 +26,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         "--stderr, --exit-code and --storage describe one log; in a folder, NAME.stderr and NAME.exit do that"
     );
     let paths: Vec<_> = args.run.input.file.iter().chain(&args.more).cloned().collect();
-    let (query, palette) = (Query::default(), Palette::for_stdout());
     let detail = if args.json { Detail::Outcomes } else { Detail::Counts };
     let reading = Reading { detail, ..args.run.reading(Audience::program_if(args.json))? };
+    let (query, palette) =
+        (Query::default().with_prices(reading.prices.clone()), Palette::for_stdout());
     let read = |log: &mut OpenLog| {
         let file = log.masked(log.name());
         let (mut tally, mut entries, mut list) =
@@ -72,7 +73,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     } else {
         successes.rewind().context(NO_SPOOL)?;
         io::copy(successes.get_mut(), &mut out)?;
-        write_totals(&mut out, palette, &report.total, entries)?;
+        write_totals(&mut out, palette, &report.total, &reading.prices, entries)?;
         writeln!(out, "{census}")?;
     }
     let code = out.finish(!has_failure)?;

@@ -276,9 +276,12 @@ impl Terminal {
     }
 
     fn write_figures(&mut self, outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
-        for (label, text) in
-            verdict::figures(outcome.tool_calls, outcome.tool_errors, &outcome.usage)
-        {
+        for (label, text) in verdict::figures(
+            outcome.tool_calls,
+            outcome.tool_errors,
+            &outcome.usage,
+            verdict::Cost::of(outcome),
+        ) {
             self.write_field(label, PLAIN, &text, out)?;
         }
         // The notes have scrolled by, so a success says that it had some.

@@ -94,7 +94,7 @@ impl Content {
 
     /// The totals of every run, also of those that were left out.
     pub fn totals(&self) -> Totals {
-        let mut totals = self.left_out.0;
+        let mut totals = self.left_out.0.clone();
         self.runs.values().for_each(|run| totals.add(&run.outcome, run.time()));
         totals
     }

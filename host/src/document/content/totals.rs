@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
-use crate::model::{Outcome, Usage};
+use crate::model::{Bound, Outcome, Usage};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Totals {
     pub time: Option<Duration>,
     pub usage: Usage,
+    pub estimated_cost: Option<f64>,
+    pub prices: Option<String>,
+    pub bound: Bound,
     pub tool_calls: u64,
     pub tool_errors: u64,
-    /// How many runs have no time, and how many have tokens but no cost.
+    /// How many runs have no time, and how many have tokens without a price.
     pub untimed_runs: u64,
     pub unpriced_runs: u64,
     pub warned_runs: u64,
@@ -24,6 +27,10 @@ impl Totals {
         self.tool_errors = self.tool_errors.saturating_add(outcome.tool_errors.unwrap_or(0));
         self.warned_runs += u64::from(!outcome.warnings.is_empty());
         self.untimed_runs += u64::from(time.is_none());
-        self.unpriced_runs += u64::from(outcome.usage.cost.is_none() && outcome.usage.tokens() > 0);
+        self.unpriced_runs += u64::from(!outcome.unpriced_models.is_empty());
+        self.estimated_cost =
+            self.estimated_cost.into_iter().chain(outcome.estimated_cost).reduce(|a, b| a + b);
+        self.prices = self.prices.take().or_else(|| outcome.prices.clone());
+        self.bound = Bound::from_iter([self.bound, outcome.bound_on_tokens()]);
     }
 }

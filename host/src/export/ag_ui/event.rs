@@ -139,7 +139,7 @@ impl Events {
                 "unknown_record",
                 [("marker", label(marker)), ("tag", label(tag)), ("value", words(value.as_str()))],
             ),
-            ActivityKind::Warning { message } => {
+            ActivityKind::Warning { message, .. } => {
                 self.custom("warning", [("message", words(message))])
             }
             ActivityKind::Error { message } => self.custom("error", [("message", words(message))]),

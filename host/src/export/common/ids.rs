@@ -59,7 +59,7 @@ fn words(kind: &ActivityKind) -> [Option<&str>; 3] {
         | ToolProgress { output: text, .. }
         | Output { text, .. }
         | InputRequest { prompt: text, .. }
-        | Warning { message: text }
+        | Warning { message: text, .. }
         | Error { message: text } => [Some(text), None, None],
         other => [Some(other.tag()), None, None],
     }

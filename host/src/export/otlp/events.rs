@@ -22,7 +22,7 @@ pub fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<Ke
                 error.as_ref().and_then(|error| words("message", error)),
             ],
         ),
-        ActivityKind::Warning { message } => ("warning", vec![words("message", message)]),
+        ActivityKind::Warning { message, .. } => ("warning", vec![words("message", message)]),
         ActivityKind::Error { message } => ("error", vec![words("message", message)]),
         ActivityKind::InputRequest { prompt, method, timeout, .. } => (
             "input_request",

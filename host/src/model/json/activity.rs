@@ -76,13 +76,13 @@ kinds! {
     "log" Log { level: level, message: message, payload: payload }
     "output" Output { pipe: pipe, text: text }
     "retry" Retry { attempt: attempt, max_attempts: max_attempts, delay: delay_ms, error: error }
-    "usage" Usage { usage: usage, provider: provider, model: model, id: id }
+    "usage" Usage { usage: usage, provider: provider, model: model, id: id, identity: identity, billing: billing, estimated_cost: estimated_cost }
     "input_request" InputRequest {
         id: id, prompt: prompt, options: options, method: method, timeout: timeout_ms
     }
     "input_answer" InputAnswer { id: id, answer: answer }
     "branch" Branch {}
-    "warning" Warning { message: message }
+    "warning" Warning { message: message, code: code, sub_agents: sub_agents }
     "error" Error { message: message }
     "unknown_record" UnknownRecord { marker: marker, tag: tag, value: value }
 }

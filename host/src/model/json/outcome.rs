@@ -10,6 +10,7 @@ use super::object::{Keys, Members, Writer, member};
 use super::value::Value;
 use crate::model::cause::Cause;
 use crate::model::outcome::{Exit, Note, Outcome, RunResult};
+use crate::model::spending::{Billing, UsageIdentity, UsageKind};
 use crate::model::usage::Usage;
 
 /// The three things that are done with a struct's plain fields.
@@ -55,10 +56,12 @@ fields! {
     Outcome {
         status, reason, line, id, name, text, tool_calls, tool_errors, usage, exit, errors, warnings,
         stderr, stdout, file, source, model, started, duration = "duration_ms",
-        was_stopped = "stopped"
+        was_stopped = "stopped", project, estimated_cost, prices, unpriced_models
     }
     Usage { input, output, cache_read, cache_write, cost }
-    Note { line, message }
+    Note { line, message, code }
+    UsageIdentity { session, log, kind, total, original }
+    Billing { cache_write_1h, tier, region, web_searches }
 }
 
 const RESULT_KINDS: [&str; 3] = ["value", "command", "task"];
@@ -183,7 +186,7 @@ impl Value for RunResult {
 }
 
 macro_rules! plain_objects {
-    ($($type:ident from $empty:expr;)*) => {$(
+    ($($type:ident from $empty:expr $(, $absent:ident if empty)?;)*) => {$(
         impl Value for $type {
             fn write(&self, out: &mut String) {
                 Writer::object(out, |writer| self.write_fields(Keys::All, writer));
@@ -199,6 +202,14 @@ macro_rules! plain_objects {
                 Some(value)
             }
 
+            $(fn $absent() -> Option<Self> {
+                Some($empty)
+            }
+
+            fn is_absent(&self) -> bool {
+                *self == $empty
+            })?
+
             fn shape() -> Shape {
                 let define = || Shape::Object(Self::members());
                 Shape::Named { module: "host", name: stringify!($type), doc: Self::doc(""), define }
@@ -210,6 +221,8 @@ macro_rules! plain_objects {
 plain_objects! {
     Usage from Usage::default();
     Note from Note::new(None, "");
+    UsageIdentity from UsageIdentity::new(UsageKind::Call, Usage::default());
+    Billing from Billing::default(), absent if empty;
 }
 
 impl Value for Exit {

@@ -11,6 +11,8 @@ use crate::model::activity::{Level, Pipe, RunId, StepId, StepKind};
 use crate::model::cause::Cause;
 use crate::model::excerpt::Excerpt;
 use crate::model::outcome::Status;
+use crate::model::spending::UsageKind;
+use crate::model::warning::WarningCode;
 
 /// Something with a JSON form.
 pub trait Value: Sized {
@@ -224,6 +226,28 @@ impl<T: Value> Value for Arc<T> {
     }
 }
 
+impl<T: Value> Value for Box<T> {
+    fn write(&self, out: &mut String) {
+        T::write_briefly(self, out);
+    }
+
+    fn read(json: &Json) -> Option<Self> {
+        T::read(json).map(Self::new)
+    }
+
+    fn shape() -> Shape {
+        T::shape()
+    }
+
+    fn absent() -> Option<Self> {
+        T::absent().map(Self::new)
+    }
+
+    fn is_absent(&self) -> bool {
+        T::is_absent(self)
+    }
+}
+
 /// An enum that is written as one of a set of names.
 pub trait Named {
     fn name(&self) -> &'static str;
@@ -271,12 +295,29 @@ names! {
         Phase "phase", Turn "turn", Node "node", Agent "agent", ModelCall "model_call",
         Compaction "compaction"
     }
+    WarningCode {
+        Unreadable "unreadable", StartMissing "start_missing", OtherFormat "other_format",
+        TokensMissing "tokens_missing", CallsMissing "calls_missing",
+        SubAgentMissing "sub_agent_missing", CompactionMissing "compaction_missing",
+        IncludesPast "includes_past", CountsDisagree "counts_disagree",
+        AnswerInDoubt "answer_in_doubt", EndingInDoubt "ending_in_doubt",
+        PermissionDenied "permission_denied", Guest "guest", Process "process", NoPrice "no_price",
+        Other "other"
+    }
+    UsageKind { Call "call", Rest "rest", Total "total", Inherited "inherited" }
     Level { Info "info", Warning "warning", Error "error" }
     Pipe { Stdout "stdout", Stderr "stderr" }
 }
 
 impl std::fmt::Display for Cause {
     /// The name that JSON has for it, such as `rate_limit`.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl std::fmt::Display for WarningCode {
+    /// The name that JSON has for it, such as `tokens_missing`.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.name())
     }

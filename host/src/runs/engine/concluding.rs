@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Engine, MAX_OPEN_RUNS};
-use crate::model::{Exit, Outcome, RunId, Status};
+use crate::model::{Exit, Outcome, RunId, Status, WarningCode};
 use crate::runs::dialect::{BetweenRuns, Phase};
 use crate::runs::open_run::{Ending, Interference, OpenRun, crash_after_success};
 use crate::runs::verdict::Verdict;
@@ -42,7 +42,7 @@ impl Engine {
     pub(super) fn give_up(&mut self, mut run: OpenRun) {
         if !run.has_ended() && !run.dialect.ends_at_next_run() {
             let reason = format!("{MAX_OPEN_RUNS} other runs came after it, so it was given up");
-            run.report(&mut self.emitter).warn_of_ending(&reason);
+            run.report(&mut self.emitter).warn_of_ending(WarningCode::EndingInDoubt, &reason);
             run.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, &reason)));
         }
         self.conclude(run, None);
@@ -68,7 +68,9 @@ impl Engine {
     pub fn finish(&mut self, exit: Option<Exit>) -> Arc<Outcome> {
         if self.between_runs() == BetweenRuns::MayBeginRun && !self.is_working() {
             let warning = "the guest accepted a prompt, and no run followed";
-            self.current.report(&mut self.emitter).warn_of_ending(warning);
+            self.current
+                .report(&mut self.emitter)
+                .warn_of_ending(WarningCode::EndingInDoubt, warning);
         }
         if self.last.is_none() && !self.has_open_run() && !self.is_whole_without_run(exit) {
             self.current.report(&mut self.emitter).expect();
@@ -88,7 +90,9 @@ impl Engine {
         );
         // The last run can have concluded before the input ended.
         if let Some(exit) = crash.filter(|_| last.is_success() && last.exit.is_none()) {
-            self.current.report(&mut self.emitter).warn_of_ending(&crash_after_success(exit));
+            self.current
+                .report(&mut self.emitter)
+                .warn_of_ending(WarningCode::Process, &crash_after_success(exit));
         }
         let outside = std::mem::take(&mut self.current.state.totals);
         let was_stopped = self.stop.is_some();

@@ -3,6 +3,7 @@
 use guestwire_protocol::Format;
 
 use super::Engine;
+use crate::model::WarningCode;
 use crate::runs::any_dialect::Rules;
 
 impl Engine {
@@ -25,6 +26,7 @@ impl Engine {
         }
         self.past = Default::default();
         self.rules = Rules::of(format);
+        self.emitter.accounting = self.rules.accounting;
         let earlier = self.other_streams.iter().position(|(earlier, _)| *earlier == format);
         let stream =
             earlier.map_or_else(self.rules.new_stream, |at| self.other_streams.remove(at).1);
@@ -42,6 +44,6 @@ impl Engine {
         let warning = format!(
             "this line starts a run of the format `{other}`, which is not counted, since the stream is read as `{format}`"
         );
-        self.current.report(&mut self.emitter).warn(&warning);
+        self.current.report(&mut self.emitter).warn(WarningCode::OtherFormat, &warning);
     }
 }

@@ -1,7 +1,8 @@
 //! What the host's stops, errors and budget do to the open runs.
 
 use super::Engine;
-use crate::model::{ActivityKind, Status, Stop};
+use crate::model::{ActivityKind, Measure, Outcome, Status, Stop, WarningCode};
+use crate::runs::accounting::Accounting;
 use crate::runs::open_run::Interference;
 use crate::runs::verdict::Verdict;
 
@@ -51,12 +52,16 @@ impl Engine {
             HostEvent::Abort(..) | HostEvent::Idle => {}
             HostEvent::ReadError(error) => {
                 let reason = format!("the guest's output could not be read to its end: {error}");
-                self.current.report(&mut self.emitter).warn_of_ending(&reason);
+                self.current
+                    .report(&mut self.emitter)
+                    .warn_of_ending(WarningCode::Unreadable, &reason);
                 let doubt = Verdict::new(Status::Incomplete, &reason);
                 self.interfere_with_all(Interference::Doubted(doubt));
             }
             HostEvent::Warning(message) => {
-                self.current.report(&mut self.emitter).warn_of_ending(&message);
+                self.current
+                    .report(&mut self.emitter)
+                    .warn_of_ending(WarningCode::Process, &message);
             }
             HostEvent::Error(message) => self.current.report(&mut self.emitter).error(&message),
             HostEvent::Activity(kind) => self.current.report(&mut self.emitter).emit(kind),
@@ -67,7 +72,10 @@ impl Engine {
     pub fn unmeasured_budget(&self) -> Option<String> {
         let format = self.format?;
         let reported = self.current.dialect.measures();
-        let measure = self.budget?.measures().find(|it| !reported.contains(it))?;
+        let measure = self.budget?.measures().find(|it| {
+            let is_estimated = *it == Measure::Cost && reported.contains(&Measure::Models);
+            !reported.contains(it) && !is_estimated
+        })?;
         let whose = if self.current.exists() { " for this agent" } else { "" };
         Some(format!(
             "the format `{format}` does not report {measure}{whose}, so that budget cannot be kept"
@@ -86,6 +94,7 @@ impl Engine {
 
     /// The run that passes the budget is cancelled, even by the record that ends it.
     pub(super) fn enforce_budget(&mut self) {
+        self.check_prices();
         self.enforce_measures();
         let Some(passed) = self.budget.and_then(|budget| budget.passed_by(&self.emitter.spent))
         else {
@@ -95,6 +104,38 @@ impl Engine {
         self.stop_all(Stop::OverBudget, &verdict);
         self.current.report(&mut self.emitter).expect();
         self.current.interference = Interference::Stopped(verdict);
+    }
+
+    /// Says at once that a budget of cost cannot act on an estimate. A guest that will not report its
+    /// cost either must not run on unchecked.
+    fn check_prices(&mut self) {
+        if self.lacks_price
+            || self.budget.is_none_or(|it| it.measures().all(|it| it != Measure::Cost))
+        {
+            return;
+        }
+        let Outcome { model, unpriced_models, usage, .. } = &self.current.state.totals.outcome;
+        let is_due = usage.cost.is_none() && self.rules.accounting != Accounting::PerCall;
+        let announced =
+            model.as_ref().filter(|model| is_due && !self.emitter.prices.has_model(model));
+        let Some(model) = announced.map(Some).or(unpriced_models.first().map(Option::as_ref))
+        else {
+            return;
+        };
+        self.lacks_price = true;
+        let model =
+            model.map_or("a model that the guest does not name".into(), |it| format!("`{it}`"));
+        if self.current.dialect.measures().contains(&Measure::Cost) {
+            let warning =
+                format!("{model} has no price, so the budget acts only on what the guest reports");
+            self.current.report(&mut self.emitter).warn_of_ending(WarningCode::NoPrice, &warning);
+        } else {
+            let reason = format!("{model} has no price, so the budget of cost cannot be kept");
+            self.stop_all(
+                Stop::OverBudget,
+                &Verdict { reason, ..Verdict::stopped(Stop::OverBudget) },
+            );
+        }
     }
 
     fn stop_all(&mut self, stop: Stop, verdict: &Verdict) {

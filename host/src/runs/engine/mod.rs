@@ -4,6 +4,7 @@ mod concluding;
 mod formats;
 mod host_events;
 mod reading;
+mod repeats;
 mod routing;
 mod starts;
 
@@ -18,6 +19,7 @@ use super::emitter::{Detail, Emitter};
 use super::open_run::{Interference, OpenRun};
 use super::recordless;
 use crate::model::{Activity, Budget, Outcome, RunId, Stop};
+use crate::pricing::Prices;
 use crate::recent::Recent;
 pub use host_events::HostEvent;
 
@@ -40,6 +42,9 @@ pub struct Engine {
     has_records: bool,
     bytes_read: u64,
     last_name: reading::LastName,
+    repeats: repeats::Repeats,
+    /// Whether a budget of cost has been found to lack a price.
+    lacks_price: bool,
     /// The run that was heard of last, or the place of the one to come.
     current: OpenRun,
     /// The other open runs, each with the number of runs that had begun when it was heard of.
@@ -62,6 +67,8 @@ impl Engine {
         let stream = (rules.new_stream)();
         let first = OpenRun::new(stream.new_run(Source::Log), Interference::None);
         let current = OpenRun { awaits_start: true, ..first };
+        let mut emitter = Emitter::default();
+        emitter.accounting = rules.accounting;
         Self {
             format,
             rules,
@@ -70,10 +77,12 @@ impl Engine {
             context: ExitContext::default(),
             stream,
             other_streams: Vec::new(),
-            emitter: Emitter::default(),
+            emitter,
             has_records: false,
             bytes_read: 0,
             last_name: Default::default(),
+            repeats: Default::default(),
+            lacks_price: false,
             current,
             working: Recent::default(),
             trailing: Recent::default(),
@@ -119,6 +128,10 @@ impl Engine {
 
     pub fn set_detail(&mut self, detail: Detail) {
         self.emitter.detail = detail;
+    }
+
+    pub fn set_prices(&mut self, prices: Prices) {
+        self.emitter.prices = prices;
     }
 
     pub fn set_budget(&mut self, budget: Budget) {

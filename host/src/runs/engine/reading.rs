@@ -4,7 +4,7 @@ use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
 use guestwire_protocol::{AnyRecord, DriftKind, Json, Record, Text, WireForm, WireFormat};
 
 use super::Engine;
-use crate::model::{Pipe, Status, clip};
+use crate::model::{Pipe, Status, WarningCode, clip};
 use crate::recent::Key;
 use crate::runs::accounting::Accounting;
 use crate::runs::any_dialect::AnyInput;
@@ -45,6 +45,7 @@ impl Engine {
         if !matches!(item.kind, ItemKind::Control(Control::Blank)) {
             self.emitter.time = None;
             self.emitter.set_time(item.logged_at);
+            self.emitter.logged_at = self.emitter.time;
         }
         self.bytes_read += item.length;
         let can_hold_records = pipe == Pipe::Stdout || self.has_records_on_stderr();
@@ -60,6 +61,7 @@ impl Engine {
                 let text = String::from_utf8_lossy(&item.bytes).into_owned();
                 self.current.report(&mut self.emitter).output(pipe, text);
             }
+            ItemKind::Record(record) if self.is_repeat(record, &item.bytes) => {}
             ItemKind::Fault(fault) if fault.is_cut_array() => self.read_cut_array(fault),
             _ => {
                 if let Some(input) = self.input_of(item) {
@@ -93,6 +95,13 @@ impl Engine {
                 self.current.read(input, &mut *self.stream, &mut self.emitter);
             }
         }
+    }
+
+    /// An item that was built, and not decoded, has no bytes to compare.
+    #[inline]
+    fn is_repeat(&mut self, record: &AnyRecord, bytes: &[u8]) -> bool {
+        let recurrence = self.stream.recurrence(record);
+        !bytes.is_empty() && self.repeats.is_repeat(bytes, recurrence, self.current.id())
     }
 
     /// A record of an unknown type can belong to an open run, but is no sign of a new one.
@@ -139,14 +148,19 @@ impl Engine {
         let mut run = self.current.report(&mut self.emitter);
         run.unknown_record(record);
         if let Some(why) = wrong_shape(record) {
-            run.warn(&format!("a record of a known type could not be read: {why}"));
+            run.warn(
+                WarningCode::Unreadable,
+                &format!("a record of a known type could not be read: {why}"),
+            );
         }
     }
 
     fn read_lost(&mut self, lost: Lost<'_>, key: Option<Key>) {
         if let Some(fault) = lost.fault {
             self.has_records |= lost.marker.is_some() || !lost.tag.is_empty();
-            self.current.report(&mut self.emitter).warn(&fault.to_string());
+            self.current
+                .report(&mut self.emitter)
+                .warn(WarningCode::Unreadable, &fault.to_string());
         }
         self.current.read(Input::Lost(lost), &mut *self.stream, &mut self.emitter);
         if key.is_none() && self.rules.failures.contains(&lost.tag) {
@@ -164,9 +178,10 @@ impl Engine {
             return self.read_headless(text);
         };
         let tag = glued.as_ref().and_then(AnyRecord::tag).unwrap_or_default();
-        self.current
-            .report(&mut self.emitter)
-            .warn("a record in mid-line is plain text; the output before it lacks a newline");
+        self.current.report(&mut self.emitter).warn(
+            WarningCode::Unreadable,
+            "a record in mid-line is plain text; the output before it lacks a newline",
+        );
         if self.rules.failures.contains(&tag.as_str()) {
             let bytes = json.as_str().as_bytes();
             self.read(Input::Lost(Lost { marker: None, tag: &tag, fault: None, bytes }));
@@ -180,7 +195,7 @@ impl Engine {
             return;
         }
         let warning = "a record has lost its beginning, so the totals are a lower bound";
-        self.current.report(&mut self.emitter).warn(warning);
+        self.current.report(&mut self.emitter).warn(WarningCode::Unreadable, warning);
         // What `tail -c` leaves of a line is no run of its own.
         if self.has_records {
             self.read(Input::Lost(Lost { marker: None, tag: "", fault: None, bytes: &[] }));
@@ -202,7 +217,7 @@ impl Engine {
     /// Even a run whose ending was read may have been followed by another.
     fn read_cut_array(&mut self, fault: &Fault) {
         let warning = fault.to_string();
-        self.current.report(&mut self.emitter).warn(&warning);
+        self.current.report(&mut self.emitter).warn(WarningCode::Unreadable, &warning);
         if matches!(self.current.interference, Interference::None) {
             let doubt = Verdict::new(Status::Incomplete, &warning);
             self.current.interference = Interference::Doubted(doubt);

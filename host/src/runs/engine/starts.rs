@@ -3,7 +3,7 @@
 use guestwire_protocol::Record;
 
 use super::Engine;
-use crate::model::Status;
+use crate::model::{Status, WarningCode};
 use crate::runs::any_dialect::AnyInput;
 use crate::runs::dialect::{Input, Opening};
 use crate::runs::open_run::Interference;
@@ -20,7 +20,7 @@ impl Engine {
             Opening::AfterStart => {
                 self.current.awaits_start = false;
                 let warning = "the start of the log is missing, so the totals are a lower bound";
-                self.current.report(&mut self.emitter).warn(warning);
+                self.current.report(&mut self.emitter).warn(WarningCode::StartMissing, warning);
             }
             Opening::Start | Opening::WholeRun | Opening::PossibleStart => {
                 self.current.awaits_start = false;

@@ -7,7 +7,7 @@ use guestwire_protocol::agentctl::{
 };
 use guestwire_protocol::{Text, TextOr, WireForm};
 
-use crate::model::{Cause, Level, Measure, Status, Usage};
+use crate::model::{Cause, Level, Measure, Status, Usage, WarningCode};
 use crate::recent::{Key, Recent};
 use crate::runs::{
     Accounting, Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, ToolEnd, Verdict,
@@ -61,7 +61,10 @@ impl Agentctl {
                 run.add_usage(Usage { input, output, ..Usage::default() }, None, None);
             }
             Event::Warning(warning) => {
-                run.warn(text_or(warning.data.message.as_ref(), "the guest gave a warning"));
+                run.warn(
+                    WarningCode::Guest,
+                    text_or(warning.data.message.as_ref(), "the guest gave a warning"),
+                );
             }
             Event::Error(error) => self.fail(Some(&error.data), run),
             Event::SessionEnded(end) => self.end(&end.data, totals, run),
@@ -139,7 +142,10 @@ impl Agentctl {
                 self.failure = Some(run.verdict(Status::Cancelled, message));
             }
             Ok(None | Some(EndReason::Completed | EndReason::Ended)) => {}
-            Ok(Some(other)) => run.warn(&format!("the session ended with the reason `{other}`")),
+            Ok(Some(other)) => run.warn(
+                WarningCode::EndingInDoubt,
+                &format!("the session ended with the reason `{other}`"),
+            ),
             Err(_) => self.lost_ending = Some(run.unreadable("the reason in `session.ended`")),
         }
         self.ended = Some(run.verdict(Status::Succeeded, "the session ended without an error"));

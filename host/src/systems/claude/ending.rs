@@ -5,7 +5,7 @@ use guestwire_protocol::claude::{ResultKind, RunResult, StopReason, TerminalReas
 
 use super::content::obstacle_of;
 use super::markup::says_blocked;
-use crate::model::{self, Cause, Status};
+use crate::model::{self, Cause, Status, WarningCode};
 use crate::runs::{Run, Verdict};
 use crate::systems::shared::fields::{is_ill_typed, text_or, warn_of_stop_reason};
 
@@ -24,10 +24,13 @@ pub struct Hints {
 pub fn judge(result: &RunResult, hints: Hints, run: &mut Run) -> Verdict {
     run.set_duration(result.duration_ms);
     for denial in result.permission_denials.iter().flatten() {
-        run.warn(&format!(
-            "permission to use {} was denied",
-            text_or(denial.tool_name.as_ref(), "a tool")
-        ));
+        run.warn(
+            WarningCode::PermissionDenied,
+            &format!(
+                "permission to use {} was denied",
+                text_or(denial.tool_name.as_ref(), "a tool")
+            ),
+        );
     }
     let verdict = verdict(result, hints, run);
     if verdict.is_success() {
@@ -119,7 +122,7 @@ fn report_answer(result: &RunResult, hints: Hints, run: &mut Run) {
     run.set_result(result.structured_output.clone().map(model::RunResult::Value));
     // A slash command calls no model, and need not print anything.
     if !run.has_answer() && result.structured_output.is_none() && result.num_turns != Some(0) {
-        run.warn("the answer is empty");
+        run.warn(WarningCode::AnswerInDoubt, "the answer is empty");
     }
     if let Some(reason) =
         result.terminal_reason.as_ref().filter(|reason| **reason != TerminalReason::Completed)

@@ -3,16 +3,15 @@
 //! Messages show a part of what is spent, as it happens. A result then gives the whole, so only
 //! what it has beyond the messages is added.
 
-use guestwire_protocol::claude::{ModelUsage, RunResult};
-use guestwire_protocol::{Drift, DriftKind, Map, WireForm};
+use guestwire_protocol::claude::{Assistant, RunResult};
+use guestwire_protocol::{Drift, DriftKind, WireForm};
 
+use super::by_model::ByModel;
 use super::content::usage;
-use crate::model::{Usage, clip};
+use super::identity::ModelCall;
+use crate::model::{Usage, UsageKind, WarningCode};
 use crate::recent::{Key, Recent};
-use crate::runs::Run;
-
-/// The most models that are told apart. Further ones share a nameless entry.
-const MAX_MODELS: usize = 32;
+use crate::runs::{KnownBy, Run, Spending};
 
 /// The most model calls whose blocks can be in flight at once.
 const MAX_OPEN_REPLIES: usize = 256;
@@ -22,91 +21,30 @@ const TOTALS: [&str; 3] = ["/modelUsage", "/model_usage_since_last_result", "/to
 
 /// What has been counted of each recent model call, since every block repeats its call's usage.
 #[derive(Debug, Clone, Default)]
-pub struct Replies(Recent<Usage, MAX_OPEN_REPLIES>);
+pub struct Replies(Recent<(ModelCall, Usage), MAX_OPEN_REPLIES>);
 
 impl Replies {
-    /// What `usage` has beyond the earlier blocks of the reply `id`, if anything.
-    pub fn growth(&mut self, id: Option<&str>, usage: Usage) -> Option<Usage> {
-        let key = id.map(Key::of);
-        let mut counted = key.and_then(|key| self.0.remove(key)).unwrap_or_default();
+    /// The call of `reply`, and what `usage` has beyond its earlier blocks, if anything.
+    pub fn growth(&mut self, reply: &Assistant, usage: Usage) -> Option<(ModelCall, Usage)> {
+        let key = reply.message.id.as_deref().map(Key::of);
+        let first = || (ModelCall::new(&reply.message, reply.uuid.as_ref()), Usage::default());
+        let (mut call, mut counted) = key.and_then(|key| self.0.remove(key)).unwrap_or_else(first);
+        call.note_usage(reply.message.usage.as_ref());
         let growth = usage.beyond(counted);
-        let is_news = !growth.is_nothing();
         counted += growth;
         if let Some(key) = key {
-            self.0.insert(key, counted);
+            self.0.insert(key, (call.clone(), counted));
         }
-        is_news.then_some(growth)
+        (!growth.is_nothing()).then_some((call, growth))
     }
 }
 
-/// Sums by model, in the order of their first use.
-#[derive(Debug, Clone, Default)]
-pub struct ByModel(Vec<(Option<String>, Usage)>);
-
-impl ByModel {
-    fn of(totals: &Map<ModelUsage>) -> Self {
-        let mut sums = Self::default();
-        for (model, total) in totals.iter() {
-            let usage = Usage {
-                input: total.input_tokens,
-                output: total.output_tokens,
-                cache_read: total.cache_read_input_tokens,
-                cache_write: total.cache_creation_input_tokens,
-                cost: total.cost_usd,
-            };
-            sums.add(Some(model), usage);
-        }
-        sums
-    }
-
-    pub fn add(&mut self, model: Option<&str>, usage: Usage) {
-        let model = model.map(clip);
-        let has_room = self.0.len() < MAX_MODELS || self.0.iter().any(|(name, _)| *name == model);
-        let model = model.filter(|_| has_room);
-        match self.0.iter_mut().find(|(name, _)| *name == model) {
-            Some((_, sum)) => *sum += usage,
-            None => self.0.push((model, usage)),
-        }
-    }
-
-    pub fn total(&self) -> Usage {
-        let mut total = Usage::default();
-        for (_, usage) in &self.0 {
-            total += *usage;
-        }
-        total
-    }
-
-    /// Each model that has spent anything.
-    pub fn iter(&self) -> impl Iterator<Item = (Option<&str>, Usage)> {
-        let sums = self.0.iter().map(|(model, usage)| (model.as_deref(), *usage));
-        sums.filter(|(_, usage)| !usage.is_nothing())
-    }
-
-    /// What each model has beyond `counted`.
-    pub fn beyond(mut self, counted: &Self) -> Self {
-        self.cancel(&mut counted.clone(), |a, b| a == b);
-        self
-    }
-
-    pub fn emit(self, run: &mut Run) {
-        for (model, usage) in self.iter() {
-            run.add_usage(usage, None, model);
-        }
-    }
-
-    /// Takes what the two have in common out of both, where `pairs` holds for their models.
-    fn cancel(&mut self, other: &mut Self, pairs: impl Fn(&str, &str) -> bool) {
-        for (model, ours) in &mut self.0 {
-            for (other_model, theirs) in &mut other.0 {
-                if pairs(model.as_deref().unwrap_or(""), other_model.as_deref().unwrap_or("")) {
-                    let rest = ours.beyond(*theirs);
-                    *theirs = theirs.beyond(*ours);
-                    *ours = rest;
-                }
-            }
-        }
-    }
+/// What a result says was spent since the result before it.
+#[derive(Debug)]
+pub struct Bill {
+    spent: ByModel,
+    /// Whether it is the session's total, which a resumed process goes on from.
+    may_include_past: bool,
 }
 
 /// The tokens of one conversation, across its runs.
@@ -122,9 +60,9 @@ pub struct Ledger {
 
 impl Ledger {
     /// Counts tokens that a message shows, and that a later result will have too.
-    pub fn count(&mut self, usage: Usage, model: Option<&str>, run: &mut Run) {
-        self.counted.add(model, usage);
-        run.add_usage(usage, None, model);
+    pub fn count(&mut self, call: &ModelCall, usage: Usage, run: &mut Run) {
+        self.counted.add(call.model(), usage);
+        run.spend(call.spending(usage));
     }
 
     /// Says that `usage`, which is being counted, is from before the end of its call.
@@ -154,41 +92,66 @@ impl Ledger {
         self.end_run();
     }
 
-    /// Counts what `result` has beyond the messages. Gives whether it has totals at all.
-    pub fn settle(&mut self, result: &RunResult, run: &mut Run) -> bool {
+    /// `None` if `result` has no totals.
+    pub fn read_bill(&mut self, result: &RunResult, run: &mut Run) -> Option<Bill> {
         warn_of_unreadable_totals(result, run);
-        let Some(mut spent) = self.spent_since_last(result, run) else { return false };
-        if spent.total().is_nothing() {
-            run.add_usage(ZERO, None, None);
+        let mut bill = self.spent_since_last(result, run)?;
+        if has_guessed_cost(result) {
+            bill.spent.forget_costs();
         }
-        // A reply can name its model by a dated id, and the totals by an alias.
-        spent.cancel(&mut self.counted, |a, b| a == b);
-        spent.cancel(&mut self.counted, |a, b| a.contains(b) || b.contains(a));
-        spent.cancel(&mut self.counted, |_, _| true);
-        spent.emit(run);
-        true
+        Some(bill)
     }
 
-    fn spent_since_last(&mut self, result: &RunResult, run: &mut Run) -> Option<ByModel> {
+    /// Whether `bill` has room for `usage`, beside all that is counted.
+    pub fn is_on(&self, bill: &Bill, usage: Usage) -> bool {
+        usage.beyond(bill.spent.total().beyond(self.counted.total())).is_nothing()
+    }
+
+    /// Counts what the `bill` of `result` has beyond the messages.
+    pub fn settle(&mut self, bill: Bill, result: &RunResult, run: &mut Run) {
+        let Bill { spent, may_include_past } = bill;
+        let kind = Some(if may_include_past { UsageKind::Total } else { UsageKind::Rest });
+        if spent.total().is_nothing() {
+            return run.spend(Spending { usage: ZERO, kind, ..Spending::default() });
+        }
+        let mut rest = spent.clone();
+        rest.cancel_all(&mut self.counted);
+        for (model, total) in spent.iter() {
+            let usage = rest.get(model);
+            let name = model.unwrap_or_default();
+            let id = match may_include_past {
+                true => Some(name.into()),
+                false => result.uuid.as_ref().map(|uuid| format!("{uuid}/{name}")),
+            };
+            if may_include_past || !usage.is_nothing() {
+                let known_by = id.as_deref().map_or(KnownBy::RecordTime, KnownBy::Id);
+                let total = may_include_past.then_some(total);
+                run.spend(Spending { usage, model, kind, known_by, total, ..Spending::default() });
+            }
+        }
+    }
+
+    fn spent_since_last(&mut self, result: &RunResult, run: &mut Run) -> Option<Bill> {
+        let bill = |spent| Bill { spent, may_include_past: false };
         let own = result.usage.as_ref().map(usage);
         let cumulative = cumulative_totals(result);
         let earlier = std::mem::replace(&mut self.cumulative, cumulative.clone());
         if let Some(since_last) = &result.model_usage_since_last_result {
-            return Some(ByModel::of(since_last));
+            return Some(bill(ByModel::of(since_last)));
         }
         let Some(cumulative) = cumulative else {
             let mut spent = ByModel::default();
             let usage = Usage { cost: result.total_cost_usd, ..own.unwrap_or_default() };
             spent.add(None, usage);
-            return (usage != Usage::default()).then_some(spent);
+            return (usage != Usage::default()).then(|| bill(spent));
         };
         let own = own.unwrap_or_default();
         let growth = earlier.and_then(|earlier| growth(&cumulative, earlier, own));
         let is_new = result.result_index.is_some();
         if growth.is_none() && is_new && cumulative.total().input > own.input {
-            run.warn("the totals exceed the main agent's, and include the past if the session was resumed");
+            run.warn(WarningCode::IncludesPast, "the totals exceed the main agent's, and include the past if the session was resumed");
         }
-        Some(growth.unwrap_or(cumulative))
+        Some(growth.map_or(Bill { spent: cumulative, may_include_past: is_new }, bill))
     }
 }
 
@@ -200,6 +163,14 @@ pub const ZERO: Usage = Usage {
     cache_write: Some(0),
     cost: Some(0.0),
 };
+
+/// Whether Claude Code lacked the price of a model, and took another's for it.
+fn has_guessed_cost(result: &RunResult) -> bool {
+    let mut models = result.model_usage.iter().flat_map(|models| models.iter());
+    models.any(|(_, usage)| {
+        usage.get("costBasis").and_then(|it| it.to_text()).is_some_and(|it| it == "unknown")
+    })
+}
 
 /// The totals of the process so far, unless the result names no model.
 fn cumulative_totals(result: &RunResult) -> Option<ByModel> {
@@ -225,6 +196,9 @@ fn warn_of_unreadable_totals(result: &RunResult, run: &mut Run) {
         part.kind == DriftKind::IllTyped && TOTALS.iter().any(|key| part.pointer.starts_with(key))
     };
     if result.drift().iter().any(is_bad_total) {
-        run.warn("a count of tokens or a cost could not be read, so the totals may be too low");
+        run.warn(
+            WarningCode::TokensMissing,
+            "a count of tokens or a cost could not be read, so the totals may be too low",
+        );
     }
 }

@@ -1,8 +1,10 @@
 //! Claude Code: its stdout, its stdin and its saved sessions.
 
+mod by_model;
 mod calls;
 mod content;
 mod ending;
+mod identity;
 mod ledger;
 mod life_cycle;
 mod markup;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use guestwire_protocol::claude::{self, ApiRetry, Event, Init, RequestKind, System};
 
-use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus};
+use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus, WarningCode};
 use crate::runs::Run;
 use crate::systems::shared::fields::text_or;
 
@@ -24,13 +24,13 @@ pub fn report(event: &Event, run: &mut Run) {
         }
         Event::ControlResponse(answer) => {
             if let Some(error) = &answer.response.error {
-                run.warn(&format!("Claude Code refused a request: {error}"));
+                run.warn(WarningCode::Guest, &format!("Claude Code refused a request: {error}"));
             }
         }
         Event::RateLimit(limit) => {
             let status = limit.rate_limit_info.as_ref().and_then(|info| info.status.as_deref());
             if status == Some("rejected") {
-                run.warn("the account has reached its rate limit");
+                run.warn(WarningCode::Guest, "the account has reached its rate limit");
             }
         }
         _ => {}
@@ -59,9 +59,14 @@ pub fn report_system(notice: &System, run: &mut Run) {
             run.log(Level::Warning, format!("{name}: {output}"));
         }
         System::ModelFallback(change) => {
-            run.warn(text_or(change.content.as_ref(), "another model took over"));
+            run.warn(
+                WarningCode::Guest,
+                text_or(change.content.as_ref(), "another model took over"),
+            );
         }
-        System::ModelRefusalFallback(_) => run.warn("the model declined, and another took over"),
+        System::ModelRefusalFallback(_) => {
+            run.warn(WarningCode::Guest, "the model declined, and another took over")
+        }
         _ => {}
     }
 }
@@ -81,7 +86,7 @@ pub fn report_compaction(status: &claude::Status, run: &mut Run) {
         Some(_) => {}
         None if status.compact_result.as_deref() == Some("failed") => {
             let error = text_or(status.compact_error.as_ref(), "the compaction failed");
-            run.warn(error);
+            run.warn(WarningCode::Guest, error);
             run.end_step(StepKind::Compaction, (), StepStatus::Failed(error.into()));
         }
         None => run.end_step(StepKind::Compaction, (), StepStatus::Succeeded),
@@ -91,10 +96,10 @@ pub fn report_compaction(status: &claude::Status, run: &mut Run) {
 fn warn_of_failed_servers(init: &Init, run: &mut Run) {
     for server in init.mcp_servers.iter().flatten() {
         if server.status.as_deref() == Some("failed") {
-            run.warn(&format!(
-                "the MCP server `{}` failed to start",
-                text_or(server.name.as_ref(), "")
-            ));
+            run.warn(
+                WarningCode::Guest,
+                &format!("the MCP server `{}` failed to start", text_or(server.name.as_ref(), "")),
+            );
         }
     }
 }

@@ -3,15 +3,20 @@
 //! A result's totals can lack a call that was cut. So a call is counted ahead of the result only
 //! when the stream shows that it ran to its end, and the others only if no result comes.
 
-use guestwire_protocol::claude::{AssistantMessage, Block, Delta, Partial, StreamEvent};
+use guestwire_protocol::Text;
+use guestwire_protocol::claude::{Assistant, AssistantMessage, Block, Delta, Partial, StreamEvent};
 
 use super::content::{emit_block, finish_reason, usage_of};
-use super::ledger::{ByModel, Ledger};
-use crate::model::{StepStatus, Usage, clip};
+use super::identity::ModelCall;
+use super::ledger::{Bill, Ledger};
+use crate::model::{StepStatus, Usage, WarningCode};
 use crate::recent::Key;
 use crate::runs::Run;
 use crate::systems::shared::message::{Channel, StreamedMessage};
 use crate::systems::shared::model_calls::ModelCalls;
+
+/// The most calls that wait for a result to tell whether they are in its totals.
+const MAX_UNSURE: usize = 32;
 
 #[derive(Debug, Clone, Default)]
 pub struct MainAgent {
@@ -19,15 +24,17 @@ pub struct MainAgent {
     reply: Option<Reply>,
     /// The block whose deltas are coming.
     block: Option<StreamedMessage>,
-    /// The tokens of earlier calls that may have been cut.
-    unsure: ByModel,
+    /// The earlier calls that may have been cut.
+    unsure: Vec<Reply>,
 }
 
 /// The latest model call.
 #[derive(Debug, Clone)]
 struct Reply {
     id: Key,
-    model: Option<String>,
+    call: ModelCall,
+    /// Whether a whole block has come, whose `uuid` the saved session knows the call by.
+    has_block: bool,
     /// The largest value of each count so far.
     usage: Usage,
     counted: Usage,
@@ -63,12 +70,13 @@ impl MainAgent {
             }
             StreamEvent::MessageStart(start) => {
                 self.end_reply(ledger, run);
-                self.note(&start.message, Progress::Streaming, run);
+                self.note(&start.message, None, Progress::Streaming, run);
             }
             StreamEvent::BlockStart(_) => self.end_block(run),
             StreamEvent::MessageDelta(end) => {
                 let Some(reply) = &mut self.reply else { return };
                 reply.usage += usage_of(end.usage.as_ref(), &**end, run).beyond(reply.usage);
+                reply.call.note_usage(end.usage.as_ref());
                 // The made-up ending of an aborted call has no stop reason.
                 let reason = end.delta.as_ref().and_then(|delta| delta.stop_reason.as_ref());
                 if let reason @ Some(_) = finish_reason(reason) {
@@ -88,7 +96,8 @@ impl MainAgent {
     }
 
     /// Takes the model and tokens of an `assistant` record, ahead of its blocks.
-    pub fn read_message(&mut self, message: &AssistantMessage, ledger: &mut Ledger, run: &mut Run) {
+    pub fn read_message(&mut self, record: &Assistant, ledger: &mut Ledger, run: &mut Run) {
+        let message = &record.message;
         if self
             .reply
             .as_ref()
@@ -96,7 +105,7 @@ impl MainAgent {
         {
             self.end_reply(ledger, run);
         }
-        self.note(message, Progress::Shown, run);
+        self.note(message, record.uuid.as_ref(), Progress::Shown, run);
         self.model_calls.note_output(run);
         self.model_calls.note_finish_reason(finish_reason(message.stop_reason.as_ref()));
     }
@@ -125,28 +134,62 @@ impl MainAgent {
         }
     }
 
-    /// Ends the latest call, and gives the tokens that have not been counted.
-    pub fn finish(&mut self, run: &mut Run) -> ByModel {
-        self.end_stream(run);
-        if let Some(reply) = self.reply.take() {
-            self.unsure.add(reply.model.as_deref(), reply.usage.beyond(reply.counted));
+    /// Ends the latest call. It counts each call that may have been cut, unless `bill` lacks it.
+    pub fn finish(&mut self, bill: Option<(&Bill, &mut Ledger)>, run: &mut Run) {
+        let (mut latest, unsure) = (self.reply.clone(), std::mem::take(&mut self.unsure));
+        let Some((bill, ledger)) = bill else {
+            let spend = |reply: &Reply, run: &mut Run| {
+                if !reply.uncounted().is_nothing() {
+                    run.spend(reply.call.spending(reply.uncounted()));
+                }
+            };
+            unsure.iter().for_each(|reply| spend(reply, run));
+            self.model_calls.within(run, |run| latest.iter().for_each(|reply| spend(reply, run)));
+            return self.drop_reply(run);
+        };
+        if let Some(reply) = latest.as_mut().filter(|it| ledger.is_on(bill, it.uncounted())) {
+            self.model_calls.within(run, |run| reply.count(ledger, run));
         }
-        std::mem::take(&mut self.unsure)
+        self.drop_reply(run);
+        for mut reply in unsure {
+            if ledger.is_on(bill, reply.uncounted()) {
+                reply.count(ledger, run);
+            }
+        }
     }
 
-    fn note(&mut self, message: &AssistantMessage, progress: Progress, run: &mut Run) {
+    fn drop_reply(&mut self, run: &mut Run) {
+        self.end_stream(run);
+        self.reply = None;
+    }
+
+    fn note(
+        &mut self,
+        message: &AssistantMessage,
+        uuid: Option<&Text>,
+        progress: Progress,
+        run: &mut Run,
+    ) {
         run.set_model(message.model.as_deref());
         if self.reply.is_none() {
             self.model_calls.start(message.id.as_deref(), message.model.as_deref(), run);
         }
         let reply = self.reply.get_or_insert_with(|| Reply {
             id: Key::of(&message.id),
-            model: message.model.as_deref().map(clip),
+            call: ModelCall::new(message, uuid),
+            has_block: uuid.is_some(),
             usage: Usage::default(),
             counted: Usage::default(),
             has_final_counts: false,
             progress,
         });
+        if uuid.is_some()
+            && !std::mem::replace(&mut reply.has_block, true)
+            && reply.counted.is_nothing()
+        {
+            reply.call = ModelCall::new(message, uuid);
+        }
+        reply.call.note_usage(message.usage.as_ref());
         reply.has_final_counts |= finish_reason(message.stop_reason.as_ref()).is_some();
         reply.usage += usage_of(message.usage.as_ref(), message, run).beyond(reply.usage);
     }
@@ -162,7 +205,10 @@ impl MainAgent {
         let Some(reply) = &mut self.reply else { return };
         let status = if reply.progress == Progress::Streaming {
             reply.progress = Progress::Cut;
-            run.warn("a model call was cut short, so its tokens are an estimate, or missing");
+            run.warn(
+                WarningCode::TokensMissing,
+                "a model call was cut short, so its tokens are an estimate, or missing",
+            );
             StepStatus::Unfinished
         } else {
             StepStatus::Succeeded
@@ -176,17 +222,25 @@ impl MainAgent {
         }
         self.end_stream(run);
         if let Some(reply) = self.reply.take().filter(|reply| reply.progress != Progress::Whole) {
-            self.unsure.add(reply.model.as_deref(), reply.usage);
+            self.unsure.push(reply);
+        }
+        // Whole blocks can be all that a guest shows of many calls in a row.
+        if self.unsure.len() > MAX_UNSURE {
+            self.unsure.remove(0).count(ledger, run);
         }
     }
 }
 
 impl Reply {
+    fn uncounted(&self) -> Usage {
+        self.usage.beyond(self.counted)
+    }
+
     fn count(&mut self, ledger: &mut Ledger, run: &mut Run) {
-        let growth = self.usage.beyond(self.counted);
+        let growth = self.uncounted();
         self.counted = self.usage;
         if !growth.is_nothing() {
-            ledger.count(growth, self.model.as_deref(), run);
+            ledger.count(&self.call, growth, run);
             if !self.has_final_counts {
                 ledger.note_opening(growth);
             }

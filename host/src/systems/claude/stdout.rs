@@ -18,10 +18,10 @@ use super::markup::{INTERRUPTED, UserText};
 use super::notices::{report, report_compaction, report_system};
 use super::reply::MainAgent;
 use super::sub_agents::SubAgents;
-use crate::model::{Measure, StepStatus, clip};
+use crate::model::{Measure, StepStatus, WarningCode, clip};
 use crate::runs::{
-    Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run,
-    Verdict,
+    Accounting, BetweenRuns, Dialect, ExitContext, Identity, Input, Late, Opening, Phase,
+    Recurrence, Run, Verdict,
 };
 use crate::systems::shared::fields::text_or;
 
@@ -127,9 +127,9 @@ impl Stdout {
         }
         match parent {
             _ if message.is_synthetic() => {}
-            None => self.main_agent.read_message(message, &mut conversation.ledger, run),
+            None => self.main_agent.read_message(reply, &mut conversation.ledger, run),
             Some(agent) => {
-                self.sub_agents.read_message(agent, message, &mut conversation.ledger, run);
+                self.sub_agents.read_message(agent, reply, &mut conversation.ledger, run);
             }
         }
         for block in blocks(message) {
@@ -221,21 +221,26 @@ impl Stdout {
         let is_alone = !run.has_begun() && matches!(self.stage, Stage::Unseen);
         run.begin();
         if is_alone && result.num_turns > Some(1) {
-            run.warn("only the result is shown, so tool calls are not counted");
+            run.warn(
+                WarningCode::CallsMissing,
+                "only the result is shown, so tool calls are not counted",
+            );
         }
         // Whole blocks lack the reason. After an error, the result has that of a made-up message.
         if result.is_error != Some(true) {
             let reason = finish_reason(result.stop_reason.as_ref());
             self.main_agent.model_calls.note_finish_reason(reason);
         }
-        let uncounted = self.main_agent.finish(run);
-        if !conversation.ledger.settle(result, run) {
-            uncounted.emit(run);
-        } else if has_whole_totals(result)
-            && !conversation.has_background_agent()
-            && self.later_runs == 0
-        {
-            conversation.ledger.correct_opening_counts(run);
+        let bill = conversation.ledger.read_bill(result, run);
+        self.main_agent.finish(bill.as_ref().map(|bill| (bill, &mut conversation.ledger)), run);
+        if let Some(bill) = bill {
+            conversation.ledger.settle(bill, result, run);
+            if has_whole_totals(result)
+                && !conversation.has_background_agent()
+                && self.later_runs == 0
+            {
+                conversation.ledger.correct_opening_counts(run);
+            }
         }
         let verdict = judge(result, self.hints, run);
         if let Some(answer) = result.result.as_deref().filter(|_| is_alone && verdict.is_success())
@@ -247,7 +252,7 @@ impl Stdout {
 
     fn lose_result(&mut self, conversation: &mut Conversation, run: &mut Run) {
         run.begin();
-        self.main_agent.finish(run).emit(run);
+        self.main_agent.finish(None, run);
         self.end(run.unreadable("`result`"), None, conversation, run);
     }
 
@@ -363,6 +368,18 @@ impl Dialect for Stdout {
     }
 
     #[inline]
+    fn recurrence(record: &Event) -> Recurrence {
+        match record {
+            Event::Assistant(message) => Recurrence::never_if(message.uuid.is_some()),
+            Event::User(message) => Recurrence::never_if(message.uuid.is_some()),
+            Event::Partial(piece) => Recurrence::never_if(piece.uuid.is_some()),
+            Event::Result(result) => Recurrence::never_if(result.uuid.is_some()),
+            Event::System(System::Init(init)) if init.uuid.is_some() => Recurrence::NotInARow,
+            _ => Recurrence::Possible,
+        }
+    }
+
+    #[inline]
     fn read(&mut self, input: Input<'_, Event>, conversations: &mut Conversations, run: &mut Run) {
         let id = Self::key(input);
         let conversation = conversations.turn_to(id.as_deref());
@@ -372,6 +389,7 @@ impl Dialect for Stdout {
         let had_begun = run.has_begun();
         if let Some(Event::System(System::Init(init))) = event {
             self.model = init.model.as_deref().map(clip);
+            run.set_project(init.cwd.as_deref());
         }
         if !had_begun && id.is_some() {
             run.identify(&Identity { model: self.model.as_deref(), ..Identity::of(id.as_deref()) });
@@ -401,13 +419,14 @@ impl Dialect for Stdout {
         self.sub_agents.finish(run);
         if let Stage::Ended(verdict) = self.stage {
             if self.background == Background::Agents {
-                run.warn_of_ending("a sub-agent was still at work, and its later calls and tokens are not in this run");
+                run.warn_of_ending(WarningCode::SubAgentMissing, "a sub-agent was still at work, and its later calls and tokens are not in this run");
             }
             return verdict;
         }
-        self.main_agent.finish(run).emit(run);
+        self.main_agent.finish(None, run);
         if run.has_usage() {
             run.warn_of_ending(
+                WarningCode::TokensMissing,
                 "without a result, the tokens are a lower bound and the cost is not known",
             );
         }

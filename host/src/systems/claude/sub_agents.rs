@@ -1,6 +1,6 @@
 //! The model calls of sub-agents, whose blocks come whole, each with its call's tokens so far.
 
-use guestwire_protocol::claude::{AssistantMessage, Block};
+use guestwire_protocol::claude::{Assistant, Block};
 
 use super::calls::end_agent;
 use super::content::{emit_block, finish_reason, note_blocks, usage_of};
@@ -28,15 +28,15 @@ impl SubAgents {
     pub fn read_message(
         &mut self,
         agent: &str,
-        message: &AssistantMessage,
+        reply: &Assistant,
         ledger: &mut Ledger,
         run: &mut Run,
     ) {
-        let mut calls = self.take_calls(agent);
+        let (mut calls, message) = (self.take_calls(agent), &reply.message);
         note_blocks(message, &mut calls, run);
         let usage = usage_of(message.usage.as_ref(), message, run);
-        if let Some(growth) = self.replies.growth(message.id.as_deref(), usage) {
-            calls.within(run, |run| ledger.count(growth, message.model.as_deref(), run));
+        if let Some((call, growth)) = self.replies.growth(reply, usage) {
+            calls.within(run, |run| ledger.count(&call, growth, run));
             if finish_reason(message.stop_reason.as_ref()).is_none() {
                 ledger.note_opening(growth);
             }

@@ -1,21 +1,26 @@
 //! The stdout of `codex exec --json`: one run, from `thread.started` to its turn's ending.
 
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
 use guestwire_protocol::Text;
-use guestwire_protocol::codex::{Event, Item, TurnCompleted, TurnFailed};
+use guestwire_protocol::codex::{self, Event, Item, TurnCompleted, TurnFailed};
 
 use super::failure::failed_turn;
-use crate::model::{ActivityKind, Cause, Measure, Status, clip};
+use crate::model::{ActivityKind, Cause, Measure, Status, UsageKind, WarningCode, clip};
 use crate::recent::Key;
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, KnownBy, Opening, Phase, Recurrence, Run,
+    Spending, Verdict,
 };
-use crate::systems::shared::codex::{ItemState, Items, ThreadTotals};
+use crate::systems::shared::codex::{Gain, ItemState, Items, ThreadTotals};
 use crate::systems::shared::fields::{checked_usage, text_or};
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
     stage: Stage,
     thread: Option<Key>,
+    /// Whether the run has its thread's id, which a further turn of the same process lacks.
+    has_id: bool,
     items: Items,
     /// The text of the message that the last record completed.
     last_message: Option<Key>,
@@ -47,7 +52,10 @@ pub struct Threads {
 impl Stdout {
     fn start_thread(&mut self, id: Option<&str>, run: &mut Run) {
         self.thread = id.map(Key::of);
-        run.begin_as(&Identity::of(id));
+        self.has_id = id.is_some();
+        // No record has a time, but a thread's id says when the thread was made.
+        let made = id.and_then(time_of_uuid_v7);
+        run.at(run.time().or(made), |run| run.begin_as(&Identity::of(id)));
     }
 
     fn start_turn(&mut self, threads: &Threads, run: &mut Run) {
@@ -60,6 +68,7 @@ impl Stdout {
             Stage::InTurn => {
                 self.stage = Stage::InMixedTurn;
                 run.warn(
+                    WarningCode::CountsDisagree,
                     "a sub-agent's calls, text and errors are mixed in, and count as the run's",
                 );
             }
@@ -101,16 +110,40 @@ impl Stdout {
         }
     }
 
-    fn complete_turn(&mut self, turn: &TurnCompleted, totals: &mut ThreadTotals, run: &mut Run) {
+    fn complete_turn(&mut self, turn: &TurnCompleted, threads: &mut Threads, run: &mut Run) {
         run.begin();
         if let Some(total) = checked_usage(turn.usage.as_ref(), turn, "usage", run) {
-            let knows_history = self.thread.is_some_and(|thread| totals.has(thread));
-            self.has_tokens = totals.add_usage(self.thread, total, run);
+            let knows_history = self.thread.is_some_and(|thread| threads.totals.has(thread));
+            self.has_tokens = self.add_usage(total, threads, run);
             if self.has_tokens && self.is_resumed && !knows_history {
-                run.warn("the thread seems resumed or forked, so its tokens include earlier runs'");
+                run.warn(
+                    WarningCode::IncludesPast,
+                    "the thread seems resumed or forked, so its tokens include earlier runs'",
+                );
             }
         }
         self.stage = Stage::Ended(run.verdict(Status::Succeeded, "the turn completed"));
+    }
+
+    /// Tells whether `total` has any tokens.
+    fn add_usage(&self, total: &codex::Usage, threads: &mut Threads, run: &mut Run) -> bool {
+        let Some(Gain { usage, total, restarts }) = threads.totals.gain(self.thread, total) else {
+            return false;
+        };
+        // A count that has started again is another total.
+        let id = if restarts == 0 { "thread".into() } else { format!("thread-{restarts}") };
+        let (kind, known_by) = (Some(UsageKind::Total), KnownBy::Id(&id));
+        match self.has_id {
+            true => run.spend(Spending {
+                usage,
+                kind,
+                known_by,
+                total: Some(total),
+                ..Spending::default()
+            }),
+            false => run.add_usage(usage, None, None),
+        }
+        true
     }
 
     fn fail_turn(&mut self, turn: &TurnFailed, totals: &mut ThreadTotals, run: &mut Run) {
@@ -137,6 +170,14 @@ impl Stdout {
             _ => {}
         }
     }
+}
+
+/// The first 48 bits of such a UUID are milliseconds since 1970 (RFC 9562, section 5.7).
+fn time_of_uuid_v7(id: &str) -> Option<SystemTime> {
+    let [high, low, version, _, _] = id.split('-').collect::<Vec<_>>()[..] else { return None };
+    let is_v7 = high.len() == 8 && low.len() == 4 && version.starts_with('7');
+    let millis = u64::from_str_radix(&format!("{high}{low}"), 16).ok().filter(|_| is_v7)?;
+    UNIX_EPOCH.checked_add(Duration::from_millis(millis))
 }
 
 /// Reads `Reconnecting... 2/5 (cause)`. While the network is down, it has no numbers.
@@ -193,6 +234,17 @@ impl Dialect for Stdout {
         Phase::ended_if(matches!(self.stage, Stage::Ended(_)))
     }
 
+    #[inline]
+    fn recurrence(record: &Event) -> Recurrence {
+        match record {
+            Event::ItemCompleted(_)
+            | Event::TurnCompleted(_)
+            | Event::TurnFailed(_)
+            | Event::ThreadStarted(_) => Recurrence::NotInARow,
+            _ => Recurrence::Possible,
+        }
+    }
+
     fn read(&mut self, input: Input<'_, Event>, threads: &mut Threads, run: &mut Run) {
         use ItemState::{Completed, Open};
         let event = match input {
@@ -212,7 +264,7 @@ impl Dialect for Stdout {
             Event::Error(error) => {
                 self.read_error(text_or(error.message.as_ref(), "Codex reported an error"), run);
             }
-            Event::TurnCompleted(turn) => self.complete_turn(turn, &mut threads.totals, run),
+            Event::TurnCompleted(turn) => self.complete_turn(turn, threads, run),
             Event::TurnFailed(turn) => self.fail_turn(turn, &mut threads.totals, run),
             other => self.on_unreadable(other.tag(), None, run),
         }
@@ -225,7 +277,10 @@ impl Dialect for Stdout {
         run.count_tools();
         self.items.end_turn(run);
         if self.has_worked && !self.has_tokens {
-            run.warn_of_ending("Codex reported no tokens for this run's work");
+            run.warn_of_ending(
+                WarningCode::TokensMissing,
+                "Codex reported no tokens for this run's work",
+            );
         }
         let Stage::Ended(verdict) = self.stage else {
             let missing = "`turn.completed` or `turn.failed`";
@@ -235,7 +290,7 @@ impl Dialect for Stdout {
             };
         };
         if verdict.is_success() && !run.has_answer() {
-            run.warn_of_ending("the turn completed without any text");
+            run.warn_of_ending(WarningCode::AnswerInDoubt, "the turn completed without any text");
         }
         verdict
     }

@@ -9,7 +9,7 @@ use guestwire_protocol::{Json, WireForm, codex};
 
 use super::neutral::Turn;
 use super::results::{agent_verdict, command_verdict, overrule};
-use crate::model::{Cause, Measure, Pipe, Status, StepKind, StepStatus, clip};
+use crate::model::{Cause, Measure, Pipe, Status, StepKind, StepStatus, WarningCode, clip};
 use crate::recent::Key;
 use crate::runs::{
     Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, Verdict,
@@ -104,7 +104,10 @@ impl Frames {
 
     fn add_thread_total(&mut self, total: &codex::Usage, totals: &mut ThreadTotals, run: &mut Run) {
         if std::mem::take(&mut self.lacks_history) {
-            run.warn("Codex resumed a thread, so its tokens include the earlier turns'");
+            run.warn(
+                WarningCode::IncludesPast,
+                "Codex resumed a thread, so its tokens include the earlier turns'",
+            );
         }
         // The turns of one session are of one thread, even if its id was lost.
         if self.codex_thread.is_none() {
@@ -190,9 +193,10 @@ impl Frames {
             ProviderEvent::ItemStarted(start) => self.codex_items.read(&start.item, Open, run),
             ProviderEvent::ItemUpdated(update) => self.codex_items.read(&update.item, Open, run),
             ProviderEvent::ItemCompleted(end) => self.codex_items.read(&end.item, Completed, run),
-            ProviderEvent::Error(error) => {
-                run.warn(text_or(error.message.as_ref(), "Codex reported an error"))
-            }
+            ProviderEvent::Error(error) => run.warn(
+                WarningCode::Guest,
+                text_or(error.message.as_ref(), "Codex reported an error"),
+            ),
             other if is_untyped(other) => run.unknown_event(other),
             // An `error` frame repeats `turn.failed`.
             _ => {}

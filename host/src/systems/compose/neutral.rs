@@ -6,7 +6,7 @@ use guestwire_protocol::compose::{
 };
 use guestwire_protocol::{Json, codex, pi};
 
-use crate::model::{Level, StepKind, StepStatus, Usage, clip};
+use crate::model::{Level, StepKind, StepStatus, Usage, WarningCode, clip};
 use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd};
 use crate::systems::shared::codex::{MAX_OPEN_CALLS, checklist, report_untyped};
@@ -164,7 +164,7 @@ impl Turn {
             call.report(None, run);
         }
         if is_ill_typed(result.ok, result, "ok") {
-            run.warn("whether a tool call failed could not be read");
+            run.warn(WarningCode::CallsMissing, "whether a tool call failed could not be read");
         }
         let end = ToolEnd {
             name: call.as_ref().map(|call| call.name.as_str()),
@@ -200,7 +200,7 @@ impl Turn {
     fn read_error(&mut self, error: &ProviderError, run: &mut Run) {
         let message = text_or(error.message.as_ref(), "the provider reported an error");
         if error.severity == Some(Severity::Warning) {
-            return run.warn(message);
+            return run.warn(WarningCode::Guest, message);
         }
         run.error(message);
         self.last_error = Some(clip(message));

@@ -5,7 +5,7 @@ use guestwire_protocol::{Record as _, Text};
 
 use super::results::{agent_verdict, command_verdict, overrule};
 use super::workflow::Workflow;
-use crate::model::{ActivityKind, Level, Status};
+use crate::model::{ActivityKind, Level, Status, WarningCode};
 use crate::runs::{
     Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, Source, Verdict,
 };
@@ -77,9 +77,10 @@ impl Pipes {
             && !event.is_success()
         {
             let ending = if event.status == Status::Cancelled { "`aborted`" } else { "a failure" };
-            run.warn_of_ending(&format!(
-                "the result says `completed`, but the terminal event {ending}"
-            ));
+            run.warn_of_ending(
+                WarningCode::EndingInDoubt,
+                &format!("the result says `completed`, but the terminal event {ending}"),
+            );
         }
         let stand_in = terminal_event.filter(|event| !(event.is_success() && needs_result));
         let ending = result.or(stand_in).or(self.maybe_lost_result);
@@ -88,7 +89,10 @@ impl Pipes {
             && verdict.is_success()
         {
             let reason = other.reason;
-            run.warn_of_ending(&format!("the workflow completed despite another result: {reason}"));
+            run.warn_of_ending(
+                WarningCode::EndingInDoubt,
+                &format!("the workflow completed despite another result: {reason}"),
+            );
         }
         verdict
     }
@@ -167,7 +171,7 @@ impl Dialect for Pipes {
                 self.on_unreadable(lost.marker, lost.tag, run);
             }
             Input::Text(text) if opens_a_result(text) => {
-                run.warn("a result in mid-line could not be read");
+                run.warn(WarningCode::Unreadable, "a result in mid-line could not be read");
                 self.maybe_lost_result = Some(run.unreadable("a result in mid-line"));
             }
             Input::Text(_) | Input::Done => {}

@@ -7,9 +7,10 @@ use guestwire_protocol::gemini::{
 };
 
 use super::{HOOK_BLOCKED, tokens};
-use crate::model::{Cause, Exit, Measure, Status};
+use crate::model::{Cause, Exit, Measure, Status, WarningCode};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, ToolEnd, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Phase, Recurrence, Run, ToolEnd,
+    Verdict,
 };
 use crate::systems::shared::call_ids::CallIds;
 use crate::systems::shared::fields::{checked_usage, text_or};
@@ -65,7 +66,8 @@ impl Stdout {
                     self.message.end(None, run);
                     run.prompt(&said.content);
                 }
-                other => run.warn(&format!("a message has the unknown role `{other}`")),
+                other => run
+                    .warn(WarningCode::Other, &format!("a message has the unknown role `{other}`")),
             },
             Event::ToolUse(call) => {
                 self.message.end(None, run);
@@ -100,7 +102,7 @@ impl Stdout {
 
     fn read_problem(&mut self, problem: &Problem, run: &mut Run) {
         let words = text_or(problem.message.as_ref(), "the guest reported an error");
-        run.warn(words);
+        run.warn(WarningCode::Guest, words);
         if self.phase() == Phase::Ended {
             return;
         }
@@ -111,7 +113,7 @@ impl Stdout {
             run.obstruct(failure.clone().with_cause(Cause::Refused));
         }
         self.stage = if words.starts_with("Loop detected") {
-            run.warn(BROKEN_OFF);
+            run.warn(WarningCode::AnswerInDoubt, BROKEN_OFF);
             Stage::GivenUp(failure.clone())
         } else if problem.severity == Severity::Error {
             // Ahead of a `success`, this is the built-in ceiling on turns.
@@ -144,9 +146,12 @@ impl Stdout {
         };
         match verdict.status {
             Status::Failed => run.error(&verdict.reason),
-            Status::Cancelled => run.warn(BROKEN_OFF),
+            Status::Cancelled => run.warn(WarningCode::AnswerInDoubt, BROKEN_OFF),
             Status::Succeeded if !run.has_answer() && !run.is_obstructed() => {
-                run.warn_of_ending("the model's last reply has no text");
+                run.warn_of_ending(
+                    WarningCode::AnswerInDoubt,
+                    "the model's last reply has no text",
+                );
             }
             _ => {}
         }
@@ -178,13 +183,19 @@ impl Stdout {
 
     fn read_stats(&self, result: &RunResult, run: &mut Run) {
         let Some(stats) = checked_usage(result.stats.as_ref(), result, "stats", run) else {
-            return run.warn("the result has no `stats`, so the tokens are not known");
+            return run.warn(
+                WarningCode::TokensMissing,
+                "the result has no `stats`, so the tokens are not known",
+            );
         };
         tokens::report(stats, run);
         run.set_duration(stats.duration_ms.filter(|millis| *millis > 0));
         if let Some(calls) = stats.tool_calls.filter(|calls| *calls != self.calls_seen) {
             let seen = self.calls_seen;
-            run.warn(&format!("the result counts {calls} tool calls, and the stream shows {seen}"));
+            run.warn(
+                WarningCode::CountsDisagree,
+                &format!("the result counts {calls} tool calls, and the stream shows {seen}"),
+            );
         }
     }
 
@@ -222,7 +233,7 @@ impl Dialect for Stdout {
     type Stream = ();
 
     /// Tokens come only with the result, so a budget can fail the run but not save them.
-    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::Models, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];
 
@@ -243,6 +254,14 @@ impl Dialect for Stdout {
 
     fn phase(&self) -> Phase {
         Phase::ended_if(matches!(self.stage, Stage::Ended(_) | Stage::ApiFailed(_)))
+    }
+
+    #[inline]
+    fn recurrence(record: &Event) -> Recurrence {
+        match record.tag() {
+            "init" | "tool_use" | "tool_result" | "result" => Recurrence::NotInARow,
+            _ => Recurrence::Possible,
+        }
     }
 
     fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {

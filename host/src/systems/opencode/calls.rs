@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use guestwire_protocol::opencode::{ToolStatus, ToolUse};
 use guestwire_protocol::{Json, Text, UnixMillis};
 
-use crate::model::{StepKind, StepStatus, clip};
+use crate::model::{StepKind, StepStatus, WarningCode, clip};
 use crate::runs::{Run, ToolEnd};
 use crate::systems::shared::fields::text_or;
 
@@ -66,5 +66,8 @@ fn start_sub_agent(call: &ToolUse, id: &str, run: &mut Run) {
     run.enter_step(StepKind::Agent, ());
     let model = note(call, "model").and_then(|model| model.get("modelID")?.to_text());
     let on_model = model.map(|model| format!(" on {model}")).unwrap_or_default();
-    run.warn(&format!("the totals leave out the tokens and calls of a sub-agent{on_model}"));
+    run.warn(
+        WarningCode::SubAgentMissing,
+        &format!("the totals leave out the tokens and calls of a sub-agent{on_model}"),
+    );
 }

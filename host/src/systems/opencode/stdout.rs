@@ -7,9 +7,9 @@ use guestwire_protocol::opencode::{Event, Retry, StepFinish, StepStart, TextPart
 use guestwire_protocol::{Text, UnixMillis, WireForm};
 
 use super::{calls, tokens, verdicts};
-use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus};
+use crate::model::{ActivityKind, Cause, Measure, Status, StepKind, StepStatus, WarningCode};
 use crate::recent::Key;
-use crate::runs::{Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
+use crate::runs::{Dialect, ExitContext, Identity, Input, Opening, Recurrence, Run, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
@@ -87,7 +87,10 @@ impl Stdout {
             let attempt = Some(step.retries);
             run.end_step(StepKind::ModelCall, (), StepStatus::Unfinished);
             run.emit(ActivityKind::Retry { attempt, max_attempts: None, delay: None, error: None });
-            run.warn("a model call broke off and was retried, and the totals leave out its tokens");
+            run.warn(
+                WarningCode::TokensMissing,
+                "a model call broke off and was retried, and the totals leave out its tokens",
+            );
         } else {
             self.abandon_step(StepStatus::Unfinished, run);
             self.steps += 1;
@@ -108,7 +111,10 @@ impl Stdout {
         // The step just ahead wrote the summary of a compaction.
         run.set_answer(None);
         if std::mem::take(&mut self.answers_in_a_row) > 1 {
-            run.warn("a compaction followed the answer, so the last text can be an afterthought");
+            run.warn(
+                WarningCode::AnswerInDoubt,
+                "a compaction followed the answer, so the last text can be an afterthought",
+            );
         }
         run.prompt(&part.text);
     }
@@ -151,13 +157,19 @@ impl Stdout {
         let is_failure =
             |earlier: &Verdict| matches!(earlier.status, Status::Failed | Status::Cancelled);
         if let Some(earlier) = self.verdict.take().filter(is_failure) {
-            run.warn(&format!("the run went on after this: {}", earlier.reason));
+            run.warn(
+                WarningCode::EndingInDoubt,
+                &format!("the run went on after this: {}", earlier.reason),
+            );
         }
     }
 
     fn abandon_step(&mut self, status: StepStatus, run: &mut Run) {
         if self.step.take().is_some() {
-            run.warn("a step did not finish, so the totals leave out its tokens and running calls");
+            run.warn(
+                WarningCode::TokensMissing,
+                "a step did not finish, so the totals leave out its tokens and running calls",
+            );
             run.end_step(StepKind::ModelCall, (), status.clone());
             run.end_step(StepKind::Turn, (), status);
         }
@@ -208,6 +220,11 @@ impl Dialect for Stdout {
         self.verdict.is_some()
     }
 
+    #[inline]
+    fn recurrence(record: &Event) -> Recurrence {
+        Recurrence::never_if(record.timestamp().is_some())
+    }
+
     fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {
         match input {
             Input::Record(event) => self.read_event(event, run),
@@ -229,7 +246,7 @@ impl Dialect for Stdout {
         run.count_tools();
         self.abandon_step(StepStatus::Unfinished, run);
         if self.has_succeeded() && !run.has_answer() {
-            run.warn_of_ending("the model's last reply has no text");
+            run.warn_of_ending(WarningCode::AnswerInDoubt, "the model's last reply has no text");
         }
         self.verdict.unwrap_or_else(|| Verdict::no_ending("a step that ends the run"))
     }

@@ -2,7 +2,7 @@
 
 use guestwire_protocol::opencode::{StepFinish, Tokens};
 
-use crate::model::Usage;
+use crate::model::{Usage, WarningCode};
 use crate::runs::Run;
 use crate::systems::shared::fields::checked_usage;
 
@@ -12,7 +12,10 @@ pub fn report(finish: &StepFinish, run: &mut Run) {
     let usage =
         Usage { cost: finish.cost, ..finish.tokens.as_ref().map(usage).unwrap_or_default() };
     if usage.is_nothing() {
-        run.warn("a step reported no tokens, so the totals leave it out");
+        run.warn(
+            WarningCode::TokensMissing,
+            "a step reported no tokens, so the totals leave it out",
+        );
     } else {
         run.add_usage(usage, None, None);
     }

@@ -8,10 +8,10 @@ use guestwire_protocol::{Timestamp, UnixMillis};
 use crate::model::{Measure, Status, StepKind, StepStatus, clip};
 use crate::recent::Key;
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, ToolEnd, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Recurrence, Run, ToolEnd, Verdict,
 };
 use crate::systems::shared::conversation::{Call, Conversation};
-use crate::systems::shared::pi_reports::{start_compaction, usage_of};
+use crate::systems::shared::pi_reports::{add_untimed_usage, start_compaction, usage_of};
 
 #[derive(Debug, Clone, Default)]
 pub struct Session {
@@ -33,6 +33,7 @@ enum Progress {
 #[derive(Debug, Clone, Default)]
 pub struct File {
     session_id: Option<String>,
+    project: Option<String>,
     /// When a fork was made, until its first entry of its own. Older entries are its parent's.
     forked_at: Option<SystemTime>,
     /// The entry that the next one follows, unless it begins a branch.
@@ -111,7 +112,7 @@ pub fn add_entry_usage(entry: &Entry, run: &mut Run) {
         _ => return,
     };
     if let Some(usage) = usage_of(tokens, entry, run) {
-        run.add_usage(usage, provider, model);
+        add_untimed_usage(usage, provider, model, run);
     }
 }
 
@@ -137,6 +138,17 @@ impl Dialect for Session {
         input.tag(Entry::tag) == "session"
     }
 
+    #[inline]
+    fn recurrence(record: &Entry) -> Recurrence {
+        match record {
+            // A prompt that comes again later begins a copy of its run.
+            Entry::Message(entry) if !matches!(entry.message, Message::User(_)) => {
+                Recurrence::never_if(record.id().is_some())
+            }
+            _ => Recurrence::NotInARow,
+        }
+    }
+
     fn read(&mut self, input: Input<'_, Entry>, file: &mut File, run: &mut Run) {
         let entry = match input {
             Input::Record(entry) => entry,
@@ -158,6 +170,7 @@ impl Dialect for Session {
             run.dismiss();
         }
         if let Entry::Header(header) = entry {
+            file.project = header.cwd.as_deref().map(clip);
             file.session_id = header.id.as_deref().map(clip);
             let is_fork = header.parent_session.is_some() || header.branched_from.is_some();
             file.forked_at = saved.filter(|_| is_fork);
@@ -167,6 +180,7 @@ impl Dialect for Session {
             file.forked_at = None;
         }
         run.identify(&Identity::of(file.session_id.as_deref()));
+        run.set_project(file.project.as_deref());
         run.set_time(saved);
         if is_branch {
             run.branch();

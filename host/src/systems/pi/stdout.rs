@@ -4,9 +4,10 @@ use guestwire_protocol::pi::{Event, StopReason};
 
 use super::life_cycle::{self, Process, PromptAnswer, Stage};
 use super::session::add_entry_usage;
-use crate::model::{Cause, Measure, Pipe, Status, clip};
+use crate::model::{Cause, Measure, Pipe, Status, WarningCode, clip};
 use crate::runs::{
-    BetweenRuns, Dialect, ExitContext, Identity, Input, Opening, Phase, Run, ToolEnd, Verdict,
+    BetweenRuns, Dialect, ExitContext, Identity, Input, Opening, Phase, Recurrence, Run, ToolEnd,
+    Verdict,
 };
 use crate::systems::shared::conversation::{Call, Conversation};
 use crate::systems::shared::fields::{is_ill_typed, text_or};
@@ -31,13 +32,16 @@ pub struct Stdout {
 pub struct Stream {
     process: Process,
     session_id: Option<String>,
+    project: Option<String>,
 }
 
 impl Stdout {
     fn advance(&mut self, input: Input<'_, Event>, stream: &mut Stream, run: &mut Run) {
         if let Input::Record(Event::Session(header)) = input {
             stream.session_id = header.id.as_deref().map(clip);
+            stream.project = header.cwd.as_deref().map(clip);
         }
+        run.set_project(stream.project.as_deref());
         run.identify(&Identity::of(stream.session_id.as_deref()));
         stream.process.read(input, self.stage);
         self.stage = self.stage.after(input, &stream.process);
@@ -96,7 +100,7 @@ impl Stdout {
             Event::Response(response) if response.success() == Some(false) => {
                 let error = response.error();
                 let error = text_or(error.as_ref(), "no reason given");
-                run.warn(&format!("Pi refused a command: {error}"));
+                run.warn(WarningCode::Guest, &format!("Pi refused a command: {error}"));
                 if response.tag() == "prompt" {
                     let reason = format!("Pi refused the prompt: {error}");
                     self.refusal = Some(run.verdict(Status::Failed, &reason));
@@ -190,6 +194,17 @@ impl Dialect for Stdout {
 
     fn between_runs(stream: &Stream) -> BetweenRuns {
         stream.process.between_runs()
+    }
+
+    #[inline]
+    fn recurrence(record: &Event) -> Recurrence {
+        match record {
+            Event::MessageEnd(end) => Recurrence::never_if(end.message.timestamp().is_some()),
+            Event::ToolExecutionStart(_) | Event::ToolExecutionEnd(_) | Event::CompactionEnd(_) => {
+                Recurrence::NotInARow
+            }
+            _ => Recurrence::Possible,
+        }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use guestwire_protocol::{DriftKind, Json, Text, WireForm};
 
 use super::fields::{is_untyped, text_or};
 use super::message::{Channel, StreamedMessage};
-use crate::model::{Level, StepKind, StepStatus, Usage, clip};
+use crate::model::{Level, StepKind, StepStatus, Usage, WarningCode, clip};
 use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd};
 
@@ -14,37 +14,47 @@ pub const MAX_OPEN_CALLS: usize = 256;
 
 /// The latest total of each thread. Codex reports a thread's total, never a turn's own tokens.
 #[derive(Debug, Clone, Default)]
-pub struct ThreadTotals(Recent<Usage, MAX_THREADS>);
+pub struct ThreadTotals(Recent<(Usage, u64), MAX_THREADS>);
+
+/// What a thread's total has gained.
+#[derive(Debug, Clone, Copy)]
+pub struct Gain {
+    pub usage: Usage,
+    pub total: Usage,
+    /// How often the thread's count has started again.
+    pub restarts: u64,
+}
 
 impl ThreadTotals {
     pub fn has(&self, thread: Key) -> bool {
         self.0.get(thread).is_some()
     }
 
-    /// Reports what `total` adds to its thread's total before it, or all of it if the thread is unknown.
-    /// Tells whether there was a total at all.
+    /// Reports what `total` has [gained](Self::gain), and tells whether there was a total at all.
     pub fn add_usage(&mut self, thread: Option<Key>, total: &codex::Usage, run: &mut Run) -> bool {
-        let total = usage(total);
-        // Codex writes zeros where the provider reported nothing.
-        if total.is_nothing() {
-            return false;
-        }
+        self.gain(thread, total).inspect(|gain| run.add_usage(gain.usage, None, None)).is_some()
+    }
+
+    /// What `total` adds to its thread's total before it, or all of it if the thread is unknown.
+    /// `None` for the zeros that Codex writes where the provider reported nothing.
+    pub fn gain(&mut self, thread: Option<Key>, total: &codex::Usage) -> Option<Gain> {
+        let total = Some(usage(total)).filter(|total| !total.is_nothing())?;
+        let (mut before, mut restarts) =
+            thread.and_then(|it| self.0.get(it).copied()).unwrap_or_default();
         // A context overflow starts the count again.
-        let has_fallen = |before: &Usage| {
-            before.counts().into_iter().zip(total.counts()).any(|(before, now)| now < before)
-        };
-        let before =
-            thread.and_then(|thread| self.0.get(thread)).filter(|before| !has_fallen(before));
-        run.add_usage(total.beyond(before.copied().unwrap_or_default()), None, None);
-        if let Some(thread) = thread {
-            self.0.insert(thread, total);
+        if before.counts().into_iter().zip(total.counts()).any(|(before, now)| now < before) {
+            (before, restarts) = (Usage::default(), restarts + 1);
         }
-        true
+        if let Some(thread) = thread {
+            self.0.insert(thread, (total, restarts));
+        }
+        Some(Gain { usage: total.beyond(before), total, restarts })
     }
 
     /// Takes a context overflow, after which even a higher total has started from zero.
     pub fn reset(&mut self, thread: Key) {
-        self.0.insert(thread, Usage::default());
+        let restarts = self.0.get(thread).map_or(0, |(_, restarts)| *restarts);
+        self.0.insert(thread, (Usage::default(), restarts + 1));
     }
 }
 
@@ -97,6 +107,7 @@ impl Items {
 
     pub fn end_turn(mut self, run: &mut Run) {
         self.message.end(None, run);
+        self.sub_agents.warn(false, run);
         for call in self.open_calls.drain() {
             call.leave_open(run);
         }
@@ -112,7 +123,10 @@ impl Items {
                 return self.follow(item.id(), Channel::Reasoning, &summary.text, state, run);
             }
             Item::Error(error) if state == ItemState::Completed => {
-                return run.warn(text_or(error.message.as_ref(), "Codex reported an error"));
+                return run.warn(
+                    WarningCode::Guest,
+                    text_or(error.message.as_ref(), "Codex reported an error"),
+                );
             }
             Item::TodoList(plan) => return run.log(Level::Info, checklist(&plan.items)),
             Item::CommandExecution(command) => {
@@ -223,25 +237,34 @@ pub fn report_untyped(inner: &impl WireForm, run: &mut Run) {
     run.unknown_event(inner);
     if let Some(whole) = inner.drift().first().filter(|whole| whole.kind != DriftKind::UnknownType)
     {
-        run.warn(&format!("a record of a known type could not be read: {}", whole.kind));
+        run.warn(
+            WarningCode::Unreadable,
+            &format!("a record of a known type could not be read: {}", whole.kind),
+        );
     }
 }
 
 /// A run's sub-agents, as one step for each task. Only their own rollout files say what they did.
 #[derive(Debug, Clone, Default)]
 pub struct SubAgents {
-    has_warned: bool,
+    threads: Vec<String>,
 }
 
 impl SubAgents {
-    pub fn warn_once(&mut self, run: &mut Run) {
-        if !std::mem::replace(&mut self.has_warned, true) {
-            run.warn("a sub-agent's tokens are only in its own rollout file");
+    /// Warns of them all, at the run's end. `has_spawned` is for one whose thread the log does not name.
+    pub fn warn(self, has_spawned: bool, run: &mut Run) {
+        if has_spawned || !self.threads.is_empty() {
+            run.warn_of_sub_agents(
+                "a sub-agent's tokens are only in its own rollout file",
+                self.threads,
+            );
         }
     }
 
     pub fn start(&mut self, thread: &str, name: &str, run: &mut Run) {
-        self.warn_once(run);
+        if self.threads.len() < MAX_THREADS && !self.threads.contains(&clip(thread)) {
+            self.threads.push(clip(thread));
+        }
         if !run.has_step(StepKind::Agent, thread) {
             run.start_parallel_step(StepKind::Agent, thread, name);
         }

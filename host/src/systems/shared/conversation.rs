@@ -1,6 +1,6 @@
 //! Pi's turns, messages and tool calls, which alineo passes on too.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::pi::{
     self, AssistantMessage, Block, Delta, Message, StopReason, ToolResult,
@@ -10,10 +10,12 @@ use guestwire_protocol::{Json, Text, UnixMillis, WireForm};
 use super::call_ids::CallIds;
 use super::fields::{is_ill_typed, text_or, warn_of_stop_reason};
 use super::message::{Channel, StreamedMessage};
-use super::pi_reports::{usage, usage_of};
-use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus, Usage, clip};
+use super::pi_reports::{add_untimed_usage, usage, usage_of};
+use crate::model::{
+    ActivityKind, Cause, Level, Status, StepKind, StepStatus, Usage, WarningCode, clip,
+};
 use crate::recent::{Key, Recent};
-use crate::runs::{Run, ToolEnd, Verdict};
+use crate::runs::{KnownBy, Run, Spending, ToolEnd, Verdict};
 
 /// How many ended calls of one turn can wait for their durations.
 const MAX_UNTIMED_CALLS: usize = 256;
@@ -26,6 +28,7 @@ pub struct Conversation {
     current: CurrentReply,
     /// The model of the reply that is under way.
     current_model: Option<String>,
+    current_time: Option<SystemTime>,
     /// A `message_end` that could not be read, until a repeat shows what it was.
     lost: Option<Verdict>,
     calls: CallIds,
@@ -134,6 +137,7 @@ impl Conversation {
             self.abandon_reply(run);
             self.current = CurrentReply::Unfinished(message.usage.as_ref().map(usage));
             self.current_model = message.model.as_deref().map(clip);
+            self.current_time = message.timestamp.and_then(UnixMillis::instant);
             run.set_time(message.timestamp.and_then(UnixMillis::instant));
             run.start_step(StepKind::ModelCall, (), text_or(message.model.as_ref(), "model"));
         }
@@ -167,7 +171,8 @@ impl Conversation {
         if let CurrentReply::Unfinished(Some(usage)) = std::mem::take(&mut self.current)
             && !usage.is_nothing()
         {
-            run.add_usage(usage, None, model.as_deref());
+            let known_by = self.current_time.map_or(KnownBy::RecordTime, KnownBy::Time);
+            run.spend(Spending { usage, model: model.as_deref(), known_by, ..Spending::default() });
         }
     }
 
@@ -189,7 +194,7 @@ impl Conversation {
                 let uncounted = total.beyond(self.tool_usage);
                 self.tool_usage = self.tool_usage.beyond(total);
                 if !uncounted.is_nothing() {
-                    run.add_usage(uncounted, None, None);
+                    add_untimed_usage(uncounted, None, None, run);
                 }
             }
             other if matches!(other.tag(), "" | "assistant") => self.lose_message(run),
@@ -224,7 +229,9 @@ impl Conversation {
         self.message.end(Some(&text), run);
         run.set_model(message.model.as_deref());
         if let Some(usage) = usage_of(message.usage.as_ref(), message, run) {
-            run.add_usage(usage, message.provider.as_deref(), message.model.as_deref());
+            let (provider, model) = (message.provider.as_deref(), message.model.as_deref());
+            let known_by = started.map_or(KnownBy::RecordTime, KnownBy::Time);
+            run.spend(Spending { usage, provider, model, known_by, ..Spending::default() });
         }
 
         let verdict = judge(message, run);
@@ -276,7 +283,7 @@ impl Conversation {
         let Some(result) = result else { return };
         if let Some(usage) = usage_of(result.usage.as_deref(), result, run) {
             self.tool_usage += usage;
-            run.add_usage(usage, None, None);
+            add_untimed_usage(usage, None, None, run);
         }
     }
 
@@ -292,9 +299,12 @@ impl Conversation {
         }
         let reply = self.last_reply.as_ref()?;
         if self.stop_reason() == Some(&StopReason::ToolUse) {
-            run.warn_of_ending("the model's last reply asked for a tool, and no reply followed");
+            run.warn_of_ending(
+                WarningCode::AnswerInDoubt,
+                "the model's last reply asked for a tool, and no reply followed",
+            );
         } else if reply.is_empty && self.stop_reason() == Some(&StopReason::Stop) {
-            run.warn_of_ending("the model's last reply has no text");
+            run.warn_of_ending(WarningCode::AnswerInDoubt, "the model's last reply has no text");
         }
         Some(reply.verdict.clone())
     }

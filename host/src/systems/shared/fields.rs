@@ -3,6 +3,7 @@
 use guestwire_protocol::internal::{has_ill_typed_part, has_type};
 use guestwire_protocol::{Text, WireForm};
 
+use crate::model::WarningCode;
 use crate::runs::Run;
 
 /// The guest's words, or `fallback` if it gave none.
@@ -35,7 +36,10 @@ pub fn checked_usage<'a, U: WireForm>(
     run: &mut Run,
 ) -> Option<&'a U> {
     if usage.is_some_and(has_ill_typed_part) || is_ill_typed(usage, record, key) {
-        run.warn("a count of tokens or a cost could not be read, so the totals leave it out");
+        run.warn(
+            WarningCode::TokensMissing,
+            "a count of tokens or a cost could not be read, so the totals leave it out",
+        );
     }
     usage
 }
@@ -46,5 +50,8 @@ pub fn is_untyped(event: &impl WireForm) -> bool {
 }
 
 pub fn warn_of_stop_reason(reason: &str, run: &mut Run) {
-    run.warn(&format!("the stop reason `{reason}` does not say that the reply is whole"));
+    run.warn(
+        WarningCode::AnswerInDoubt,
+        &format!("the stop reason `{reason}` does not say that the reply is whole"),
+    );
 }

@@ -2,7 +2,7 @@
 
 use guestwire_protocol::Text;
 
-use crate::model::ActivityKind;
+use crate::model::{ActivityKind, WarningCode};
 use crate::runs::Run;
 
 /// How much of a message's streamed text is kept, to be compared with the whole or to stand in for it.
@@ -72,7 +72,10 @@ impl StreamedMessage {
         let [text, _] = std::mem::take(self).channels;
         let whole = whole.filter(|whole| !whole.is_empty());
         if whole.is_none() && text.is_cut() {
-            run.warn(&format!("of an answer of {} bytes, only the start is kept", text.length));
+            run.warn(
+                WarningCode::AnswerInDoubt,
+                &format!("of an answer of {} bytes, only the start is kept", text.length),
+            );
         }
         let answer = whole.map_or(text.kept, Into::into);
         if !answer.is_empty() {

@@ -6,8 +6,8 @@ use guestwire_protocol::pi::{self, ui};
 use guestwire_protocol::{Text, WireForm};
 
 use super::fields::{checked_usage, text_or};
-use crate::model::{ActivityKind, Level, StepKind, StepStatus, Usage};
-use crate::runs::Run;
+use crate::model::{ActivityKind, Level, StepKind, StepStatus, Usage, WarningCode};
+use crate::runs::{KnownBy, Run, Spending};
 
 #[inline]
 pub fn usage(tokens: &pi::Usage) -> Usage {
@@ -29,6 +29,17 @@ pub fn usage_of(
     checked_usage(tokens, record, "usage", run).map(usage)
 }
 
+/// Counts tokens that are no reply's. The stream gives them no time, and the saved session does.
+pub fn add_untimed_usage(usage: Usage, provider: Option<&str>, model: Option<&str>, run: &mut Run) {
+    run.spend(Spending {
+        usage,
+        provider,
+        model,
+        known_by: KnownBy::LastTime,
+        ..Spending::default()
+    });
+}
+
 /// Compaction outside a run is no step, but its tokens count.
 pub fn start_compaction(run: &mut Run) {
     if run.has_begun() {
@@ -38,13 +49,13 @@ pub fn start_compaction(run: &mut Run) {
 
 pub fn end_compaction(result: Option<&pi::CompactionResult>, error: Option<&Text>, run: &mut Run) {
     if let Some(usage) = result.and_then(|result| usage_of(result.usage.as_ref(), result, run)) {
-        run.add_usage(usage, None, None);
+        add_untimed_usage(usage, None, None, run);
     }
     let status = match (result, error) {
         (Some(_), _) => StepStatus::Succeeded,
         (None, None) => StepStatus::Unfinished,
         (None, Some(error)) => {
-            run.warn(error);
+            run.warn(WarningCode::Guest, error);
             StepStatus::Failed(error.to_string())
         }
     };
@@ -62,7 +73,10 @@ pub fn retry(
 }
 
 pub fn extension_error(path: Option<&Text>, error: Option<&Text>, run: &mut Run) {
-    run.warn(&format!("{}: {}", text_or(path, "an extension"), text_or(error, "it threw")));
+    run.warn(
+        WarningCode::Guest,
+        &format!("{}: {}", text_or(path, "an extension"), text_or(error, "it threw")),
+    );
 }
 
 pub fn ui_request(request: &ui::Request, id: Option<&str>, run: &mut Run) {

@@ -188,7 +188,7 @@ impl Session {
                 ("model.response", object(counts))
             }
             // To the host, any `error` fails the run, so only the outcome gives one.
-            ActivityKind::Warning { message } | ActivityKind::Error { message } => {
+            ActivityKind::Warning { message, .. } | ActivityKind::Error { message } => {
                 ("warning", object([("message", string(fit(message)))]))
             }
             _ => return None,

@@ -11,6 +11,7 @@ use super::replies::Speaker;
 use super::turn::Turn;
 use super::{SavedSession, SessionFile, agent_at, log, report_compaction};
 use crate::model::{ActivityKind, Cause, Status};
+use crate::recent::Key;
 use crate::runs::Run;
 use crate::systems::claude::content::text_of;
 use crate::systems::claude::markup::{UserText, says_blocked};
@@ -134,7 +135,11 @@ impl SavedSession {
                 self.tools.read_agent_input(call, input, run);
             }
             SubAgentEntry::Assistant(reply) => {
-                let speaker = Speaker { agent: agent_at(place), run: self.number };
+                let speaker = Speaker {
+                    session: Key::of(place.session),
+                    agent: agent_at(place),
+                    run: self.number,
+                };
                 self.tools.read_agent_reply(call, reply, speaker, &mut file.replies, run);
             }
             _ => {}

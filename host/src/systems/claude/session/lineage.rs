@@ -29,6 +29,7 @@ pub struct Place<'a> {
     pub uuid: Option<&'a Text>,
     pub parent_uuid: Option<&'a Text>,
     pub is_sidechain: bool,
+    pub cwd: Option<&'a Text>,
 }
 
 impl<'a> Place<'a> {
@@ -41,6 +42,7 @@ impl<'a> Place<'a> {
                     agent: $entry.agent_id.as_ref(),
                     uuid: $entry.uuid.as_ref(),
                     parent_uuid: $entry.parent_uuid.as_ref().and_then(Option::as_ref),
+                    cwd: $entry.cwd.as_ref(),
                     is_sidechain: $entry.is_sidechain == Some(true),
                 }
             };
@@ -99,8 +101,12 @@ impl Lineage {
         if let Some(agent) = place.agent {
             return Some(format!("{session}/{agent}").into());
         }
-        let known = self.conversations.get(Key::of(session));
+        let known = self.known_conversation(session);
         Some(known.or_else(|| self.conversation_of(place.parent_uuid?)).unwrap_or(session).clone())
+    }
+
+    pub fn known_conversation(&self, session: &Text) -> Option<&Text> {
+        self.conversations.get(Key::of(session))
     }
 
     fn conversation_of(&self, uuid: &Text) -> Option<&Text> {

@@ -1,6 +1,7 @@
 //! A saved session: one run for each time that the model is set to work.
 
 mod asides;
+mod cost_state;
 mod cue;
 mod lineage;
 mod replies;
@@ -19,9 +20,13 @@ use self::turn::Turn;
 use super::content::{blocks, cause_of, emit_block, text_of, text_of_blocks};
 use super::ledger::ZERO;
 use super::markup::says_blocked;
-use crate::model::{Cause, Level, Measure, Status, StepKind, StepStatus, Usage};
+use crate::model::{
+    Cause, Level, Measure, Status, StepKind, StepStatus, Usage, UsageKind, WarningCode, clip,
+};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, Opening, Recurrence, Run, Spending, Verdict,
+};
 use crate::systems::shared::model_calls::ModelCalls;
 
 #[derive(Debug, Clone, Default)]
@@ -50,6 +55,19 @@ pub struct SessionFile {
     runs: u64,
     /// The latest cue, and the conversation that it is in.
     cue: Option<(Key, Cue)>,
+    /// The latest session, and the folder that it began in.
+    project: Option<(Key, String)>,
+}
+
+impl SessionFile {
+    /// An entry's own `cwd` follows the agent's `cd`, so the session's first one counts.
+    fn project_of(&mut self, place: Place<'_>) -> Option<&str> {
+        let session = Key::of(place.session);
+        if self.project.as_ref().is_none_or(|(known, _)| *known != session) {
+            self.project = place.cwd.map(|cwd| (session, clip(cwd)));
+        }
+        self.project.as_ref().map(|(_, folder)| folder.as_str())
+    }
 }
 
 /// The key of the agent whose own entry stands at `place`.
@@ -131,7 +149,8 @@ impl SavedSession {
             return;
         }
         run.set_model(message.model.as_deref());
-        let speaker = Speaker { agent: agent_at(place), run: self.number };
+        let speaker =
+            Speaker { session: Key::of(place.session), agent: agent_at(place), run: self.number };
         file.replies.count(entry, speaker, &mut self.model_calls, run);
         self.opening_counts.note(message);
         for block in blocks(message) {
@@ -168,7 +187,11 @@ impl SavedSession {
             }
             Entry::Assistant(reply) => {
                 let call = self.tools.inline_call(place, None);
-                let speaker = Speaker { agent: agent_at(place), run: self.number };
+                let speaker = Speaker {
+                    session: Key::of(place.session),
+                    agent: agent_at(place),
+                    run: self.number,
+                };
                 self.tools.read_agent_reply(&call, reply, speaker, &mut file.replies, run);
             }
             _ => _ = self.tools.inline_call(place, None),
@@ -189,7 +212,10 @@ fn log(text: &str, run: &mut Run) {
 
 fn report_compaction(run: &mut Run) {
     run.start_step(StepKind::Compaction, (), "compaction");
-    run.warn("the tokens of a compaction are not saved, so the totals leave them out");
+    run.warn(
+        WarningCode::CompactionMissing,
+        "the tokens of a compaction are not saved, so the totals leave them out",
+    );
     run.end_step(StepKind::Compaction, (), StepStatus::Succeeded);
 }
 
@@ -197,13 +223,18 @@ impl Dialect for SavedSession {
     type Record = Entry;
     type Stream = SessionFile;
 
-    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::Models, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const MAY_HAVE_NO_RUN: bool = true;
 
     fn key_in(file: &SessionFile, input: Input<'_, Entry>) -> Option<Text> {
         let Input::Record(entry) = input else { return None };
-        file.lineage.conversation(Place::of(entry)?)
+        match entry {
+            Entry::CostState(totals) => {
+                file.lineage.known_conversation(totals.session_id.as_ref()?).cloned()
+            }
+            _ => file.lineage.conversation(Place::of(entry)?),
+        }
     }
 
     fn opening(input: Input<'_, Entry>) -> Opening {
@@ -231,6 +262,16 @@ impl Dialect for SavedSession {
         }
     }
 
+    #[inline]
+    fn recurrence(record: &Entry) -> Recurrence {
+        match record {
+            // A prompt that comes again later begins a copy of its run.
+            Entry::User(entry) if entry.uuid.is_some() => Recurrence::NotInARow,
+            Entry::Assistant(entry) => Recurrence::never_if(entry.uuid.is_some()),
+            _ => Recurrence::Possible,
+        }
+    }
+
     fn read(&mut self, input: Input<'_, Entry>, file: &mut SessionFile, run: &mut Run) {
         let entry = match input {
             Input::Record(entry) => entry,
@@ -245,6 +286,9 @@ impl Dialect for SavedSession {
                     run.set_timestamp(request.timestamp.as_ref());
                     self.model_calls.note_input(run);
                 }
+                Entry::CostState(totals) if run.has_begun() => {
+                    run.at(None, |run| file.replies.read_totals(totals, run));
+                }
                 other if matches!(other.tag(), "user" | "assistant") => self.lose_message(run),
                 _ => {}
             }
@@ -255,6 +299,7 @@ impl Dialect for SavedSession {
             let name = place.agent.map(Text::as_str);
             run.identify(&Identity { name, ..Identity::of(Some(session)) });
         }
+        run.set_project(file.project_of(place));
         match entry {
             _ if self.is_sub_agents(place) => self.read_inline_agent(entry, place, file, run),
             Entry::User(entry) => self.read_user(entry, place, file, run),
@@ -275,10 +320,12 @@ impl Dialect for SavedSession {
         self.tools.conclude(run);
         run.count_tools();
         if !run.has_usage() {
-            run.add_usage(Usage { cost: None, ..ZERO }, None, None);
+            let (usage, kind) = (Usage { cost: None, ..ZERO }, Some(UsageKind::Rest));
+            run.spend(Spending { usage, kind, ..Spending::default() });
         }
         if self.opening_counts.any() {
             run.warn_of_ending(
+                WarningCode::TokensMissing,
                 "a reply was saved before its output was counted, so the total is too low",
             );
         }

@@ -3,20 +3,24 @@
 //! Every block of a reply is an entry, and repeats the reply's tokens so far. Tool results and even
 //! prompts can stand between those blocks. A gateway can also give all its replies one id.
 
-use guestwire_protocol::claude::{AssistantEntry, AssistantMessage, Block, IterationKind};
+use guestwire_protocol::claude::{
+    AssistantEntry, AssistantMessage, Block, CostStateEntry, Iteration, IterationKind,
+};
 
-use crate::model::{Usage, clip};
+use super::cost_state::Counted;
+use crate::model::Usage;
 use crate::recent::{Key, Recent};
 use crate::runs::Run;
+use crate::systems::claude::by_model::ByModel;
 use crate::systems::claude::content::{blocks, finish_reason, note_blocks, usage_of};
-use crate::systems::claude::ledger::ByModel;
+use crate::systems::claude::identity::ModelCall;
 use crate::systems::shared::model_calls::ModelCalls;
 
 /// The most replies that are remembered.
 const MAX_REPLIES: usize = 256;
 
-/// A provider's ids are random, and so at least this long. Anthropic's start with `msg_`.
-const MIN_UNIQUE_ID: usize = 20;
+/// The most sessions in one file whose tokens are remembered.
+const MAX_SESSIONS: usize = 256;
 
 /// No real text has as many bytes to a token, so a count that low is the opening one.
 const MAX_BYTES_PER_TOKEN: u64 = 24;
@@ -30,12 +34,13 @@ pub struct Replies {
     by_id: Recent<Reply, MAX_REPLIES>,
     /// How many prompts and tool results have been read.
     inputs: u64,
+    /// The tokens of each session, for its own totals to be compared with.
+    counted: Recent<Counted, MAX_SESSIONS>,
 }
 
 #[derive(Debug, Clone)]
 struct Reply {
-    /// The id of its usage activities, which tells it from every other call and is the same in a copy.
-    identity: Option<String>,
+    call: ModelCall,
     request: Option<Key>,
     /// The run that its latest block is in.
     run: u64,
@@ -48,6 +53,7 @@ struct Reply {
 /// Who gives a reply, and in which run.
 #[derive(Debug, Clone, Copy)]
 pub struct Speaker {
+    pub session: Key,
     pub agent: Key,
     pub run: u64,
 }
@@ -55,6 +61,13 @@ pub struct Speaker {
 impl Replies {
     pub fn note_input(&mut self) {
         self.inputs += 1;
+    }
+
+    /// Counts what a session's own totals have beyond its replies, if this file has any of those.
+    pub fn read_totals(&mut self, totals: &CostStateEntry, run: &mut Run) {
+        if let Some(counted) = self.counted.get_mut(Key::of(totals.session_id.as_ref())) {
+            counted.read_totals(totals, run);
+        }
     }
 
     /// Takes `entry` as a part of its model call, and counts what it has beyond the earlier parts.
@@ -69,8 +82,8 @@ impl Replies {
         let usage = usage_of(message.usage.as_ref(), message, run);
         let key = message.id.as_ref().map(|id| Key::of((speaker.agent, id)));
         let request = entry.request_id.as_ref().map(Key::of);
-        let fresh = |identity| Reply {
-            identity,
+        let fresh = |call: ModelCall| Reply {
+            call: call.saved_as(entry),
             request,
             run: speaker.run,
             inputs: self.inputs,
@@ -78,19 +91,23 @@ impl Replies {
             advice: ByModel::default(),
         };
         let mut reply = match key.and_then(|key| self.by_id.remove(key)) {
-            None => fresh(unique_id(message).or_else(|| id_with_uuid(entry))),
+            None => fresh(ModelCall::new(message, entry.uuid.as_ref())),
             Some(earlier) if earlier.is_another(request, usage, self.inputs) => {
                 calls.start(message.id.as_deref(), message.model.as_deref(), run);
-                fresh(id_with_uuid(entry))
+                fresh(ModelCall::under_reused_id(message, entry.uuid.as_ref()))
             }
             // Under the same id, the two runs' parts would be taken for copies of each other.
-            Some(earlier) if earlier.run != speaker.run => {
-                Reply { identity: id_with_uuid(entry), run: speaker.run, ..earlier }
-            }
+            Some(earlier) if earlier.run != speaker.run => Reply {
+                call: ModelCall::under_reused_id(message, entry.uuid.as_ref()).saved_as(entry),
+                run: speaker.run,
+                ..earlier
+            },
             Some(earlier) => earlier,
         };
         note_blocks(message, calls, run);
-        calls.within(run, |run| reply.count(message, usage, run));
+        let mut counted = self.counted.remove(speaker.session).unwrap_or_default();
+        calls.within(run, |run| reply.count(message, usage, &mut counted, run));
+        self.counted.insert(speaker.session, counted);
         if let Some(key) = key {
             self.by_id.insert(key, Reply { inputs: self.inputs, ..reply });
         }
@@ -108,47 +125,55 @@ impl Reply {
         inputs != self.inputs && size(self.counted) > 0 && size(self.counted) != size(usage)
     }
 
-    fn count(&mut self, message: &AssistantMessage, usage: Usage, run: &mut Run) {
+    fn count(
+        &mut self,
+        message: &AssistantMessage,
+        usage: Usage,
+        all: &mut Counted,
+        run: &mut Run,
+    ) {
         // Advice comes first, since a tool call belongs to the model that was counted last.
-        let advice = advice_in(message).beyond(&self.advice);
-        for (model, growth) in advice.iter() {
+        for (model, growth) in advice_in(message).beyond(&self.advice).iter() {
             self.advice.add(model, growth);
-            let id =
-                self.identity.as_ref().map(|id| format!("{id}/{}", model.unwrap_or("advisor")));
-            run.add_usage_with_id(growth, None, model, id.as_deref());
+            let pass = advisors(message).find(|pass| model_of(pass) == model);
+            let advice =
+                self.call.advice(model, pass.and_then(|pass| pass.cache_creation.as_ref()));
+            all.add(model, growth, 0);
+            run.spend(advice.spending(growth));
         }
+        let searches = |call: &ModelCall| call.billing().web_searches.unwrap_or(0);
+        let earlier = if self.counted.is_nothing() { 0 } else { searches(&self.call) };
+        self.call.note_usage(message.usage.as_ref());
         let growth = usage.beyond(self.counted);
         self.counted += growth;
         if !growth.is_nothing() {
-            run.add_usage_with_id(growth, None, message.model.as_deref(), self.identity.as_deref());
+            all.add(self.call.model(), growth, searches(&self.call).saturating_sub(earlier));
+            run.spend(self.call.spending(growth));
         }
     }
 }
 
-fn unique_id(message: &AssistantMessage) -> Option<String> {
-    let id = message.id.as_deref()?;
-    (id.starts_with("msg_") || id.len() >= MIN_UNIQUE_ID).then(|| clip(id))
+fn advisors(message: &AssistantMessage) -> impl Iterator<Item = &Iteration> {
+    let passes = message.usage.as_ref().and_then(|usage| usage.iterations.as_ref()?.as_deref());
+    passes.unwrap_or_default().iter().filter(|pass| pass.kind == Some(IterationKind::Advisor))
 }
 
-fn id_with_uuid(entry: &AssistantEntry) -> Option<String> {
-    Some(clip(&format!("{}/{}", entry.message.id.as_ref()?, entry.uuid.as_ref()?)))
+fn model_of(pass: &Iteration) -> Option<&str> {
+    pass.model.as_ref()?.as_deref()
 }
 
 /// The tokens of the advisors that a reply asked, which its own counts leave out.
 fn advice_in(message: &AssistantMessage) -> ByModel {
-    let passes = message.usage.as_ref().and_then(|usage| usage.iterations.as_ref()?.as_deref());
     let mut advice = ByModel::default();
-    for pass in passes.unwrap_or_default() {
-        if pass.kind == Some(IterationKind::Advisor) {
-            let usage = Usage {
-                input: pass.input_tokens,
-                output: pass.output_tokens,
-                cache_read: pass.cache_read_input_tokens,
-                cache_write: pass.cache_creation_input_tokens,
-                cost: None,
-            };
-            advice.add(pass.model.as_ref().and_then(Option::as_deref), usage);
-        }
+    for pass in advisors(message) {
+        let usage = Usage {
+            input: pass.input_tokens,
+            output: pass.output_tokens,
+            cache_read: pass.cache_read_input_tokens,
+            cache_write: pass.cache_creation_input_tokens,
+            cost: None,
+        };
+        advice.add(model_of(pass), usage);
     }
     advice
 }

@@ -7,7 +7,7 @@ use guestwire_protocol::claude::{AssistantEntry, Block, ToolResultBlock, ToolUse
 
 use super::lineage::Place;
 use super::replies::{OpeningCounts, Replies, Speaker};
-use crate::model::{StepStatus, clip};
+use crate::model::{StepStatus, WarningCode, clip};
 use crate::recent::{Key, Recent};
 use crate::runs::{MAX_OPEN_STEPS, Run};
 use crate::systems::claude::calls::{Calls, end_agent, starts_agent};
@@ -36,7 +36,8 @@ pub struct Tools {
     agents: Vec<Agent>,
     /// The call that each recent entry of an inline sub-agent belongs to, by its `uuid`.
     inline_entries: Recent<String, MAX_OPEN_STEPS>,
-    lacks_agents: bool,
+    /// The calls whose sub-agent's replies are not all in this file.
+    lacking_agents: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -130,7 +131,10 @@ impl Tools {
     }
 
     fn end_agent(&mut self, mut agent: Agent, status: StepStatus, run: &mut Run) {
-        self.lacks_agents |= !agent.is_whole || agent.opening_counts.any();
+        let is_lacking = !agent.is_whole || agent.opening_counts.any();
+        if is_lacking && self.lacking_agents.len() < MAX_OPEN_STEPS {
+            self.lacking_agents.push(agent.call.clone());
+        }
         agent.model_calls.end(StepStatus::Succeeded, run);
         if status == StepStatus::Succeeded {
             // Its calls are over too, although `progress` entries need not show every result.
@@ -237,12 +241,15 @@ impl Tools {
         for agent in std::mem::take(&mut self.agents) {
             self.end_agent(agent, StepStatus::Unfinished, run);
         }
-        if self.lacks_agents {
-            run.warn_of_ending(if self.inline_entries.is_empty() {
-                "a sub-agent's calls and tokens are in a file of its own, and this one lacks some or all"
-            } else {
-                "a sub-agent's last counts were not saved, so the totals may be too low"
-            });
+        if self.lacking_agents.is_empty() {
+            return;
+        }
+        if self.inline_entries.is_empty() {
+            let message = "a sub-agent's calls and tokens are in a file of its own, and this one lacks some or all";
+            run.warn_of_sub_agents(message, self.lacking_agents);
+        } else {
+            let message = "a sub-agent's last counts were not saved, so the totals may be too low";
+            run.warn_of_ending(WarningCode::TokensMissing, message);
         }
     }
 }

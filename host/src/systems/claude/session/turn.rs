@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use guestwire_protocol::claude::{AssistantEntry, Block, StopReason};
 
-use crate::model::{Cause, Status};
+use crate::model::{Cause, Status, WarningCode};
 use crate::recent::Key;
 use crate::runs::{Run, Verdict};
 use crate::systems::claude::content::{blocks, obstacle_of};
@@ -110,13 +110,14 @@ impl Turn {
             Self::NotBegun | Self::Asked(_) | Self::Working => self.unfinished(),
             Self::Unmarked(verdict) => {
                 run.warn_of_ending(
+                    WarningCode::AnswerInDoubt,
                     "the last reply has no stop reason, so it may have been cut short",
                 );
                 verdict
             }
             Self::Stopped(verdict) | Self::Over(verdict) => {
                 if verdict.is_success() && !run.has_answer() {
-                    run.warn_of_ending("the answer is empty");
+                    run.warn_of_ending(WarningCode::AnswerInDoubt, "the answer is empty");
                 }
                 verdict
             }

@@ -15,9 +15,14 @@ use super::life_cycle::{Reply, Turn, is_prompt};
 use super::responses::Responses;
 use super::tokens::{Counter, usage_of};
 use super::work::{SavedErrors, Work};
-use crate::model::{ActivityKind, Measure, Status, StepKind, StepStatus, clip};
+use crate::model::{
+    ActivityKind, Billing, Measure, Status, StepKind, StepStatus, UsageKind, WarningCode, clip,
+};
 use crate::recent::Key;
-use crate::runs::{Accounting, Dialect, ExitContext, Identity, Input, Opening, Run, Verdict};
+use crate::runs::{
+    Accounting, Dialect, ExitContext, Identity, Input, KnownBy, Opening, Recurrence, Run, Spending,
+    Verdict,
+};
 use crate::systems::codex::failure::failed_turn;
 use crate::systems::shared::codex::{SubAgents, report_untyped};
 use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
@@ -37,6 +42,8 @@ pub struct File {
     thread_id: Option<String>,
     provider: Option<String>,
     model: Option<String>,
+    tier: Option<String>,
+    project: Option<String>,
     counter: Counter,
     command_ends: CommandEnds,
 }
@@ -60,6 +67,8 @@ impl Rollout {
             thread_id: header.id.as_deref().map(clip),
             provider: header.model_provider.as_deref().map(clip),
             model: None,
+            tier: None,
+            project: header.cwd.as_deref().map(clip),
             counter: Counter::of(header),
             command_ends: CommandEnds::default(),
         });
@@ -128,9 +137,6 @@ impl Rollout {
         }
         self.turn.set_reply(reply);
         self.calls.read(item, file.command_ends, run);
-        if self.calls.has_spawned_agent() {
-            self.sub_agents.warn_once(run);
-        }
     }
 
     fn read_event(&mut self, event: &Event, file: &mut File, run: &mut Run) {
@@ -162,6 +168,13 @@ impl Rollout {
                 if let Some(info) = checked_usage(info, count, "info", run) {
                     self.read_count(info, file, run);
                 }
+            }
+            Event::ThreadSettingsApplied(applied) => {
+                let tier = applied
+                    .thread_settings
+                    .as_ref()
+                    .and_then(|it| it.service_tier.as_ref()?.as_deref());
+                file.tier = tier.filter(|tier| !matches!(*tier, "default" | "auto")).map(clip);
             }
             Event::EnteredReviewMode(_) => {
                 self.work.note_review();
@@ -257,7 +270,10 @@ impl Rollout {
     }
 
     fn end_review(&mut self, end: &ReviewEnd, run: &mut Run) {
-        run.warn("the reviewer's calls and tokens are only in its own rollout file");
+        run.warn(
+            WarningCode::SubAgentMissing,
+            "the reviewer's calls and tokens are only in its own rollout file",
+        );
         self.work.note_review();
         let verdict = judge_review(end, run);
         if !verdict.is_success() {
@@ -300,6 +316,10 @@ impl Rollout {
     }
 
     fn read_count(&mut self, count: &TokenInfo, file: &mut File, run: &mut Run) {
+        if let Some(total) = file.counter.inherited(count) {
+            let (kind, known_by) = (Some(UsageKind::Inherited), KnownBy::Id("inherited"));
+            run.spend(Spending { kind, known_by, total: Some(total), ..Spending::default() });
+        }
         let Some(tokens) = file.counter.read_count(count) else { return };
         if self.add_usage(tokens, None, file, run) && self.calls.are_all_answered() {
             match self.turn {
@@ -323,7 +343,12 @@ impl Rollout {
             if !self.turn.has_ended() {
                 self.work.note_response(run);
             }
-            self.responses.count(run, |run| run.add_usage(usage, file.provider.as_deref(), model));
+            let (provider, billing) = (
+                file.provider.as_deref(),
+                Billing { tier: file.tier.clone(), ..Billing::default() },
+            );
+            let spending = Spending { usage, provider, model, billing, ..Spending::default() };
+            self.responses.count(run, |run| run.spend(spending));
         }
         !usage.is_nothing()
     }
@@ -386,7 +411,7 @@ impl Dialect for Rollout {
     type Record = Entry;
     type Stream = File;
 
-    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::Models, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["event_msg"];
     const MAY_HAVE_NO_RUN: bool = true;
@@ -400,6 +425,15 @@ impl Dialect for Rollout {
             Input::Record(Entry::Event(line)) => self.turn.is_left_by(&line.payload),
             _ => header_in(input)
                 .is_some_and(|header| self.history.role_of(header) == HeaderRole::NewFile),
+        }
+    }
+
+    #[inline]
+    fn recurrence(record: &Entry) -> Recurrence {
+        match record {
+            Entry::TokenUsage(line) => Recurrence::never_if(line.timestamp.is_some()),
+            Entry::ResponseItem(line) if line.ordinal.is_some() => Recurrence::Never,
+            _ => Recurrence::NotInARow,
         }
     }
 
@@ -423,6 +457,7 @@ impl Dialect for Rollout {
         }
         if is_own {
             run.identify(&Identity::of(file.thread_id.as_deref()));
+            run.set_project(file.project.as_deref());
             self.read_entry(entry, file, run);
         } else if let Entry::Event(line) = entry
             && let Event::TokenCount(count) = &line.payload
@@ -436,8 +471,12 @@ impl Dialect for Rollout {
     fn conclude(mut self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
         self.responses.end(StepStatus::Unfinished, run);
         run.count_tools();
+        std::mem::take(&mut self.sub_agents).warn(self.calls.has_spawned_agent(), run);
         if self.history.may_hide_a_turn() {
-            run.warn_of_ending("nothing marks the end of the parent's history, so all is left out");
+            run.warn_of_ending(
+                WarningCode::TokensMissing,
+                "nothing marks the end of the parent's history, so all is left out",
+            );
         }
         run.set_duration(self.work.millis());
         let verdict = self.turn.verdict();

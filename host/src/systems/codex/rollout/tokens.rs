@@ -14,6 +14,8 @@ pub struct Counter {
     source: Source,
     /// The input and output of the last `token_count`'s total.
     total: [Option<u64>; 2],
+    /// Whether the thread is a fork, and no count has shown yet what it started from.
+    awaits_inherited: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -28,7 +30,7 @@ enum Source {
 impl Counter {
     pub fn of(header: &SessionMeta) -> Self {
         let source = if header.history_base.is_some() { Source::Inherited } else { Source::Counts };
-        Self { source, ..Self::default() }
+        Self { source, awaits_inherited: header.forked_from_id.is_some(), ..Self::default() }
     }
 
     /// Codex 0.93.0 can go on with a file that a later version has written to.
@@ -44,6 +46,16 @@ impl Counter {
 
     pub fn read_record(&mut self) {
         self.source = Source::Records;
+    }
+
+    /// What a fork's total started from, once: at the count of its first response of its own.
+    pub fn inherited(&mut self, count: &TokenInfo) -> Option<Usage> {
+        let total = &count.total_token_usage;
+        let is_own = self.source != Source::Inherited
+            && self.total != [total.input_tokens, total.output_tokens];
+        let last = count.last_token_usage.as_ref().filter(|_| self.awaits_inherited && is_own)?;
+        self.awaits_inherited = false;
+        Some(usage_of(total).beyond(usage_of(last))).filter(|inherited| !inherited.is_nothing())
     }
 
     /// Gives the tokens of a response that no earlier record has counted.

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use guestwire_protocol::codex::session::TurnError;
 
-use crate::model::Status;
+use crate::model::{Status, WarningCode};
 use crate::recent::Key;
 use crate::runs::{Run, Verdict};
 use crate::systems::codex::failure::{concerns_turn, failed_turn};
@@ -131,7 +131,7 @@ impl Work {
         } else if !run.has_answer() && self.task == Task::Asked && !may_be_empty_reply {
             run.obstruct(run.verdict(Status::Failed, "the turn ended with no reply and no tokens"));
         } else if !run.has_answer() && self.task != Task::Chore {
-            run.warn_of_ending("the turn completed without any text");
+            run.warn_of_ending(WarningCode::AnswerInDoubt, "the turn completed without any text");
         }
     }
 

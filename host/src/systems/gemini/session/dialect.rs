@@ -7,11 +7,12 @@ use super::calls::{self, Calls};
 use super::content::{self, Sent};
 use super::notices;
 use crate::model::{
-    ActivityKind, Cause, Level, Measure, Status, StepKind, StepStatus, Usage, clip,
+    ActivityKind, Cause, Level, Measure, Status, StepKind, StepStatus, Usage, WarningCode, clip,
 };
 use crate::recent::{Key, Recent};
 use crate::runs::{
-    Accounting, Dialect, ExitContext, Identity, Input, Lost, NestedRecords, Opening, Run, Verdict,
+    Accounting, Dialect, ExitContext, Identity, Input, KnownBy, Lost, NestedRecords, Opening, Run,
+    Spending, Verdict,
 };
 use crate::systems::gemini::tokens;
 use crate::systems::shared::fields::{checked_usage, is_ill_typed};
@@ -149,7 +150,10 @@ impl Chat {
         file.replies.insert(id, reported);
 
         if is_ill_typed(reply.tool_calls.as_ref(), reply, "toolCalls") {
-            run.warn("a reply's tool calls could not be read, so the totals leave them out");
+            run.warn(
+                WarningCode::CallsMissing,
+                "a reply's tool calls could not be read, so the totals leave them out",
+            );
             self.lose("the last reply's `toolCalls`", run);
         } else if file.calls.report(reply, run) {
             let ended = calls.iter().filter_map(|call| call.timestamp.as_ref()?.instant()).max();
@@ -196,7 +200,7 @@ impl Chat {
         if !matches!(self.progress, Progress::AwaitsReply | Progress::TakenBack(_)) {
             // The run is over, and the time of a later notice must not lengthen it.
             if run.has_begun() && notices::cuts_reply_short(&words) {
-                run.warn(&words);
+                run.warn(WarningCode::Guest, &words);
             } else if !words.is_empty() {
                 run.log(level, words);
             }
@@ -258,7 +262,15 @@ impl Reported {
         let more = usage.beyond(self.usage.unwrap_or_default());
         if self.usage.is_none() || !more.is_nothing() {
             *self.usage.get_or_insert_default() += more;
-            run.add_usage_with_id(more, None, reply.model.as_deref(), Some(&reply.id));
+            let (model, id) = (reply.model.as_deref(), &*reply.id);
+            let known_by = KnownBy::Id(id);
+            run.spend(Spending {
+                usage: more,
+                model,
+                known_by,
+                original: Some(id),
+                ..Spending::default()
+            });
         }
     }
 }
@@ -287,7 +299,7 @@ impl Dialect for Chat {
     type Record = Entry;
     type Stream = File;
 
-    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
+    const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::Models, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::SavedSession;
     const FAILURES: &'static [&'static str] = &["error"];
     const MAY_HAVE_NO_RUN: bool = true;

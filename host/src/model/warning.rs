@@ -1,0 +1,101 @@
+//! What a warning is about, and what it means for the totals.
+
+/// What kind of thing a warning is about. Unlike its message, it stays the same between releases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum WarningCode {
+    /// A line or a record could not be read, or the output could not be read to its end.
+    Unreadable,
+    /// The log begins in the middle of a run.
+    StartMissing,
+    /// The log holds a run of another format than the one that was asked for.
+    OtherFormat,
+    /// A model call's tokens were not reported, or only in part.
+    TokensMissing,
+    /// Tool calls were not reported.
+    CallsMissing,
+    /// A sub-agent's calls and tokens are not in this log.
+    SubAgentMissing,
+    /// The tokens of a compaction are not in this log.
+    CompactionMissing,
+    /// The tokens can include those of the earlier runs of a resumed or forked session.
+    IncludesPast,
+    /// Two of the guest's own counts differ.
+    CountsDisagree,
+    /// The answer is empty, or may not be whole.
+    AnswerInDoubt,
+    /// The run's records do not agree on how it ended.
+    EndingInDoubt,
+    /// The agent was refused the use of a tool.
+    PermissionDenied,
+    /// The guest itself warned of something.
+    Guest,
+    /// The host has something to say of the guest's process, such as a crash after a good ending.
+    Process,
+    /// A budget of cost cannot be kept in time, since a model has no price.
+    NoPrice,
+    /// Anything else, such as a code of a later release.
+    Other,
+}
+
+/// How a figure stands to the truth.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Bound {
+    /// Nothing shows that it is off.
+    #[default]
+    Exact,
+    /// The truth is this or more.
+    AtLeast,
+    /// The truth is this or less.
+    AtMost,
+    /// Some of it is missing, and some may be too much.
+    About,
+}
+
+impl WarningCode {
+    /// What a warning of this kind makes of its run's tokens and cost.
+    pub fn bound_on_tokens(self) -> Bound {
+        match self {
+            Self::Unreadable
+            | Self::StartMissing
+            | Self::OtherFormat
+            | Self::TokensMissing
+            | Self::SubAgentMissing
+            | Self::CompactionMissing => Bound::AtLeast,
+            Self::IncludesPast => Bound::AtMost,
+            _ => Bound::Exact,
+        }
+    }
+
+    /// What it makes of its run's count of tool calls.
+    pub fn bound_on_tool_calls(self) -> Bound {
+        match self {
+            Self::Unreadable
+            | Self::StartMissing
+            | Self::OtherFormat
+            | Self::CallsMissing
+            | Self::SubAgentMissing => Bound::AtLeast,
+            _ => Bound::Exact,
+        }
+    }
+}
+
+impl Bound {
+    /// What stands ahead of such a figure: nothing, `≥`, `≤` or `≈`.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Exact => "",
+            Self::AtLeast => "≥",
+            Self::AtMost => "≤",
+            Self::About => "≈",
+        }
+    }
+}
+
+/// The bound of a sum, from those of its parts.
+impl FromIterator<Self> for Bound {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        let inexact = parts.into_iter().filter(|part| *part != Self::Exact);
+        inexact.reduce(|a, b| if a == b { a } else { Self::About }).unwrap_or_default()
+    }
+}

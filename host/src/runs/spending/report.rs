@@ -1,0 +1,36 @@
+//! Tokens as a dialect reports them.
+
+use std::time::SystemTime;
+
+use crate::model::{Billing, Usage, UsageKind};
+
+/// Tokens that were spent. Only `usage` is needed.
+#[derive(Debug, Clone, Default)]
+pub struct Spending<'a> {
+    /// The tokens that no earlier report has had.
+    pub usage: Usage,
+    pub provider: Option<&'a str>,
+    pub model: Option<&'a str>,
+    /// `None` for a call, or for a sum in a format that has only sums.
+    pub kind: Option<UsageKind>,
+    pub known_by: KnownBy<'a>,
+    /// For a running total, that total. A call's parts are added up here.
+    pub total: Option<Usage>,
+    /// An id that a fork's copy of the call has too.
+    pub original: Option<&'a str>,
+    /// Of the whole call so far.
+    pub billing: Billing,
+}
+
+/// What tells a report from the others of its session. Every log of the session must agree on it.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum KnownBy<'a> {
+    Id(&'a str),
+    /// Its counts, and this time.
+    Time(SystemTime),
+    /// Its counts, and the time of its record, if that has one.
+    #[default]
+    RecordTime,
+    /// Its counts, and the last [`Time`](Self::Time), since the stream gives it none of its own.
+    LastTime,
+}

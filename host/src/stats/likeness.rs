@@ -1,0 +1,60 @@
+//! Recognising a copy of a run that has no tokens to be known by: it failed at once, or was cut off early.
+
+use std::time::SystemTime;
+
+use super::run_facts::RunFacts;
+use crate::model::{Outcome, Status, WarningCode};
+use crate::recent::{Key, KeyMap};
+
+/// Makes the likenesses of one log's runs.
+#[derive(Debug, Default)]
+pub struct Likenesses {
+    /// How many runs have begun alike. Within one log they are different runs.
+    starts: KeyMap<u64>,
+}
+
+impl Likenesses {
+    /// The likeness of this run, and that of every copy of it that is cut off or torn.
+    pub fn of(
+        &mut self,
+        facts: &RunFacts,
+        outcome: &Outcome,
+        started: Option<SystemTime>,
+    ) -> (Option<Key>, Box<[Key]>) {
+        if outcome.id.is_none() && started.is_none() {
+            return (None, Box::default());
+        }
+        let session = Key::of((&outcome.id, &outcome.name, outcome.format));
+        let mut seed = |time: Option<SystemTime>| {
+            let earlier = self.starts.entry(Key::of((session, time))).or_default();
+            *earlier += 1;
+            Key::of((session, time, *earlier))
+        };
+        // Where a copy is cut off decides which of its times counts as the start, so an id beats them.
+        let timed = started.map(|_| seed(started));
+        let start = if outcome.id.is_some() { seed(None) } else { timed.unwrap_or(session) };
+        let steps =
+            facts.tools.iter().filter_map(|tool| tool.content).scan(start, |so_far, tool| {
+                *so_far = Key::of((*so_far, tool));
+                Some(*so_far)
+            });
+        let mut beginnings: Vec<_> = [start].into_iter().chain(steps).collect();
+        let whole = beginnings.last().copied();
+        beginnings.extend(timed.into_iter().chain(outcome.id.as_ref().map(|_| session)));
+
+        let is_torn =
+            outcome.warnings.iter().any(|note| note.code == Some(WarningCode::Unreadable));
+        let likeness = match (outcome.status, outcome.usage.tokens()) {
+            (Status::Incomplete, 1..) => timed,
+            (Status::Incomplete, 0)
+                if is_torn && facts.tools.is_empty() && outcome.id.is_some() =>
+            {
+                Some(session)
+            }
+            (Status::Incomplete, 0) => whole,
+            (_, 1..) => None,
+            (status, 0) => Some(Key::of((whole, timed, status, &outcome.reason, &outcome.text))),
+        };
+        (likeness, beginnings.into())
+    }
+}
