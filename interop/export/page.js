@@ -75,6 +75,12 @@ async function scrollsTo(page, isRight) {
   assert(isRight(await y()), `the page stands at ${await y()}`);
 }
 
+/** @param {Page} page @param {string} lane How many calls its bars stand for. */
+async function callsInLane(page, lane) {
+  const labels = await page.locator(`.${lane} a`).allTextContents();
+  return labels.reduce((sum, label) => sum + Number(/: (\d+) \w+ calls/.exec(label)?.[1] ?? 1), 0);
+}
+
 const failing = convert(fixture("logs/pi-error-at-tail.jsonl"));
 const long = convert(manyCalls(120, { slow: 30, costly: 70, failing: [5, 20, 40, 60, 80, 100, 118, 119] }));
 
@@ -83,6 +89,7 @@ afterEach(() => Promise.all(Object.values(browsers).flatMap((it) => it.contexts(
 await test("calls are folded, and a failure is open at its end", async () => {
   const { page, problems } = await open("failures", failing);
   assert.equal(await page.locator("details[open]").count(), 3);
+  assert.equal(await callsInLane(page, "tools"), 7);
   const shownAt = await page.locator(".failure .result").first().evaluate((result) => {
     return [result.getBoundingClientRect().bottom, result.children[0].getBoundingClientRect().bottom];
   });
@@ -172,8 +179,9 @@ await test("a workflow's agents, their output and its result can be told apart",
   const html = convert(fixture(`${recording}.stdout`), "--stderr", join(fixtures, `${recording}.stderr`));
   const { page } = await open("workflow", html);
   assert.equal(new Set(await texts(page, ".section:has-text('Read agent 1')")).size, 3);
-  const labels = await texts(page, ".output small");
-  assert.deepEqual(labels.slice(0, 2), ["Output while agents A, C ran", "Output while agent A ran"]);
+  assert.deepEqual(await texts(page, ".transcript > li > .group > li > .output small"), ["Output while agents A, C ran"]);
+  const outputOf = (/** @type {string} */ agent) => texts(page, `li:has(> .section:has-text("(${agent})")) .output pre`);
+  assert.deepEqual([await outputOf("A"), await outputOf("D")], [["North reads 4.2 m\n"], ["4 m\n"]]);
   assert.match(await page.locator(".returned").innerText(), /^Result\s+[[{]\n {2}/);
 });
 
@@ -196,8 +204,7 @@ await test("past the limits, busy time stays busy and the slowest call stays", a
   for (const lane of ["model", "tools"]) {
     const widths = await page.locator(`.${lane} rect`).evaluateAll((bars) => bars.map((bar) => bar.getAttribute("width")));
     assert(widths.reduce((sum, width) => sum + parseFloat(width ?? ""), 0) > 90, lane);
-    const labels = await page.locator(`.${lane} a`).allTextContents();
-    assert.equal(labels.reduce((sum, label) => sum + Number(/: (\d+) \w+ calls/.exec(label)?.[1] ?? 1), 0), 6000);
+    assert.equal(await callsInLane(page, lane), 6000);
   }
   assert.equal(await page.locator(".tools a", { hasText: "--station 3000, 1 min 30 s" }).count(), 1);
   await page.locator(".rankings a").first().click();

@@ -195,6 +195,7 @@ impl DocumentRun {
     fn add_text(&mut self, channel: Channel, piece: &str, section: Option<StepId>) {
         let is_output = channel == Channel::Output;
         let agents = if is_output { self.running_agents() } else { String::new() };
+        let section = if is_output { self.only_running_agent().or(section) } else { section };
         let go_on = |body: &mut Body| {
             let text = match body {
                 Body::Text(open, text) if *open == channel => text,
@@ -213,6 +214,12 @@ impl DocumentRun {
             let block = self.push(section, body);
             *self.open_texts_in(section).of(channel) = Some(block);
         }
+    }
+
+    fn only_running_agent(&self) -> Option<StepId> {
+        let mut agents =
+            self.open_sections.iter().filter(|(_, open)| open.workflow_agent.is_some());
+        agents.next().filter(|_| agents.next().is_none()).map(|(id, _)| *id)
     }
 
     /// As in `agents A, C`. A workflow's agents share one pipe, so no more can be said of who wrote to it.
