@@ -53,13 +53,13 @@ def cuts(stream: bytes) -> Iterator[tuple[str, bytes]]:
 def whole(fixtures: Path, row: dict[str, str]) -> Case:
     name = row["file"].removesuffix(".gz")
     flags = [] if row["flags"] == "-" else row["flags"].split()
-    statuses = row.get("status") or row["status of each run"]
+    statuses = row["status"] if "status" in row else row["status of each run"]
     calls = row.get("calls") or row["tool calls"]
     return Case(
         name,
         ["--format", row["format"], *flags],
         read(fixtures, name),
-        statuses=statuses.split(","),
+        statuses=statuses.split(",") if statuses else [],
         tool_calls=None if calls == "-" else int(calls),
     )
 

@@ -43,6 +43,9 @@ pub struct DocumentRun {
     pub rankings: Rankings,
     limits: Limits,
     has_model_calls: bool,
+    /// When the latest reply, or a call of that reply, ended. Pi gives a tool call a duration but no
+    /// time, and starts it as soon as what came before is done.
+    last_end: Option<SystemTime>,
     open_sections: BTreeMap<StepId, OpenSection>,
     /// The tokens so far of each open model call, and its block.
     open_model_calls: HashMap<StepId, (Usage, Option<u64>)>,
@@ -99,6 +102,7 @@ impl DocumentRun {
             rankings: Rankings::default(),
             limits,
             has_model_calls: false,
+            last_end: None,
             open_sections: BTreeMap::new(),
             open_model_calls: HashMap::new(),
             call_blocks: Recent::default(),
@@ -273,6 +277,7 @@ impl DocumentRun {
     }
 
     fn end_model_call(&mut self, call: &Section, time: Option<SystemTime>) {
+        self.last_end = time;
         let Some((usage, Some(block))) = self.open_model_calls.remove(&call.id) else { return };
         let times = call.started.zip(time);
         let work = Work { usage, ..self.work(block, call.name.clone(), length_of(times)) };
@@ -317,6 +322,7 @@ impl DocumentRun {
 
     fn start_call(&mut self, call: Call, action: Action, section: Option<StepId>) -> u64 {
         let key = Key::of(call.number);
+        let call = Call { started: call.started.or(self.last_end), ..call };
         let block =
             self.push(section, Body::Call(ToolCall::new(call, action, &self.limits).into()));
         self.call_blocks.insert(key, block);
@@ -328,15 +334,16 @@ impl DocumentRun {
         let block = self.call_block(call.number);
         let block =
             block.unwrap_or_else(|| self.start_call(call.clone(), Action::Nothing, section));
-        self.blocks.change(block, |body| {
-            if let Body::Call(call) = body {
-                call.end(result);
-            }
+        let started = self.blocks.change(block, |body| {
+            let Body::Call(tool) = body else { return None };
+            tool.end(result);
+            tool.call.started
         });
         // A duration is truer than the time of the start, which can be when the model asked for the call.
         let length = duration.unwrap_or_default();
-        let start = time.and_then(|end| end.checked_sub(length)).or(call.started);
+        let start = time.and_then(|end| end.checked_sub(length)).or(started.flatten());
         let times = start.and_then(|start| Some((start, start.checked_add(length)?)));
+        self.last_end = self.last_end.max(times.map(|(_, end)| end));
         let work = self.work(block, name_of(call), *duration);
         self.rankings.add_call(&work);
         self.tool_calls.add(work, times, *is_error);
