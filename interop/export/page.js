@@ -159,7 +159,7 @@ await test("edits, colours, arguments and figures read as a person would write t
   assert.deepEqual(await lines(".failure .result"), ["FAILED test_ebb \\u{1b}]0;title\\u{7}"]);
   assert.equal((await lines(".input")).at(-1), JSON.stringify({ bins: [3, 4], unit: "kg" }, null, 2));
   assert.equal(await fact(page, "Cause"), "the log stops early");
-  assert.match(await fact(page, "Tokens"), /^4,920\s+4,800 in, 120 out$/);
+  assert.match(await fact(page, "Tokens"), /^≥4,920\s+4,800 in, 120 out$/);
   assert.equal(await page.locator(".masking").innerText(), "1 value was masked as a secret.");
   assert.equal(await fact((await open("long", long)).page, "Cost"), "$1,234.50");
 });

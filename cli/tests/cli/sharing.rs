@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 
 use crate::support::run;
-use crate::{case, everywhere, to_lines};
+use crate::{case, everywhere, read, to_lines};
 
 const HOSTILE: &str = "</pre></title><script>evil()</script><img src=//evil.test onerror=evil()> \"onclick=\"evil()\n\n\
     ![x](https://evil.test/a.png) [y](javascript:evil()) <javascript:evil()> ` ```\n````\n\n# evil\n\n@evil | a\n\n<details>";
@@ -96,4 +96,24 @@ fn long_output_loses_its_middle_and_a_long_run_keeps_its_failure() {
             && comment.contains("parts left out")
             && comment.contains("end of 2500\n")
     );
+}
+
+#[test]
+fn replies_without_a_cost_are_ranked_by_their_estimate_which_is_marked() {
+    let reply = |(text, input, output): (&str, u64, u64)| {
+        let content = json!([{"type": "text", "text": text}]);
+        let usage = json!({"input": input, "output": output});
+        let message = json!({"role": "assistant", "model": "claude-sonnet-4-6", "content": content, "usage": usage});
+        ["message_start", "message_end"].map(|tag| json!({"type": tag, "message": message}))
+    };
+    let replies = [("Most tokens", 20_000, 0), ("Highest price", 0, 10_000)].map(reply);
+    let page = convert("html", "pi", to_lines(replies.concat()));
+    let (_, ranking) = page.split_once("Costliest replies").unwrap();
+    let places = ["$0.1500 est.", "Highest price", "$0.0600 est.", "Most tokens"];
+    assert!(places.map(|part| ranking.find(part).unwrap()).is_sorted(), "{ranking}");
+
+    // Claude Code reports the run's cost at its end, so only its replies are estimates.
+    let page = convert("html", "claude", read("claude/tools-2.1.358.jsonl"));
+    let edition = guestwire_host::stats::Prices::default().edition().to_owned();
+    assert!(page.contains("<dd>$0.0254</dd>") && page.contains(&format!("prices of {edition}")));
 }

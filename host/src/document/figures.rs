@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use chrono::DateTime;
 
-use super::content::{Content, DocumentRun, Totals};
-use crate::model::{Outcome, Usage};
+use super::content::{Charge, Content, DocumentRun, Totals};
+use crate::model::Outcome;
 use crate::transcript::wording::{self, Cost, counted, dollars, duration, number};
 
 /// One figure under a verdict.
@@ -67,14 +67,28 @@ fn without(runs: u64, figure: &str) -> Option<String> {
     (runs > 0).then(|| format!("without {} of unknown {figure}", counted(runs, "run")))
 }
 
-/// The cost of a reply.
-pub fn cost(usage: &Usage) -> Option<String> {
-    usage.cost.filter(|cost| *cost > 0.0).map(dollars)
+/// A cost where there is no room for more than a short mark, which [`estimates`] explains.
+pub fn cost(charge: &Charge) -> Option<String> {
+    let mark = if charge.estimated_cost > 0.0 { " est." } else { "" };
+    (charge.cost() > 0.0).then(|| format!("{}{mark}", dollars(charge.cost())))
+}
+
+pub fn estimates(content: &Content) -> Option<String> {
+    let prices = content.totals().prices?;
+    Some(format!("A cost marked “est.” is an estimate by the prices of {prices}."))
 }
 
 /// The cost if that is known, or else the tokens.
-pub fn spent(usage: &Usage) -> Option<String> {
-    cost(usage).or_else(|| (usage.tokens() > 0).then(|| counted(usage.tokens(), "token")))
+pub fn spent(charge: &Charge) -> Option<String> {
+    let tokens = charge.usage.tokens();
+    cost(charge).or_else(|| (tokens > 0).then(|| counted(tokens, "token")))
+}
+
+/// The same for a run in a list, with the signs of a cost that is not the whole.
+pub fn spent_by_run(outcome: &Outcome) -> Option<String> {
+    let charge = Charge::of(outcome);
+    let rest = if charge.cost() > 0.0 && !outcome.unpriced_models.is_empty() { " + ?" } else { "" };
+    Some(format!("{}{}{rest}", outcome.bound_on_tokens().sign(), spent(&charge)?))
 }
 
 /// As in `3 of 5 runs succeeded`, if there are several.

@@ -67,7 +67,7 @@ pub struct Outcome {
     pub project: Option<String>,
     /// What the tokens that `usage.cost` does not cover cost at list prices, in US dollars.
     pub estimated_cost: Option<f64>,
-    /// Which prices gave the estimate: the built-in table's date, or `your file`.
+    /// Which prices gave its estimate and those of its events: the built-in table's date, or `your file`.
     pub prices: Option<String>,
     /// The models that spent tokens which are in neither cost. `None` stands for an unnamed one.
     pub unpriced_models: Vec<Option<String>>,

@@ -136,6 +136,7 @@ impl Transcript {
             depth: 0,
             section: None,
             model_call: None,
+            estimated_cost: None,
         }));
         entries.into_iter()
     }
@@ -146,7 +147,20 @@ impl Transcript {
         let place = open_step.map(|step| step.inside).unwrap_or_default();
         let is_model_call = open_step.is_some_and(|step| step.section.kind == StepKind::ModelCall);
         let (section, model_call) = (place.section, step.filter(|_| is_model_call));
-        let entry = move |depth, kind| Entry { kind, run, line, time, depth, section, model_call };
+        let estimated_cost = match activity.kind {
+            ActivityKind::Usage { estimated_cost, .. } => estimated_cost,
+            _ => None,
+        };
+        let entry = move |depth, kind| Entry {
+            kind,
+            run,
+            line,
+            time,
+            depth,
+            section,
+            model_call,
+            estimated_cost,
+        };
         for kind in self.read(activity, place).into_iter().flatten() {
             if !kind.is_figure() {
                 entries.extend(self.turn_to_run(run, &kind).map(|back| entry(0, back)));

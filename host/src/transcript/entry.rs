@@ -23,6 +23,8 @@ pub struct Entry {
     pub section: Option<StepId>,
     /// The request to a model that it is part of, if it is a text or tokens.
     pub model_call: Option<StepId>,
+    /// For tokens that have no reported cost, what they cost at list prices.
+    pub estimated_cost: Option<f64>,
 }
 
 /// What an [`Entry`] is.

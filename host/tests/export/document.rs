@@ -66,6 +66,7 @@ fn the_totals_of_a_session_hold_the_runs_that_are_left_out() {
         let mut outcome = Outcome::new(Status::Succeeded, "done");
         (outcome.usage, outcome.duration) = (Usage::new(1000, 1), Some(Duration::from_secs(3)));
         outcome.usage.cost = (number > 1).then_some(25.0);
+        outcome.unpriced_models.extend((number == 1).then_some(None));
         for kind in [ActivityKind::run_start(), ActivityKind::RunEnd(outcome.into())] {
             let mut activity = Activity::new(kind);
             activity.run = Some(RunId::new(number));
@@ -76,7 +77,7 @@ fn the_totals_of_a_session_hold_the_runs_that_are_left_out() {
     for part in [
         "44 are left out",
         "| 2 min 30 s",
-        "$1,225.00 (without 1 run of unknown cost)",
+        "$1,225.00 + ? (some tokens have no price)",
         "| 50,050 (",
     ] {
         assert!(comment.contains(part), "{part} in {comment}");

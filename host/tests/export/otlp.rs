@@ -367,11 +367,11 @@ fn a_request_is_split_to_fit_and_a_span_that_cannot_loses_its_largest_part() {
 }
 
 #[test]
-fn what_a_result_has_beyond_the_replies_has_a_span_for_each_model() {
+fn what_a_result_has_beyond_the_replies_has_spans_by_model() {
     let spans = export(Format::Claude, &recorded("claude/subagent-background-2.1.358.jsonl"));
     let rest = spans.iter().filter(|span| attribute(span, "guestwire.step.kind") == Some("usage"));
-    let names: Vec<_> = rest.map(|span| span["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["usage claude-sonnet-4-6", "usage claude-haiku-5-5"]);
+    let names: HashSet<_> = rest.map(|span| span["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["usage claude-sonnet-4-6", "usage claude-haiku-5-5"].into());
     let mut spenders = spans.iter().filter(|span| is_model_call(span) || tokens(span) > 0);
     assert!(spenders.all(|span| attribute(span, "gen_ai.provider.name") == Some("anthropic")));
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::charge::Charge;
 use super::clipped::Clipped;
-use crate::model::{Level, StepStatus, Usage};
+use crate::model::{Level, StepStatus};
 use crate::transcript::wording::{indented, shorten};
 use crate::transcript::{Action, Call, CallResult, Channel, Section};
 
@@ -49,7 +50,7 @@ pub enum Body {
 #[derive(Debug, Clone, Default)]
 pub struct ModelCall {
     pub model: String,
-    pub usage: Usage,
+    pub charge: Charge,
     pub duration: Option<Duration>,
 }
 

@@ -2,6 +2,7 @@
 
 mod block;
 mod blocks;
+mod charge;
 mod clipped;
 mod run;
 mod totals;
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use block::{Block, Body, CallState, Language, Limits, ModelCall, ToolCall};
 pub use blocks::Visit;
+pub use charge::Charge;
 pub use clipped::Clipped;
 pub use run::DocumentRun;
 pub use totals::Totals;

@@ -7,6 +7,7 @@ use guestwire_protocol::WireForm;
 
 use super::block::{Body, CallState, Limits, ModelCall, SectionBlock, ToolCall};
 use super::blocks::Blocks;
+use super::charge::Charge;
 use super::clipped::Clipped;
 use super::work::{Lane, Rankings, Spending, Work};
 use crate::model::{Outcome, RunId, RunResult, Status, StepId, StepKind, StepStatus, Usage};
@@ -48,7 +49,7 @@ pub struct DocumentRun {
     last_end: Option<SystemTime>,
     open_sections: BTreeMap<StepId, OpenSection>,
     /// The tokens so far of each open model call, and its block.
-    open_model_calls: HashMap<StepId, (Usage, Option<u64>)>,
+    open_model_calls: HashMap<StepId, (Charge, Option<u64>)>,
     /// The block of each tool call, by the call's number.
     call_blocks: Recent<u64, MAX_CALLS>,
     /// The texts outside any section that can go on.
@@ -144,7 +145,7 @@ impl DocumentRun {
     }
 
     pub fn add(&mut self, entry: Entry) {
-        let Entry { kind, time, section, model_call, .. } = entry;
+        let Entry { kind, time, section, model_call, estimated_cost, .. } = entry;
         match kind {
             EntryKind::RunStart(title) => self.title = title,
             EntryKind::RunEnd(outcome) => {
@@ -157,7 +158,9 @@ impl DocumentRun {
             EntryKind::SectionEnd(ended, status) => self.end_section(&ended, status, time),
             EntryKind::ModelCallStart(call) => self.start_model_call(&call, section),
             EntryKind::ModelCall(call) => self.end_model_call(&call, time),
-            EntryKind::Usage(usage) => self.add_usage(usage, model_call, section, time),
+            EntryKind::Usage(usage) => {
+                self.add_usage(Charge::new(usage, estimated_cost), model_call, section, time)
+            }
             EntryKind::Call(call, action) => _ = self.start_call(call, action, section),
             EntryKind::Result(result) => self.end_call(&result, section, time),
             EntryKind::CallDuration(number, duration) => self.set_duration(number, duration),
@@ -185,7 +188,7 @@ impl DocumentRun {
     }
 
     fn work(&self, block: u64, name: String, duration: Option<Duration>) -> Work {
-        Work { run: self.id, block, name, duration, usage: Usage::default() }
+        Work { run: self.id, block, name, duration, charge: Charge::default() }
     }
 
     fn add_prompt(&mut self, text: &str, section: Option<StepId>) {
@@ -268,7 +271,7 @@ impl DocumentRun {
     fn start_model_call(&mut self, call: &Section, section: Option<StepId>) {
         self.has_model_calls = true;
         let block = self.push_model_call(&call.name, section);
-        self.open_model_calls.insert(call.id, (Usage::default(), block));
+        self.open_model_calls.insert(call.id, (Charge::default(), block));
     }
 
     fn push_model_call(&mut self, model: &str, section: Option<StepId>) -> Option<u64> {
@@ -278,38 +281,38 @@ impl DocumentRun {
 
     fn end_model_call(&mut self, call: &Section, time: Option<SystemTime>) {
         self.last_end = time;
-        let Some((usage, Some(block))) = self.open_model_calls.remove(&call.id) else { return };
+        let Some((charge, Some(block))) = self.open_model_calls.remove(&call.id) else { return };
         let times = call.started.zip(time);
-        let work = Work { usage, ..self.work(block, call.name.clone(), length_of(times)) };
+        let work = Work { charge, ..self.work(block, call.name.clone(), length_of(times)) };
         self.count_reply(&work, time);
         self.model_calls.add(work, times, false);
     }
 
     fn add_usage(
         &mut self,
-        usage: Usage,
+        charge: Charge,
         model_call: Option<StepId>,
         section: Option<StepId>,
         time: Option<SystemTime>,
     ) {
         if let Some((sum, _)) = model_call.and_then(|id| self.open_model_calls.get_mut(&id)) {
-            *sum += usage;
-        } else if self.has_model_calls || usage.is_nothing() {
-            self.unassigned += usage;
+            *sum += charge;
+        } else if self.has_model_calls || charge.usage.is_nothing() {
+            self.unassigned += charge.usage;
         } else if let Some(block) = self.push_model_call("", section) {
             // A format that marks no model calls gives the tokens after what they were spent on.
-            self.count_reply(&Work { usage, ..self.work(block, String::new(), None) }, time);
+            self.count_reply(&Work { charge, ..self.work(block, String::new(), None) }, time);
         }
     }
 
     fn count_reply(&mut self, reply: &Work, ended: Option<SystemTime>) {
         self.rankings.add_reply(reply);
-        if !reply.usage.is_nothing() {
-            self.spending.add(ended, reply.usage);
+        if !reply.charge.usage.is_nothing() {
+            self.spending.add(ended, reply.charge);
         }
         self.blocks.change(reply.block, |body| {
             if let Body::ModelCall(call) = body {
-                (call.usage, call.duration) = (reply.usage, reply.duration);
+                (call.charge, call.duration) = (reply.charge, reply.duration);
             }
         });
     }

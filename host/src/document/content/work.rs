@@ -3,7 +3,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use crate::model::{RunId, Usage};
+use super::charge::Charge;
+use crate::model::RunId;
 
 /// How many places a ranking has.
 const PLACES: usize = 5;
@@ -17,7 +18,7 @@ pub struct Work {
     pub block: u64,
     pub name: String,
     pub duration: Option<Duration>,
-    pub usage: Usage,
+    pub charge: Charge,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -34,8 +35,8 @@ impl Rankings {
     }
 
     pub fn add_reply(&mut self, reply: &Work) {
-        if !reply.usage.is_nothing() {
-            let spent = |reply: &Work| (reply.usage.cost.unwrap_or(0.0), reply.usage.tokens());
+        if !reply.charge.usage.is_nothing() {
+            let spent = |reply: &Work| (reply.charge.cost(), reply.charge.usage.tokens());
             rank(&mut self.costliest_replies, reply, spent);
         }
     }
@@ -133,28 +134,28 @@ impl Lane {
 #[derive(Debug, Default)]
 pub struct Spending {
     /// Each stands for up to `2 ^ halvings` replies in a row.
-    pub points: Vec<(Option<SystemTime>, Usage)>,
+    pub points: Vec<(Option<SystemTime>, Charge)>,
     halvings: u32,
     replies: u64,
 }
 
 impl Spending {
-    pub fn add(&mut self, time: Option<SystemTime>, usage: Usage) {
+    pub fn add(&mut self, time: Option<SystemTime>, charge: Charge) {
         if self.replies.is_multiple_of(1 << self.halvings) {
             if self.points.len() == MAX_SPANS {
                 self.points = self.points.chunks(2).map(sum).collect();
                 self.halvings += 1;
             }
-            self.points.push((time, usage));
+            self.points.push((time, charge));
         } else if let Some(last) = self.points.last_mut() {
-            *last = sum(&[*last, (time, usage)]);
+            *last = sum(&[*last, (time, charge)]);
         }
         self.replies += 1;
     }
 }
 
-fn sum(points: &[(Option<SystemTime>, Usage)]) -> (Option<SystemTime>, Usage) {
-    let mut total = Usage::default();
-    points.iter().for_each(|(_, usage)| total += *usage);
+fn sum(points: &[(Option<SystemTime>, Charge)]) -> (Option<SystemTime>, Charge) {
+    let mut total = Charge::default();
+    points.iter().for_each(|(_, charge)| total += *charge);
     (points.iter().filter_map(|(time, _)| *time).max(), total)
 }

@@ -42,6 +42,7 @@ const SCRIPT: &str = include_str!("../../../templates/page.js");
 struct Page<'a> {
     title: String,
     masking: String,
+    estimates: Option<String>,
     session: Option<Session>,
     runs: Vec<RunSection<'a>>,
 }
@@ -90,6 +91,7 @@ pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
     let page = Page {
         title: verdict.unwrap_or_default(),
         masking: figures::masking(content),
+        estimates: figures::estimates(content),
         session,
         runs,
     };
@@ -150,10 +152,11 @@ impl RunSection<'_> {
         // Claude Code's stream can give a reply's tokens as they stood at its start, and the rest with the total.
         let is_partial = self.run.unassigned.output.is_some_and(|output| output > 0);
         let at_least = if is_partial { "at least " } else { "" };
-        let tokens = wording::tokens(&call.usage).map(|tokens| format!("{at_least}{tokens}"));
+        let tokens =
+            wording::tokens(&call.charge.usage).map(|tokens| format!("{at_least}{tokens}"));
         let model = Some(inert(&call.model).into_owned()).filter(|model| !model.is_empty());
         let parts =
-            [model, call.duration.map(wording::duration), tokens, figures::cost(&call.usage)];
+            [model, call.duration.map(wording::duration), tokens, figures::cost(&call.charge)];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 }

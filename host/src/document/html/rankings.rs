@@ -49,7 +49,7 @@ impl RankingList {
                 content.runs.get(&reply.run).and_then(|run| start_of_reply(run, reply.block));
             let model =
                 || if reply.name.is_empty() { "A reply".into() } else { reply.name.clone() };
-            place(reply, figures::spent(&reply.usage), start.unwrap_or_else(model))
+            place(reply, figures::spent(&reply.charge), start.unwrap_or_else(model))
         });
         let note = (unassigned.tokens() > 0).then(|| {
             let tokens = wording::counted(unassigned.tokens(), "token");

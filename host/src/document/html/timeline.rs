@@ -134,7 +134,7 @@ fn rows_of(lane: &Lane, axis: Axis) -> Vec<Vec<Placed>> {
 fn label(span: &Span, noun: &str, axis: Axis) -> String {
     let work = &span.longest;
     let name = inert(&shorten(&work.name, MAX_NAME)).into_owned();
-    let parts = [Some(name), work.duration.map(wording::duration), figures::spent(&work.usage)];
+    let parts = [Some(name), work.duration.map(wording::duration), figures::spent(&work.charge)];
     let longest = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let at = wording::duration(span.start.duration_since(axis.start).unwrap_or_default());
     match (span.count, span.failures) {

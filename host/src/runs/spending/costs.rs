@@ -78,8 +78,9 @@ impl RunCosts {
 
     pub fn write_to(&self, outcome: &mut Outcome, prices: &Prices) {
         outcome.estimated_cost = self.estimate();
-        if outcome.estimated_cost.is_some() != outcome.prices.is_some() {
-            outcome.prices = outcome.estimated_cost.map(|_| prices.edition().into());
+        // The edition stays when a reported cost takes the estimate's place, since it dates the events' estimates too.
+        if outcome.estimated_cost.is_some() && outcome.prices.is_none() {
+            outcome.prices = Some(prices.edition().into());
         }
         outcome.unpriced_models = self.unpriced_models().map(|it| it.map(Into::into)).collect();
     }
