@@ -117,7 +117,8 @@ fn a_period_has_its_first_and_its_last_day() {
 #[test]
 fn what_the_totals_lack_is_said_with_its_reason() {
     let saved = read("claude/compact-auto-2.0.76.session.jsonl");
-    let folder = Folder::of(&[("undated", &pi_run("m", 5)), ("saved", &saved)]);
+    let undated = read("codex/plain-0.177.3.jsonl").replace("-7f31-", "-4f31-");
+    let folder = Folder::of(&[("undated", &undated), ("saved", &saved)]);
     folder.run("stats --json --since 2026-01-01 undated").assert_exit(0, &["leaves out 1 run"]);
     let group = &json_lines(&folder.run("stats --json saved").stdout)[0];
     assert!(

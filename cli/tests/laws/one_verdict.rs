@@ -88,7 +88,7 @@ fn tokens_in_transcript(output: &str) -> [u64; 2] {
             runs.push("");
         }
         if let (Some(figures), Some(run)) = (line.strip_prefix("  tokens  "), runs.last_mut()) {
-            *run = figures;
+            *run = figures.trim_start_matches(['≥', '≤', '≈']);
         }
     }
     let figures = || runs.iter().flat_map(|run| run.split(", "));

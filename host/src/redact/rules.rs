@@ -203,7 +203,7 @@ pub static OTHER_NAME_ENDINGS: Pattern = Pattern::new(
 
 /// What stands between a name and its value, with the least evidence that a value there must give.
 #[rustfmt::skip]
-pub static ASSIGNMENTS: [(Pattern, Evidence); 7] = [
+pub static ASSIGNMENTS: [(Pattern, Evidence); 8] = [
     // With a type: `API_KEY: str = …`, `var apiKey string = …`, `char key[] = …`
     (Pattern::new(r"^(?:\??: ?[&\w][\w.<>\[\]'|& ]{0,24}| [\w\[\]]{1,12}|\[\d*\]) = "), Any),
     // A block in YAML
@@ -214,8 +214,10 @@ pub static ASSIGNMENTS: [(Pattern, Evidence); 7] = [
     (Pattern::new(r"^>"), Any),
     // A default: `env.API_KEY || "…"`, `getenv("API_KEY") or "…"`
     (Pattern::new(r#"^["'\])]{0,3} (?:\|\||\?\?|or) "#), Mixed),
-    // An argument or a cell: `setenv("API_KEY", "…")`, `setPassword("…")`, `| token | … |`
-    (Pattern::new(r#"^(?:["'],[ \t]*|\(|[`*]{0,2}[ \t]*[|│][ \t]*)"#), Mixed),
+    // A second argument or a cell: `setenv("API_KEY", "…")`, `| token | … |`
+    (Pattern::new(r#"^(?:["'],[ \t]*|[`*]{0,2}[ \t]*[|│][ \t]*)"#), Mixed),
+    // A first argument, which is as often the name of a secret: `setToken("…")`
+    (Pattern::new(r"^\("), Random),
     // A flag, a directive or a sentence: `--token …`, `ENV API_KEY …`, `the password is …`
     (Pattern::new(r"^[ \t]+(?:is:? )?"), Mixed),
 ];

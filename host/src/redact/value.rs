@@ -104,8 +104,10 @@ fn read_quoted(text: &str, quote: Range<usize>, place: Place) -> Value {
 static PLACEHOLDER: Pattern = Pattern::new(concat!(
     // What follows a string that ends in `password=`, a path in code, and a value that is masked already
     r"^(?:[ \t]|[,;)\]}]+(?:\s|$)|:\w|\[redacted\]$|[^A-Za-z0-9]*$|(?i:x+)$",
+    // A redirection, a version, an address in memory, or another variable's assignment
+    r"|\d?>|v\d+\.\d|0x[\da-f]{1,16}\)?$|[A-Z]+_[A-Z_]+=",
     // A variable, a template or a format
-    r"|\\?\$(?:[{(]|[A-Z_][A-Z_\d]*$|[a-z_][A-Za-z_]*(?:$|[-\[.]))|\{\{|#?\{[\w.\[\]'!:()]*\}$|<[\w .|/-]*>?$|<%|%[\w(]+[)%]s?$|%[-+#\d.]*[a-z](?:$|\\n)",
+    r"|\\?\$(?:[{(]|[A-Z_][A-Z_\d]*(?:$|/)|[a-z_][A-Za-z_]*(?:$|[-\[.]))|\{\{|#?\{[\w.\[\]'!:()]*\}$|<[\w .|/-]*>?$|<%|%[\w(]+[)%]s?$|%[-+#\d.]*[a-z](?:$|\\n)",
     // A path or an address. Base64 can start with a slash too, but has no word after it.
     r"|(?:~|\.\.?)?/(?:/|[a-z._-]{2,}\d?(?:/|$)|Users/)|[A-Za-z]:\\|[a-z][a-z\d+]*://",
     // The name of a variable, an example, a label or a keyword

@@ -201,11 +201,14 @@ pub struct Cost<'a> {
 impl<'a> Cost<'a> {
     /// The cost of one run.
     pub fn of(outcome: &'a Outcome) -> Self {
+        // An entry that release 0.1.0 stored names no model without a price.
+        let has_no_cost = outcome.usage.cost.or(outcome.estimated_cost).is_none();
         Self {
             reported: outcome.usage.cost,
             estimated: outcome.estimated_cost,
             prices: outcome.prices.as_deref(),
-            has_unpriced: !outcome.unpriced_models.is_empty(),
+            has_unpriced: !outcome.unpriced_models.is_empty()
+                || (has_no_cost && outcome.usage.tokens() > 0),
             bound: outcome.bound_on_tokens(),
         }
     }

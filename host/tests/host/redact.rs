@@ -83,6 +83,7 @@ const KEPT: &[&str] = &[
     r#"print("password: " + given, "token=", token)  "password": "Enter your password""#,
     "--- PASS: TestParse2Files (0.00s)\ndocker run -u 1000:1000 -p 80:80 x; mkdir -p src",
     "const BEGIN = \"-----BEGIN PRIVATE KEY-----\";\nconst END = \"-----END PRIVATE KEY-----\";",
+    "gh auth login --with-token 2>/dev/null; sdk/credentials v1.19.12; pass `GIT_PROTOCOL=version=2`",
     "Pass --password to set it. The token is invalid, and the key was not found.",
 ];
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::model::{Bound, Outcome, Usage};
+use crate::transcript::wording::Cost;
 
 #[derive(Debug, Clone, Default)]
 pub struct Totals {
@@ -27,7 +28,7 @@ impl Totals {
         self.tool_errors = self.tool_errors.saturating_add(outcome.tool_errors.unwrap_or(0));
         self.warned_runs += u64::from(!outcome.warnings.is_empty());
         self.untimed_runs += u64::from(time.is_none());
-        self.unpriced_runs += u64::from(!outcome.unpriced_models.is_empty());
+        self.unpriced_runs += u64::from(Cost::of(outcome).has_unpriced);
         self.estimated_cost =
             self.estimated_cost.into_iter().chain(outcome.estimated_cost).reduce(|a, b| a + b);
         self.prices = self.prices.take().or_else(|| outcome.prices.clone());

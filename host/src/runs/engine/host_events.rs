@@ -115,7 +115,8 @@ impl Engine {
             return;
         }
         let Outcome { model, unpriced_models, usage, .. } = &self.current.state.totals.outcome;
-        let is_due = usage.cost.is_none() && self.rules.accounting != Accounting::PerCall;
+        // Only there is the model that a run begins with sure to be one that it pays for.
+        let is_due = usage.cost.is_none() && self.rules.accounting == Accounting::CostAtEnd;
         let announced =
             model.as_ref().filter(|model| is_due && !self.emitter.prices.has_model(model));
         let Some(model) = announced.map(Some).or(unpriced_models.first().map(Option::as_ref))

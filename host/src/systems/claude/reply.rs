@@ -128,9 +128,12 @@ impl MainAgent {
         });
     }
 
-    pub fn on_tool_result(&mut self) {
+    /// A result shows that the call which asked for it is whole. Counting it now lets a budget act
+    /// ahead of the next call.
+    pub fn on_tool_result(&mut self, ledger: &mut Ledger, run: &mut Run) {
         if let Some(reply) = self.reply.as_mut().filter(|reply| reply.progress == Progress::Shown) {
             reply.progress = Progress::Whole;
+            self.model_calls.within(run, |run| reply.count(ledger, run));
         }
     }
 

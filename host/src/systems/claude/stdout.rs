@@ -100,7 +100,7 @@ impl Stdout {
                 self.main_agent.read_partial(partial, &mut conversation.ledger, run);
             }
             Event::Assistant(reply) => self.read_assistant(reply, conversation, run),
-            Event::User(message) => self.read_user(message, run),
+            Event::User(message) => self.read_user(message, conversation, run),
             Event::System(notice) => self.read_system(notice, conversation, run),
             Event::Result(result) => self.read_result(result, conversation, run),
             other => report(other, run),
@@ -147,7 +147,7 @@ impl Stdout {
         }
     }
 
-    fn read_user(&mut self, user: &User, run: &mut Run) {
+    fn read_user(&mut self, user: &User, conversation: &mut Conversation, run: &mut Run) {
         let parent = user.parent_tool_use_id.as_ref().and_then(|id| id.as_deref());
         if let Some(parent) = parent {
             self.calls.enter_agent(parent, user.subagent_type.as_deref(), run);
@@ -165,7 +165,7 @@ impl Stdout {
             }
             self.calls.end(result, run);
             if parent.is_none() {
-                self.main_agent.on_tool_result();
+                self.main_agent.on_tool_result(&mut conversation.ledger, run);
                 self.hints.ends_in_text = false;
             }
         }

@@ -1,5 +1,6 @@
 //! Totals over many logs. True values are from the recordings' `outcomes.tsv`.
 
+mod budgets;
 mod copies;
 mod cost;
 mod groups;
