@@ -8,10 +8,16 @@ use super::pattern::{first_bytes, last_bytes};
 use super::private_key::{body_after, body_before};
 use super::rules::{ASSIGNMENTS, NAME_ENDINGS, OTHER_NAME_ENDINGS, RULES, Rule, Shape};
 use super::search::{Found, LOOK_BEHIND, MAX_SECRET, Search};
-use super::value::{Evidence, JUDGED, Place, Spelling, is_secret, is_words, read_value};
+use super::value::{Evidence, JUDGED, Place, Spelling, Value, is_secret, is_words, read_value};
 
 /// The most that the rest of a name and an assignment's sign can take, with their padding.
 const MAX_ASSIGNMENT: usize = 96;
+
+/// The most that can follow the first word of a type, up to its `=`.
+const MAX_TYPE: usize = 28;
+
+/// The most that can follow a name, and not yet be the start of any sign.
+const MAX_SIGN: usize = 24;
 
 /// Every cue, with the number of its rule.
 static TABLE: LazyLock<(Vec<(&str, usize)>, Cues)> = LazyLock::new(|| {
@@ -22,7 +28,13 @@ static TABLE: LazyLock<(Vec<(&str, usize)>, Cues)> = LazyLock::new(|| {
     (owners, cues)
 });
 
-/// Finds the credentials whose cues stand in `text` from `start` on.
+/// The cues that are part of their secret. The start of any other can be shown before its end has come.
+static PREFIXES: LazyLock<Cues> = LazyLock::new(|| {
+    let tokens = RULES.iter().filter(|rule| matches!(rule.shape, Shape::Token(_)));
+    Cues::new(tokens.flat_map(|rule| rule.cues.iter().copied()), Case::Exact)
+});
+
+/// Finds the credentials whose cues end after `start` in `text`.
 pub fn search_credentials(text: &str, start: usize, search: &mut Search) {
     let (owners, cues) = &*TABLE;
     // No rule reads the same stretch twice, which keeps the time linear.
@@ -59,7 +71,7 @@ pub fn search_credentials(text: &str, start: usize, search: &mut Search) {
             _ => search.wait_at(cue.start),
         }
     }
-    if let Some(at) = cues.find_partial(text, start) {
+    if let Some(at) = PREFIXES.find_partial(text, start).find(|at| !ends_in_word(&text[..*at])) {
         search.wait_at(at);
     }
 }
@@ -105,17 +117,17 @@ impl<'a> Cue<'a> {
             Shape::Token(_) if self.is_inside_word() => Attempt::default(),
             Shape::Token(pattern) => {
                 let rest = self.rest(self.word_end);
-                let found = pattern.find(rest).filter(|_| self.stands_rightly());
+                let found = pattern.find(rest);
                 let end = found.as_ref().map_or(0, |found| self.end + found.end);
                 let is_token = found.is_some_and(|found| !is_words(&rest[found]));
                 let secret = is_token.then_some(self.start..end);
                 Attempt { secret, read_to: end, is_open: self.word_end == self.text.len() }
             }
+            // Many of these cues, such as `-p`, are common, and most are ruled out by what is ahead of them.
+            Shape::InWord(..) | Shape::InLine(..) if !self.stands_rightly() => Attempt::default(),
             Shape::InWord(pattern, evidence) => {
                 self.try_group(self.word_end, *evidence, |rest| pattern.find_group(rest))
             }
-            // These cues, such as `-p`, are common, and most are ruled out by what is ahead of them.
-            Shape::InLine(..) if !self.stands_rightly() => Attempt::default(),
             Shape::InLine(pattern, evidence) => {
                 self.try_group(self.line_end, *evidence, |rest| pattern.find_group(rest))
             }
@@ -145,9 +157,7 @@ impl<'a> Cue<'a> {
     fn is_inside_word(&self) -> bool {
         let prefix = &self.text[self.start..self.end];
         let is_unmistakable = prefix.len() >= 4 && prefix.ends_with('_');
-        let is_joined =
-            self.ahead().ends_with(|last: char| last.is_ascii_alphanumeric() || last == '+');
-        is_joined && !is_unmistakable && self.rule.after.is_none()
+        ends_in_word(self.ahead()) && !is_unmistakable
     }
 
     fn try_group(
@@ -165,7 +175,7 @@ impl<'a> Cue<'a> {
 
     /// No secret so far. That stands once the line has ended, or has gone on for long enough.
     fn undecided_in_line(&self) -> Attempt {
-        let is_near = self.text.len() - self.end < MAX_ASSIGNMENT + JUDGED;
+        let is_near = self.text.len() - self.end < MAX_ASSIGNMENT;
         Attempt { is_open: self.line_end == self.text.len() && is_near, ..Attempt::default() }
     }
 
@@ -176,7 +186,11 @@ impl<'a> Cue<'a> {
         let mut signs = ASSIGNMENTS.iter().filter_map(|(pattern, evidence)| {
             Some((&rest[ending.len()..][pattern.find(&rest[ending.len()..])?], *evidence))
         });
-        let Some((sign, by_sign)) = signs.next() else { return self.undecided_in_line() };
+        let Some((sign, by_sign)) = signs.next() else {
+            // Every sign that is longer starts like a shorter one.
+            let is_open = self.line_end == self.text.len() && rest.len() - ending.len() < MAX_SIGN;
+            return Attempt { is_open, ..Attempt::default() };
+        };
         let name = self.ahead().rsplit(|next| !is_in_name(next)).next().unwrap_or_default();
         let is_variable =
             sign == "=" && !self.text[self.start..self.end].contains(char::is_lowercase);
@@ -189,20 +203,22 @@ impl<'a> Cue<'a> {
         let start = self.end + ending.len() + sign.len();
         let judged = first_bytes(&self.text[start..], JUDGED);
         let value = read_value(judged, place);
-        let is_last_line = judged.len() < JUDGED && !judged.contains('\n');
-        if !is_secret(&judged[value.range], value.spelling, evidence) || !self.stands_rightly() {
+        // What looks like the value can turn out to be a type, as in `key: &'static str = …`.
+        let is_open = |value: &Value| {
+            let after = &self.text[start + value.range.end..];
+            value.is_open || (after.len() < MAX_TYPE && !after.contains('\n'))
+        };
+        if !is_secret(&judged[value.range.clone()], value.spelling, evidence) {
             return Attempt {
-                is_open: is_last_line && start + judged.len() == self.text.len(),
+                is_open: judged.len() < JUDGED && is_open(&value),
                 ..Attempt::default()
             };
+        } else if !self.stands_rightly() {
+            return Attempt::default();
         }
         let value = read_value(first_bytes(&self.text[start..], MAX_SECRET), place);
         let secret = start + value.range.start..start + value.range.end;
-        let is_open = value.is_open
-            || (is_last_line && start + judged.len() == self.text.len())
-            || self.text.len() - secret.end < 32
-                && !self.text[secret.end..].contains(char::is_whitespace);
-        Attempt { read_to: secret.end, secret: Some(secret), is_open }
+        Attempt { read_to: secret.end, secret: Some(secret), is_open: is_open(&value) }
     }
 
     /// The evidence that the rest of a name calls for. `None` if it names no secret, as in `tokens` and `token_url`.
@@ -221,6 +237,10 @@ impl<'a> Cue<'a> {
             Some(Evidence::Random)
         }
     }
+}
+
+fn ends_in_word(text: &str) -> bool {
+    text.ends_with(|last: char| last.is_ascii_alphanumeric() || last == '+')
 }
 
 fn is_in_name(next: char) -> bool {

@@ -26,7 +26,7 @@ impl ExactValues {
     pub fn search(&self, text: &str, start: usize, search: &mut Search) {
         let matches = self.0.find_all(text, start);
         search.found.extend(matches.map(|it| Found { cue: it.start(), secret: it.range() }));
-        if let Some(at) = self.0.find_partial(text, start) {
+        if let Some(at) = self.0.find_partial(text, start).next() {
             search.wait_at_partial(at);
         }
     }

@@ -156,6 +156,9 @@ impl Redactor {
         if message.is_some() {
             self.finish_replies(piece.run, piece.step, |open| message_of(&open.kind) != message);
         }
+        if let Channel::Reply(speaker) = channel {
+            self.finish_at((piece.run, Channel::Reasoning(speaker)), |_| true);
+        }
         // Plain output goes on from one run to the next.
         let key = (piece.run.filter(|_| message.is_some()), channel);
         let mut open = self.open.remove(&key).map(|open| open.text).unwrap_or_default();

@@ -117,7 +117,7 @@ pub static RULES: [Rule; 93] = [
     token(&["AIza"], r"^[\w-]{30,}"),                                         // Google
     token(&["ya29.", "GOCSPX-"], r"^[\w.-]{20,}"),
     token(&["1//0"], r"^[\w-]{40,}"),
-    token(&["Q~"], r"^[\w.~-]{31,}").after(r"[\w.~]{3}\d$"),                  // Microsoft Entra
+    in_word(&["Q~"], r"^([\w.~-]{31,})", Any).after(r"[\w.~]{3}\d$"),             // Microsoft Entra
     token(&["LTAI"], r"^[A-Za-z0-9]{12,}"),                                   // Alibaba
     token(&["AQVN"], r"^[\w-]{35,}"),                                         // Yandex
     token(&["dop_v1_", "doo_v1_", "dor_v1_"], r"^\w{32,}"),                   // DigitalOcean
@@ -140,7 +140,7 @@ pub static RULES: [Rule; 93] = [
 
     // Stores of secrets
     token(&["hvs.", "hvb.", "hvr."], r"^[\w-]{24,}"),                         // Vault
-    token(&[".atlasv1."], r"^[\w=-]{40,}").after(r"\w{14}$"),                 // Terraform Cloud
+    in_word(&[".atlasv1."], r"^([\w=-]{40,})", Any),                          // Terraform Cloud
     token(&["dp.pt.", "dp.st.", "dp.sa.", "dp.ct."], r"^[\w.-]{40,}"),        // Doppler
     token(&["ops_eyJ"], r"^[\w+/-]{40,}=*"),                                  // 1Password
     token(&["A3-"], r"^[A-Z0-9]{6}-[A-Z0-9-]{29,30}"),
@@ -160,7 +160,7 @@ pub static RULES: [Rule; 93] = [
     in_word(&["hooks.slack.com/"], r"^(?:services|workflows|triggers)/([\w+/]{24,})", Any),
     in_word(&["discord.com/api/webhooks/", "discordapp.com/api/webhooks/"], r"^\d{1,24}/([\w-]{24,})", Any),
     in_word(&[".webhook.office.com/"], r"^webhookb2/([\w@/-]{40,})", Any),
-    token(&[":AA"], r"^[\w-]{32,}").after(r"\d{6}$"),                         // Telegram
+    in_word(&[":AA"], r"^([\w-]{32,})", Any).after(r"\d{6}$"),                // Telegram
     token(&["SK", "key-"], r"^[a-fA-F0-9]{32}\b"),                            // Twilio, Mailgun
     token(&["SG."], r"^[\w=.-]{60,}"),                                        // SendGrid
     token(&["xkeysib-", "xsmtpsib-"], r"^[\w-]{64,}"),                        // Brevo

@@ -23,7 +23,7 @@ const MASKED: &[&str] = &[
     "use «sk-ant-api03-§». Next",
     "(«ghp_§») «lin_api_§1234» «shpat_¤» «GOCSPX-§» «whsec_§»",
     "\\n«sk-§» %3D«hf_§» \x1b[31m«glpat-§»\x1b[0m",
-    "bot 123456789«:AA§x» «eyJ§.§.§»",
+    "bot 123456789:AA«§x» «eyJ§.§.§»",
     "https://hooks.slack.com/services/«T01/B02/§» ok",
     // Names and assignments
     "export MY_API_KEY=«a1b2c3d4e5»\n",
@@ -171,6 +171,20 @@ fn only_what_could_start_a_secret_is_held_back() {
     assert_eq!(texts(redactor.push(piece("Use sk-an"))), "Use ");
     assert_eq!(texts(redactor.push(piece("y "))), "sk-any ");
     assert_eq!(texts(redactor.push(piece("Invalid API key\n"))), "Invalid API key\n");
+}
+
+#[test]
+fn a_sentence_comes_whole_and_reasoning_comes_ahead_of_its_reply() {
+    let mut redactor = Redactor::new();
+    for sentence in
+        ["It is fifty-one.", " The token was refused, so I tried it once more and it works"]
+    {
+        assert_eq!(texts(redactor.push(piece(sentence))), sentence);
+    }
+    let thought = Activity::new(ActivityKind::reasoning(2, "Find the key"));
+    let reply = Activity::new(ActivityKind::text(2, "Done."));
+    let shown = [thought, reply].map(|activity| texts(redactor.push(activity))).concat();
+    assert_eq!(shown, "<reasoning><reasoning>Done.");
 }
 
 #[test]

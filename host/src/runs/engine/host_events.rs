@@ -106,32 +106,32 @@ impl Engine {
         self.current.interference = Interference::Stopped(verdict);
     }
 
-    /// Says at once that a budget of cost cannot act on an estimate. A guest that will not report its
-    /// cost either must not run on unchecked.
+    /// Says at once that a budget of cost cannot act on an estimate. A guest that spends tokens without
+    /// a price, and will not report their cost either, must not run on unchecked.
     fn check_prices(&mut self) {
-        if self.lacks_price
-            || self.budget.is_none_or(|it| it.measures().all(|it| it != Measure::Cost))
-        {
+        if self.budget.is_none_or(|it| it.measures().all(|it| it != Measure::Cost)) {
             return;
         }
         let Outcome { model, unpriced_models, usage, .. } = &self.current.state.totals.outcome;
-        // Only there is the model that a run begins with sure to be one that it pays for.
-        let is_due = usage.cost.is_none() && self.rules.accounting == Accounting::CostAtEnd;
-        let announced =
-            model.as_ref().filter(|model| is_due && !self.emitter.prices.has_model(model));
-        let Some(model) = announced.map(Some).or(unpriced_models.first().map(Option::as_ref))
+        let reports_cost = self.current.dialect.measures().contains(&Measure::Cost);
+        let must_stop = !reports_cost && !unpriced_models.is_empty();
+        if self.lacks_price && !must_stop {
+            return;
+        }
+        // A guest that reports the cost of each call can have prices of its own.
+        let is_due = usage.cost.is_none() && self.rules.accounting != Accounting::PerCall;
+        let announced = model.as_ref().filter(|it| is_due && !self.emitter.prices.has_model(it));
+        let Some(model) = unpriced_models.first().map(Option::as_ref).or(announced.map(Some))
         else {
             return;
         };
         self.lacks_price = true;
         let model =
             model.map_or("a model that the guest does not name".into(), |it| format!("`{it}`"));
-        if self.current.dialect.measures().contains(&Measure::Cost) {
-            let warning =
-                format!("{model} has no price, so the budget acts only on what the guest reports");
-            self.current.report(&mut self.emitter).warn_of_ending(WarningCode::NoPrice, &warning);
-        } else {
-            let reason = format!("{model} has no price, so the budget of cost cannot be kept");
+        let reason =
+            format!("{model} has no price, so the budget of cost cannot act on an estimate");
+        self.current.report(&mut self.emitter).warn_of_ending(WarningCode::NoPrice, &reason);
+        if must_stop {
             self.stop_all(
                 Stop::OverBudget,
                 &Verdict { reason, ..Verdict::stopped(Stop::OverBudget) },

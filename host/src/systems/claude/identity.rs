@@ -13,7 +13,7 @@ const MIN_UNIQUE_ID: usize = 20;
 #[derive(Debug, Clone, Default)]
 pub struct ModelCall {
     id: Option<String>,
-    /// What a fork's copy of it keeps.
+    /// What a fork's copy of it keeps. Only a saved session is forked.
     original: Option<String>,
     model: Option<String>,
     billing: Billing,
@@ -34,7 +34,7 @@ impl ModelCall {
         let id = message.id.as_deref().unwrap_or_default();
         let mut call = Self {
             id: uuid.map(|uuid| clip(&format!("{id}/{uuid}"))),
-            original: uuid.map(|uuid| clip(uuid)),
+            original: None,
             model: message.model.as_deref().map(clip),
             billing: Billing::default(),
         };
@@ -52,7 +52,9 @@ impl ModelCall {
             (false, None) => None,
             _ => time,
         };
-        self.original = mark.map(|mark| clip(&format!("{id}/{mark}"))).or(self.original);
+        self.original = mark
+            .map(|mark| clip(&format!("{id}/{mark}")))
+            .or_else(|| entry.uuid.as_deref().map(clip));
         self
     }
 

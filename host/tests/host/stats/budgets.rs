@@ -39,9 +39,9 @@ fn a_model_without_a_price_is_named_at_once() {
             .any(|it| it.code == Some(WarningCode::NoPrice) && it.message.contains("`in-house`"))
     );
 
-    // Gemini CLI never reports a cost, so it must not run on.
-    let unknown = log("gemini/tools-0.72.0").replace("gemini-2.5-pro", "in-house");
-    let run = under_budget(Format::Gemini, &unknown, 1.0);
+    // A saved session never reports a cost, so its guest must not run on.
+    let unknown = log("claude/bare-tools-2.1.358.session").replace("claude-sonnet-4-6", "in-house");
+    let run = under_budget(Format::ClaudeSession, &unknown, 1.0);
     assert!(run.status == Status::Cancelled && run.reason.contains("has no price"), "{run:?}");
 }
 
