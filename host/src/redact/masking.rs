@@ -89,7 +89,9 @@ impl Masker<'_> {
 
     /// The part `range` of `text`, with one mask for each stretch of secrets.
     fn write(&mut self, text: &str, range: Range<usize>, mut found: Vec<Found>) -> String {
-        found.retain(|found| (range.start + 1..=range.end).contains(&found.secret.end) && found.cue < range.end);
+        found.retain(|found| {
+            (range.start + 1..=range.end).contains(&found.secret.end) && found.cue < range.end
+        });
         found.sort_unstable_by_key(|found| found.secret.start);
         let (mut out, mut copied) = (String::new(), range.start);
         let mut secrets = found.into_iter().map(|found| found.secret).peekable();

@@ -69,7 +69,7 @@ impl Rule {
 const KEY_LINE: &str = r"^ [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
 
 #[rustfmt::skip]
-pub static RULES: [Rule; 93] = [
+pub static RULES: [Rule; 96] = [
     // Private keys in PEM, OpenSSH, PGP and SSH2 form
     rule(&["-BEGIN", "- BEGIN"], Shape::KeyBegin(Pattern::new(KEY_LINE))),
     rule(&["-END", "- END"], Shape::KeyEnd(Pattern::new(KEY_LINE))),
@@ -80,7 +80,8 @@ pub static RULES: [Rule; 93] = [
     named(&["pass", "pwd"], Mixed).not_after(r"[A-Za-z]$|--- $"),
     named(&["key"], Any).after(r"(?i)(?:secret|encryption|signing|master)[_.-]?$"),
     named(&["key"], Mixed).after(r"(?:(?i:api|access|private|account|auth|client|app|service|license|subscription|consumer|shared|admin)[ _.-]?|[A-Z]_)$").not_after(NO_SECRET_KEYS),
-    named(&["key"], Random).after(r"\w[_.-]?$").not_after(NO_SECRET_KEYS),
+    named(&["keys", "secrets", "tokens"], Random).not_after(NO_SECRET_KEYS),
+    named(&["key"], Random).after(r"\w[_.-]?$|[?&]$").not_after(NO_SECRET_KEYS),
     named(&["key"], NoId).not_after(r"\w[ _.-]?$"),
     named(&["token", "authorization", "credential", "credentials", "creds", "psk"], Mixed).not_after(r"(?i)(?:page|next|continuation|sync|cancel|cancellation)[_-]?$"),
     named(&["auth"], Mixed).not_after(r"[b-np-z]$"),
@@ -100,6 +101,8 @@ pub static RULES: [Rule; 93] = [
     in_line(&["-p"], r#"^(?:"([^"]+)|'([^']+)|([^\s"'`]+))"#, Any).after(r"\b(?:mysql|mariadb)[\w-]*(?: [^\n|;&]*)? $"),
     in_line(&["-p"], r#"^ ?(?:"([^"]+)|'([^']+)|([^\s"'`-][^\s"'`]*))"#, Any).after(r"\b(?:sshpass|(?:login|mongo\w*|sqlcmd)(?: [^\n|;&]*)?) $"),
     in_line(&["-a"], r#"^ (?:"([^"]+)|'([^']+)|([^\s"'`]+))"#, Any).after(r"\bredis-cli(?: [^\n|;&]*)? $"),
+    in_line(&["echo"], r#"^ (?:-n )?["']?([^\s"'|]{1,256})["']? ?\|.{0,128}(?:--password-stdin|--with-token)"#, Any),
+    in_line(&["-storepass", "-keypass"], r#"^ ["']?([^\s"']+)"#, Any),
     in_line(&["identified by", "with password", "encrypted password", "login password"], r"^ '([^']+)'", Any),
     in_line(&["password", "requirepass"], r#"^[ \t]+([^\s"'`]+)\r?$"#, Any).after(r"(?:\blogin \S+\s+|(?:^|\n)require)$"),
 
@@ -203,13 +206,15 @@ pub static OTHER_NAME_ENDINGS: Pattern = Pattern::new(
 
 /// What stands between a name and its value, with the least evidence that a value there must give.
 #[rustfmt::skip]
-pub static ASSIGNMENTS: [(Pattern, Evidence); 8] = [
+pub static ASSIGNMENTS: [(Pattern, Evidence); 9] = [
     // With a type: `API_KEY: str = …`, `var apiKey string = …`, `char key[] = …`
     (Pattern::new(r"^(?:\??: ?[&\w][\w.<>\[\]'|& ]{0,24}| [\w\[\]]{1,12}|\[\d*\]) = "), Any),
     // A block in YAML
     (Pattern::new(r"^: [|>][-+]?\r?\n[ \t]*"), Any),
+    // The next line. In a text that comes in pieces it is not waited for, since this can be a question.
+    (Pattern::new(r#"^["']?:[ \t]*\r?\n[ \t]+"#), Random),
     // Shells, JSON, YAML, TOML, Markdown and most languages: `=`, `:`, `:=`, `=>`, `?=`, `<-`, `==`
-    (Pattern::new(r#"^["'`\]*]{0,3}[ \t]*(?:=>|[:?+]?={1,3}|<-|:-|:(?:\*\* )?)[ \t]*"#), Any),
+    (Pattern::new(r#"^["'`\]*]{0,3}[ \t]*(?:=>|[:?+]?={1,3}|<-|:-|:(?:\*\* | !!\w+ )?)[ \t]*"#), Any),
     // An element of XML
     (Pattern::new(r"^>"), Any),
     // A default: `env.API_KEY || "…"`, `getenv("API_KEY") or "…"`

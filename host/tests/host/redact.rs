@@ -57,6 +57,7 @@ const MASKED: &[&str] = &[
     "https://«¤»@example.invalid/r.git",
     "postgres://app:«s3cret»@db/tides and postgres://u:«p@ss/§»@db/x",
     "https://example.invalid/?access_token=«§»&page=2",
+    "echo «tides» | docker login --password-stdin; API_KEYS=«§» /?key=«¤»",
     // Private keys
     "-----BEGIN RSA PRIVATE KEY-----«\n§§\nAAAA==\n»-----END RSA PRIVATE KEY-----",
     "  1→-----BEGIN PRIVATE KEY-----«\n  2→§§\n  3→Ab==\n  4→»-----END PRIVATE KEY-----\nok",
@@ -142,6 +143,12 @@ fn what_is_masked_stays_so_when_it_is_masked_again() {
 fn the_end_of_a_key_is_masked_where_its_start_is_lost() {
     let (text, masked) =
         text_and_masked("$ tail id_rsa\n«§§\n§§\nAb==»\n-----END RSA PRIVATE KEY-----");
+    assert_eq!(Redactor::new().text(&text), masked);
+}
+
+#[test]
+fn a_value_on_the_next_line_is_masked_in_a_whole_text() {
+    let (text, masked) = text_and_masked("\"password\":\n    \"«§»\"\ntoken:\n  kind: bearer");
     assert_eq!(Redactor::new().text(&text), masked);
 }
 
