@@ -56,11 +56,6 @@ pub use runs::Detail;
 #[cfg(feature = "tokio")]
 pub use watch::StopSignal;
 
-/// The declarations that `guestwire-conformance` makes the JSON Schemas of events and entries from.
-pub mod schema {
-    pub use crate::model::{activity_shape, outcome_shape};
-}
-
 /// Compiles the examples of the manual.
 #[cfg(all(doctest, feature = "tokio"))]
 #[doc = include_str!("../../README.md")]

@@ -1,8 +1,9 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
 //! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
-//! [`agentskit`], [`claude`], [`codex`], [`opencode`] and [`gemini`]. [`mod@format`] lists their
-//! streams. To read and write those as bytes, use `guestwire-codecs`.
+//! [`agentskit`], [`claude`], [`codex`], [`opencode`] and [`gemini`], and [`guestwire`] has our
+//! own events. [`mod@format`] lists their streams. To read and write those as bytes, use
+//! `guestwire-codecs`.
 //!
 //! ```
 //! use guestwire_protocol::WireForm;
@@ -51,6 +52,7 @@ pub mod codex;
 pub mod compose;
 pub mod format;
 pub mod gemini;
+pub mod guestwire;
 pub mod opencode;
 pub mod pi;
 pub mod thyme;
@@ -84,6 +86,11 @@ pub mod internal {
     #[inline]
     pub fn index_of(format: crate::Format) -> usize {
         format.index()
+    }
+
+    /// A wire type as data.
+    pub fn shape_of<T: crate::wire::Wire>() -> Shape {
+        T::shape()
     }
 
     /// Appends what `to_json` would give, without the copy.

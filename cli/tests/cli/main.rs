@@ -12,6 +12,7 @@ mod folders;
 mod gemini;
 mod input;
 mod logs;
+mod own_format;
 mod pipes;
 mod redact;
 #[cfg(unix)]

@@ -75,7 +75,8 @@ fn outcomes(format: Format, log: &str) -> Vec<Value> {
     fn forget_lines(value: &mut Value) {
         match value {
             Value::Object(members) => {
-                members.remove("line");
+                // `exact` is the whole entry again, with its lines.
+                members.retain(|key, _| key != "line" && key != "exact");
                 members.values_mut().for_each(forget_lines);
             }
             Value::Array(elements) => elements.iter_mut().for_each(forget_lines),

@@ -12,6 +12,7 @@ mod one_verdict;
 mod rotating;
 #[cfg(unix)]
 mod silence;
+mod stored_events;
 #[cfg(unix)]
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
 #[path = "../cli/support.rs"]

@@ -53,6 +53,9 @@ fn in_transcript(output: &str) -> Vec<String> {
 }
 
 fn in_ag_ui(output: &str) -> Vec<String> {
+    // A sub-agent's error has a code too.
+    let of_runs = output.split_inclusive('\n').filter(|line| line.contains(r#"{"type":"RUN_"#));
+    let output = &of_runs.collect::<String>();
     let finished = strings_at("/outcome/type", output).into_iter();
     sorted(
         finished

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use guestwire_protocol::internal::{Framing, Lines, free_form_members, index_of, leading_members};
+use guestwire_protocol::internal::{
+    Framing, Lines, declaration, free_form_members, index_of, leading_members,
+};
 use guestwire_protocol::{AnyRecord, Format, Record, WireForm};
 
 use super::sieve::Piece;
@@ -38,6 +40,8 @@ enum Fit {
     Loose,
     /// Its type is known, but not all of it fits.
     Partial,
+    /// Its type is known, but it says so little that it only confirms what another record has shown.
+    Weak,
     /// The format takes it for a record, but cannot make sense of it.
     Miss,
 }
@@ -49,6 +53,8 @@ impl Fit {
             Self::Exact => score + 4,
             Self::Loose => score + 3,
             Self::Partial => score + 2,
+            Self::Weak if score > 0 => score + 4,
+            Self::Weak => score,
             Self::Miss => (score - 1).max(LOWEST),
         }
     }
@@ -94,8 +100,12 @@ impl Fit {
         let free_form = free_form_members(record);
         let foreign_members =
             free_form + drift.iter().filter(|part| part.pointer.rfind('/') == Some(0)).count();
+        let needed_key = declaration(record.format()).everyday_tags_need;
         match drift.is_empty() {
             _ if 2 * foreign_members >= members().count() => Self::Miss,
+            _ if needed_key.is_some_and(|needed| members().all(|(key, _)| key != needed)) => {
+                Self::Weak
+            }
             true if free_form > 0 => Self::Loose,
             true => Self::Exact,
             false => Self::Partial,

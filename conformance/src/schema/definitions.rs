@@ -27,11 +27,12 @@ fn system_of(format: Format) -> &'static str {
     format.name().split('-').next().unwrap_or_default()
 }
 
-/// For a type of the host's.
+/// For a part of the format `guestwire`.
 pub fn of_own(shape: Shape) -> Value {
     let (mut survey, root) = (Writer::default(), [(None, shape)]);
     survey.root(&root);
-    Writer { names: names::assign(survey.met), ..Writer::default() }.document(&root)
+    let system = system_of(Format::Guestwire);
+    Writer { names: names::assign(survey.met), system, ..Writer::default() }.document(&root)
 }
 
 #[derive(Default)]

@@ -5,8 +5,9 @@ mod item;
 mod names;
 mod parts;
 
-use guestwire_host::schema::{activity_shape, outcome_shape};
 use guestwire_protocol::Format;
+use guestwire_protocol::guestwire::Outcome;
+use guestwire_protocol::internal::shape_of;
 use serde_json::Value;
 
 pub use item::item_schema;
@@ -33,13 +34,29 @@ pub fn schema(format: Format) -> Value {
 
 /// The JSON Schema (2020-12) of a line of `guestwire events`, which is an activity as serde writes it.
 ///
-/// It allows unknown keys. It lists this release's types of event, and later ones can add more.
+/// It allows unknown keys. It lists this release's types of event, and later ones can add more. It is
+/// the [`schema`] of the format `guestwire`, but it also requires the keys that only a guest may leave out.
 pub fn event_schema() -> Value {
-    definitions::of_own(activity_shape())
+    let mut schema = schema(Format::Guestwire);
+    let definitions = schema["$defs"].as_object_mut().into_iter().flatten();
+    for (name, event) in definitions.filter(|(_, it)| it["properties"].get("seq").is_some()) {
+        let own = match name.as_str() {
+            "StepStart" | "StepEnd" => Some("name"),
+            "Text" | "Reasoning" => Some("message"),
+            "ToolEnd" => Some("is_error"),
+            "Log" => Some("level"),
+            "Output" => Some("pipe"),
+            _ => None,
+        };
+        if let Some(required) = event["required"].as_array_mut() {
+            required.extend(["seq", "line"].into_iter().chain(own).map(Value::from));
+        }
+    }
+    schema
 }
 
 /// The JSON Schema (2020-12) of a line of `guestwire summary --json`, which is an outcome as serde
 /// writes it. It allows unknown keys.
 pub fn outcome_schema() -> Value {
-    definitions::of_own(outcome_shape())
+    definitions::of_own(shape_of::<Outcome>())
 }

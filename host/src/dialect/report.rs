@@ -2,12 +2,13 @@
 
 use std::time::SystemTime;
 
-use guestwire_protocol::{Json, Text};
+use guestwire_protocol::Json;
 
 use super::verdict::Verdict;
-use crate::model::{StepKind, StepStatus, Usage, WarningCode};
+use crate::model::{ActivityKind, StepKind, StepStatus, Usage, WarningCode};
 use crate::runs::{self, Identity, Run, ToolEnd};
-use crate::systems::shared::message::{Channel, StreamedMessage};
+use crate::systems::shared::message::Channel;
+use crate::systems::shared::replay::Replay;
 
 /// Takes what one record means. Each call becomes an [`Activity`](crate::Activity), and counts in
 /// the run's outcome and against its budget.
@@ -20,7 +21,7 @@ pub struct Report<'a, 'run> {
 /// What a run's reports leave for the next record.
 #[derive(Debug, Clone, Default)]
 pub struct Reported {
-    pub reply: StreamedMessage,
+    pub replay: Replay,
     pub verdict: Option<runs::Verdict>,
 }
 
@@ -45,12 +46,12 @@ impl Report<'_, '_> {
     /// More of the agent's reply, be it a delta or a whole block. A prompt, a tool call or the start
     /// or end of a step ends the reply, and the last reply is the run's answer.
     pub fn text(&mut self, text: &str) {
-        self.reported.reply.piece(Channel::Text, &Text::from(text), self.run);
+        self.reported.replay.piece(0, Channel::Text, text, self.run);
     }
 
     /// More of the model's reasoning.
     pub fn reasoning(&mut self, text: &str) {
-        self.reported.reply.piece(Channel::Reasoning, &Text::from(text), self.run);
+        self.reported.replay.piece(0, Channel::Reasoning, text, self.run);
     }
 
     /// A tool call begins. `args` is a [`Json`] or a `serde_json::Value`, and `null` stands for none.
@@ -95,15 +96,33 @@ impl Report<'_, '_> {
         self.run.error(message);
     }
 
+    /// Anything that the other methods do not cover, such as a retry, a question or a tool call with a
+    /// parent. It counts as if a guest had written it as an event of the format `guestwire`.
+    ///
+    /// ```
+    /// use guestwire_host::{ActivityKind, Level, dialect::Report};
+    ///
+    /// fn on_notice(notice: &str, report: &mut Report) {
+    ///     report.activity(ActivityKind::log(Level::Info, notice));
+    /// }
+    /// ```
+    pub fn activity(&mut self, activity: ActivityKind) {
+        let Reported { replay, verdict } = &mut *self.reported;
+        match activity {
+            ActivityKind::RunEnd(entry) => *verdict = Some(replay.end(&entry, false, self.run)),
+            other => replay.report(other, true, self.run),
+        }
+    }
+
     /// This record is the run's final ending. Whatever comes next belongs to another run.
     pub fn end(&mut self, verdict: Verdict) {
-        self.end_reply();
+        self.reported.replay.end_messages(self.run);
         self.run.begin();
         let verdict = verdict.apply(self.run);
         self.reported.verdict = Some(runs::Verdict { line: Some(self.run.line()), ..verdict });
     }
 
     fn end_reply(&mut self) {
-        self.reported.reply.end(None, self.run);
+        self.reported.replay.break_message();
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use guestwire_derive::Docs;
 use guestwire_protocol::Json;
 
 use super::outcome::Outcome;
@@ -20,7 +19,7 @@ use super::warning::WarningCode;
 /// Runs overlap where the stream's do, and [`run`](Self::run) tells them apart.
 ///
 /// With serde, it is a line of `guestwire events`. See [`to_json`](Self::to_json).
-#[derive(Debug, Clone, PartialEq, Docs)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Activity {
     /// What happened.
@@ -56,7 +55,7 @@ impl Activity {
 ///
 /// Each variant has a constructor of the same name, which takes the fields that it needs. Set the
 /// others through a pattern.
-#[derive(Debug, Clone, PartialEq, Docs)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum ActivityKind {
     /// A run begins, or the input begins inside one.

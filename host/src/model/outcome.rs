@@ -4,7 +4,6 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::{Duration, SystemTime};
 
-use guestwire_derive::Docs;
 use guestwire_protocol::thyme::{Storage, TaskResult};
 use guestwire_protocol::{Format, Json, compose};
 
@@ -14,7 +13,7 @@ use super::usage::Usage;
 use super::warning::{Bound, WarningCode};
 
 /// How a run ended, and what it did. With serde, it is the entry that `guestwire summary --json` prints.
-#[derive(Debug, Clone, PartialEq, Docs)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// The verdict.
@@ -184,7 +183,7 @@ impl RunResult {
 }
 
 /// A warning or error, with its place.
-#[derive(Debug, Clone, PartialEq, Eq, Docs)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
     /// The line that it comes from, if one does.

@@ -1,12 +1,10 @@
 //! What a usage event says beside its counts: which tokens they are, and what changes their price.
 
-use guestwire_derive::Docs;
-
 use super::usage::Usage;
 
 /// What tells these tokens from all others, together with the event's `id`. It is the same in every
 /// log that holds them, so that a total can count them once.
-#[derive(Debug, Clone, PartialEq, Docs)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct UsageIdentity {
     /// The session within which `id` is unique, if the log names it.
@@ -51,7 +49,7 @@ impl UsageKind {
 }
 
 /// What changes the price of a model call, beside its model and its counts.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Docs)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Billing {
     /// How many of the tokens written to the cache stay there for an hour.

@@ -2,10 +2,8 @@
 
 use std::ops::AddAssign;
 
-use guestwire_derive::Docs;
-
 /// Tokens and their price. What a format does not report is `None`, never 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Docs)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Usage {
     /// Input tokens, without the cached ones.

@@ -73,9 +73,12 @@ impl Emitter {
         let (session, agent) = (&totals.outcome.id, totals.outcome.name.as_deref());
         let time = self.time.filter(|_| self.time != self.logged_at || session.is_none());
         let id = self.usage_ids.id_of(&spending, time, session.is_some(), self.runs);
-        let Spending { usage, provider, model, original, billing, .. } = spending;
+        let Spending { usage, provider, model, original, first_seen_in, billing, .. } = spending;
         let identity = id.as_ref().map(|_| {
-            let (session, log) = (session.clone(), self.accounting.log_name(agent));
+            let (session, log) = match first_seen_in {
+                Some((session, log)) => (session.map(clip), clip(log)),
+                None => (session.clone(), self.accounting.log_name(agent)),
+            };
             Box::new(UsageIdentity { session, log, kind, total, original: original.map(clip) })
         });
         let (provider, model, billing) = (provider.map(clip), model.map(clip), Box::new(billing));

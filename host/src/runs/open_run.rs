@@ -124,16 +124,17 @@ impl OpenRun {
 
         let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };
         let Verdict { status, reason, line, cause } = verdict;
-        let (exit, format) = (ending.context.exit, ending.format);
+        // Only a stored run has a format, an exit or a stop of its own.
+        let totals = self.state.totals.finish();
         let outcome = Outcome {
             status,
             reason,
             line,
             cause,
-            exit,
-            format,
-            was_stopped: ending.was_stopped,
-            ..self.state.totals.finish()
+            exit: ending.context.exit.or(totals.exit),
+            format: totals.format.or(ending.format),
+            was_stopped: ending.was_stopped || totals.was_stopped,
+            ..totals
         };
         let outcome = Arc::new(outcome);
         emitter.emit(id, None, ActivityKind::RunEnd(Arc::clone(&outcome)));

@@ -1,5 +1,7 @@
 //! What a dialect reports into. Each report becomes an activity, and counts in the run's totals.
 
+mod stored;
+
 use std::hash::Hash;
 use std::time::{Duration, SystemTime};
 

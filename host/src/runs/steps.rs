@@ -41,6 +41,10 @@ impl OpenSteps {
         self.0.iter().rfind(|step| step.kind == kind && step.key == key).map(|step| step.id)
     }
 
+    pub fn find_of_any_kind(&self, key: Key) -> Option<StepId> {
+        self.0.iter().rfind(|step| step.key == key).map(|step| step.id)
+    }
+
     pub fn newest_of(&self, kind: StepKind) -> Option<Key> {
         self.0.iter().rfind(|step| step.kind == kind).map(|step| step.key)
     }

@@ -10,6 +10,7 @@ mod claude;
 mod codex;
 mod compose;
 mod gemini;
+mod guestwire;
 mod opencode;
 mod pi;
 pub mod shared;

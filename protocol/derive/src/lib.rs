@@ -2,7 +2,6 @@
 //!
 //! It only lists a type's members. The logic lives in the `wire` module of `guestwire-protocol`.
 
-mod docs;
 mod names;
 mod object;
 mod options;
@@ -61,13 +60,6 @@ pub fn wire(
     let options = syn::parse_macro_input!(args as Options);
     let item = syn::parse_macro_input!(item as Item);
     expand(&options, item).unwrap_or_else(syn::Error::into_compile_error).into()
-}
-
-/// Gives a type `fn doc(path)`, for its schema: the first paragraph of its own rustdoc for `""`, or
-/// of a part's for `field`, `Variant` or `Variant.field`.
-#[proc_macro_derive(Docs)]
-pub fn docs(item: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    docs::expand(&syn::parse_macro_input!(item as syn::DeriveInput)).into()
 }
 
 fn expand(options: &Options, item: Item) -> syn::Result<TokenStream> {

@@ -16,6 +16,9 @@ pub struct Declaration {
     pub stderr: Stderr,
     /// The top-level key whose value is a record's type.
     pub tag_key: &'static str,
+    /// For a format with many tags that any log can have, such as `error`: the key without which such a
+    /// record is no first sign of the format.
+    pub everyday_tags_need: Option<&'static str>,
     /// The option and value with which its guest waits for commands on stdin, and is silent until the first.
     pub command_flag: Option<[&'static str; 2]>,
     /// How its agent's own tools are called.
@@ -31,6 +34,7 @@ impl Declaration {
             subject: Subject::Agent,
             stderr: Stderr::Text,
             tag_key: "type",
+            everyday_tags_need: None,
             command_flag: None,
             tools: Tools { shells: &[], path_key: None, edit_keys: None },
         }

@@ -10,7 +10,7 @@ use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{Blank, Depth, DriftReport, Encode, Shape, overwrite_blank};
 use crate::{
     DecodeError, Text, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini,
-    opencode, pi, thyme,
+    guestwire, opencode, pi, thyme,
 };
 
 /// `$d` is a dollar sign, which the macro that this one defines needs.
@@ -256,6 +256,8 @@ formats! {$
     GeminiSession = "gemini-session", gemini::session::Entry, gemini::session::FRAMING, Agent, Text;
     /// agentctl: the `[type] {json}` lines that `agentctl run` and `agentctl chat` print by default.
     AgentctlText = "agentctl-text", agentctl::TextLine, agentctl::TEXT_FRAMING, Agent, Text;
+    /// guestwire's own events, as `guestwire events` prints them or a guest writes them.
+    Guestwire = "guestwire", guestwire::Event, JSON_LINES, Agent, Text { everyday_tags_need: Some("seq") };
 }
 
 impl Format {

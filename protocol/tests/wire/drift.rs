@@ -89,8 +89,8 @@ fn a_null_cost_does_not_hide_the_stop_reason() {
 }
 
 #[test]
-fn an_agent_event_tagged_by_kind_stays_untyped_and_whole() {
-    let line = r#"{"event":{"kind":"text_delta","text":"a"},"v":1,"seq":3,"type":"agent_event"}"#;
+fn an_agent_event_of_an_unknown_kind_stays_untyped_and_whole() {
+    let line = r#"{"event":{"kind":"weather","text":"a"},"v":1,"seq":3,"type":"agent_event"}"#;
     check(Format::ComposeFrames, line, &["/event unknown type"]);
     assert_eq!(OutputFrame::from_json(line).unwrap().seq(), Some(3));
 }

@@ -6,12 +6,13 @@ import type * as claude from "./claude.js";
 import type * as codex from "./codex.js";
 import type * as compose from "./compose.js";
 import type * as gemini from "./gemini.js";
+import type * as guestwire from "./guestwire.js";
 import type * as opencode from "./opencode.js";
 import type * as pi from "./pi.js";
 import type * as thyme from "./thyme.js";
 
 export type * from "./events.js";
-export type { agentctl, agentskit, alineo, claude, codex, compose, gemini, opencode, pi, thyme };
+export type { agentctl, agentskit, alineo, claude, codex, compose, gemini, guestwire, opencode, pi, thyme };
 
 /** Every format of this release. */
 export const formats = [
@@ -39,6 +40,7 @@ export const formats = [
   "gemini",
   "gemini-session",
   "agentctl-text",
+  "guestwire",
 ] as const;
 export type Format = (typeof formats)[number];
 
@@ -76,4 +78,5 @@ export interface Records {
   "gemini": gemini.Event;
   "gemini-session": gemini.Entry;
   "agentctl-text": agentctl.MarkedRecord;
+  "guestwire": guestwire.Event;
 }

@@ -7,6 +7,7 @@ mod claude;
 mod codex;
 mod compose;
 mod gemini;
+mod guestwire;
 mod opencode;
 mod pi;
 mod pi_run;

@@ -89,13 +89,13 @@ impl Engine {
             |(_, outcome)| outcome,
         );
         // The last run can have concluded before the input ended.
-        if let Some(exit) = crash.filter(|_| last.is_success() && last.exit.is_none()) {
+        if let Some(exit) = crash.filter(|_| last.is_success() && last.exit != exit) {
             self.current
                 .report(&mut self.emitter)
                 .warn_of_ending(WarningCode::Process, &crash_after_success(exit));
         }
         let outside = std::mem::take(&mut self.current.state.totals);
-        let was_stopped = self.stop.is_some();
+        let (exit, was_stopped) = (exit.or(last.exit), self.stop.is_some() || last.was_stopped);
         if (last.exit, last.was_stopped) != (exit, was_stopped) || !outside.is_empty() {
             let last = Arc::make_mut(&mut last);
             outside.add_to(last);

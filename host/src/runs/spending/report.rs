@@ -18,6 +18,8 @@ pub struct Spending<'a> {
     pub total: Option<Usage>,
     /// An id that a fork's copy of the call has too.
     pub original: Option<&'a str>,
+    /// For a stored event, the session and the name of the log that it was first read from.
+    pub first_seen_in: Option<(Option<&'a str>, &'a str)>,
     /// Of the whole call so far.
     pub billing: Billing,
 }

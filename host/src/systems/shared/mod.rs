@@ -9,3 +9,4 @@ pub mod http_status;
 pub mod message;
 pub mod model_calls;
 pub mod pi_reports;
+pub mod replay;

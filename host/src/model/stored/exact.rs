@@ -1,10 +1,9 @@
 //! An object that has to be written with a loss holds its whole JSON as a string too, so that it
 //! still comes back equal.
 
-use guestwire_protocol::internal::write_string;
-use guestwire_protocol::{Json, Text};
+use guestwire_protocol::{Json, Text, WireForm, guestwire as wire};
 
-pub const KEY: &str = "exact";
+const KEY: &str = "exact";
 
 /// The object as it was ahead of any loss.
 pub fn restore(object: &Json) -> Option<Json> {
@@ -20,20 +19,26 @@ pub fn keep_through_serde(object: Json) -> Json {
     Json::object(object.members().filter(|(key, _)| key != KEY).chain([exact]))
 }
 
-/// Turns the lone surrogates of the object at the end of `out` into U+FFFD. Many parsers refuse them.
-pub fn replace_lone_surrogates(out: &mut String, start: usize) {
-    let places = lone_surrogates(&out[start..]);
-    if places.is_empty() {
-        return;
+/// Turns the lone surrogates of an entry into U+FFFD, since many parsers refuse them. Only a
+/// guest's own JSON can have any.
+pub fn without_lone_surrogates(mut entry: wire::Outcome) -> wire::Outcome {
+    let [result, storage] = [&entry.result, &entry.storage].map(|json| well_formed(json.as_ref()?));
+    if result.is_some() || storage.is_some() {
+        entry.exact = Some(entry.to_json().as_str().into());
+        entry.result = result.or(entry.result.take());
+        entry.storage = storage.or(entry.storage.take());
     }
-    let exact = out[start..].to_owned();
+    entry
+}
+
+/// `None` if `json` needs no change.
+fn well_formed(json: &Json) -> Option<Json> {
+    let places = Some(lone_surrogates(json.as_str())).filter(|places| !places.is_empty())?;
+    let mut json = json.as_str().to_owned();
     for place in places {
-        out.replace_range(start + place..start + place + ESCAPE_LENGTH, "\\ufffd");
+        json.replace_range(place..place + ESCAPE_LENGTH, "\\ufffd");
     }
-    out.pop();
-    out.extend([",\"", KEY, "\":"]);
-    write_string(&exact, out);
-    out.push('}');
+    Json::from_json(&json).ok()
 }
 
 const ESCAPE_LENGTH: usize = "\\u0000".len();

@@ -1,0 +1,80 @@
+//! What only a run needs that is read from guestwire's own events.
+
+use super::Run;
+use crate::model::{Outcome, StepId, StepKind, StepStatus, Usage, clip};
+use crate::recent::Key;
+use crate::runs::steps::Nesting;
+
+impl Run<'_> {
+    /// Starts the step that the events call `id`. If it `encloses`, it holds all that follows.
+    pub fn start_step_by_id(
+        &mut self,
+        (kind, id): (StepKind, StepId),
+        name: &str,
+        call: Option<String>,
+        encloses: bool,
+    ) {
+        let nesting = if encloses { Nesting::Encloses } else { Nesting::Parallel };
+        self.open_step(kind, Key::of(id), name, nesting, call);
+    }
+
+    /// Puts the rest of this item's activities inside that step, if it is open.
+    pub fn enter_step_by_id(&mut self, id: StepId) {
+        self.chosen_step = self.state.steps.find_of_any_kind(Key::of(id));
+    }
+
+    pub fn end_step_by_id(
+        &mut self,
+        (kind, id): (StepKind, StepId),
+        status: StepStatus,
+        finish_reason: Option<&str>,
+    ) {
+        self.close_step(kind, Key::of(id), status, finish_reason);
+    }
+
+    /// Gives what `report` emits an earlier line.
+    pub fn on_line(&mut self, line: u64, report: impl FnOnce(&mut Self)) {
+        let now = std::mem::replace(&mut self.emitter.line, line);
+        report(self);
+        self.emitter.line = now;
+    }
+
+    /// The totals so far.
+    pub fn so_far(&self) -> &Outcome {
+        &self.state.totals.outcome
+    }
+
+    /// Lowers the totals, where a warning has already said so.
+    pub fn lower_usage(&mut self, excess: Usage) {
+        self.outcome().usage = self.outcome().usage.beyond(excess);
+    }
+
+    /// Takes from a run's `entry` what its events cannot add up to.
+    ///
+    /// An entry that guestwire wrote `is_whole`, so what it lacks the run lacked. A guest's own only adds.
+    pub fn adopt(&mut self, entry: &Outcome, is_whole: bool) {
+        if let Some(time) = self.emitter.time.filter(|_| !is_whole) {
+            self.state.totals.cover(time);
+        }
+        let outcome = self.outcome();
+        for (own, stored) in [
+            (&mut outcome.id, &entry.id),
+            (&mut outcome.name, &entry.name),
+            (&mut outcome.model, &entry.model),
+            (&mut outcome.project, &entry.project),
+            (&mut outcome.source, &entry.source),
+        ] {
+            if is_whole || stored.is_some() {
+                *own = stored.as_deref().map(clip);
+            }
+        }
+        if is_whole || entry.text.is_some() {
+            outcome.text.clone_from(&entry.text);
+        }
+        outcome.result.clone_from(&entry.result);
+        outcome.started = entry.started.or(outcome.started);
+        outcome.duration = entry.duration;
+        (outcome.format, outcome.exit) = (entry.format, entry.exit);
+        outcome.was_stopped = entry.was_stopped;
+    }
+}
