@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let log = stretch(&case);
     let read = 1 + usize::from(case.seed);
 
-    let wrapper = Wrapper::ALL[case.format as usize % Wrapper::ALL.len()];
+    let wrapper = Wrapper::ALL[usize::from(bytes[0]) % Wrapper::ALL.len()];
     let pieces = unwrap(wrapper, &log, usize::MAX);
     assert!(pieces == unwrap(wrapper, &log, read), "chunking changed the pieces");
     check_tiling(&pieces, &log);
