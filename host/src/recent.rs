@@ -1,8 +1,10 @@
 //! A store for what is kept by a guest's ids. A guest chooses their number and length, so both are bounded here.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 use std::sync::LazyLock;
+
+use foldhash::quality::RandomState;
 
 /// Stands for one of a guest's ids, which can be of any length. The guest cannot choose its value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -11,7 +13,7 @@ pub struct Key(u64);
 impl Key {
     /// The key of `id`.
     pub fn of(id: impl Hash) -> Self {
-        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
         Self(HASHER.hash_one(id))
     }
 }

@@ -6,6 +6,10 @@ use std::borrow::Cow;
 /// (`us.anthropic.NAME-v1:0`), Vertex (`NAME@DATE`) or a gateway (`anthropic/NAME`) adds to a Claude's name.
 pub fn plain_name(model: &str) -> Cow<'_, str> {
     let model = without_context_size(model);
+    // Each platform's spelling has one of these, and nearly every call's model has none.
+    if !model.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'@' | b':')) {
+        return model.into();
+    }
     let Some(start) =
         model.find("claude-").filter(|at| model[..*at].ends_with(['.', '/']) || *at == 0)
     else {

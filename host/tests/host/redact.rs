@@ -2,6 +2,10 @@
 
 use guestwire_host::protocol::{Format, Json};
 use guestwire_host::{Activity, ActivityKind, Follower, Pipe, Redactor, StepId, StepKind, Update};
+use proptest::collection::vec;
+use proptest::prop_assert;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn redactor() -> Redactor {
     Redactor::new().with_secret("open \"sesame\" 😀")
@@ -130,6 +134,40 @@ fn a_text_is_masked_alike_however_it_is_cut() {
             assert_eq!(shown + &texts(redactor.finish()), masked, "{pieces:?}");
         }
     }
+}
+
+#[test]
+fn any_jumble_of_names_signs_and_escapes_is_masked_alike_in_pieces() {
+    #[rustfmt::skip]
+    const PARTS: &[&str] = &[
+        "password", "API_KEY", "token", "--secret", "Bearer", "Cookie", "://", "u:", "@h", "sk-", "ghp_", "=", ": ", " = ",
+        "\"", "'", "\\", "\\n", "\\u00e9", "%3D", "%", "\x1b[m", "\x1b", "\nx", " ", ",", ";", "(", "é", "😀", "§", "¤", "a1",
+        "open \"sesame\" 😀", "-----BEGIN PRIVATE KEY-----",
+    ];
+    let config = Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(25),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let fresh = redactor();
+    let jumbles = (vec(select(PARTS), 1..14), 1..9_usize);
+    let result = TestRunner::new(config).run(&jumbles, |(parts, size)| {
+        let (text, mut redactor) = (with_values(&parts.join("")), fresh.clone());
+        let letters: Vec<_> = text.split_inclusive(|_| true).collect();
+        let shown: String =
+            letters.chunks(size).map(|it| texts(redactor.push(piece(&it.concat())))).collect();
+        let (shown, whole) = (shown + &texts(redactor.finish()), fresh.text(&text));
+        // A prefix that is glued to a word can show its first letters, so only the values are compared.
+        for value in ["§", "¤"].map(with_values) {
+            prop_assert!(
+                shown.matches(&value).count() <= whole.matches(&value).count(),
+                "{shown:?} {whole:?}"
+            );
+        }
+        Ok(())
+    });
+    result.unwrap();
 }
 
 #[test]
