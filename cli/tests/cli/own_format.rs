@@ -141,7 +141,7 @@ fn only_a_known_success_is_one() {
 
 #[test]
 fn lines_that_any_logger_can_write_do_not_show_the_format() {
-    let line = json!({"type": "output", "text": "listening"});
+    let line = json!({"type": "warning", "message": "low on disk"});
     run(&["summary"], to_lines([line.clone(), line])).assert_exit(2, &["no record"]);
 }
 

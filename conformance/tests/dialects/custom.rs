@@ -7,7 +7,7 @@ use guestwire_conformance::laws::{self, Recording};
 use guestwire_host::dialect::{self, Dialect, Framing, Position, Report, StreamEnd, Verdict};
 use guestwire_host::stats::{By, Query, Tally};
 use guestwire_host::{
-    ActivityKind, Entries, Follower, LogFollower, LogReader, Outcome, Status, Update,
+    Activity, ActivityKind, Entries, Follower, LogFollower, LogReader, Outcome, Status, Update,
 };
 use guestwire_protocol::Format;
 
@@ -185,4 +185,41 @@ fn records_can_be_server_sent_events() {
 
     assert_eq!(only_run(format, &closed).reason, "the stream is whole");
     assert_eq!(only_run(format, &(events(6) + "data: [DONE]\n\n")).reason, "the job is done");
+}
+
+/// A dialect whose records are whole activities.
+#[derive(Debug, Clone, Default)]
+struct Relay;
+
+impl Dialect for Relay {
+    type Record = Activity;
+
+    const NAME: &str = "relay";
+
+    fn position(_: &Activity) -> Position {
+        Position::Anywhere
+    }
+
+    fn read(&mut self, activity: &Activity, report: &mut Report) {
+        report.activity(activity.kind.clone());
+    }
+}
+
+#[test]
+fn an_activity_that_is_reported_whole_counts_as_its_event_would() {
+    let log = r#"{"type":"run_start","id":"r1"}
+{"type":"tool_start","id":"c1","name":"weigh"}
+{"type":"retry","attempt":1}
+{"type":"usage","usage":{"input":7}}
+{"type":"text","text":"12 kg."}
+{"type":"run_end","outcome":{"status":"failed","reason":"jammed"}}
+"#;
+    let [relayed, own] = [dialect::format::<Relay>(), Format::Guestwire].map(|format| {
+        let told = updates(Follower::new(format), log).into_iter().filter_map(|it| match it {
+            Update::Activity(activity) => Some(activity.to_json().replace(format.name(), "")),
+            _ => None,
+        });
+        told.collect::<Vec<_>>()
+    });
+    assert_eq!((relayed.len(), relayed), (6, own));
 }
