@@ -3,8 +3,8 @@
 use guestwire_codecs::log::WrapperDetector;
 use guestwire_codecs::{Decoder, Detector};
 use guestwire_host::export::AgUi;
-use guestwire_host::{Detail, Follower, LogFollower, Redactor};
 use guestwire_host::protocol::thyme;
+use guestwire_host::{Detail, Follower, LogFollower, Redactor};
 use guestwire_protocol::{Format, Json};
 use wasm_bindgen::JsError;
 

@@ -27,7 +27,8 @@ impl Output {
                 }
             }
             (Self::Findings(checker), update @ (Update::Item(..) | Update::Finished(_))) => {
-                let mut findings = format.map(|format| checker.select(0, format)).unwrap_or_default();
+                let mut findings =
+                    format.map(|format| checker.select(0, format)).unwrap_or_default();
                 findings.extend(match update {
                     Update::Item(pipe, item) => checker.check(pipe, &item),
                     _ => std::mem::take(checker).finish(),
