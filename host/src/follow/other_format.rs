@@ -35,7 +35,12 @@ impl Foreign {
         custom_formats: &[Format],
     ) -> Option<Self> {
         match &item.kind {
-            ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => None,
+            // Nearly every format has an `error`, which can be all that another one's failed run wrote.
+            ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => {
+                let is_error = item.bytes.trim_ascii_start().starts_with(br#"{"type":"error""#);
+                let other = is_error.then(|| Self::of_record(item, at_hand, custom_formats));
+                other.flatten().filter(|other| other.opening == Opening::WholeRun)
+            }
             ItemKind::Record(_) => Self::of_record(item, at_hand, custom_formats),
             // A record is an object, or an array behind a marker.
             ItemKind::Text(text) if text.contains('{') || text.contains("__[") => {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Renews table.json, the built-in prices, from the newest release of LiteLLM.
+"""Renews table.json, the built-in prices, from releases of LiteLLM.
 
 Usage: host/src/pricing/make_table.py
 
@@ -19,6 +19,8 @@ from typing import Any
 Entry = dict[str, Any]
 
 PRICE_FILE = "litellm/model_prices_and_context_window_backup.json"
+# LiteLLM drops retired models, which old sessions still name. Later releases override earlier ones.
+RELEASES = ("litellm==1.80.0", "litellm==1.83.0", "litellm")
 MAKERS = {"anthropic", "openai", "gemini", "vertex_ai-language-models"}
 # Claude through Vertex and Bedrock. Bedrock's regions cost more than its global profile.
 CLAUDE_ELSEWHERE = re.compile(r"(vertex_ai/|((us|eu|apac|au|jp)\.)?anthropic\.)claude-")
@@ -30,11 +32,11 @@ KEPT_KEYS = re.compile(
 SEARCHES, SEARCH_SIZE = "search_context_cost_per_query", "search_context_size_medium"
 
 
-def download() -> tuple[str, dict[str, Entry]]:
+def download(requirement: str) -> tuple[str, dict[str, Entry]]:
     """The release's version, and its price file."""
     with tempfile.TemporaryDirectory() as folder:
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
-        subprocess.run([*pip, "--only-binary", ":all:", "--dest", folder, "litellm"], check=True)
+        subprocess.run([*pip, "--only-binary", ":all:", "--dest", folder, requirement], check=True)
         wheel = next(Path(folder).iterdir())
         with zipfile.ZipFile(wheel) as archive:
             return wheel.name.split("-")[1], json.loads(archive.read(PRICE_FILE))
@@ -54,16 +56,26 @@ def prices_of(entry: Entry) -> Entry:
     return prices
 
 
+def add_search_prices(models: dict[str, Entry]) -> None:
+    """A search costs the same with every Claude, and some of their entries leave it out."""
+    claudes = [entry for name, entry in models.items() if "claude-" in name]
+    (price,) = {entry[SEARCHES][SEARCH_SIZE] for entry in claudes if SEARCHES in entry}
+    for entry in claudes:
+        entry.setdefault(SEARCHES, {SEARCH_SIZE: price})
+
+
 def main() -> None:
-    version, models = download()
+    versions, models = [], dict[str, Entry]()
+    for version, listed in map(download, RELEASES):
+        versions.append(version)
+        models |= {name: entry for name, entry in listed.items() if is_wanted(name, entry)}
+    add_search_prices(models)
     about = {
         "date": datetime.datetime.now(datetime.UTC).date().isoformat(),
-        "source": f"model_prices_and_context_window.json of LiteLLM {version}",
+        "source": f"model_prices_and_context_window.json of LiteLLM {', '.join(versions)}",
         "licence": "MIT, Copyright (c) 2023 Berri AI",
     }
-    table = {"about": about} | {
-        name: prices_of(entry) for name, entry in sorted(models.items()) if is_wanted(name, entry)
-    }
+    table = {"about": about} | {name: prices_of(entry) for name, entry in sorted(models.items())}
     lines = (
         f"{json.dumps(name)}:{json.dumps(entry, separators=(',', ':'))}"
         for name, entry in table.items()

@@ -35,6 +35,11 @@ pub fn without_date(model: &str) -> Option<&str> {
     (date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit())).then_some(name)
 }
 
+/// A Claude's alias as price files list it: a gateway writes `4.5` for `4-5`, and Anthropic `4-0` for `4`.
+pub fn alias_as_listed(model: &str) -> Option<String> {
+    model.starts_with("claude-").then(|| model.replace('.', "-").trim_end_matches("-0").into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::plain_name;

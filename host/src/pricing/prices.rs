@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use guestwire_protocol::Json;
 
-use super::model_name::{plain_name, without_context_size, without_date};
+use super::model_name::{alias_as_listed, plain_name, without_context_size, without_date};
 use super::tariff::{Rates, Tariff};
 use crate::model::Billing;
 
@@ -83,7 +83,9 @@ impl Table {
         let exact = provider.and_then(|provider| find(&format!("{provider}/{model}")));
         exact.or_else(|| find(model)).or_else(|| find(last_part)).or_else(|| {
             let plain = plain_name(last_part);
-            find(&plain).or_else(|| find(without_date(&plain)?))
+            find(&plain)
+                .or_else(|| find(without_date(&plain)?))
+                .or_else(|| find(&alias_as_listed(&plain)?))
         })
     }
 }
@@ -110,7 +112,10 @@ impl FromStr for Table {
         }
         // A retired model can be left under a platform's name alone.
         for (name, tariff) in by_plain_name {
-            tariffs.entry(name).or_insert(tariff);
+            let undated = without_date(&name).map(str::to_owned);
+            for name in [name].into_iter().chain(undated) {
+                tariffs.entry(name).or_insert_with(|| Arc::clone(&tariff));
+            }
         }
         Ok(Self { date, tariffs })
     }

@@ -131,6 +131,16 @@ impl<'a> Cue<'a> {
             Shape::InLine(pattern, evidence) => {
                 self.try_group(self.line_end, *evidence, |rest| pattern.find_group(rest))
             }
+            Shape::Ahead(pattern) => {
+                let (ahead, start) = (self.ahead(), self.start - self.ahead().len());
+                let group = pattern
+                    .find_group(ahead)
+                    .filter(|it| is_secret(&ahead[it.clone()], Spelling::Literal, Evidence::Any));
+                Attempt {
+                    secret: group.map(|it| start + it.start..start + it.end),
+                    ..Attempt::default()
+                }
+            }
             Shape::Named(evidence) => self.try_assignment(*evidence),
             Shape::KeyBegin(pattern) => {
                 let rest = self.rest(self.text.len());

@@ -27,6 +27,8 @@ pub enum Shape {
     InWord(Pattern, Evidence),
     /// The secret is the pattern's group, in the rest of the cue's line.
     InLine(Pattern, Evidence),
+    /// The secret is the pattern's group, in what stands ahead of the cue.
+    Ahead(Pattern),
     /// The cue and the pattern are the first line of a private key.
     KeyBegin(Pattern),
     /// They are its last line, which counts where the text has lost the first.
@@ -69,13 +71,13 @@ impl Rule {
 const KEY_LINE: &str = r"^ [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
 
 #[rustfmt::skip]
-pub static RULES: [Rule; 96] = [
+pub static RULES: [Rule; 100] = [
     // Private keys in PEM, OpenSSH, PGP and SSH2 form
     rule(&["-BEGIN", "- BEGIN"], Shape::KeyBegin(Pattern::new(KEY_LINE))),
     rule(&["-END", "- END"], Shape::KeyEnd(Pattern::new(KEY_LINE))),
 
     // Names. What a person chose can be any text; what a service issued mixes letters and digits.
-    named(&["password", "passwd", "passphrase", "passcode", "secret"], Any),
+    named(&["password", "passwords", "passwd", "passphrase", "passcode", "secret"], Any),
     named(&["pass", "pwd", "pw"], Any).after(r"(?i)(?:\w[_.-]|--|;|db|user|admin|smtp|mail|root|store|key)$").not_after(r"(?i)(?:first|second|third|last|next|single|render|all|should|must)[_-]$"),
     named(&["pass", "pwd"], Mixed).not_after(r"[A-Za-z]$|--- $"),
     named(&["key"], Any).after(r"(?i)(?:secret|encryption|signing|master)[_.-]?$"),
@@ -90,10 +92,15 @@ pub static RULES: [Rule; 96] = [
     named(&["sessid", "sessionid", "_session", ".sid"], NoId),
     // A pair in Kubernetes, ECS or .NET: `name: DB_PASSWORD`, and then `value: …`
     named(&["value"], Any).after(r#"(?i)(?:name|key)["']?[ \t]*[:=][ \t]*["']?[\w.:-]*(?:passw(?:or)?d|[_-]pass|[_-]pwd|secret|token|(?:api|access|secret|private|[a-z]_)key|[_-]key_base)["']?,?[\s\d→:|+-]{0,60}["']?(?:parameter)?$"#),
+    // A variable of Terraform's
+    named(&["default"], Any).after(r#"(?i)variable "\w*(?:password|secret|token|api_?key)" \{[^}]*$"#),
 
     // URLs, headers, command lines and statements
     in_word(&["://"], r#"^[^/:\["<>]{0,128}:((?:[^\d/"<>]|\d+[^\d/"<>])[^"<>,]{0,254}[^/"<>]|[^/"<>]+)@[\w\[$({<]"#, Any),
     in_word(&["://"], r#"^([\w.~%+=-]+)(?::(?:x-oauth-basic)?)?@"#, Random),
+    in_word(&["://"], r#"^[^/:\["<>]{0,128}:(\d{1,5}/[^/"<>@]{16,254})@"#, Random),
+    rule(&["@tcp(", "@unix("], Shape::Ahead(Pattern::new(r#"(?:^|[\s"'`=(])\w+:([^\s"'`]+)$"#))),
+    in_line(&["auth"], r#"^ ?=? ?\(["'][^"']{0,64}["'], ?["']([^"']+)"#, Any),
     in_line(&["bearer"], r#"^[ \t]{1,4}["']?([\w.~+/=|%:-]+)"#, Mixed),
     in_line(&["authorization"], r#"(?i)^["'\]]{0,2}[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}["'`]?(?:basic|bearer|token|bot|key|api-?key|digest|negotiate|ntlm|ssws)[ \t]([\w.~+/=|%:-]{8,})"#, Any),
     in_line(&["cookie"], r#"^(?:["'\]]{0,2}[ \t]{0,8}[:=][ \t]{0,8}["']?| ["'])([\w.%-]{1,64}=[^\r"']{8,})"#, Any),
@@ -103,7 +110,7 @@ pub static RULES: [Rule; 96] = [
     in_line(&["-a"], r#"^ (?:"([^"]+)|'([^']+)|([^\s"'`]+))"#, Any).after(r"\bredis-cli(?: [^\n|;&]*)? $"),
     in_line(&["echo"], r#"^ (?:-n )?["']?([^\s"'|]{1,256})["']? ?\|.{0,128}(?:--password-stdin|--with-token)"#, Any),
     in_line(&["-storepass", "-keypass"], r#"^ ["']?([^\s"']+)"#, Any),
-    in_line(&["identified by", "with password", "encrypted password", "login password"], r"^ '([^']+)'", Any),
+    in_line(&["identified by", "with password", "encrypted password", "login password"], r#"^ (?:'([^']+)'|"([^"]+)")"#, Any),
     in_line(&["password", "requirepass"], r#"^[ \t]+([^\s"'`]+)\r?$"#, Any).after(r"(?:\blogin \S+\s+|(?:^|\n)require)$"),
 
     // Providers of models
@@ -237,7 +244,10 @@ mod tests {
         for Rule { cues, after, not_after, shape } in &RULES {
             let rest = match shape {
                 Shape::Named(_) => None,
-                Shape::Token(rest) | Shape::KeyBegin(rest) | Shape::KeyEnd(rest) => Some(rest),
+                Shape::Token(rest)
+                | Shape::Ahead(rest)
+                | Shape::KeyBegin(rest)
+                | Shape::KeyEnd(rest) => Some(rest),
                 Shape::InWord(rest, _) | Shape::InLine(rest, _) => Some(rest),
             };
             for pattern in after.iter().chain(not_after).chain(rest) {

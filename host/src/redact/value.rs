@@ -49,7 +49,7 @@ pub enum Place {
     Elsewhere,
 }
 
-static OPENING_QUOTE: Pattern = Pattern::new(r#"^(?:[bru@]|\[\]byte\()?("""|'''|["'`])"#);
+static OPENING_QUOTE: Pattern = Pattern::new(r#"^(?:[bru@\[]|\[\]byte\()?("""|'''|["'`])"#);
 
 /// White space, the next pair of a query or a connection string, or the end of what holds the assignment.
 static WORD_END: Pattern =
@@ -86,11 +86,13 @@ fn read_quoted(text: &str, quote: Range<usize>, place: Place) -> Value {
         if next == '\n' {
             line_end.get_or_insert(at);
         }
-        let is_closed = !is_escaped && text[at..].starts_with(quote);
+        // YAML and SQL write a quote in a string twice.
+        let is_doubled = !is_escaped && at > start && quote == "'" && text[at..].starts_with("''");
+        let is_closed = !is_escaped && !is_doubled && text[at..].starts_with(quote);
         if is_closed || (next == '\n' && !spans_lines) {
             return Value { range: start..at, spelling: Spelling::Literal, is_open: false };
         }
-        is_escaped = next == '\\' && !is_escaped;
+        is_escaped = is_doubled || (next == '\\' && !is_escaped);
     }
     Value {
         range: start..line_end.unwrap_or(text.len()),
@@ -107,7 +109,7 @@ static PLACEHOLDER: Pattern = Pattern::new(concat!(
     // A redirection, a version, an address in memory, or another variable's assignment
     r"|\d?>|v\d+\.\d|0x[\da-f]{1,16}\)?$|[A-Z]+_[A-Z_]+=",
     // A variable, a template or a format
-    r"|\\?\$(?:[{(]|[A-Z_][A-Z_\d]*(?:$|/)|[a-z_][A-Za-z_]*(?:$|[-\[.]))|\{\{|#?\{[\w.\[\]'!:()]*\}$|<[\w .|/-]*>?$|<%|%[\w(]+[)%]s?$|%[-+#\d.]*[a-z](?:$|\\n)",
+    r"|\\?\$(?:[{(]|[A-Z_][A-Z_\d]*(?:$|/)|[a-z_][A-Za-z_]*(?:$|[-\[.]))|\{\{|#?\{[\w.\[\]'!:()]*\}$|<(?:[\w .|/-]*>|[a-z_-]*)$|<%|%[\w(]+[)%]s?$|%[-+#\d.]*[a-z](?:$|\\n)",
     // A path or an address. Base64 can start with a slash too, but has no word after it.
     r"|(?:~|\.\.?)?/(?:/|[a-z._-]{2,}\d?(?:/|$)|Users/)|[A-Za-z]:\\|[a-z][a-z\d+]*://",
     // The name of a variable, an example, a label or a keyword

@@ -18,6 +18,19 @@ pub struct Place {
     pub keys: Keys,
 }
 
+impl Place {
+    /// With what `other` has where this has nothing.
+    pub fn completed_by(&self, other: &Self) -> Self {
+        let keys = self
+            .keys
+            .iter()
+            .zip(&*other.keys)
+            .map(|(own, other)| own.as_ref().or(other.as_ref()).cloned());
+        let timing = if self.timing == Timing::Undated { other.timing } else { self.timing };
+        Self { timing, keys: keys.collect() }
+    }
+}
+
 /// One thing to count.
 #[derive(Debug, Clone, Copy)]
 pub enum Fact<'a> {

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use super::once::torn_likeness;
 use super::run_facts::RunFacts;
 use crate::model::{Outcome, Status, WarningCode};
 use crate::recent::{Key, KeyMap};
@@ -20,6 +21,7 @@ impl Likenesses {
         facts: &RunFacts,
         outcome: &Outcome,
         started: Option<SystemTime>,
+        is_saved: bool,
     ) -> (Option<Key>, Box<[Key]>) {
         if outcome.id.is_none() && started.is_none() {
             return (None, Box::default());
@@ -40,7 +42,7 @@ impl Likenesses {
             });
         let mut beginnings: Vec<_> = [start].into_iter().chain(steps).collect();
         let whole = beginnings.last().copied();
-        beginnings.extend(timed.into_iter().chain(outcome.id.as_ref().map(|_| session)));
+        beginnings.extend(timed);
 
         let is_torn =
             outcome.warnings.iter().any(|note| note.code == Some(WarningCode::Unreadable));
@@ -49,7 +51,7 @@ impl Likenesses {
             (Status::Incomplete, 0)
                 if is_torn && facts.tools.is_empty() && outcome.id.is_some() =>
             {
-                Some(session)
+                outcome.id.as_deref().map(|id| torn_likeness(Key::of(id), is_saved))
             }
             (Status::Incomplete, 0) => whole,
             (_, 1..) => None,

@@ -49,7 +49,6 @@ pub struct Identity {
     pub session: Option<Key>,
     pub id: Key,
     pub original: Option<Key>,
-    pub log: Key,
 }
 
 #[derive(Debug)]
@@ -104,7 +103,6 @@ impl RunFacts {
                             .as_ref()
                             .and_then(|it| it.original.as_deref())
                             .map(Key::of),
-                        log: Key::of(identity.as_ref().map(|it| &it.log)),
                     }),
                     kind: identity.as_ref().map(|it| it.kind).unwrap_or_default(),
                     usage: *usage,

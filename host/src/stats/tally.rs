@@ -12,7 +12,7 @@ use super::likeness::Likenesses;
 use super::once::{Call, Holder, RunCopy, RunMarks, SubAgentRole, Sum, Tool};
 use super::query::{By, Query};
 use super::report::Example;
-use super::run_facts::{RunFacts, Tokens};
+use super::run_facts::{Identity, RunFacts, Tokens};
 use super::totals::Stats;
 use crate::model::{Activity, ActivityKind, Outcome, RunId, UsageKind, WarningCode};
 use crate::pricing::plain_name;
@@ -103,9 +103,11 @@ impl<'a> Tally<'a> {
         };
         let accounting = outcome.format.map(|it| Rules::of(it).accounting).unwrap_or_default();
         let is_saved = accounting == Accounting::SavedSession || facts.is_saved;
-        // Every run of a thread has the time at which that thread was made.
-        let started = outcome.started.filter(|_| accounting != Accounting::ThreadTotals);
-        let (likeness, beginnings) = self.likenesses.of(facts, outcome, started);
+        // A run of a thread that has only one time has that at which the thread was made.
+        let is_threads =
+            |time: &_| accounting == Accounting::ThreadTotals && facts.last_time == Some(*time);
+        let started = outcome.started.filter(|time| !is_threads(time));
+        let (likeness, beginnings) = self.likenesses.of(facts, outcome, started, is_saved);
         let marks = RunMarks {
             session: outcome.id.as_deref().map(Key::of),
             agent: outcome.name.as_deref().filter(|_| is_saved).map(Key::of),
@@ -209,10 +211,8 @@ impl<'a> Tally<'a> {
         });
         let time = tokens.time.or(labels.time);
         let place = self.grouping.place(Labels { time, model: model.as_deref(), ..labels });
-        let identity = tokens.identity.unwrap_or_default();
-        let (session, id, original, log) =
-            (identity.session, identity.id, identity.original, identity.log);
-        let call = Call { session, id, original, log, usage: *usage, model, cost, place };
+        let Identity { session, id, original } = tokens.identity.unwrap_or_default();
+        let call = Call { session, id, original, usage: *usage, model, cost, place };
         Sum { call, kind: *kind, total: *total, rates, billing: billing.clone() }
     }
 

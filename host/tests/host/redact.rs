@@ -62,6 +62,9 @@ const MASKED: &[&str] = &[
     "postgres://app:«s3cret»@db/tides and postgres://u:«p@ss/§»@db/x",
     "https://example.invalid/?access_token=«§»&page=2",
     "echo «tides» | docker login --password-stdin; API_KEYS=«§» /?key=«¤»",
+    r#"password: '«it''s §»' password: "«<§»" passwords: ["«§»"] postgres://u:«12/§»@db"#,
+    r#"get(url, auth=("admin", "«tides»")); ALTER USER a IDENTIFIED BY "«tides»""#,
+    "variable \"db_password\" {\n  type = string\n  default = \"«tides»\"\n}",
     // Private keys
     "-----BEGIN RSA PRIVATE KEY-----«\n§§\nAAAA==\n»-----END RSA PRIVATE KEY-----",
     "  1→-----BEGIN PRIVATE KEY-----«\n  2→§§\n  3→Ab==\n  4→»-----END PRIVATE KEY-----\nok",
@@ -185,8 +188,10 @@ fn the_end_of_a_key_is_masked_where_its_start_is_lost() {
 }
 
 #[test]
-fn a_value_on_the_next_line_is_masked_in_a_whole_text() {
-    let (text, masked) = text_and_masked("\"password\":\n    \"«§»\"\ntoken:\n  kind: bearer");
+fn a_value_on_the_next_line_or_ahead_of_its_sign_is_masked_in_a_whole_text() {
+    let (text, masked) = text_and_masked(
+        "\"password\":\n    \"«§»\"\ntoken:\n  kind: bearer\napp:«tides»@tcp(db)/x",
+    );
     assert_eq!(Redactor::new().text(&text), masked);
 }
 

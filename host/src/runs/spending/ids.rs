@@ -34,15 +34,18 @@ impl UsageIds {
             KnownBy::Id(id) => return Some(clip(id)),
             KnownBy::Time(time) => Some(*self.last_time.insert(time)),
             KnownBy::RecordTime => record_time,
+            KnownBy::Counts => None,
             KnownBy::LastTime => self.last_time,
         };
-        if time.is_none() && !has_session {
+        let is_by_counts = matches!(spending.known_by, KnownBy::Counts);
+        if time.is_none() && !has_session && !is_by_counts {
             return None;
         }
         let millis =
             time.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map(|it| it.as_millis());
         let [input, output, read, written] = spending.usage.counts().map(Option::unwrap_or_default);
-        let (millis, model) = (millis.unwrap_or(0), spending.model.unwrap_or(""));
+        let (millis, model) =
+            (millis.unwrap_or(0), spending.model.filter(|_| !is_by_counts).unwrap_or(""));
         // Ids are stored and compared across machines, so the hash and its input must never change.
         let mut content = Vec::new();
         _ = write!(content, "{millis} {input} {output} {read} {written} {model}");

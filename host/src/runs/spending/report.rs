@@ -33,6 +33,8 @@ pub enum KnownBy<'a> {
     /// Its counts, and the time of its record, if that has one.
     #[default]
     RecordTime,
+    /// Its counts alone, since several records with different times can report it.
+    Counts,
     /// Its counts, and the last [`Time`](Self::Time), since the stream gives it none of its own.
     LastTime,
 }

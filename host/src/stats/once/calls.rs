@@ -17,6 +17,8 @@ pub struct Calls<'a> {
 #[derive(Debug)]
 pub struct BestCall<'a> {
     pub call: &'a Call,
+    /// The number of the run's copy that it is from.
+    pub copy: usize,
     /// Whether a reported cost covers it, in any log.
     pub is_paid: bool,
 }
@@ -27,8 +29,8 @@ impl<'a> Calls<'a> {
         let mut calls =
             Self { best: Vec::new(), of_run: Vec::new(), sessions: sessions_by_id(runs) };
         let mut numbers = KeyMap::<usize>::default();
-        for run in runs {
-            let own = run.calls.iter().map(|call| calls.add(call, &mut numbers)).collect();
+        for (copy, run) in runs.iter().enumerate() {
+            let own = run.calls.iter().map(|call| calls.add(call, copy, &mut numbers)).collect();
             calls.of_run.push(own);
         }
         calls
@@ -40,7 +42,7 @@ impl<'a> Calls<'a> {
         call.session.or_else(|| *self.sessions.get(&call.id)?)
     }
 
-    fn add(&mut self, call: &'a Call, numbers: &mut KeyMap<usize>) -> usize {
+    fn add(&mut self, call: &'a Call, copy: usize, numbers: &mut KeyMap<usize>) -> usize {
         let keys = [Some(Key::of((self.session_of(call), call.id))), call.original];
         let known = keys.iter().flatten().find_map(|key| numbers.get(key).copied());
         let number = known.unwrap_or(self.best.len());
@@ -49,12 +51,12 @@ impl<'a> Calls<'a> {
         }
         let is_paid = matches!(call.cost, Cost::Reported);
         match self.best.get_mut(number) {
-            None => self.best.push(BestCall { call, is_paid }),
+            None => self.best.push(BestCall { call, copy, is_paid }),
             Some(best) => {
                 best.is_paid |= is_paid;
                 // A copy can have been made while the reply still grew.
                 if call.usage.tokens() > best.call.usage.tokens() {
-                    best.call = call;
+                    (best.call, best.copy) = (call, copy);
                 }
             }
         }

@@ -2,12 +2,20 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::model::{Billing, Status, Usage, UsageKind, WarningCode};
 use crate::pricing::Rates;
 use crate::recent::Key;
 use crate::stats::fact::{Cost, Place, RunFact, ToolCall};
+
+/// How far apart two copies' times can be, where a log's clock gave those of one.
+const CLOCK_SLACK: Duration = Duration::from_secs(60);
+
+/// The likeness of a run that is nothing but a torn line.
+pub fn torn_likeness(session: Key, is_saved: bool) -> Key {
+    Key::of((session, is_saved, "torn"))
+}
 
 /// Of two logs with equal copies, the lesser is taken for the original, since a fork goes on longer.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,8 +65,6 @@ pub struct Call {
     pub id: Key,
     /// What a copy in another session has too.
     pub original: Option<Key>,
-    /// Which of its session's logs it is from.
-    pub log: Key,
     pub usage: Usage,
     pub model: Option<Arc<str>>,
     pub cost: Cost,
@@ -112,6 +118,21 @@ impl RunCopy {
 
     pub fn is_unfinished(&self) -> bool {
         matches!(self.marks.status, None | Some(Status::Incomplete))
+    }
+
+    pub fn tokens(&self) -> u64 {
+        let all = self.calls.iter().chain(self.sums.iter().map(|sum| &sum.call));
+        all.map(|call| call.usage.tokens()).fold(0, u64::saturating_add)
+    }
+
+    /// Whether their times allow the two to be one run.
+    pub fn may_coincide_with(&self, other: &Self) -> bool {
+        let is_near =
+            |start: SystemTime, end| start.duration_since(end).unwrap_or_default() <= CLOCK_SLACK;
+        self.marks
+            .span
+            .zip(other.marks.span)
+            .is_none_or(|(a, b)| is_near(a.0, b.1) && is_near(b.0, a.1))
     }
 
     /// The better copy is the greater: a clean one, and of those the one that comes furthest. A

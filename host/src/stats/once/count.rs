@@ -1,36 +1,74 @@
 //! Adding each run, call and token to its group, once.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::calls::Calls;
 use super::copy::{RunCopy, SubAgentRole};
-use super::runs::{Run, by_identity, pair_streams_with_saved_runs};
+use super::pairs::pair_streams_with_saved_runs;
+use super::runs::{Run, by_identity};
 use super::sums::{CountedSum, count_sums};
 use super::warnings::Evidence;
-use crate::model::UsageKind;
+use crate::model::{UsageKind, WarningCode};
 use crate::recent::KeySet;
-use crate::stats::fact::{Cost, Fact};
+use crate::stats::fact::{Cost, Fact, Place};
 use crate::stats::groups::Groups;
 
 /// Adds what `copies` hold to `groups`, with each run, call and token once.
 pub fn count_once(mut copies: Vec<RunCopy>, groups: &mut Groups) {
     copies.sort_unstable_by(|a, b| b.rank().cmp(&a.rank()));
     let mut calls = Calls::of(&copies);
-    let sums = count_sums(&copies, &mut calls);
-    let runs = pair_streams_with_saved_runs(by_identity(&copies, &calls), &copies, &sums);
+    let runs = pair_streams_with_saved_runs(by_identity(&copies, &calls), &copies, &calls);
+    let sums = count_sums(&runs, &copies, &mut calls);
 
-    add_calls(&runs, &copies, &calls, groups);
-    add_sums(&runs, &sums, groups);
+    let saved = SavedPlaces::of(&runs, &copies);
+    add_calls(&runs, &copies, &calls, &saved, groups);
+    add_sums(&runs, &sums, &saved, groups);
     let evidence = Evidence::of(&copies, &sums);
     for run in &runs {
-        add_verdict(run, &copies, &evidence, groups);
+        if let Some((place, fact)) = &copies[run[0]].run {
+            groups.add(
+                &saved.complete(place, run[0]),
+                &Fact::Run(fact, &evidence.true_warnings(run, &copies)),
+            );
+        }
     }
-    add_tools(&runs, &copies, groups);
+    add_tools(&runs, &copies, &saved, groups);
+}
+
+/// For each copy that is a stream, the place of its run's saved copy, if it has one.
+struct SavedPlaces<'a>(Vec<Option<&'a Place>>);
+
+impl<'a> SavedPlaces<'a> {
+    fn of(runs: &[Run], copies: &'a [RunCopy]) -> Self {
+        let mut places = vec![None; copies.len()];
+        for run in runs {
+            let (saved, streams): (Vec<_>, Vec<_>) =
+                run.iter().partition(|copy| copies[**copy].marks.is_saved);
+            let place = saved
+                .first()
+                .and_then(|copy: &usize| copies[*copy].run.as_ref())
+                .map(|(place, _)| place);
+            streams.into_iter().for_each(|copy: usize| places[copy] = place);
+        }
+        Self(places)
+    }
+
+    /// A saved session knows the model, the project, the session and the time, which a stream may not.
+    fn complete<'p>(&self, place: &'p Place, copy: usize) -> Cow<'p, Place> {
+        self.0[copy].map_or(Cow::Borrowed(place), |saved| Cow::Owned(place.completed_by(saved)))
+    }
 }
 
 /// A stream that is cut off can show the start of a call that the whole stream has otherwise, or
 /// that its result leaves out. So such a copy adds no call of its own.
-fn add_calls(runs: &[Run], copies: &[RunCopy], calls: &Calls<'_>, groups: &mut Groups) {
+fn add_calls(
+    runs: &[Run],
+    copies: &[RunCopy],
+    calls: &Calls<'_>,
+    saved: &SavedPlaces<'_>,
+    groups: &mut Groups,
+) {
     let mut is_superseded = vec![false; copies.len()];
     for run in runs {
         let mut streams = run.iter().filter(|copy| !copies[**copy].marks.is_saved);
@@ -46,11 +84,14 @@ fn add_calls(runs: &[Run], copies: &[RunCopy], calls: &Calls<'_>, groups: &mut G
     }
     for (best, _) in calls.best.iter().zip(counts).filter(|(_, counts)| *counts) {
         let cost = if best.is_paid { Cost::Reported } else { best.call.cost };
-        groups.add(&best.call.place, &Fact::Spending(best.call.usage, cost, &best.call.model));
+        groups.add(
+            &saved.complete(&best.call.place, best.copy),
+            &Fact::Spending(best.call.usage, cost, &best.call.model),
+        );
     }
 }
 
-fn add_sums(runs: &[Run], sums: &[CountedSum<'_>], groups: &mut Groups) {
+fn add_sums(runs: &[Run], sums: &[CountedSum<'_>], saved: &SavedPlaces<'_>, groups: &mut Groups) {
     let best_copies: HashSet<_> = runs.iter().map(|run| run[0]).collect();
     for CountedSum { sum, usage, run, .. } in sums {
         // Zeros that say that a run spent nothing count. Other zeros must not make a group of their own.
@@ -60,42 +101,36 @@ fn add_sums(runs: &[Run], sums: &[CountedSum<'_>], groups: &mut Groups) {
                 Cost::Reported => Cost::Reported,
                 _ => Cost::estimate(*usage, sum.rates, &sum.billing),
             };
-            groups.add(&sum.call.place, &Fact::Spending(*usage, cost, &sum.call.model));
+            groups.add(
+                &saved.complete(&sum.call.place, *run),
+                &Fact::Spending(*usage, cost, &sum.call.model),
+            );
         }
     }
 }
 
-fn add_verdict(run: &Run, copies: &[RunCopy], evidence: &Evidence, groups: &mut Groups) {
-    let best = &copies[run[0]];
-    // A saved session knows the model and the project, which a stream may not.
-    let agrees = |copy: &&RunCopy| {
-        copy.marks.is_saved && copy.marks.status == best.marks.status && !copy.is_damaged()
-    };
-    let told = run.iter().map(|copy| &copies[*copy]).find(agrees).unwrap_or(best);
-    if let Some((place, fact)) = &told.run {
-        groups.add(place, &Fact::Run(fact, &evidence.true_warnings(run, copies)));
-    }
-}
-
 /// A run's tool calls count from the copy that has the most of the main agent's.
-fn add_tools(runs: &[Run], copies: &[RunCopy], groups: &mut Groups) {
-    let size = |copy: &&RunCopy| {
+fn add_tools(runs: &[Run], copies: &[RunCopy], saved: &SavedPlaces<'_>, groups: &mut Groups) {
+    let size = |copy: &&usize| {
+        let tools = &copies[**copy].tools;
         let is_own = |role| !matches!(role, SubAgentRole::InParentsLog(_));
-        let own = copy.tools.iter().filter(|tool| tool.call.has_start && is_own(tool.role)).count();
-        (own, copy.tools.len(), copy.tools.iter().filter(|tool| tool.call.is_error).count())
+        let own = tools.iter().filter(|tool| tool.call.has_start && is_own(tool.role)).count();
+        (own, tools.len(), tools.iter().filter(|tool| tool.call.is_error).count())
     };
-    let fullest =
-        runs.iter().filter_map(|run| run.iter().rev().map(|it| &copies[*it]).max_by_key(size));
-    let unended = copies.iter().filter(|copy| copy.run.is_none());
-    let tools = || fullest.clone().chain(unended.clone()).flat_map(|copy| &copy.tools);
-    let in_own_logs: KeySet = tools()
-        .filter_map(
-            |tool| if let SubAgentRole::InOwnLog(key) = tool.role { Some(key) } else { None },
-        )
-        .collect();
-    for tool in tools() {
+    // A stream that disagrees with its own counts has a sub-agent's calls mixed in, which that agent's log has too.
+    let is_plain = |copy: &usize| !copies[*copy].warnings().contains(&WarningCode::CountsDisagree);
+    let fullest = runs
+        .iter()
+        .filter_map(|run| run.iter().rev().max_by_key(|copy| (is_plain(copy), size(copy))));
+    let unended = (0..copies.len()).filter(|copy| copies[*copy].run.is_none());
+    let counted: Vec<_> = fullest.copied().chain(unended).collect();
+    let tools =
+        || counted.iter().flat_map(|copy| copies[*copy].tools.iter().map(|tool| (*copy, tool)));
+    let own_key = |role| if let SubAgentRole::InOwnLog(key) = role { Some(key) } else { None };
+    let in_own_logs: KeySet = tools().filter_map(|(_, tool)| own_key(tool.role)).collect();
+    for (copy, tool) in tools() {
         if !matches!(tool.role, SubAgentRole::InParentsLog(key) if in_own_logs.contains(&key)) {
-            groups.add(&tool.place, &Fact::Tool(tool.call));
+            groups.add(&saved.complete(&tool.place, copy), &Fact::Tool(tool.call));
         }
     }
 }

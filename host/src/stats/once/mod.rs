@@ -6,9 +6,10 @@
 mod calls;
 mod copy;
 mod count;
+mod pairs;
 mod runs;
 mod sums;
 mod warnings;
 
-pub use copy::{Call, Holder, RunCopy, RunMarks, SubAgentRole, Sum, Tool};
+pub use copy::{Call, Holder, RunCopy, RunMarks, SubAgentRole, Sum, Tool, torn_likeness};
 pub use count::count_once;

@@ -1,13 +1,14 @@
 //! What a session's sums add to its calls.
 //!
-//! Each of a session's logs gives a lower bound on its tokens: the calls that it shows, plus what its
-//! sums have beyond them. So the session has spent its calls, and whatever the greatest bound has more.
+//! The rest of a run's sum can be calls that another log shows: of the same run, or of a sub-agent.
+//! A running total holds all of its session's calls. What is left of either is counted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::calls::Calls;
 use super::copy::{RunCopy, Sum};
+use super::runs::Run;
 use crate::model::{Cause, Usage, UsageKind};
 use crate::recent::{Key, KeyMap, KeySet};
 
@@ -25,12 +26,19 @@ pub struct CountedSum<'a> {
 #[derive(Debug, Default)]
 struct Session<'a> {
     sums: Vec<CountedSum<'a>>,
-    /// Its calls by number, each with the most that each of its logs shows of it.
-    calls: BTreeMap<usize, Vec<(Key, Usage)>>,
+    calls: BTreeMap<usize, SessionCall>,
     /// Whether a context overflow has started its running total again.
     has_restarted: bool,
     /// Whether some of its calls are a copy of another session's.
     is_fork: bool,
+}
+
+#[derive(Debug, Default)]
+struct SessionCall {
+    /// The most that a stream shows of it.
+    streamed: Option<Usage>,
+    /// Whether a stream's sum for a run can hold it.
+    is_in_rest: bool,
 }
 
 /// What one sum is known by. Every value of a running total is another run's.
@@ -39,10 +47,17 @@ pub fn identity(sum: &Sum, calls: &Calls<'_>) -> Key {
     Key::of((calls.session_of(&sum.call), sum.call.id, sum.kind, value))
 }
 
-pub fn count_sums<'a>(runs: &'a [RunCopy], calls: &mut Calls<'a>) -> Vec<CountedSum<'a>> {
+pub fn count_sums<'a>(
+    runs: &[Run],
+    copies: &'a [RunCopy],
+    calls: &mut Calls<'a>,
+) -> Vec<CountedSum<'a>> {
+    let is_stream = |copy: &usize| !copies[*copy].marks.is_saved;
+    let streamed: HashSet<_> =
+        runs.iter().filter(|run| run.iter().any(is_stream)).flatten().collect();
     let (mut sessions, mut seen) = (KeyMap::<Session<'_>>::default(), KeySet::default());
     let mut counted = Vec::new();
-    for (run, copy) in runs.iter().enumerate() {
+    for (run, copy) in copies.iter().enumerate() {
         for sum in copy.sums.iter().filter(|sum| seen.insert(identity(sum, calls))) {
             let sum = CountedSum { sum, run, usage: sum.call.usage, knows_past: false };
             match calls.session_of(&sum.sum.call) {
@@ -51,7 +66,7 @@ pub fn count_sums<'a>(runs: &'a [RunCopy], calls: &mut Calls<'a>) -> Vec<Counted
             }
         }
     }
-    for (copy, numbers) in runs.iter().zip(&calls.of_run) {
+    for (index, (copy, numbers)) in copies.iter().zip(&calls.of_run).enumerate() {
         let Some(session) = copy.marks.session.and_then(|key| sessions.get_mut(&key)) else {
             continue;
         };
@@ -60,16 +75,17 @@ pub fn count_sums<'a>(runs: &'a [RunCopy], calls: &mut Calls<'a>) -> Vec<Counted
         session.has_restarted |= has_overflowed;
         for (call, number) in copy.calls.iter().zip(numbers) {
             session.is_fork |= calls.session_of(calls.best[*number].call) != calls.session_of(call);
-            let logs = session.calls.entry(*number).or_default();
-            match logs.iter_mut().find(|(log, _)| *log == call.log) {
-                Some((_, most)) => *most += call.usage.beyond(*most),
-                None => logs.push((call.log, call.usage)),
+            let known = session.calls.entry(*number).or_default();
+            known.is_in_rest |= streamed.contains(&index) || copy.marks.agent.is_some();
+            if !copy.marks.is_saved {
+                let most = known.streamed.get_or_insert_default();
+                *most += call.usage.beyond(*most);
             }
         }
     }
     for mut session in sessions.into_values() {
         session.take_out_earlier_totals();
-        session.take_out_calls(runs, calls);
+        session.take_out_calls(copies, calls);
         counted.append(&mut session.sums);
     }
     counted
@@ -97,7 +113,7 @@ impl<'a> Session<'a> {
     }
 
     /// Takes out of each log's sums what is counted already, and that log does not show itself.
-    fn take_out_calls(&mut self, runs: &[RunCopy], calls: &mut Calls<'a>) {
+    fn take_out_calls(&mut self, copies: &[RunCopy], calls: &mut Calls<'a>) {
         let mut counted = Pool::default();
         for number in self.calls.keys() {
             let call = calls.best[*number].call;
@@ -107,20 +123,24 @@ impl<'a> Session<'a> {
             counted.add(&None, inherited.sum.total);
         }
         // A fork's saved totals include all that its parent spent outside the copied replies.
-        self.sums.retain(|it| !(self.is_fork && runs[it.run].marks.is_saved));
+        self.sums.retain(|it| !(self.is_fork && copies[it.run].marks.is_saved));
 
         // Streams come first, since their sums have a cost. A running total includes every call.
-        let log_of =
-            |it: &CountedSum<'_>| (runs[it.run].marks.is_saved, it.sum.kind, it.sum.call.log);
+        let log_of = |it: &CountedSum<'_>| (copies[it.run].marks.is_saved, it.sum.kind);
         self.sums.sort_by_key(|it| (log_of(it), it.sum.total.tokens()));
         for sums in self.sums.chunk_by_mut(|a, b| log_of(a) == log_of(b)) {
-            let (_, kind, log) = log_of(&sums[0]);
+            let (_, kind) = log_of(&sums[0]);
             let (mut elsewhere, mut unshown) = (counted.clone(), Vec::new());
-            for (number, logs) in &self.calls {
-                match logs.iter().find(|(it, _)| *it == log && kind == UsageKind::Rest) {
-                    Some((_, shown)) => _ = elsewhere.take(&calls.best[*number].call.model, *shown),
-                    None => unshown.push(*number),
+            if kind == UsageKind::Rest {
+                elsewhere = Pool::default();
+                for (number, known) in self.calls.iter().filter(|(_, known)| known.is_in_rest) {
+                    let call = calls.best[*number].call;
+                    elsewhere
+                        .add(&call.model, call.usage.beyond(known.streamed.unwrap_or_default()));
+                    unshown.extend(known.streamed.is_none().then_some(*number));
                 }
+            } else {
+                unshown.extend(self.calls.keys());
             }
             mark_paid(sums, &unshown, calls);
             for sum in sums.iter_mut() {

@@ -1,7 +1,9 @@
 //! What tells one of Claude Code's model calls from the others, and what changes its price.
 
-use guestwire_protocol::claude::{self, AssistantEntry, AssistantMessage, CacheCreation};
-use guestwire_protocol::{Nullable, Text};
+use guestwire_protocol::claude::{
+    self, Assistant, AssistantEntry, AssistantMessage, CacheCreation,
+};
+use guestwire_protocol::{Nullable, Text, Timestamp};
 
 use crate::model::{Billing, Usage, clip};
 use crate::runs::{KnownBy, Spending};
@@ -9,53 +11,92 @@ use crate::runs::{KnownBy, Spending};
 /// A provider's ids are random, and so at least this long. Anthropic's start with `msg_`.
 const MIN_UNIQUE_ID: usize = 20;
 
+/// An id up to this long, such as `msg_1`, is a counter, which starts again in each process.
+const MAX_COUNTER_ID: usize = 10;
+
 /// One model call, as the stream, the saved session and a sub-agent's file all know it.
 #[derive(Debug, Clone, Default)]
 pub struct ModelCall {
     id: Option<String>,
-    /// What a fork's copy of it keeps. Only a saved session is forked.
+    /// What a fork's copy of it keeps.
     original: Option<String>,
     model: Option<String>,
     billing: Billing,
 }
 
+/// What the record of a call's first block says of itself, in the stream and in the saved session alike.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FirstBlock<'a> {
+    uuid: Option<&'a Text>,
+    request: Option<&'a Text>,
+    time: Option<&'a Timestamp>,
+    /// A sub-agent's first block can be missing from its parent's log.
+    is_sub_agents: bool,
+    is_saved: bool,
+}
+
+impl<'a> FirstBlock<'a> {
+    pub fn streamed(record: &'a Assistant) -> Self {
+        let Assistant { uuid, request_id, timestamp, parent_tool_use_id, .. } = record;
+        let is_sub_agents = matches!(parent_tool_use_id, Some(Some(_)));
+        Self {
+            uuid: uuid.as_ref(),
+            request: request_id.as_ref(),
+            time: timestamp.as_ref(),
+            is_sub_agents,
+            is_saved: false,
+        }
+    }
+
+    pub fn saved(entry: &'a AssistantEntry, is_sub_agents: bool) -> Self {
+        let AssistantEntry { uuid, request_id, timestamp, .. } = entry;
+        Self {
+            uuid: uuid.as_ref(),
+            request: request_id.as_ref(),
+            time: timestamp.as_ref(),
+            is_sub_agents,
+            is_saved: true,
+        }
+    }
+
+    /// What a fork's copy keeps. A fork can give entries new `uuid`s, so those serve only where nothing
+    /// else does. A gateway can reuse its ids, but not at the same moment.
+    fn original(self, id: &str, is_random: bool) -> Option<String> {
+        let mark = match (self.request, self.time) {
+            (Some(request), _) if is_random => request.to_string(),
+            (request, Some(time)) if is_random || request.is_some() => time.to_string(),
+            // The stream of Claude Code 2.0 lacks what its saved session has here.
+            _ => return self.uuid.filter(|_| self.is_saved).map(|uuid| clip(uuid)),
+        };
+        Some(clip(&format!("{id}/{mark}")))
+    }
+}
+
 impl ModelCall {
-    /// The call that `message` is the first block of, in the record `uuid`.
-    pub fn new(message: &AssistantMessage, uuid: Option<&Text>) -> Self {
-        let is_unique = |id: &&str| id.starts_with("msg_") || id.len() >= MIN_UNIQUE_ID;
-        match message.id.as_deref().filter(is_unique) {
-            Some(id) => Self { id: Some(clip(id)), ..Self::under_reused_id(message, uuid) },
-            None => Self::under_reused_id(message, uuid),
+    /// The call that `message` is the first block of.
+    pub fn new(message: &AssistantMessage, block: FirstBlock<'_>) -> Self {
+        let call = Self::under_reused_id(message, block);
+        let Some(id) = message.id.as_deref() else { return call };
+        if id.len() >= MIN_UNIQUE_ID {
+            Self { id: Some(clip(id)), original: block.original(id, true), ..call }
+        } else if id.starts_with("msg_") && (id.len() > MAX_COUNTER_ID || block.is_sub_agents) {
+            Self { id: Some(clip(id)), ..call }
+        } else {
+            call
         }
     }
 
     /// The same, where the message's id does not tell it from other calls.
-    pub fn under_reused_id(message: &AssistantMessage, uuid: Option<&Text>) -> Self {
+    pub fn under_reused_id(message: &AssistantMessage, block: FirstBlock<'_>) -> Self {
         let id = message.id.as_deref().unwrap_or_default();
         let mut call = Self {
-            id: uuid.map(|uuid| clip(&format!("{id}/{uuid}"))),
-            original: None,
+            id: block.uuid.map(|uuid| clip(&format!("{id}/{uuid}"))),
+            original: block.original(id, false),
             model: message.model.as_deref().map(clip),
             billing: Billing::default(),
         };
         call.note_usage(message.usage.as_ref());
         call
-    }
-
-    /// Takes the saved entry of its first block. A fork can give entries new `uuid`s, so those tell a
-    /// copy only where nothing else does. A gateway can reuse its ids, but not at the same moment.
-    pub fn saved_as(mut self, entry: &AssistantEntry) -> Self {
-        let Some(id) = entry.message.id.as_deref() else { return self };
-        let time = entry.timestamp.as_ref().map(ToString::to_string);
-        let mark = match (id.len() >= MIN_UNIQUE_ID, &entry.request_id) {
-            (true, Some(request)) if self.id.as_deref() == Some(id) => Some(request.to_string()),
-            (false, None) => None,
-            _ => time,
-        };
-        self.original = mark
-            .map(|mark| clip(&format!("{id}/{mark}")))
-            .or_else(|| entry.uuid.as_deref().map(clip));
-        self
     }
 
     /// The advice that this call asked `model` for.

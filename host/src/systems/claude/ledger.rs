@@ -8,7 +8,7 @@ use guestwire_protocol::{Drift, DriftKind, WireForm};
 
 use super::by_model::ByModel;
 use super::content::usage;
-use super::identity::ModelCall;
+use super::identity::{FirstBlock, ModelCall};
 use crate::model::{Usage, UsageKind, WarningCode};
 use crate::recent::{Key, Recent};
 use crate::runs::{KnownBy, Run, Spending};
@@ -27,7 +27,8 @@ impl Replies {
     /// The call of `reply`, and what `usage` has beyond its earlier blocks, if anything.
     pub fn growth(&mut self, reply: &Assistant, usage: Usage) -> Option<(ModelCall, Usage)> {
         let key = reply.message.id.as_deref().map(Key::of);
-        let first = || (ModelCall::new(&reply.message, reply.uuid.as_ref()), Usage::default());
+        let first =
+            || (ModelCall::new(&reply.message, FirstBlock::streamed(reply)), Usage::default());
         let (mut call, mut counted) = key.and_then(|key| self.0.remove(key)).unwrap_or_else(first);
         call.note_usage(reply.message.usage.as_ref());
         let growth = usage.beyond(counted);

@@ -3,11 +3,10 @@
 //! A result's totals can lack a call that was cut. So a call is counted ahead of the result only
 //! when the stream shows that it ran to its end, and the others only if no result comes.
 
-use guestwire_protocol::Text;
 use guestwire_protocol::claude::{Assistant, AssistantMessage, Block, Delta, Partial, StreamEvent};
 
 use super::content::{emit_block, finish_reason, usage_of};
-use super::identity::ModelCall;
+use super::identity::{FirstBlock, ModelCall};
 use super::ledger::{Bill, Ledger};
 use crate::model::{StepStatus, Usage, WarningCode};
 use crate::recent::Key;
@@ -105,7 +104,7 @@ impl MainAgent {
         {
             self.end_reply(ledger, run);
         }
-        self.note(message, record.uuid.as_ref(), Progress::Shown, run);
+        self.note(message, Some(FirstBlock::streamed(record)), Progress::Shown, run);
         self.model_calls.note_output(run);
         self.model_calls.note_finish_reason(finish_reason(message.stop_reason.as_ref()));
     }
@@ -169,7 +168,7 @@ impl MainAgent {
     fn note(
         &mut self,
         message: &AssistantMessage,
-        uuid: Option<&Text>,
+        block: Option<FirstBlock<'_>>,
         progress: Progress,
         run: &mut Run,
     ) {
@@ -179,18 +178,18 @@ impl MainAgent {
         }
         let reply = self.reply.get_or_insert_with(|| Reply {
             id: Key::of(&message.id),
-            call: ModelCall::new(message, uuid),
-            has_block: uuid.is_some(),
+            call: ModelCall::new(message, block.unwrap_or_default()),
+            has_block: block.is_some(),
             usage: Usage::default(),
             counted: Usage::default(),
             has_final_counts: false,
             progress,
         });
-        if uuid.is_some()
+        if block.is_some()
             && !std::mem::replace(&mut reply.has_block, true)
             && reply.counted.is_nothing()
         {
-            reply.call = ModelCall::new(message, uuid);
+            reply.call = ModelCall::new(message, block.unwrap_or_default());
         }
         reply.call.note_usage(message.usage.as_ref());
         reply.has_final_counts |= finish_reason(message.stop_reason.as_ref()).is_some();

@@ -237,10 +237,10 @@ impl Dialect for Stdout {
     #[inline]
     fn recurrence(record: &Event) -> Recurrence {
         match record {
-            Event::ItemCompleted(_)
-            | Event::TurnCompleted(_)
-            | Event::TurnFailed(_)
-            | Event::ThreadStarted(_) => Recurrence::NotInARow,
+            Event::ItemStarted(_) | Event::ItemCompleted(_) | Event::TurnCompleted(_) => {
+                Recurrence::Never
+            }
+            Event::TurnFailed(_) | Event::ThreadStarted(_) => Recurrence::NotInARow,
             _ => Recurrence::Possible,
         }
     }

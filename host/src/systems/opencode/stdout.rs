@@ -210,7 +210,9 @@ impl Dialect for Stdout {
 
     fn opening(input: Input<'_, Event>) -> Opening {
         match input.tag(Event::tag) {
-            "step_start" | "error" | "retry" => Opening::PossibleStart,
+            "step_start" | "retry" => Opening::PossibleStart,
+            // A run whose first request is refused writes nothing else.
+            "error" => Opening::WholeRun,
             tag if is_work(tag) => Opening::AfterStart,
             _ => Opening::Undecided,
         }

@@ -200,7 +200,10 @@ impl Dialect for Stdout {
     fn recurrence(record: &Event) -> Recurrence {
         match record {
             Event::MessageEnd(end) => Recurrence::never_if(end.message.timestamp().is_some()),
-            Event::ToolExecutionStart(_) | Event::ToolExecutionEnd(_) | Event::CompactionEnd(_) => {
+            Event::MessageStart(start) => Recurrence::never_if(start.message.timestamp().is_some()),
+            Event::CompactionEnd(end) => Recurrence::never_if(end.result.is_some()),
+            Event::Response(response) if response.id().is_some() => Recurrence::NotInARow,
+            Event::Session(_) | Event::ToolExecutionStart(_) | Event::ToolExecutionEnd(_) => {
                 Recurrence::NotInARow
             }
             _ => Recurrence::Possible,

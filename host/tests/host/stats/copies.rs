@@ -220,6 +220,105 @@ fn a_stream_that_goes_further_than_a_backup_adds_the_rest() {
 }
 
 #[test]
+fn a_stream_adds_its_own_run_to_a_saved_session_that_lacks_it() {
+    let pair = |names: [&str; 2]| total(&names.map(|name| log(&format!("claude/{name}"))));
+    let resumed = pair(["bare-resume-1-first-2.1.358.session", "bare-resume-2-resumed-2.1.358"]);
+    assert_eq!(counts(&resumed), [2, 0, 1, 483, 267, 7581, 1197]);
+    assert_eq!(
+        pair(["resume-2-resumed-2.0.76", "resume-2-resumed-2.0.76.session"]).usage.input,
+        Some(829)
+    );
+    assert_eq!(
+        figures(&pair(["bare-resume-1-first-2.1.358", "bare-resume-3-forked-2.1.358.session"])),
+        [3, 1, 670]
+    );
+}
+
+#[test]
+fn a_stream_finds_its_saved_run_whatever_their_verdicts() {
+    let logs =
+        |names: &[&str]| names.iter().map(|name| log(&format!("codex/{name}"))).collect::<Vec<_>>();
+    let mixed =
+        logs(&["subagent-0.93.0", "subagent-0.93.0.session", "subagent-0.93.0.child.session"]);
+    assert_eq!(figures(&total(&mixed))[..2], [3, 7]);
+    assert_eq!(
+        figures(&total(&logs(&["sigint-0.177.3", "sigint-resumed-0.177.3.session"])))[..2],
+        [2, 2]
+    );
+}
+
+#[test]
+fn a_saved_session_gives_its_streams_facts_their_project_and_model() {
+    for name in ["codex/commands-0.177.3", "pi/rpc-compaction-1.10.0"] {
+        let logs = [log(name), log(&format!("{name}.session"))];
+        let report = report(&Query::by([By::Project, By::Session]), &logs);
+        assert!(
+            report.groups.iter().all(|group| group.keys.iter().all(Option::is_some)),
+            "{report:?}"
+        );
+    }
+}
+
+#[test]
+fn a_copy_that_has_lost_its_start_or_one_line_raises_no_total() {
+    for name in [
+        "codex/commands-0.177.3.session",
+        "codex/resume-second-0.93.0.session",
+        "pi/json-tools-1.10.0.session",
+    ] {
+        let whole = log(name);
+        let (lines, alone) =
+            (whole.split_inclusive('\n').collect::<Vec<_>>(), total(std::slice::from_ref(&whole)));
+        for at in (1..lines.len() - 4).step_by(3) {
+            let torn =
+                [&lines[..at], &[&lines[at][..40], "\n"], &lines[at + 1..]].concat().concat();
+            assert_eq!(
+                counts(&total(&[torn, whole.clone()])),
+                counts(&alone),
+                "{name}, torn at {at}"
+            );
+            let tail = total(&[lines[at..].concat(), whole.clone()]);
+            assert_eq!(counts(&tail)[3..], counts(&alone)[3..], "{name}, from {at}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_of_lines_that_comes_again_changes_no_outcome() {
+    for (name, batch) in [
+        ("codex/commands-0.177.3", 15..18),
+        ("claude/tools-2.1.358", 1..5),
+        ("claude/hooks-2.0.76.session", 3..8),
+        ("opencode/tools-1.19.5", 2..9),
+    ] {
+        let whole = log(name);
+        let lines: Vec<_> = whole.split_inclusive('\n').collect();
+        let end = batch.end.min(lines.len());
+        let again = [&lines[..end], &lines[batch.start.min(end - 2)..]].concat().concat();
+        let runs = |log: &str| -> Vec<_> {
+            let activities = follow(Follower::detecting(), log.as_bytes());
+            outcomes(&activities)
+                .iter()
+                .map(|run| (run.status, run.tool_calls, run.usage))
+                .collect()
+        };
+        assert_eq!(runs(&again), runs(&whole), "{name}");
+    }
+}
+
+#[test]
+fn a_failure_of_one_line_is_a_run_beside_any_other_format() {
+    let failed = log("opencode/error-401-1.19.5");
+    for name in
+        ["claude/text-2.0.76", "codex/plain-0.177.3", "gemini/tools-0.72.0", "pi/json-text-1.10.0"]
+    {
+        for joined in [log(name) + &failed, failed.clone() + &log(name)] {
+            assert_eq!(counts(&total(&[joined]))[..2], [2, 1], "{name}");
+        }
+    }
+}
+
+#[test]
 fn two_sessions_behind_a_gateway_that_reuses_ids_are_two() {
     let session = |id: &str| {
         let entry = |kind: &str, message: &str| {

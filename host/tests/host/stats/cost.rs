@@ -63,6 +63,18 @@ fn a_providers_price_comes_first_and_must_cover_the_call() {
 }
 
 #[test]
+fn the_built_in_table_knows_aliases_and_retired_models() {
+    for model in [
+        "claude-sonnet-4-0",
+        "anthropic/claude-sonnet-4.5",
+        "gemini-3-pro-preview",
+        "codex-mini-latest",
+    ] {
+        assert!(Prices::default().has_model(model), "{model}");
+    }
+}
+
+#[test]
 fn other_json_is_no_price_file() {
     for text in [
         "",

@@ -137,6 +137,7 @@ impl SavedSession {
             SubAgentEntry::Assistant(reply) => {
                 let speaker = Speaker {
                     session: Key::of(place.session),
+                    is_sub_agent: false,
                     agent: agent_at(place),
                     run: self.number,
                 };

@@ -17,7 +17,7 @@ use self::lineage::{Lineage, Place};
 use self::replies::{OpeningCounts, Replies, Speaker};
 use self::tools::Tools;
 use self::turn::Turn;
-use super::content::{blocks, cause_of, emit_block, text_of, text_of_blocks};
+use super::content::{blocks, cause_of, emit_block, text_of, text_of_blocks, tool_results};
 use super::ledger::ZERO;
 use super::markup::says_blocked;
 use crate::model::{
@@ -149,8 +149,12 @@ impl SavedSession {
             return;
         }
         run.set_model(message.model.as_deref());
-        let speaker =
-            Speaker { session: Key::of(place.session), agent: agent_at(place), run: self.number };
+        let speaker = Speaker {
+            session: Key::of(place.session),
+            is_sub_agent: false,
+            agent: agent_at(place),
+            run: self.number,
+        };
         file.replies.count(entry, speaker, &mut self.model_calls, run);
         self.opening_counts.note(message);
         for block in blocks(message) {
@@ -189,6 +193,7 @@ impl SavedSession {
                 let call = self.tools.inline_call(place, None);
                 let speaker = Speaker {
                     session: Key::of(place.session),
+                    is_sub_agent: false,
                     agent: agent_at(place),
                     run: self.number,
                 };
@@ -265,6 +270,9 @@ impl Dialect for SavedSession {
     #[inline]
     fn recurrence(record: &Entry) -> Recurrence {
         match record {
+            Entry::User(entry) if tool_results(&entry.message.content).next().is_some() => {
+                Recurrence::never_if(entry.uuid.is_some())
+            }
             // A prompt that comes again later begins a copy of its run.
             Entry::User(entry) if entry.uuid.is_some() => Recurrence::NotInARow,
             Entry::Assistant(entry) => Recurrence::never_if(entry.uuid.is_some()),

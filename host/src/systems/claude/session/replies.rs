@@ -13,7 +13,7 @@ use crate::recent::{Key, Recent};
 use crate::runs::Run;
 use crate::systems::claude::by_model::ByModel;
 use crate::systems::claude::content::{blocks, finish_reason, note_blocks, usage_of};
-use crate::systems::claude::identity::ModelCall;
+use crate::systems::claude::identity::{FirstBlock, ModelCall};
 use crate::systems::shared::model_calls::ModelCalls;
 
 /// The most replies that are remembered.
@@ -54,6 +54,8 @@ struct Reply {
 #[derive(Debug, Clone, Copy)]
 pub struct Speaker {
     pub session: Key,
+    /// Whether its entries stand in its parent's file.
+    pub is_sub_agent: bool,
     pub agent: Key,
     pub run: u64,
 }
@@ -82,8 +84,10 @@ impl Replies {
         let usage = usage_of(message.usage.as_ref(), message, run);
         let key = message.id.as_ref().map(|id| Key::of((speaker.agent, id)));
         let request = entry.request_id.as_ref().map(Key::of);
-        let fresh = |call: ModelCall| Reply {
-            call: call.saved_as(entry),
+        let block =
+            FirstBlock::saved(entry, speaker.is_sub_agent || entry.is_sidechain == Some(true));
+        let fresh = |call| Reply {
+            call,
             request,
             run: speaker.run,
             inputs: self.inputs,
@@ -91,14 +95,14 @@ impl Replies {
             advice: ByModel::default(),
         };
         let mut reply = match key.and_then(|key| self.by_id.remove(key)) {
-            None => fresh(ModelCall::new(message, entry.uuid.as_ref())),
+            None => fresh(ModelCall::new(message, block)),
             Some(earlier) if earlier.is_another(request, usage, self.inputs) => {
                 calls.start(message.id.as_deref(), message.model.as_deref(), run);
-                fresh(ModelCall::under_reused_id(message, entry.uuid.as_ref()))
+                fresh(ModelCall::under_reused_id(message, block))
             }
             // Under the same id, the two runs' parts would be taken for copies of each other.
             Some(earlier) if earlier.run != speaker.run => Reply {
-                call: ModelCall::under_reused_id(message, entry.uuid.as_ref()).saved_as(entry),
+                call: ModelCall::under_reused_id(message, block),
                 run: speaker.run,
                 ..earlier
             },

@@ -222,7 +222,8 @@ impl Tools {
             return;
         }
         let agent = self.agent(call, run);
-        let speaker = Speaker { agent: Key::of((speaker.agent, call)), ..speaker };
+        let speaker =
+            Speaker { agent: Key::of((speaker.agent, call)), is_sub_agent: true, ..speaker };
         replies.count(entry, speaker, &mut agent.model_calls, run);
         agent.opening_counts.note(message);
         agent.is_whole = matches!(blocks(message).last(), Some(Block::Text(_)));

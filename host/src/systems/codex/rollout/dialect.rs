@@ -347,7 +347,14 @@ impl Rollout {
                 file.provider.as_deref(),
                 Billing { tier: file.tier.clone(), ..Billing::default() },
             );
-            let spending = Spending { usage, provider, model, billing, ..Spending::default() };
+            let spending = Spending {
+                usage,
+                provider,
+                model,
+                billing,
+                known_by: KnownBy::Counts,
+                ..Spending::default()
+            };
             self.responses.count(run, |run| run.spend(spending));
         }
         !usage.is_nothing()

@@ -328,7 +328,8 @@ impl Dialect for Chat {
     }
 
     fn read(&mut self, input: Input<'_, Entry>, file: &mut File, run: &mut Run) {
-        run.identify(&Identity::of(file.session_id.as_deref()));
+        let own_id = input.member("sessionId", |_| None);
+        run.identify(&Identity::of(own_id.as_deref().or(file.session_id.as_deref())));
         let entry = match input {
             Input::Record(entry) => entry,
             Input::Lost(lost) if may_decide(lost) => return self.lose("the last record", run),
