@@ -67,6 +67,8 @@ pub fn explain_no_record(format: Format, head: &[u8], wrappers: Wrappers) -> Err
                 NotALog(
                     if head.trim_ascii().is_empty() {
                         "it is empty"
+                    } else if head.trim_ascii_start().starts_with(b"{") {
+                        "it has only other JSON, or a record that is cut off"
                     } else {
                         "it has only other text"
                     }

@@ -66,7 +66,7 @@ impl<'a> Tally<'a> {
                 if outcome.warnings.iter().any(|it| it.code == Some(WarningCode::CountsDisagree)) {
                     facts.limit_to(outcome.usage);
                 }
-                self.end_run(&facts, outcome);
+                self.end_run(&facts, outcome, activity.time);
             }
             (Some(run), _) => self.open.entry(run).or_default().add(activity),
             (None, _) => self.between_runs.add(activity),
@@ -88,7 +88,7 @@ impl<'a> Tally<'a> {
         self.stats
     }
 
-    fn end_run(&mut self, facts: &RunFacts, outcome: &Outcome) {
+    fn end_run(&mut self, facts: &RunFacts, outcome: &Outcome, ended: Option<SystemTime>) {
         let model = outcome.model.as_deref().map(plain_name);
         let labels = Labels {
             time: outcome.started,
@@ -103,10 +103,9 @@ impl<'a> Tally<'a> {
         };
         let accounting = outcome.format.map(|it| Rules::of(it).accounting).unwrap_or_default();
         let is_saved = accounting == Accounting::SavedSession || facts.is_saved;
-        // A run of a thread that has only one time has that at which the thread was made.
-        let is_threads =
-            |time: &_| accounting == Accounting::ThreadTotals && facts.last_time == Some(*time);
-        let started = outcome.started.filter(|time| !is_threads(time));
+        // Unless its log has a clock, every run of a thread has the time at which that thread was made.
+        let started =
+            outcome.started.filter(|_| accounting != Accounting::ThreadTotals || ended.is_some());
         let (likeness, beginnings) = self.likenesses.of(facts, outcome, started, is_saved);
         let marks = RunMarks {
             session: outcome.id.as_deref().map(Key::of),

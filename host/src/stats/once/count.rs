@@ -117,11 +117,11 @@ fn add_tools(runs: &[Run], copies: &[RunCopy], saved: &SavedPlaces<'_>, groups: 
         let own = tools.iter().filter(|tool| tool.call.has_start && is_own(tool.role)).count();
         (own, tools.len(), tools.iter().filter(|tool| tool.call.is_error).count())
     };
-    // A stream that disagrees with its own counts has a sub-agent's calls mixed in, which that agent's log has too.
-    let is_plain = |copy: &usize| !copies[*copy].warnings().contains(&WarningCode::CountsDisagree);
-    let fullest = runs
-        .iter()
-        .filter_map(|run| run.iter().rev().max_by_key(|copy| (is_plain(copy), size(copy))));
+    let fullest = runs.iter().filter_map(|run| {
+        // Such a stream has a sub-agent's calls mixed in, which that agent's own log has too.
+        let is_mixed = copies[run[0]].warnings().contains(&WarningCode::CountsDisagree);
+        run.iter().rev().max_by_key(|copy| (is_mixed && copies[**copy].marks.is_saved, size(copy)))
+    });
     let unended = (0..copies.len()).filter(|copy| copies[*copy].run.is_none());
     let counted: Vec<_> = fullest.copied().chain(unended).collect();
     let tools =

@@ -319,6 +319,23 @@ fn a_failure_of_one_line_is_a_run_beside_any_other_format() {
 }
 
 #[test]
+fn a_thread_that_fails_alike_on_each_night_has_a_run_for_each() {
+    let night = |day| {
+        log("codex/overflow-0.177.3")
+            .lines()
+            .map(|line| format!("2026-12-0{day}T03:00:00Z {line}\n"))
+            .collect::<String>()
+    };
+    let (query, mut stats) = (Query::default(), Stats::default());
+    for (file, log) in [1, 2, 2].map(night).iter().enumerate() {
+        let follower =
+            Follower::new(guestwire_host::protocol::Format::Codex).with_container_log(true);
+        stats.merge(tally(&query, &file.to_string(), &follow(follower, log.as_bytes())));
+    }
+    assert_eq!(stats.into_report().total.failed, 2);
+}
+
+#[test]
 fn two_sessions_behind_a_gateway_that_reuses_ids_are_two() {
     let session = |id: &str| {
         let entry = |kind: &str, message: &str| {
