@@ -15,6 +15,9 @@ if ! cmp -s "$here/package.json" "$work/installed"; then
 fi
 
 # In these namespaces the agents reach only loopback, see no other process, and end with the script.
-PATH=$PATH:/usr/sbin:/sbin unshare --user --map-root-user --net --pid --mount-proc --kill-child \
-    sh -c 'ip link set lo up && exec "$@"' sh \
-    python3 -B "$here/scenarios.py" "$guestwire" "$work/node_modules"
+isolated() {
+    PATH=$PATH:/usr/sbin:/sbin unshare --user --map-root-user --net --pid --mount-proc --kill-child \
+        sh -c 'ip link set lo up && exec "$@"' sh python3 -B "$@"
+}
+isolated "$here/scenarios.py" "$guestwire" "$work/node_modules"
+isolated "$here/schemas.py" "$guestwire" "$work/node_modules"

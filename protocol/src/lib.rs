@@ -1,9 +1,9 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
 //! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
-//! [`agentskit`], [`claude`], [`codex`], [`opencode`] and [`gemini`], and [`guestwire`] has our
-//! own events. [`mod@format`] lists their streams. To read and write those as bytes, use
-//! `guestwire-codecs`.
+//! [`agentskit`], [`claude`], [`codex`], [`opencode`], [`gemini`] and [`acp`], and [`guestwire`] has
+//! our own events. [`mod@format`] lists their streams, and [`rpc`] has what those that are JSON-RPC
+//! share. To read and write them as bytes, use `guestwire-codecs`.
 //!
 //! ```
 //! use guestwire_protocol::WireForm;
@@ -44,6 +44,7 @@ mod json;
 mod values;
 mod wire;
 
+pub mod acp;
 pub mod agentctl;
 pub mod agentskit;
 pub mod alineo;
@@ -55,6 +56,7 @@ pub mod gemini;
 pub mod guestwire;
 pub mod opencode;
 pub mod pi;
+pub mod rpc;
 pub mod thyme;
 
 pub use error::{DecodeError, DecodeErrorKind};
@@ -62,7 +64,7 @@ pub use format::subject::Subject;
 #[doc(inline)]
 pub use format::{AnyRecord, Format, FormatOption, Record, WireFormat};
 pub use values::{Json, Map, Nullable, Text, TextOr, Timestamp, UnixMillis};
-pub use wire::{Drift, DriftKind, Unknown, UnknownName, UnknownRecord, WireForm};
+pub use wire::{Drift, DriftKind, Listed, Unknown, UnknownName, UnknownRecord, WireForm};
 
 /// For the other guestwire crates, which depend on this one's exact version. Not a stable API.
 #[doc(hidden)]

@@ -68,6 +68,7 @@ impl Fit {
             ItemKind::Record(record) if record.marker().is_some_and(is_telling) => {
                 Some(Self::Telling)
             }
+            ItemKind::Record(record) if !record.can_show_format() => None,
             ItemKind::Record(record) if record.is_typed() => {
                 // Most records are bare JSON, which need not be written again.
                 let bare = simdutf8::basic::from_utf8(&item.bytes)

@@ -1,6 +1,6 @@
 //! Telling a stream's format from its content.
 
-use guestwire_codecs::protocol::{Format, WireForm};
+use guestwire_codecs::protocol::{Format, Record, WireForm};
 use guestwire_codecs::{Decoder, Detector, Item, Undetected};
 
 use crate::recordings::{STREAMS, Stream};
@@ -43,7 +43,7 @@ fn every_recording_with_a_record_is_detected() {
 fn every_recording_is_detected_by_the_first_record_that_only_its_format_reads_whole() {
     let reads_whole = |format: Format, bytes: &[u8]| {
         let mut records = Decoder::new(format).decode_all(bytes).filter_map(Item::into_record);
-        records.any(|record| record.drift().is_empty())
+        records.any(|record| record.drift().is_empty() && record.can_show_format())
     };
     for Stream { path, format, bytes, items } in &*STREAMS {
         let is_telling = |item: &&Item<_>| {
@@ -64,7 +64,7 @@ fn every_rule_of_framing_holds_in_detection() {
         let format: Format = case.format.parse().unwrap();
         let mut records =
             Decoder::new(format).decode_all(&case.input).filter_map(Item::into_record);
-        if records.any(|record| record.drift().is_empty()) {
+        if records.any(|record| record.drift().is_empty() && record.can_show_format()) {
             let found = detect(Detector::new(), &case.input)
                 .map_or_else(|tie| tie.candidates().to_vec(), |one| vec![one]);
             assert!(found.contains(&format), "{}: {found:?}", case.name);

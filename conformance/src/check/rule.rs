@@ -130,6 +130,13 @@ rules! {
     NoRecords = "no-records", Error;
     /// The run succeeded, but a host shows this call as still running and never gets its result.
     CallLeftOpen = "call-left-open", Warning;
+    /// Whoever sent the request waits for its response, and hangs without one. A process that was
+    /// killed leaves some too.
+    NoResponse = "no-response", Warning;
+    /// A client has shown the turn as finished, so it drops the update or gives it to the next turn.
+    UpdateAfterTurn = "update-after-turn", Warning;
+    /// A turn that the client has cancelled must end with `cancelled`, or it passes for a success or a failure.
+    CancelIgnored = "cancel-ignored", Error;
 }
 
 impl fmt::Display for Rule {

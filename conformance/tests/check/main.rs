@@ -1,5 +1,6 @@
 //! The checker: each rule, what real producers may do, the recordings, and hostile input.
 
+mod acp;
 mod agentctl;
 mod claude;
 mod codex;

@@ -4,6 +4,7 @@ use guestwire_codecs::Decoder;
 use guestwire_conformance::check::Rule::{self, *};
 use guestwire_protocol::Format::{self, *};
 
+use crate::acp::{CANCEL, END, GREETING, PROMPT, TEXT};
 use crate::{broken, check, check_piece, findings, findings_with, stream};
 
 const NAME: &str = "{'type':'session_info_changed','name':'a'}\n";
@@ -32,6 +33,9 @@ fn case(rule: Rule) -> (Format, String, String, u64) {
     let append =
         |format, good: &str, more, line| (format, good.into(), [good, more].concat(), line);
     let opening = "{'type':'session','id':'s'}\n";
+    let turn = [GREETING, PROMPT, TEXT, END, ""].join("\n");
+    let cancelled =
+        [GREETING, PROMPT, CANCEL, &END.replace("end_turn", "cancelled"), ""].join("\n");
     match rule {
         Malformed => edit(Pi, NAME, "}", "", 1),
         Truncated => edit(Pi, NAME, "}\n", "", 1),
@@ -67,6 +71,9 @@ fn case(rule: Rule) -> (Format, String, String, u64) {
         UnknownParent => edit(PiSession, SESSION, "'parentId':'a'", "'parentId':'z'", 3),
         NoRecords => (PiCommands, "{'type':'abort'}\n".into(), "\n".into(), 1),
         CallLeftOpen => edit(Pi, CALL, "{'type':'tool_execution_end','toolCallId':'c'}\n", "", 3),
+        NoResponse => append(Acp, &turn, "{'id':3,'method':'session/list'}\n", 5),
+        UpdateAfterTurn => append(Acp, &turn, TEXT, 5),
+        CancelIgnored => edit(Acp, &cancelled, "'cancelled'", "'end_turn'", 4),
         _ => panic!("`{rule}` needs a case"),
     }
 }

@@ -27,6 +27,7 @@ fn is_start(first: &impl Record) -> bool {
         "flow:start" | "hello" | "thread.started" | "session_meta" | "init" | "run_start" => true,
         "system" => json["subtype"] == "init",
         "response" => json["command"] == "prompt",
+        "" if json["method"] == "initialize" || json["id"] == 0 => true,
         "" => json["projectHash"].is_string() || first.marker() == Some("[session.started]"),
         _ => false,
     }

@@ -44,7 +44,8 @@ impl Foreign {
             ItemKind::Record(_) => Self::of_record(item, at_hand, custom_formats),
             // A record is an object, or an array behind a marker.
             ItemKind::Text(text) if text.contains('{') || text.contains("__[") => {
-                Self::of_line(text, at_hand, custom_formats)
+                // An array's element ends with its comma.
+                Self::of_line(text.strip_suffix(',').unwrap_or(text), at_hand, custom_formats)
             }
             _ => None,
         }

@@ -3,6 +3,7 @@
 //! A record of a known type that could not be read still has its tag. Dialects look at that, so
 //! that a broken ending is never taken for an unknown event.
 
+mod acp;
 mod agentctl;
 mod agentskit;
 mod alineo;

@@ -58,6 +58,9 @@ fn every_run_is_well_formed_and_ends_as_its_outcome_says() {
     each_stream(|name, format, input| {
         let activities = activities(format, input);
         let events = export_with(AgUi::new(), &activities);
+        // Runs that overlap are written one after the other, in the order of their starts.
+        let mut activities = activities;
+        activities.sort_by_key(|activity| activity.run);
         let (endings, outcomes) = (endings(name, &events), outcomes(&activities));
         assert_eq!(endings.len(), outcomes.len(), "{name}");
         for (ending, outcome) in endings.into_iter().zip(outcomes) {

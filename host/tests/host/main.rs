@@ -19,6 +19,7 @@ mod redact;
 mod remote;
 #[cfg(feature = "tokio")]
 mod replay;
+mod rpc;
 #[cfg(feature = "tokio")]
 mod session;
 mod skimming;

@@ -49,6 +49,9 @@ use options::Options;
 /// a variant marked `nested` holds a further choice with the same accessor. One object can have
 /// two tags at most.
 ///
+/// `#[wire(any_of = "a b c")] Variant(Listed<Payload>)` takes each of these values of the tag, for
+/// types that are known by name and need no struct of their own.
+///
 /// # An enum of unit variants: a set of strings
 ///
 /// Each variant has `#[wire("name")]`. With `#[wire(open)]` on the enum, other strings are not drift.
@@ -150,9 +153,14 @@ fn spelled_key(key: &str) -> String {
     format!("\"{key}\":")
 }
 
+/// A tag and its value, as JSON spells them.
+fn tag_member(key: &str, value: &str) -> String {
+    format!("\"{key}\":\"{value}\"")
+}
+
 /// Shows a tag to the `sink` of `visit_members`.
 fn visit_tag(key: &str, value: &str) -> TokenStream {
-    let member = format!("\"{key}\":\"{value}\"");
+    let member = tag_member(key, value);
     quote!(sink.tag(#key, #member);)
 }
 

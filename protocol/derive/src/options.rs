@@ -12,6 +12,7 @@ pub struct Options {
     pub name: Option<String>,
     pub tag: Option<String>,
     pub has: Option<String>,
+    pub any_of: Option<String>,
     pub before: Option<String>,
     pub also_before: Option<String>,
     pub init: Option<Expr>,
@@ -60,6 +61,7 @@ impl Options {
         match option.to_string().as_str() {
             "tag" => self.tag = string()?,
             "has" => self.has = string()?,
+            "any_of" => self.any_of = string()?,
             "before" => self.before = string()?,
             "also_before" => self.also_before = string()?,
             "init" => self.init = value()?,

@@ -28,7 +28,7 @@ impl Place {
                 &[NAME, "before", "also_before", "new", "init", "now", "skim", "skim_lines"],
             ),
             Self::Choice => ("an enum of structs", &["tag", "shared", "snake_case"]),
-            Self::ChoiceVariant => ("a variant with a struct", &[NAME, "has", "nested"]),
+            Self::ChoiceVariant => ("a variant with a struct", &[NAME, "has", "any_of", "nested"]),
             Self::Names => ("an enum of unit variants", &["open"]),
             Self::NamesVariant => ("a unit variant", &[NAME]),
         }
@@ -46,7 +46,10 @@ impl Place {
             };
             return Err(Error::new(*span, problem));
         }
-        for (first, second) in [("new", "init"), ("skim", "skim_lines"), (NAME, "has")] {
+        let ways_to_choose = [(NAME, "has"), (NAME, "any_of"), ("has", "any_of")];
+        for (first, second) in
+            [("new", "init"), ("skim", "skim_lines")].into_iter().chain(ways_to_choose)
+        {
             if let (Some(_), Some(span)) = (span_of(options, first), span_of(options, second)) {
                 return Err(Error::new(
                     span,
@@ -101,7 +104,8 @@ pub fn check(options: &Options, item: &Item) -> syn::Result<()> {
             Place::Choice.check(options)?;
             for variant in &item.variants {
                 let own = Place::ChoiceVariant.check_member(&variant.attrs)?;
-                if let (None, Some(span)) = (&options.tag, span_of(&own, NAME)) {
+                let values = span_of(&own, NAME).or(span_of(&own, "any_of"));
+                if let (None, Some(span)) = (&options.tag, values) {
                     return Err(Error::new(span, "a tag's value needs `tag` on the enum"));
                 }
             }
@@ -153,6 +157,8 @@ mod tests {
         => "`skim` and `skim_lines` rule each other out");
     case!(name_and_has: r#"tag = "t""#, r#"enum E { #[wire("a", has = "b")] A(S) }"#
         => "`\"name\"` and `has` rule each other out");
+    case!(name_and_any_of: r#"tag = "t""#, r#"enum E { #[wire("a", any_of = "b c")] A(Listed<S>) }"#
+        => "`\"name\"` and `any_of` rule each other out");
     case!(half_a_fixed_tag: r#"tag = "t""#, "struct S {}" => "a fixed tag needs both `\"name\"` and `tag`");
     case!(value_without_a_tag: "", r#"enum E { #[wire("a")] A(S) }"# => "a tag's value needs `tag` on the enum");
 }

@@ -1,49 +1,77 @@
 //! `#[wire]` on an enum of structs.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Ident, ItemEnum, Type};
 
 use crate::options::{Options, document, summary};
-use crate::{document_impls, fallback_variant, inside, named_shape, spelled_key, visit_tag};
+use crate::{
+    document_impls, fallback_variant, inside, named_shape, spelled_key, tag_member, visit_tag,
+};
 
 struct Variant {
     ident: Ident,
     payload: Type,
-    /// The tag's value, or else the key whose presence chooses the variant.
-    word: String,
-    by_tag: bool,
+    chosen_by: ChosenBy,
     nested: bool,
     doc: String,
+}
+
+enum ChosenBy {
+    /// This value of the tag.
+    Tag(String),
+    /// Any of these values of the tag.
+    List(Vec<String>),
+    /// The presence of this key.
+    Key(String),
 }
 
 impl Variant {
     fn take(variant: &mut syn::Variant, tag: &str) -> syn::Result<Self> {
         let options = Options::take(&mut variant.attrs)?;
-        let (by_tag, payload) = (options.name.is_some(), variant.fields.iter().next());
-        let (Some(word), Some(payload)) =
-            (options.name.or(options.has), payload.map(|it| it.ty.clone()))
-        else {
+        let list =
+            |words: String| ChosenBy::List(words.split_whitespace().map(Into::into).collect());
+        let chosen_by = options.name.map(ChosenBy::Tag);
+        let chosen_by = chosen_by.or(options.has.map(ChosenBy::Key)).or(options.any_of.map(list));
+        let payload = variant.fields.iter().next().map(|field| field.ty.clone());
+        let (Some(chosen_by), Some(payload)) = (chosen_by, payload) else {
             return Err(syn::Error::new_spanned(
                 variant,
                 "expected `#[wire(\"name\")] Variant(Payload)`",
             ));
         };
         let doc = summary(&variant.attrs);
-        let spelling = if by_tag {
-            format!("`\"{tag}\": \"{word}\"`")
-        } else {
-            format!("no tag, but a key `{word}`")
+        let spelling = match &chosen_by {
+            ChosenBy::Tag(word) => format!("`\"{tag}\": \"{word}\"`"),
+            ChosenBy::List(words) => format!("`{tag}` is one of `{}`", words.join("`, `")),
+            ChosenBy::Key(word) => format!("no tag, but a key `{word}`"),
         };
         document(&mut variant.attrs, &spelling);
-        Ok(Self {
-            ident: variant.ident.clone(),
-            payload,
-            word,
-            by_tag,
-            nested: options.nested,
-            doc,
-        })
+        Ok(Self { ident: variant.ident.clone(), payload, chosen_by, nested: options.nested, doc })
+    }
+
+    /// The declared type that holds its members.
+    fn object(&self) -> &Type {
+        inside("Box", &self.payload).or(inside("Listed", &self.payload)).unwrap_or(&self.payload)
+    }
+
+    /// That object, in a match that binds the payload to `it`. Going past a box saves compiling each method for it.
+    fn place(&self) -> TokenStream {
+        match self.chosen_by {
+            ChosenBy::List(_) => quote!((*it.body)),
+            _ => inside("Box", &self.payload).map_or(quote!(it), |_| quote!((**it))),
+        }
+    }
+
+    fn is_chosen_by_tag(&self) -> bool {
+        !matches!(self.chosen_by, ChosenBy::Key(_))
+    }
+
+    fn words(&self) -> &[String] {
+        match &self.chosen_by {
+            ChosenBy::Tag(word) | ChosenBy::Key(word) => std::slice::from_ref(word),
+            ChosenBy::List(words) => words,
+        }
     }
 }
 
@@ -57,7 +85,13 @@ pub fn expand(options: &Options, mut item: ItemEnum) -> syn::Result<TokenStream>
     item.variants.push(fallback_variant(&quote!(crate::Unknown), "tag()"));
 
     let name = &item.ident;
-    let conversions = variants.iter().map(|Variant { ident, payload, .. }| {
+    // A type that several variants hold does not tell which of them it is to become.
+    let spelled = |variant: &Variant| variant.payload.to_token_stream().to_string();
+    let has_own_type = |variant: &&Variant| {
+        !matches!(variant.chosen_by, ChosenBy::List(_))
+            && variants.iter().filter(|other| spelled(other) == spelled(variant)).count() == 1
+    };
+    let conversions = variants.iter().filter(has_own_type).map(|Variant { ident, payload, .. }| {
         let unboxed = inside("Box", payload).unwrap_or(payload);
         quote!(impl From<#unboxed> for #name { #[inline] fn from(it: #unboxed) -> Self { Self::#ident(it.into()) } })
     });
@@ -82,20 +116,28 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
         let doc = format!(
             "The value of `{tag}`, whether or not this release knows it. Empty if there is none."
         );
-        let values =
-            variants.iter().map(|variant| if variant.by_tag { variant.word.as_str() } else { "" });
+        let arms = variants.iter().map(|Variant { ident, chosen_by, .. }| match chosen_by {
+            ChosenBy::Tag(word) => quote!(Self::#ident(_) => #word),
+            ChosenBy::List(_) => quote!(Self::#ident(it) => it.name()),
+            ChosenBy::Key(_) => quote!(Self::#ident(_) => ""),
+        });
         quote! {
             #[doc = #doc]
             pub fn tag(&self) -> &str {
-                match self { #(Self::#idents(_) => #values,)* Self::Unknown(it) => it.tag() }
+                match self { #(#arms,)* Self::Unknown(it) => it.tag() }
             }
         }
     });
     let shared = options.shared.iter().map(|(field, ty)| {
         let key = options.key_of(field);
         let doc = format!("The `{key}` that every variant has, an unknown one included.");
-        let values = variants.iter().map(|it| {
-            if it.nested { quote!(it.#field()) } else { quote!(it.#field.clone().into()) }
+        let values = variants.iter().map(|variant| {
+            let place = variant.place();
+            if variant.nested {
+                quote!(#place.#field())
+            } else {
+                quote!(#place.#field.clone().into())
+            }
         });
         quote! {
             #[doc = #doc]
@@ -111,10 +153,26 @@ fn accessors(options: &Options, variants: &[Variant]) -> TokenStream {
 }
 
 /// The method `name` of `Choice`, unless no variant is chosen that way.
-fn choose<'a>(name: &str, variants: impl Iterator<Item = &'a Variant>) -> Option<TokenStream> {
+fn choose<'a>(
+    name: &str,
+    tag: &str,
+    variants: impl Iterator<Item = &'a Variant>,
+) -> Option<TokenStream> {
     let name = quote::format_ident!("{name}");
     let arms: Vec<_> = variants
-        .map(|Variant { ident, word, .. }| quote!(#word => overwrite_blank(self, Self::#ident(Blank::blank()))))
+        .map(|variant| {
+            let (ident, words) = (&variant.ident, variant.words());
+            let ChosenBy::List(_) = variant.chosen_by else {
+                return quote!(#(#words)|* => overwrite_blank(self, Self::#ident(Blank::blank())));
+            };
+            let members = words.iter().map(|word| tag_member(tag, word));
+            quote! {
+                #(#words)|* => match crate::Listed::find(&[#((#words, #members)),*], word) {
+                    Some(listed) => overwrite_blank(self, Self::#ident(listed)),
+                    None => return false,
+                }
+            }
+        })
         .collect();
     (!arms.is_empty()).then(|| {
         quote! {
@@ -129,26 +187,29 @@ fn choose<'a>(name: &str, variants: impl Iterator<Item = &'a Variant>) -> Option
 fn trait_impls(options: &Options, item: &ItemEnum, variants: &[Variant]) -> TokenStream {
     let name = &item.ident;
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
-    // Going past a box saves compiling each method for it.
-    let payloads: Vec<_> = variants
-        .iter()
-        .map(|variant| inside("Box", &variant.payload).map_or(quote!(it), |_| quote!((**it))))
-        .collect();
+    let payloads: Vec<_> = variants.iter().map(Variant::place).collect();
+    let key = options.tag.as_deref().unwrap_or_default();
     let tag = options.tag.as_ref().map_or(quote!(None), |tag| quote!(Some(#tag)));
-    let spelled_tag = spelled_key(options.tag.as_deref().unwrap_or_default());
-    let cases = variants.iter().map(|Variant { payload, word, by_tag, doc, .. }| {
-        let chosen_by = if *by_tag { quote!(Tag) } else { quote!(Key) };
-        let payload = inside("Box", payload).unwrap_or(payload);
-        quote!(Case { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#payload>::object_shape })
+    let spelled_tag = spelled_key(key);
+    let cases = variants.iter().flat_map(|variant| {
+        let (doc, object) = (&variant.doc, variant.object());
+        let chosen_by = if variant.is_chosen_by_tag() { quote!(Tag) } else { quote!(Key) };
+        variant.words().iter().map(move |word| {
+            quote!(Case { chosen_by: ChosenBy::#chosen_by(#word), doc: #doc, shape: <#object>::object_shape })
+        })
     });
-    let choose_by_tag = choose("choose_by_tag", variants.iter().filter(|variant| variant.by_tag));
-    let choose_by_key = choose("choose_by_key", variants.iter().filter(|variant| !variant.by_tag));
-    let tags = variants.iter().map(|Variant { word, by_tag, .. }| {
-        options.tag.as_ref().filter(|_| *by_tag).map(|tag| visit_tag(tag, word))
+    let choose_by_tag =
+        choose("choose_by_tag", key, variants.iter().filter(|it| it.is_chosen_by_tag()));
+    let choose_by_key =
+        choose("choose_by_key", key, variants.iter().filter(|it| !it.is_chosen_by_tag()));
+    let tags = variants.iter().map(|variant| match &variant.chosen_by {
+        ChosenBy::Tag(word) => visit_tag(key, word),
+        ChosenBy::List(_) => quote!(sink.tag(#key, it.member());),
+        ChosenBy::Key(_) => quote!(),
     });
-    let tag_counts = variants.iter().map(|Variant { payload, by_tag, .. }| {
-        let own = by_tag.then(|| quote!(+ 1));
-        quote!(<#payload>::TAG_COUNT #own)
+    let tag_counts = variants.iter().map(|variant| {
+        let (object, own) = (variant.object(), variant.is_chosen_by_tag().then(|| quote!(+ 1)));
+        quote!(<#object>::TAG_COUNT #own)
     });
     let shape = named_shape(name, &summary(&item.attrs), &quote!(CASES.shape()));
     quote! {

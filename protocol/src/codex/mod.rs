@@ -2,7 +2,7 @@
 //!
 //! One process is one run, from `thread.started` to `turn.completed` or `turn.failed`. An `error`
 //! ends nothing, and usage is the thread's total, not the turn's. A rollout file, in [`session`],
-//! has records and items of its own.
+//! has records and items of its own, and so has `codex app-server`, in [`app`].
 //!
 //! ```
 //! use guestwire_protocol::codex::{Event, Item};
@@ -13,6 +13,7 @@
 //! # Ok::<(), guestwire_protocol::DecodeError>(())
 //! ```
 
+pub mod app;
 mod payloads;
 pub mod session;
 

@@ -9,7 +9,7 @@ use super::subject::{Stderr, Subject};
 use super::{ReadRecord, Record, WireFormat, sealed};
 use crate::wire::{Blank, Depth, DriftReport, Encode, Shape, overwrite_blank};
 use crate::{
-    DecodeError, Text, WireForm, agentctl, agentskit, alineo, claude, codex, compose, gemini,
+    DecodeError, Text, WireForm, acp, agentctl, agentskit, alineo, claude, codex, compose, gemini,
     guestwire, opencode, pi, thyme,
 };
 
@@ -161,6 +161,10 @@ macro_rules! formats {
                 match self { $(Self::$format(record) => record.marker(),)* Self::Custom(record) => record.marker() }
             }
 
+            fn can_show_format(&self) -> bool {
+                match self { $(Self::$format(record) => record.can_show_format(),)* Self::Custom(_) => true }
+            }
+
             fn event_name(&self) -> &str {
                 match self { $(Self::$format(record) => record.event_name(),)* Self::Custom(_) => "" }
             }
@@ -258,6 +262,10 @@ formats! {$
     AgentctlText = "agentctl-text", agentctl::TextLine, agentctl::TEXT_FRAMING, Agent, Text;
     /// guestwire's own events, as `guestwire events` prints them or a guest writes them.
     Guestwire = "guestwire", guestwire::Event, JSON_LINES, Agent, Text { everyday_tags_need: Some("seq") };
+    /// The Agent Client Protocol: the agent's side, the client's, or both in one stream.
+    Acp = "acp", acp::Message, acp::FRAMING, Agent, Text { tag_key: "method", tools: acp::TOOLS };
+    /// Codex: `codex app-server`'s side, its client's, or both in one stream.
+    CodexApp = "codex-app", codex::app::Message, JSON_LINES, Agent, Text { tag_key: "method" };
 }
 
 impl Format {

@@ -18,6 +18,11 @@ pub trait Record:
         self.has_type()
     }
 
+    /// Whether it is a sign of its format. Most responses are none, since all of JSON-RPC has their shape.
+    fn can_show_format(&self) -> bool {
+        true
+    }
+
     /// Sets the time of writing, if the record has such a field and it is unset.
     fn fill_time(&mut self, now: std::time::SystemTime) {
         self.stamp(now);

@@ -1,4 +1,5 @@
 // Generated from the Rust declarations by tools/types.js. Do not edit.
+import type * as acp from "./acp.js";
 import type * as agentctl from "./agentctl.js";
 import type * as agentskit from "./agentskit.js";
 import type * as alineo from "./alineo.js";
@@ -9,10 +10,11 @@ import type * as gemini from "./gemini.js";
 import type * as guestwire from "./guestwire.js";
 import type * as opencode from "./opencode.js";
 import type * as pi from "./pi.js";
+import type * as rpc from "./rpc.js";
 import type * as thyme from "./thyme.js";
 
 export type * from "./events.js";
-export type { agentctl, agentskit, alineo, claude, codex, compose, gemini, guestwire, opencode, pi, thyme };
+export type { acp, agentctl, agentskit, alineo, claude, codex, compose, gemini, guestwire, opencode, pi, rpc, thyme };
 
 /** Every format of this release. */
 export const formats = [
@@ -41,6 +43,8 @@ export const formats = [
   "gemini-session",
   "agentctl-text",
   "guestwire",
+  "acp",
+  "codex-app",
 ] as const;
 export type Format = (typeof formats)[number];
 
@@ -79,4 +83,6 @@ export interface Records {
   "gemini-session": gemini.Entry;
   "agentctl-text": agentctl.MarkedRecord;
   "guestwire": guestwire.Event;
+  "acp": acp.Message;
+  "codex-app": codex.AppMessage;
 }

@@ -6,7 +6,7 @@ use crate::model::{Cause, Status};
 use crate::runs::{Run, Verdict};
 use crate::systems::shared::fields::text_or;
 
-/// A rollout's `codex_error_info`: a code, or an object whose one key is the code.
+/// `codex_error_info`: a code, or an object whose one key is the code. The app-server spells them in camel case.
 pub type ErrorInfo = TextOr<Map<Json>>;
 
 /// Codex's own phrases that the general signs of a cause miss.
@@ -35,10 +35,11 @@ pub fn concerns_turn(info: Option<&ErrorInfo>) -> bool {
 fn cause_of_code(info: &ErrorInfo) -> Option<Cause> {
     let TextOr::Text(code) = info else { return None };
     match code.as_str() {
-        "context_window_exceeded" => Some(Cause::ContextLength),
-        "usage_limit_exceeded" => Some(Cause::Quota),
+        "context_window_exceeded" | "contextWindowExceeded" => Some(Cause::ContextLength),
+        "usage_limit_exceeded" | "usageLimitExceeded" => Some(Cause::Quota),
+        "rateLimitExceeded" => Some(Cause::RateLimit),
         "unauthorized" => Some(Cause::Auth),
-        "internal_server_error" => Some(Cause::Provider),
+        "internal_server_error" | "internalServerError" => Some(Cause::Provider),
         _ => None,
     }
 }
@@ -46,6 +47,8 @@ fn cause_of_code(info: &ErrorInfo) -> Option<Cause> {
 /// A status says less than the words that come with it: a 429 can be a used-up quota.
 fn cause_of_http_status(info: &ErrorInfo) -> Option<Cause> {
     let TextOr::Structured(codes) = info else { return None };
-    let status = codes.iter().find_map(|(_, details)| details.get("http_status_code"))?;
+    let status = codes.iter().find_map(|(_, details)| {
+        details.get("http_status_code").or_else(|| details.get("httpStatusCode"))
+    })?;
     Cause::from_words(status.as_str())
 }

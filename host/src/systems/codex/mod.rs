@@ -1,5 +1,6 @@
-//! Codex: its stdout and its rollout files.
+//! Codex: its stdout, its rollout files and its app-server.
 
+mod app;
 mod failure;
 mod rollout;
 mod stdout;
@@ -14,4 +15,8 @@ impl HasDialect for format::Codex {
 
 impl HasDialect for format::CodexSession {
     type Dialect = rollout::Rollout;
+}
+
+impl HasDialect for format::CodexApp {
+    type Dialect = app::AppServer;
 }

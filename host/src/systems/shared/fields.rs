@@ -55,3 +55,8 @@ pub fn warn_of_stop_reason(reason: &str, run: &mut Run) {
         &format!("the stop reason `{reason}` does not say that the reply is whole"),
     );
 }
+
+/// The value of a field that can be absent or `null`.
+pub fn present<T>(field: &Option<Option<T>>) -> Option<&T> {
+    field.as_ref()?.as_ref()
+}

@@ -10,3 +10,4 @@ pub mod message;
 pub mod model_calls;
 pub mod pi_reports;
 pub mod replay;
+pub mod rpc;

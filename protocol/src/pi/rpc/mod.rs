@@ -8,10 +8,9 @@ mod data;
 mod model;
 mod tree;
 
-use std::fmt;
-
-use crate::wire::{self, Blank, Encode, Reader, Shape, Stop, Wire, wire};
-use crate::{Json, Text};
+use crate::Text;
+pub use crate::rpc::RequestId;
+use crate::wire::{Wire, wire};
 pub use commands::*;
 pub use data::*;
 pub use model::*;
@@ -42,72 +41,3 @@ pub struct Reply<D> {
     /// Why the command was refused.
     pub error: Option<Text>,
 }
-
-/// The id of a command: a string or a number. `7` and `"7"` differ.
-#[derive(Clone, PartialEq)]
-pub struct RequestId(Json);
-
-impl RequestId {
-    /// The id, if it is a string.
-    pub fn to_text(&self) -> Option<Text> {
-        self.0.to_text()
-    }
-}
-
-impl From<Text> for RequestId {
-    fn from(id: Text) -> Self {
-        Self(id.into())
-    }
-}
-
-impl From<&str> for RequestId {
-    fn from(id: &str) -> Self {
-        Text::from(id).into()
-    }
-}
-
-impl From<u64> for RequestId {
-    fn from(id: u64) -> Self {
-        Self(Json::written(|out| id.write(out)))
-    }
-}
-
-/// The id as JSON.
-impl fmt::Display for RequestId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Debug for RequestId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "RequestId({self})")
-    }
-}
-
-impl Blank for RequestId {
-    fn blank() -> Self {
-        Self(Json::blank())
-    }
-}
-
-impl Wire for RequestId {
-    fn read_into(&mut self, reader: &mut Reader<'_>) -> Result<(), Stop> {
-        match reader.peek() {
-            Some(b'"' | b'-' | b'0'..=b'9') => self.0.read_into(reader),
-            _ => Err(Stop::Shape),
-        }
-    }
-
-    fn shape() -> Shape {
-        Shape::Either(vec![Shape::String, Shape::Number])
-    }
-}
-
-impl Encode for RequestId {
-    fn write(&self, out: &mut String) {
-        self.0.write(out);
-    }
-}
-
-wire::serde_by_wire_form!(RequestId);

@@ -1,0 +1,124 @@
+//! The rules of JSON-RPC: each request gets one response, whose result fits its method.
+
+use guestwire_protocol::rpc::{Envelope, OpenRequests, RequestId, RpcMessage, Side};
+
+use crate::check::finding::{Report, quote};
+use crate::check::rule::Rule;
+
+/// No known method is nearly as long.
+const MAX_METHOD: usize = 128;
+
+/// The requests of one connection. `T` is what a protocol's own rules keep of each.
+#[derive(Debug)]
+pub struct Exchange<T> {
+    open: OpenRequests<Request<T>>,
+    /// A log of one side has none of the responses to that side's requests.
+    hears_client: bool,
+    hears_agent: bool,
+    has_forgotten: bool,
+}
+
+#[derive(Debug)]
+struct Request<T> {
+    method: String,
+    line: u64,
+    is_withdrawn: bool,
+    note: Option<T>,
+}
+
+impl<T> Default for Exchange<T> {
+    fn default() -> Self {
+        Self {
+            open: OpenRequests::new(),
+            hears_client: false,
+            hears_agent: false,
+            has_forgotten: false,
+        }
+    }
+}
+
+impl<T> Exchange<T> {
+    /// Keeps `note` with a request, and gives it back with the response. `asker` is who must have
+    /// sent the request of a response, if its shape tells.
+    pub fn check<M: RpcMessage>(
+        &mut self,
+        message: &M,
+        note: Option<T>,
+        asker: Option<Side>,
+        report: &mut Report,
+    ) -> Option<T> {
+        match message.envelope() {
+            Envelope::Request { id, sender } => {
+                self.hear(sender);
+                let method = message.method().chars().take(MAX_METHOD).collect();
+                let request = Request { method, line: report.line, is_withdrawn: false, note };
+                self.has_forgotten |=
+                    self.open.insert(id, sender.unwrap_or(Side::Client), request).is_some();
+                None
+            }
+            Envelope::Notification { sender } => {
+                self.hear(sender);
+                None
+            }
+            Envelope::Response { id: Some(id), result } if self.hears_client => {
+                let Some((sender, request)) = self.open.remove(id, asker) else {
+                    if self.hears_agent && !self.has_forgotten {
+                        let id = quote(&id.to_string());
+                        report.add(
+                            Rule::EndWithoutStart,
+                            format_args!("no open request has the id {id}"),
+                        );
+                    }
+                    return None;
+                };
+                self.hear(Some(sender.other()));
+                if let Ok(Err(why)) = result.map(|it| M::check_result(&request.method, it)) {
+                    report.add(
+                        Rule::WrongShape,
+                        format_args!(
+                            "the result of {} does not fit: {why}",
+                            quote(&request.method)
+                        ),
+                    );
+                }
+                request.note
+            }
+            Envelope::Response { .. } | Envelope::Invalid => None,
+        }
+    }
+
+    /// Takes the response to `initialize`. Without that request, it is of a new process whose client is not heard.
+    pub fn greet(&mut self, id: &RequestId, report: &mut Report) {
+        let request = self.open.remove(id, Some(Side::Client));
+        if request.is_none_or(|(_, request)| request.method != "initialize") {
+            self.finish(report);
+        }
+        self.hears_agent = true;
+    }
+
+    fn hear(&mut self, sender: Option<Side>) {
+        self.hears_client |= sender == Some(Side::Client);
+        self.hears_agent |= sender == Some(Side::Agent);
+    }
+
+    /// Says that a request of the agent's needs no response any more.
+    pub fn withdraw(&mut self, id: &RequestId) {
+        if let Some((_, request)) = self.open.remove(id, Some(Side::Agent)) {
+            self.open.insert(id.clone(), Side::Agent, Request { is_withdrawn: true, ..request });
+        }
+    }
+
+    /// The connection is over.
+    pub fn finish(&mut self, report: &mut Report) {
+        let Self { open, hears_client, hears_agent, .. } = std::mem::take(self);
+        let unanswered = open
+            .iter()
+            .filter(|(.., request)| hears_client && hears_agent && !request.is_withdrawn);
+        for (_, _, Request { method, line, .. }) in unanswered {
+            report.add(
+                Rule::NoResponse,
+                format_args!("the request {} on line {line} is never answered", quote(method)),
+            );
+        }
+    }
+}

@@ -1,0 +1,355 @@
+//! Each message's way to its turn, or to the connection.
+
+use guestwire_protocol::acp::{
+    Block, InitializeParams, Message, NewSessionParams, PermissionParams, PromptParams, Update,
+    UpdateParams,
+};
+use guestwire_protocol::rpc::{Envelope, Method, RequestId, RpcError, RpcMessage, Side};
+use guestwire_protocol::{Json, Record, Text};
+
+use super::agents::{self, Agent};
+use super::connection::{Connection, Purpose, Replay, session_key};
+use super::responses::{Meaning, Response};
+use super::turn::{Turn, text_of};
+use super::verdict::Ending;
+use crate::model::{ActivityKind, Level, Measure, WarningCode, clip};
+use crate::recent::Key;
+use crate::runs::{
+    Accounting, BetweenRuns, Dialect, ExitContext, Input, Late, Opening, Phase, Recurrence, Run,
+    Verdict,
+};
+use crate::systems::shared::codex::report_untyped;
+use crate::systems::shared::fields::present;
+use crate::systems::shared::rpc::{self, Place};
+
+#[derive(Debug, Clone, Default)]
+pub struct Acp(Turn);
+
+/// The response that `message` is, if it is one.
+fn response_in(message: &Message, sender: Option<Side>) -> Option<Response<'_>> {
+    let Envelope::Response { id, result } = message.envelope() else { return None };
+    Some(Response { id, result, asker: sender.map(Side::other) })
+}
+
+fn place_of(message: &Message, sender: Option<Side>, connection: &Connection) -> Place {
+    match message {
+        Message::Update(note) => connection.place_of_update(&note.params),
+        Message::Prompt(request) => {
+            match connection.turn_of(session_key(&request.params.session_id)) {
+                Some(_) if connection.goes_by_state() => Place::Outside,
+                _ => Place::New,
+            }
+        }
+        Message::RequestPermission(request) => {
+            let session = session_key(&request.params.session_id);
+            match connection.place_of_session(session) {
+                Place::Outside if !connection.hears_prompts && !connection.goes_by_state() => {
+                    Place::New
+                }
+                place => place,
+            }
+        }
+        _ => response_in(message, sender).map_or(Place::Outside, |it| it.meaning(connection).1),
+    }
+}
+
+impl Acp {
+    fn read_message(
+        &mut self,
+        message: &Message,
+        sender: Option<Side>,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) {
+        if let Some(response) = response_in(message, sender) {
+            return self.read_response(response, connection, run);
+        }
+        let place = place_of(message, sender, connection);
+        let mut open_session = |session: Option<&Text>, folder: &Option<Text>| {
+            session.into_iter().for_each(|id| connection.meet(id).replay = Replay::Requested);
+            let session = session.map(|id| session_key(id));
+            Purpose::OpenSession { session, project: folder.as_deref().map(clip) }
+        };
+        let purpose = match message {
+            Message::Update(note) => return self.read_update(&note.params, place, connection, run),
+            Message::NewSession(request) => open_session(None, &request.params.cwd),
+            Message::LoadSession(it) => open_session(Some(&it.params.session_id), &it.params.cwd),
+            Message::ResumeSession(it) => open_session(Some(&it.params.session_id), &it.params.cwd),
+            Message::Initialize(_) => {
+                connection.restart();
+                Purpose::Initialize
+            }
+            Message::Prompt(request) => self.read_prompt(&request.params, place, connection, run),
+            Message::RequestPermission(request) => {
+                self.read_permission(&request.id, &request.params, place, connection, run)
+            }
+            _ => {
+                note_unreadable(message.tag(), message.is_typed(), connection);
+                Purpose::Other
+            }
+        };
+        if let Envelope::Request { id, sender: known } = message.envelope() {
+            connection.requests.insert(id, sender.or(known).unwrap_or(Side::Client), purpose);
+        }
+    }
+
+    fn read_prompt(
+        &mut self,
+        params: &PromptParams,
+        place: Place,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) -> Purpose {
+        let (session, text) = (session_key(&params.session_id), text_of(&params.prompt));
+        connection.hears_prompts = true;
+        connection.meet(&params.session_id).replay = Replay::None;
+        if place == Place::Outside {
+            return Purpose::LatePrompt { session, text };
+        }
+        self.0.begin(Some(session), true, connection, run);
+        self.0.add_prompt(&text, run);
+        Purpose::Prompt { session, run: self.0.number }
+    }
+
+    fn read_permission(
+        &mut self,
+        id: &RequestId,
+        params: &PermissionParams,
+        place: Place,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) -> Purpose {
+        let session = session_key(&params.session_id);
+        connection.meet(&params.session_id);
+        if place == Place::New {
+            self.0.begin(Some(session), false, connection, run);
+        }
+        connection.hear_of(session);
+        if let Some(call) = params.call().filter(|_| place != Place::Outside) {
+            self.0.await_approval(session, call, connection, run);
+        }
+        let title = params.call().and_then(|call| present(&call.title));
+        let prompt = match (title, &params.title) {
+            (Some(title), _) => format!("Allow {title}?"),
+            (None, question) => question.as_deref().unwrap_or("Allow this call?").into(),
+        };
+        let options =
+            params.options.iter().map(|it| it.name.as_ref().unwrap_or(&it.option_id).to_string());
+        run.emit(ActivityKind::InputRequest {
+            id: Some(id.to_string()),
+            prompt,
+            options: options.collect(),
+            method: Some(PermissionParams::NAME.into()),
+            timeout: None,
+        });
+        Purpose::Permission { session }
+    }
+
+    fn read_update(
+        &mut self,
+        params: &UpdateParams,
+        place: Place,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) {
+        let session = session_key(&params.session_id);
+        connection.meet(&params.session_id);
+        connection.has_states |= matches!(params.update, Update::StateUpdate(_));
+        if place == Place::New {
+            self.0.begin(Some(session), false, connection, run);
+        }
+        connection.hear_of(session);
+        match &params.update {
+            Update::Notice(notice) => {
+                let details = present(&notice.description).map(|text| format!(": {text}"));
+                let level = if notice.severity.as_deref() == Some("info") {
+                    Level::Info
+                } else {
+                    Level::Warning
+                };
+                run.log(level, format!("{}{}", notice.title, details.unwrap_or_default()));
+            }
+            update if place == Place::Outside => {
+                read_between_turns(session, update, connection, run)
+            }
+            update => self.0.read(session, update, connection, run),
+        }
+        report_untyped(&params.update, run);
+    }
+
+    fn read_response(
+        &mut self,
+        response: Response<'_>,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) {
+        let ((meaning, place), asker) = (response.meaning(connection), response.asker(connection));
+        let purpose =
+            response.id.and_then(|id| connection.requests.remove(id, asker)).map(|it| it.1);
+        match (meaning, response.result, purpose) {
+            (Meaning::Greeting, Ok(result), purpose) => {
+                if !matches!(purpose, Some(Purpose::Initialize)) {
+                    connection.restart();
+                }
+                read_greeting(result, connection);
+            }
+            (Meaning::Ending { session, is_guess }, result, purpose) => {
+                if place == Place::New {
+                    self.0.begin(session, true, connection, run);
+                }
+                self.end(result, is_guess, purpose, connection, run);
+            }
+            (Meaning::Joining { session }, _, Some(Purpose::LatePrompt { text, .. })) => {
+                if place == Place::New {
+                    self.0.begin(Some(session), true, connection, run);
+                }
+                self.0.add_prompt(&text, run);
+            }
+            (Meaning::Answer, result, Some(Purpose::Permission { .. })) => {
+                let chosen = result.ok().and_then(|it| it.get("outcome")?.get("optionId"));
+                let id = response.id.map(ToString::to_string).unwrap_or_default();
+                run.emit(ActivityKind::input_answer(id, chosen));
+            }
+            (Meaning::Opening, Ok(result), purpose) => {
+                let (asked, project) = match purpose {
+                    Some(Purpose::OpenSession { session, project }) => (session, project),
+                    _ => (None, None),
+                };
+                let result = NewSessionParams::read_result(result).unwrap_or_default();
+                connection.open_session(&result, asked, project);
+            }
+            (Meaning::Other, Err(error), _) => rpc::warn_of_refusal(error, run),
+            _ => {}
+        }
+        connection.responses += 1;
+    }
+
+    fn end(
+        &mut self,
+        result: Result<&Json, &RpcError>,
+        is_guess: bool,
+        purpose: Option<Purpose>,
+        connection: &mut Connection,
+        run: &mut Run,
+    ) {
+        match purpose {
+            Some(Purpose::LatePrompt { text, .. }) => self.0.add_prompt(&text, run),
+            Some(Purpose::OpenSession { session: Some(key), .. }) => {
+                connection.session_mut(key).into_iter().for_each(|it| it.replay = Replay::None);
+            }
+            _ => {}
+        }
+        if is_guess {
+            let warning = "several sessions were at work, and without the client's side this ending could be another's";
+            run.warn(WarningCode::EndingInDoubt, warning);
+        }
+        match result.map(PromptParams::read_result) {
+            Ok(result) => {
+                self.0.end(&Ending::of_result(&result.unwrap_or_default()), connection, run)
+            }
+            Err(error) => {
+                self.0.end(&Ending { error: Some(error), ..Ending::default() }, connection, run)
+            }
+        }
+    }
+}
+
+fn read_greeting(result: &Json, connection: &mut Connection) {
+    let Ok(greeting) = InitializeParams::read_result(result) else { return };
+    connection.version = Some(greeting.protocol_version);
+    connection.agent = greeting.agent().map_or(&agents::OTHER, |agent| Agent::named(&agent.name));
+}
+
+/// If a prompt may have been lost, its turn can only be known as it is without the client's side.
+fn note_unreadable(method: &str, is_readable: bool, connection: &mut Connection) {
+    connection.hears_prompts &= is_readable || !matches!(method, PromptParams::NAME | "");
+}
+
+/// Takes an update of a session that has no turn under way.
+fn read_between_turns(key: Key, update: &Update, connection: &mut Connection, run: &mut Run) {
+    let (goes_by_state, is_replaying) = (connection.goes_by_state(), connection.is_replaying(key));
+    let may_begin_replay = !goes_by_state && !connection.hears_prompts && !is_replaying;
+    let responses = connection.responses;
+    let Some(session) = connection.session_mut(key) else { return };
+    match update {
+        Update::UserMessageChunk(_) if may_begin_replay => {
+            session.replay = Replay::Inferred(responses)
+        }
+        Update::UserMessage(message) => {
+            session.echoed_prompt = present(&message.content).map(|blocks| text_of(blocks));
+        }
+        Update::ReplayComplete(_) | Update::AgentMessage(_) => session.echoed_prompt = None,
+        Update::UsageUpdate(usage) => {
+            session.cost.read(usage, run);
+            if is_replaying {
+                session.cost.write_off();
+            }
+        }
+        // Version 2 replays history outside any turn.
+        _ if is_replaying || goes_by_state => {}
+        Update::AgentMessageChunk(chunk) => {
+            Block::text(&chunk.content)
+                .into_iter()
+                .for_each(|text| run.log(Level::Info, text.as_str()));
+        }
+        Update::ToolCall(_) if connection.hears_prompts => {
+            run.warn(
+                WarningCode::CallsMissing,
+                "a tool call came outside any turn, and is not counted",
+            );
+        }
+        _ => {}
+    }
+}
+
+impl Dialect for Acp {
+    type Record = Message;
+    type Stream = Connection;
+
+    const MEASURES: &'static [Measure] = &[Measure::Cost, Measure::Tokens, Measure::ToolCalls];
+    const ACCOUNTING: Accounting = Accounting::Summed;
+
+    fn key_in(connection: &Connection, input: Input<'_, Message>) -> Option<Text> {
+        let Input::Record(message) = input else { return None };
+        place_of(message, None, connection).key(connection.next_run)
+    }
+
+    /// Nothing marks the start of a turn, so the turn itself warns if `initialize` is missing.
+    fn opening(input: Input<'_, Message>) -> Opening {
+        match input {
+            Input::Record(Message::Initialize(_)) => Opening::Start,
+            Input::Record(Message::Success(it)) if it.result.get("protocolVersion").is_some() => {
+                Opening::Start
+            }
+            _ => Opening::PossibleStart,
+        }
+    }
+
+    fn recurrence(message: &Message) -> Recurrence {
+        rpc::recurrence(message)
+    }
+
+    fn phase(&self) -> Phase {
+        self.0.phase()
+    }
+
+    fn between_runs(_: &Connection) -> BetweenRuns {
+        BetweenRuns::AwaitsPrompt
+    }
+
+    fn read(&mut self, input: Input<'_, Message>, connection: &mut Connection, run: &mut Run) {
+        match input {
+            Input::Record(message) => self.read_message(message, None, connection, run),
+            Input::Lost(lost) => note_unreadable(lost.tag, false, connection),
+            _ => {}
+        }
+    }
+
+    fn read_late(&mut self, _: Input<'_, Message>) -> Late {
+        Late::Agrees
+    }
+
+    fn conclude(self, _: &Connection, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.0.conclude(run)
+    }
+}

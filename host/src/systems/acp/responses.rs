@@ -1,0 +1,107 @@
+//! What a response means. Its request says so, and without the client's side its shape has to.
+
+use guestwire_protocol::Json;
+use guestwire_protocol::rpc::{RequestId, RpcError, Side};
+
+use super::connection::{Connection, Purpose};
+use crate::recent::Key;
+use crate::systems::shared::rpc::Place;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Response<'a> {
+    pub id: Option<&'a RequestId>,
+    pub result: Result<&'a Json, &'a RpcError>,
+    /// Who sent the request, if the pipe that the response came on tells.
+    pub asker: Option<Side>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Meaning {
+    /// It answers `initialize`.
+    Greeting,
+    /// It ends a turn, or refuses what a turn would need. `is_guess` if it could be another open turn's.
+    Ending { session: Option<Key>, is_guess: bool },
+    /// It acknowledges a prompt that was sent in mid-turn.
+    Joining { session: Key },
+    /// It answers a question of the agent's.
+    Answer,
+    /// It may have opened a session.
+    Opening,
+    /// It concerns no turn.
+    Other,
+}
+
+impl Response<'_> {
+    fn has(self, key: &str) -> bool {
+        self.result.is_ok_and(|result| result.get(key).is_some())
+    }
+
+    /// The agent's own requests stay open for good in a log that lacks the client's answers, and
+    /// only an agent gives a version or a reason to stop.
+    pub fn asker(self, connection: &Connection) -> Option<Side> {
+        let is_agents =
+            !connection.hears_prompts || self.has("stopReason") || self.has("protocolVersion");
+        self.asker.or(is_agents.then_some(Side::Client))
+    }
+
+    pub fn meaning(self, connection: &Connection) -> (Meaning, Place) {
+        let request = self.id.and_then(|id| connection.requests.get(id, self.asker(connection)));
+        let ending = |session, place| (Meaning::Ending { session, is_guess: false }, place);
+        match (request, self.result) {
+            _ if self.has("protocolVersion") => (Meaning::Greeting, Place::Outside),
+            (Some((_, Purpose::Permission { session })), _) => {
+                (Meaning::Answer, connection.place_of_session(*session))
+            }
+            (Some((Side::Agent, _)), _) => (Meaning::Answer, Place::Outside),
+            (Some((_, Purpose::Prompt { session, run })), _) if !self.acknowledges(connection) => {
+                ending(Some(*session), Place::In(*run))
+            }
+            (Some((_, Purpose::LatePrompt { session, .. })), Err(_)) => {
+                ending(Some(*session), Place::New)
+            }
+            (Some((_, Purpose::LatePrompt { session, .. })), Ok(_)) => {
+                let place =
+                    connection.turn_of(*session).map_or(Place::New, |turn| Place::In(turn.run));
+                (Meaning::Joining { session: *session }, place)
+            }
+            (Some((_, Purpose::Initialize)), Err(_)) => ending(None, Place::New),
+            (Some((_, Purpose::OpenSession { session, .. })), Err(_)) => {
+                ending(*session, Place::New)
+            }
+            (Some((_, Purpose::OpenSession { .. })), Ok(_)) => (Meaning::Opening, Place::Outside),
+            (Some(_), _) => (Meaning::Other, Place::Outside),
+            (None, _) => self.meaning_by_shape(connection),
+        }
+    }
+
+    /// Whether it only says that a prompt was accepted, as in version 2.
+    fn acknowledges(self, connection: &Connection) -> bool {
+        let is_version_2 = connection.goes_by_state() || self.has("messageId");
+        self.result.is_ok() && is_version_2 && !self.has("stopReason")
+    }
+
+    fn meaning_by_shape(self, connection: &Connection) -> (Meaning, Place) {
+        let turn = connection.likeliest_turn();
+        let is_ending = match self.result {
+            _ if connection.hears_prompts || self.asker == Some(Side::Agent) => false,
+            Ok(_) => self.has("stopReason"),
+            Err(error) => {
+                let ends_by_state = connection.goes_by_state() && turn.is_some();
+                error.code != RpcError::METHOD_NOT_FOUND && self.id.is_some() && !ends_by_state
+            }
+        };
+        match turn {
+            Some(turn) if is_ending => {
+                let is_guess = connection.has_several_turns();
+                (Meaning::Ending { session: Some(turn.session), is_guess }, Place::In(turn.run))
+            }
+            None if is_ending => {
+                (Meaning::Ending { session: connection.latest, is_guess: false }, Place::New)
+            }
+            _ if ["sessionId", "configOptions", "models"].iter().any(|key| self.has(key)) => {
+                (Meaning::Opening, Place::Outside)
+            }
+            _ => (Meaning::Other, Place::Outside),
+        }
+    }
+}
