@@ -163,7 +163,7 @@ fn a_line_that_never_ends_during_detection() {
 #[test]
 fn a_line_that_never_ends_behind_any_prefix() {
     // A JSON entry is held whole, up to its own limit.
-    let entries = [Wrapper::DockerJson, Wrapper::JournalJson];
+    let entries = [Wrapper::DockerJson, Wrapper::JournalJson, Wrapper::Directions];
     for &wrapper in Wrapper::ALL.iter().filter(|wrapper| !entries.contains(wrapper)) {
         let peak = |chunks| {
             let (mut unwrapper, mut buffer) = (Unwrapper::new(wrapper), BytesMut::new());

@@ -8,7 +8,7 @@ use jsonschema::Validator;
 use serde_json::{Value, json};
 
 /// Scenarios that send odd values on purpose.
-const ODD: [&str; 7] = [
+const ODD: [&str; 9] = [
     "wf-odd-values",
     "log-payloads",
     "cloud-log-shapes",
@@ -16,6 +16,8 @@ const ODD: [&str; 7] = [
     "host-bad-lines",
     "rpc-sweep",
     "bad-input",
+    "stdin-control-2.0.76.stdin",
+    "stdin-control-2.1.358.stdin",
 ];
 
 fn validator(format: Format) -> Validator {
@@ -102,6 +104,10 @@ fn a_schema_refuses_just_what_the_types_cannot_read() {
         for record in own.flat_map(|case| records(format, &case.input)) {
             let (value, mut places) = (record.parse::<Value>().unwrap(), Vec::new());
             pointers(&value, "", &mut places);
+            // A hook's answer needs no key and takes any, so the schema takes a bad answer for one.
+            places.retain(|it| {
+                format != Format::ClaudeInput || !it.starts_with("/response/response/")
+            });
             for (place, other) in places.iter().flat_map(|it| [(it, json!(-1.5)), (it, json!("?"))])
             {
                 let mut changed = value.clone();

@@ -3,7 +3,9 @@
 //! | To | Use |
 //! |---|---|
 //! | Start a guest or attach to one, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
-//! | Drive Pi in RPC mode | `pi::Client` (feature `tokio`) |
+//! | Chat with Claude Code or Pi: prompts, approvals and interrupts | `session::Session` (feature `tokio`) |
+//! | Drive Pi by its own commands | `pi::Client` (feature `tokio`) |
+//! | Do any of those with I/O and a clock of your own | [`machine`] |
 //! | Read a stored log, also of Docker, Kubernetes, the journal or CI | [`LogReader`] |
 //! | Follow such a log's bytes, which you read yourself | [`LogFollower`] |
 //! | Follow the bytes of one guest's pipes | [`Follower`] |
@@ -17,15 +19,13 @@
 //! makes a run readable. `Document` writes it as a page or as Markdown (feature `document`).
 //! The module `export` writes runs for other tools (features `ag-ui`, `otlp` and `translate`).
 
-// Parts of the engine serve only supervision. With every feature on, nothing is excused.
-#![cfg_attr(not(feature = "tokio"), allow(dead_code, unused_imports))]
-
 pub mod dialect;
 #[cfg(feature = "document")]
 mod document;
 #[cfg(any(feature = "ag-ui", feature = "otlp", feature = "translate"))]
 pub mod export;
 mod follow;
+pub mod machine;
 mod model;
 mod pricing;
 pub mod recent;
@@ -36,7 +36,6 @@ mod runs;
 pub mod stats;
 mod systems;
 pub mod transcript;
-#[cfg(feature = "tokio")]
 mod watch;
 
 #[cfg(feature = "document")]
@@ -45,21 +44,21 @@ pub use follow::{Entries, Follower, LogFollower, LogReader, LogSource, ReadError
 pub use guestwire_codecs as codecs;
 pub use guestwire_protocol as protocol;
 pub use model::{
-    Activity, ActivityKind, Billing, Bound, Budget, Cause, Excerpt, Exit, ExitFile, Level, Note,
-    Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop, UnknownActivity,
-    Update, Usage, UsageIdentity, UsageKind, WarningCode,
+    Activity, ActivityKind, Billing, Bound, Budget, Cause, Decision, Excerpt, Exit, ExitFile,
+    Level, Note, Outcome, Pipe, RunId, RunResult, Status, StepId, StepKind, StepStatus, Stop,
+    UnknownActivity, Update, Usage, UsageIdentity, UsageKind, WarningCode,
 };
 pub use redact::Redactor;
 #[cfg(feature = "tokio")]
-pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, interrupt_signal, pi};
+pub use rt::{Canceller, Connection, Guest, GuestStdin, Supervisor, interrupt_signal, pi, session};
 pub use runs::Detail;
-#[cfg(feature = "tokio")]
 pub use watch::StopSignal;
 
 /// Compiles the examples of the manual.
 #[cfg(all(doctest, feature = "tokio"))]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/hosts.md")]
+#[doc = include_str!("../../docs/sessions.md")]
 #[doc = include_str!("../../docs/supervision.md")]
 #[doc = include_str!("../../docs/guests.md")]
 #[doc = include_str!("../../docs/your-format.md")]

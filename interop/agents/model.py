@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +26,7 @@ class Shell:
 
     command: str
     tokens: Tokens
+    tool: str = "Bash"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Refuse:
 
 
 Move = Shell | Say | Refuse
+# The moves in their order, or a function that chooses each from its request's body.
+Script = Sequence[Move] | Callable[[str], Move]
 
 
 def responses_events(move: Shell | Say, number: int) -> Iterator[Event]:
@@ -74,7 +77,7 @@ def responses_events(move: Shell | Say, number: int) -> Iterator[Event]:
 def messages_events(move: Shell | Say, number: int) -> Iterator[Event]:
     block: Event
     if isinstance(move, Shell):
-        block = {"type": "tool_use", "id": f"toolu_{number}", "name": "Bash", "input": {}}
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": move.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": move.command})}
         stop = {"stop_reason": "tool_use", "stop_sequence": None}
     else:
@@ -111,7 +114,7 @@ APIS = {"/v1/responses": responses_events, "/v1/messages": messages_events}
 class Model(ThreadingHTTPServer):
     """Makes one move for each request, and keeps the requests' bodies."""
 
-    def __init__(self, moves: Sequence[Move]) -> None:
+    def __init__(self, moves: Script) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.moves = moves
         self.requests: list[str] = []
@@ -128,10 +131,18 @@ class Handler(BaseHTTPRequestHandler):
             return self.send_error(404)
         number = len(self.server.requests)
         self.server.requests.append(body.decode())
-        move = next(iter(self.server.moves[number:]), Refuse(400, "A request too many."))
+        moves = self.server.moves
+        if callable(moves):
+            move = moves(body.decode())
+        else:
+            move = next(iter(moves[number:]), Refuse(400, "A request too many."))
         if isinstance(move, Refuse):
             error = {"type": "error", "error": {"type": "api_error", "message": move.message}}
             return self.reply(move.status, "application/json", json.dumps(error))
+        if not json.loads(body).get("stream"):
+            # Claude Code tries a new model in this way, and reads only the usage.
+            start = next(events(move, number))
+            return self.reply(200, "application/json", json.dumps(start["message"]))
         frames = (f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events(move, number))
         return self.reply(200, "text/event-stream", "".join(frames))
 
@@ -148,7 +159,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(moves: Sequence[Move]) -> Iterator[Model]:
+def serve(moves: Script) -> Iterator[Model]:
     with Model(moves) as model:
         threading.Thread(target=model.serve_forever).start()
         try:

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Runs the real Codex and the real Claude Code under `guestwire run`, against a scripted model.
-# Needs Linux, npm, python3, unshare and ip. It installs the two agents under target/interop/.
+# Runs the real Codex and the real Claude Code under `guestwire run`, and holds sessions with Claude Code and Pi,
+# against a scripted model. Needs Linux, npm, python3, unshare and ip. It installs the first two under target/interop/.
 set -euo pipefail
 
-guestwire=$(realpath "${1:?usage: $0 GUESTWIRE_BINARY}")
+guestwire=$(realpath "${1:?usage: $0 GUESTWIRE_BINARY SESSION_TOUR PI}")
+tour=$(realpath "${2:?name the example session_tour}")
+pi=$(realpath "${3:?name the program of Pi}")
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(cd "$here/../.." && pwd)/target/interop/agents
 
@@ -21,3 +23,4 @@ isolated() {
 }
 isolated "$here/scenarios.py" "$guestwire" "$work/node_modules"
 isolated "$here/schemas.py" "$guestwire" "$work/node_modules"
+isolated "$here/sessions.py" "$guestwire" "$tour" "$work/node_modules" "$pi"

@@ -61,7 +61,11 @@ def claude(packages: Path, model_url: str) -> Guest:
     binary = installed(packages, "@anthropic-ai/claude-code-linux-*/claude")
     command = [binary, "--bare", "--print", PROMPT, "--output-format=stream-json", "--verbose"]
     command += ["--model=claude-sonnet-4-6", "--tools=Bash", "--allowed-tools=Bash"]
-    environment = {
+    return Guest("claude", command, claude_environment(model_url))
+
+
+def claude_environment(model_url: str) -> Mapping[str, str]:
+    return {
         "ANTHROPIC_API_KEY": KEY,
         "ANTHROPIC_BASE_URL": model_url,
         "CLAUDE_CODE_MAX_RETRIES": "0",
@@ -70,7 +74,6 @@ def claude(packages: Path, model_url: str) -> Guest:
         "DISABLE_ERROR_REPORTING": "1",
         "DISABLE_TELEMETRY": "1",
     }
-    return Guest("claude", command, environment)
 
 
 @dataclass(frozen=True)
@@ -135,9 +138,13 @@ def check(guestwire: str, packages: Path, scenario: Scenario) -> None:
     print(f"ok: {name}")
 
 
-def main(guestwire: str, packages: Path) -> None:
+def require_loopback_only() -> None:
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("the agents must have no network but loopback; start this with run.sh")
+
+
+def main(guestwire: str, packages: Path) -> None:
+    require_loopback_only()
     for scenario in SCENARIOS:
         check(guestwire, packages, scenario)
 

@@ -1,6 +1,6 @@
 // This only has to compile. Each expected error fails the check if it goes away.
 
-import { type Event, decode, encode, outcomes, type pi } from "guestwire";
+import { type claude, type Event, decode, encode, outcomes, type pi } from "guestwire";
 
 export function describe(event: Event): string {
   // @ts-expect-error Only some events have it.
@@ -24,5 +24,14 @@ for await (const item of decode("", { format: "thyme" })) {
 encode("agentctl", { type: "tool.call", data: { callId: "c", toolName: "bash" } });
 // @ts-expect-error The key is misspelt.
 encode("agentctl", { type: "tool.call", data: { callId: "c", toolname: "bash" } });
+encode("claude-input", {
+  type: "control_response",
+  response: { subtype: "success", request_id: "r", response: { behavior: "deny", message: "No." } },
+});
+export const misspelt: claude.Input = {
+  type: "control_response",
+  // @ts-expect-error The key is misspelt.
+  response: { subtype: "success", request_id: "r", response: { behavior: "allow", updatedInpt: {} } },
+};
 // @ts-expect-error The option is misspelt.
 await outcomes("", { fromat: "pi" });

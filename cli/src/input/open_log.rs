@@ -71,13 +71,13 @@ impl Reading {
             return self.open(&files);
         }
         let source = Source::open_growing(&files.parts)?;
-        self.open_source(&LogFiles { stderr: None, exit: None, ..files }, source)
+        self.open_source(&LogFiles { stderr: None, stdin: None, exit: None, ..files }, source)
     }
 
     /// Reads as much as it takes to know the log's wrapper and first format.
     fn open_source(&self, files: &LogFiles, source: Source) -> Result<OpenLog> {
         // What a damaged `.exit` file would have told is missing, but the log can still be read.
-        let (exit_file, error) = match files.read_exit_file() {
+        let (exit_file, mut error) = match files.read_exit_file() {
             Ok(exit_file) => (exit_file, None),
             Err(error) => (None, Some(error)),
         };
@@ -89,6 +89,10 @@ impl Reading {
             .with_prices(self.prices.clone());
         if let Some(exit_file) = exit_file {
             follower = follower.with_exit_file(exit_file);
+        }
+        match files.read_stdin_file() {
+            Ok(content) => follower = follower.with_stdin_file(content),
+            Err(unread) => error = error.or(Some(unread)),
         }
         let mut follower = match (self.wrappers, self.options.container_log) {
             (Wrappers::Removed, false) => LogFollower::new(follower),

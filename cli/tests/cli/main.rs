@@ -1,6 +1,8 @@
 //! Every command, run as a user runs it.
 
 mod cases;
+#[cfg(unix)]
+mod chat;
 mod conformance;
 mod convert;
 mod decode;

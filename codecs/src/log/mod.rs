@@ -21,6 +21,7 @@
 
 mod clock;
 mod detect;
+mod directions;
 mod docker;
 mod entry;
 mod gitlab;

@@ -4,7 +4,7 @@ use super::entry::Entry;
 use super::piece::LogPipe;
 use super::prefix::{MAX_PREFIX, Parsed, Prefix, stamp, timed, word};
 use super::wrapper::Wrapper;
-use super::{clock, docker, gitlab, journal};
+use super::{clock, directions, docker, gitlab, journal};
 use crate::escapes;
 
 /// The entry that `line` is, if `wrapper` writes each line as a JSON object.
@@ -12,6 +12,7 @@ pub(super) fn entry(wrapper: Wrapper, line: &[u8]) -> Option<Entry> {
     match wrapper {
         Wrapper::DockerJson => docker::entry(line),
         Wrapper::JournalJson => journal::entry(line),
+        Wrapper::Directions => directions::entry(line),
         _ => None,
     }
 }
@@ -35,7 +36,10 @@ pub(super) fn prefix(wrapper: Wrapper, line: &[u8]) -> Option<Prefix<'_>> {
             let has_escapes = head.starts_with(b"\x1B") || escapes::trailing(line).is_some();
             has_escapes.then(|| (Prefix::default(), rest))
         }
-        Wrapper::DockerFrames | Wrapper::DockerJson | Wrapper::JournalJson => None,
+        Wrapper::DockerFrames
+        | Wrapper::DockerJson
+        | Wrapper::JournalJson
+        | Wrapper::Directions => None,
     }?;
     Some(Prefix { length: head.len() - rest.len(), ..prefix })
 }

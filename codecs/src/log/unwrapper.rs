@@ -315,6 +315,7 @@ impl Unwrapper {
         self.next.pipe = prefix.pipe;
         self.next.time = prefix.time;
         self.next.is_omitted = false;
+        self.next.is_stdin = false;
     }
 
     /// Takes `end` bytes off the buffer. The guest's start at `lead`.

@@ -16,6 +16,8 @@ pub enum Wrapper {
     DockerJson,
     /// `journalctl --output json`.
     JournalJson,
+    /// Both directions of a session: `{"dir":"in","record":…}` for stdin, and `"out"` for stdout.
+    Directions,
     /// A Kubernetes node's file: `TIME stdout F `, with `P` for a line that goes on.
     Cri,
     /// `kubectl logs --prefix`: `[pod/NAME/CONTAINER] `, and a time if one was asked for.
@@ -46,6 +48,7 @@ impl Wrapper {
         Self::DockerFrames,
         Self::DockerJson,
         Self::JournalJson,
+        Self::Directions,
         Self::Cri,
         Self::Kubectl,
         Self::DockerCompose,
@@ -88,7 +91,7 @@ impl Wrapper {
 
     /// Whether each of its lines is a JSON object.
     pub(super) fn has_entries(self) -> bool {
-        matches!(self, Self::DockerJson | Self::JournalJson)
+        matches!(self, Self::DockerJson | Self::JournalJson | Self::Directions)
     }
 }
 
@@ -99,6 +102,7 @@ impl fmt::Display for Wrapper {
             Self::DockerFrames => "the frames of Docker's API",
             Self::DockerJson => "Docker's json-file log",
             Self::JournalJson => "the output of `journalctl --output json`",
+            Self::Directions => "a log of both directions",
             Self::Cri => "a CRI log",
             Self::Kubectl => "the output of `kubectl logs --prefix`",
             Self::DockerCompose => "the output of `docker compose logs`",

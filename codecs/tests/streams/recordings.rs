@@ -80,6 +80,8 @@ fn only_scenarios_that_send_odd_values_have_anything_untyped() {
         paths_with(|item| item.record().is_some_and(|record| !record.drift().is_empty())),
         [
             "agentctl/host-bad-lines.ndjson",
+            "claude/stdin-control-2.0.76.stdin.jsonl",
+            "claude/stdin-control-2.1.358.stdin.jsonl",
             "compose-frames/bad-input.in.jsonl",
             "compose/log-payloads.stdout",
             "compose/wf-odd-values.events.jsonl",

@@ -34,6 +34,8 @@ fn recordings_break_only_the_rules_that_their_scenarios_mean_to() {
     let expected = [
         "claude/slow-reader-2.1.358.jsonl truncated",
         "claude/stdin-bad-line-2.1.358.stdin.jsonl stray-text",
+        "claude/stdin-control-2.0.76.stdin.jsonl unknown-type",
+        "claude/stdin-control-2.1.358.stdin.jsonl unknown-type",
     ];
     assert_eq!(found, expected);
 }

@@ -140,7 +140,7 @@ impl<D: Dialect> runs::Dialect for Adapter<D> {
             (Input::Lost(lost), None) => Self::on_unreadable(lost.tag, run),
             (Input::Text(text), None) => Self::on_text(text, run),
             (Input::Done, None) if self.has_run => self.close(run),
-            (Input::Done, None) => {}
+            (Input::Done | Input::Sent(_), None) => {}
         }
     }
 

@@ -9,8 +9,10 @@ use guestwire_protocol::{Format, FormatOption, WireFormat};
 
 use super::format_choice::FormatChoice;
 use super::intervention::Intervention;
+use super::journal::{Due, JournalWriter};
 use super::other_format::Foreign;
 use super::pipe::{Flow, ItemPipe, make_plain};
+use super::stdin::Stdin;
 use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, Update};
 use crate::pricing::Prices;
 use crate::runs::{Detail, Engine, HostEvent, Source};
@@ -46,6 +48,9 @@ pub struct Follower {
     pub(crate) pipes: PerPipe<ItemPipe>,
     pub(crate) engine: Engine,
     pub(crate) intervention: Intervention,
+    /// What the host does is written here, if the guest is recorded.
+    pub(crate) journal: Option<JournalWriter>,
+    pub(super) stdin: Stdin,
     choice: FormatChoice,
     progress: Progress,
 }
@@ -94,6 +99,8 @@ impl Follower {
             pipes: PerPipe::default(),
             engine: Engine::new(None),
             intervention: Intervention::default(),
+            journal: None,
+            stdin: Stdin::default(),
             choice,
             progress: Progress::Running,
         }
@@ -307,7 +314,23 @@ impl Follower {
         self.engine.next_pipe(stdout.peek(), stderr.peek())
     }
 
+    /// Where the last item ends that has been judged on each pipe.
+    pub(crate) fn judged(&self) -> PerPipe<u64> {
+        PerPipe { stdout: self.pipes.stdout.taken(), stderr: self.pipes.stderr.taken() }
+    }
+
+    #[inline]
+    fn record_order(&mut self) {
+        let place = self.judged();
+        if let Some(journal) = &mut self.journal {
+            journal.fix_order(place);
+        }
+    }
+
     pub(super) fn feed_piece(&mut self, pipe: Pipe, piece: &Piece) {
+        if piece.is_stdin {
+            return self.feed_stdin(&piece.bytes);
+        }
         if piece.is_omitted {
             let error = format!("journalctl left out line {}; run it with --all", piece.line);
             self.engine.handle(HostEvent::ReadError(error));
@@ -339,15 +362,34 @@ impl Follower {
         if self.choice.lacks_first_format() {
             return Step::Stuck;
         }
-        self.intervention.before_item(&mut self.pipes, &mut self.engine);
+        let has_stderr = self.has_both_pipes();
+        let recorded_pipe = match self.intervention.journal.due(&mut self.pipes, has_stderr) {
+            Some(Due::Act(act)) => {
+                self.tell(act);
+                return Step::Silent;
+            }
+            Some(Due::MoreBytes) => return Step::Stuck,
+            Some(Due::Item(pipe)) => Some(pipe),
+            None => None,
+        };
+        // A stop has no place in plain stderr, so what the host did behind that may have come first.
+        if recorded_pipe != Some(Pipe::Stderr) || self.engine.has_records_on_stderr() {
+            self.intervention.before_item(&mut self.pipes, &mut self.engine);
+        }
         if self.choice.look_ahead(&mut self.pipes, &mut self.engine).is_some() {
             return Step::Stuck;
         }
+        self.stdin.catch_up(&mut self.engine);
         // The runs of the last format end ahead of the next format's first item.
         if !self.engine.activities().is_empty() {
             return Step::Silent;
         }
-        let Some(pipe) = self.next_pipe() else { return self.step_without_item() };
+        let Some(pipe) = recorded_pipe.or_else(|| self.next_pipe()) else {
+            return self.step_without_item();
+        };
+        if pipe == Pipe::Stdout {
+            self.record_order();
+        }
         let Some(mut item) = self.pipes.get_mut(pipe).take() else { return Step::Stuck };
         if self.format().is_none() {
             make_plain(&mut item);
@@ -383,9 +425,10 @@ impl Follower {
         } else {
             match &self.progress {
                 Progress::Running | Progress::Finished => return Step::Stuck,
-                Progress::Exited(exit) => {
+                &Progress::Exited(exit) => {
+                    self.record_order();
                     self.intervention.before_exit(&mut self.engine);
-                    self.progress = Progress::Concluded(self.engine.finish(*exit));
+                    self.progress = Progress::Concluded(self.engine.finish(exit));
                 }
                 Progress::Concluded(outcome) => {
                     let finished = Update::Finished(Arc::clone(outcome));

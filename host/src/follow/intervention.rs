@@ -2,6 +2,7 @@
 //!
 //! Supervision and the replay of a recording both go through it, and so agree.
 
+use super::journal::JournalReader;
 use super::pipe::ItemPipe;
 use crate::model::{Exit, ExitFile, Gap, PerPipe, Stop, StopPoint};
 use crate::runs::{BetweenRuns, Engine, HostEvent};
@@ -12,14 +13,19 @@ pub struct Intervention {
     pub stop: Option<StopPoint>,
     /// How the guest ended, if its output is a recording.
     pub recorded: Option<ExitFile>,
-    /// Whether a time limit was reached while the guest waited for its next run.
-    owes_run: bool,
+    /// What else its host did then.
+    pub journal: JournalReader,
+    /// The limit that was reached while the guest waited for its next run.
+    stop_between_runs: Option<Stop>,
 }
 
 impl Intervention {
     /// Does to a recording what its host did to the guest.
     pub fn replay(&mut self, recorded: ExitFile, engine: &mut Engine) {
         engine.set_budget(recorded.budget);
+        if let Some(usage) = recorded.earlier_usage {
+            engine.set_earlier_usage(usage);
+        }
         if let Some(option) = recorded.option {
             engine.set_option(option.clone());
         }
@@ -48,7 +54,8 @@ impl Intervention {
         let is_between_runs = !engine.is_working()
             && engine.between_runs() != BetweenRuns::Exits
             && (point.was_stdin_open || engine.between_runs() == BetweenRuns::MayBeginRun);
-        self.owes_run = is_between_runs && point.stop != Stop::Cancel;
+        self.stop_between_runs =
+            Some(point.stop).filter(|stop| is_between_runs && *stop != Stop::Cancel);
         engine.handle(HostEvent::Stop(point.stop));
         if point.was_all {
             engine.handle(HostEvent::Freeze);
@@ -57,8 +64,8 @@ impl Intervention {
 
     /// Tells the engine what is left, when every item has been taken.
     pub fn before_exit(&self, engine: &mut Engine) {
-        if self.owes_run {
-            engine.handle(HostEvent::RunWasDue);
+        if let Some(stop) = self.stop_between_runs {
+            engine.handle(HostEvent::StoppedBetweenRuns(stop));
         }
         let Some(recorded) = self.recorded else { return };
         if recorded.was_stopped {

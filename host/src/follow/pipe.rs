@@ -126,11 +126,9 @@ impl ItemPipe {
         self.peek().map(|item| item.offset + item.length)
     }
 
-    /// Where the last whole item ends that has come, whether or not it has been taken.
-    pub fn last_end(&self) -> u64 {
-        let mut ahead = self.clone();
-        while ahead.take().is_some() {}
-        ahead.taken
+    /// Where the last item ends that has been taken.
+    pub fn taken(&self) -> u64 {
+        self.taken
     }
 
     /// Takes the next item, with its place in the log.

@@ -97,6 +97,13 @@ impl Tracker {
         self.engine.activities().drain(..)
     }
 
+    /// Takes a record that the host has written to the guest's stdin, at its place among the items.
+    /// See [`Follower::feed_stdin`](crate::Follower::feed_stdin).
+    pub fn push_sent(&mut self, record: &AnyRecord) -> impl Iterator<Item = Activity> + use<'_> {
+        self.engine.push_sent(record);
+        self.engine.activities().drain(..)
+    }
+
     /// Which of two waiting items to push first, so that a run's two pipes stay together.
     pub fn next_pipe(
         &self,

@@ -228,14 +228,22 @@ pub enum ActivityKind {
         method: Option<String>,
         /// How long the guest waits for the answer.
         timeout: Option<Duration>,
+        /// The tool call that waits for the answer, such as one that needs approval.
+        call: Option<String>,
     },
     /// The host answered a question, or the question lapsed.
     #[non_exhaustive]
     InputAnswer {
         /// The question's id.
         id: String,
-        /// A string or a boolean. `None` if the question was cancelled, or its time ran out.
+        /// The answer in the format's own form. `None` if the question was cancelled, or its time ran out.
         answer: Option<Json>,
+        /// The tool call that waited for it.
+        call: Option<String>,
+        /// For an approval, whether the call may run.
+        decision: Option<Decision>,
+        /// The arguments that the call really runs with, if the host has changed them.
+        args: Option<Json>,
     },
     /// In a saved session, the conversation goes back to an earlier point and on from there.
     /// What came between was still done and paid for.
@@ -339,6 +347,18 @@ pub enum StepStatus {
     Failed(String),
     /// It was aborted, or the run ended first.
     Unfinished,
+}
+
+/// What a host decided about a tool call that needed approval.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Decision {
+    /// It runs.
+    Allow,
+    /// It runs, and so do later calls like it.
+    AllowForSession,
+    /// It does not run.
+    Deny,
 }
 
 /// How serious a log record is.

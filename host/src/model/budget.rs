@@ -17,6 +17,7 @@ pub struct Budget {
     pub(super) cost: Option<f64>,
     pub(super) tokens: Option<u64>,
     pub(super) tool_calls: Option<u64>,
+    pub(super) spent: Usage,
 }
 
 impl Budget {
@@ -43,6 +44,13 @@ impl Budget {
         Self { tool_calls: tool_calls.into(), ..self }
     }
 
+    /// Counts `spent` against the limits from the start, as for a session that is resumed. Its cost
+    /// should include what was estimated.
+    #[must_use]
+    pub fn with_spent(self, spent: Usage) -> Self {
+        Self { spent, ..self }
+    }
+
     /// What it limits.
     pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
         let cost = self.cost.map(|_| Measure::Cost);
@@ -52,8 +60,9 @@ impl Budget {
 
     /// The limit that `spent` is past, in words.
     pub(crate) fn passed_by(&self, spent: &Spent) -> Option<String> {
-        let (cost, tokens) =
-            (spent.usage.cost.unwrap_or(0.0) + spent.estimate, spent.usage.tokens());
+        let mut usage = spent.usage;
+        usage += self.spent;
+        let (cost, tokens) = (usage.cost.unwrap_or(0.0) + spent.estimate, usage.tokens());
         let calls = spent.tool_calls;
         // A limit that is no number must not let everything through.
         if let Some(most) = self.cost.filter(|most| cost > *most || most.is_nan()) {

@@ -101,12 +101,19 @@ impl ActivityKind {
     /// An [`InputRequest`](Self::InputRequest) that has only its question.
     pub fn input_request(prompt: impl Into<String>) -> Self {
         let prompt = prompt.into();
-        Self::InputRequest { id: None, prompt, options: Vec::new(), method: None, timeout: None }
+        Self::InputRequest {
+            id: None,
+            prompt,
+            options: Vec::new(),
+            method: None,
+            timeout: None,
+            call: None,
+        }
     }
 
     /// An [`InputAnswer`](Self::InputAnswer).
     pub fn input_answer(id: impl Into<String>, answer: Option<Json>) -> Self {
-        Self::InputAnswer { id: id.into(), answer }
+        Self::InputAnswer { id: id.into(), answer, call: None, decision: None, args: None }
     }
 
     /// A [`Branch`](Self::Branch).

@@ -6,6 +6,7 @@ use guestwire_protocol::FormatOption;
 
 use super::budget::Budget;
 use super::outcome::{Exit, Stop};
+use super::usage::Usage;
 
 const STOPS: [(Stop, &str); 4] = [
     (Stop::Cancel, "cancel"),
@@ -28,6 +29,8 @@ pub struct ExitFile {
     pub(crate) stop: Option<StopPoint>,
     /// The budget, if the guest passed it.
     pub(crate) budget: Budget,
+    /// What the host had said that a resumed session had spent.
+    pub(crate) earlier_usage: Option<Usage>,
     /// Why the recording may lack the end of the guest's output.
     pub(crate) gap: Option<Gap>,
     /// What the host had told the format, as far as a recording keeps that.
@@ -78,6 +81,8 @@ impl ExitFile {
                 ("max-cost", most) => file.budget.cost = Some(most.parse().ok()?),
                 ("max-tokens", most) => file.budget.tokens = Some(most.parse().ok()?),
                 ("max-tool-calls", most) => file.budget.tool_calls = Some(most.parse().ok()?),
+                ("spent", usage) => file.budget.spent = parse_usage(usage)?,
+                ("earlier-usage", usage) => file.earlier_usage = Some(parse_usage(usage)?),
                 ("read-error", _) => file.gap = Some(Gap::ReadError),
                 ("unfinished", _) => file.gap = Some(Gap::Unfinished),
                 _ => file.option = FormatOption::from_recorded(line).or(file.option),
@@ -112,6 +117,12 @@ impl fmt::Display for ExitFile {
         if let Some(most) = self.budget.tool_calls {
             writeln!(f, "max-tool-calls {most}")?;
         }
+        if self.budget.spent != Usage::default() {
+            write_usage("spent", self.budget.spent, f)?;
+        }
+        if let Some(usage) = self.earlier_usage {
+            write_usage("earlier-usage", usage, f)?;
+        }
         match self.gap {
             Some(Gap::ReadError) => writeln!(f, "read-error"),
             Some(Gap::Unfinished) => writeln!(f, "unfinished"),
@@ -120,12 +131,36 @@ impl fmt::Display for ExitFile {
     }
 }
 
+fn write_usage(name: &str, usage: Usage, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let [input, output, cache_read, cache_write] = usage.counts().map(Option::unwrap_or_default);
+    let cost = usage.cost.unwrap_or_default();
+    writeln!(f, "{name} {input} {output} {cache_read} {cache_write} {cost:?}")
+}
+
+fn parse_usage(text: &str) -> Option<Usage> {
+    let mut words = text.split_whitespace();
+    let mut count = || words.next()?.parse().ok().map(Some);
+    let (input, output, cache_read, cache_write) = (count()?, count()?, count()?, count()?);
+    Some(Usage { input, output, cache_read, cache_write, cost: Some(words.next()?.parse().ok()?) })
+}
+
+impl Stop {
+    /// Its name in a recording.
+    pub(super) fn name(self) -> &'static str {
+        STOPS.iter().find(|(stop, _)| *stop == self).map_or("cancel", |row| row.1)
+    }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        STOPS.iter().find(|(_, known)| *known == name).map(|row| row.0)
+    }
+}
+
 impl StopPoint {
     fn parse(text: &str) -> Option<Self> {
         let words: Vec<_> = text.split_whitespace().collect();
         let [name, stdout_bytes, stderr_bytes, marks @ ..] = &words[..] else { return None };
         Some(Self {
-            stop: STOPS.iter().find(|(_, known)| known == name)?.0,
+            stop: Stop::named(name)?,
             stdout_bytes: stdout_bytes.parse().ok()?,
             stderr_bytes: stderr_bytes.parse().ok()?,
             was_all: !marks.contains(&"behind"),
@@ -136,7 +171,7 @@ impl StopPoint {
 
 impl fmt::Display for StopPoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = STOPS.iter().find(|(stop, _)| *stop == self.stop).map_or("cancel", |row| row.1);
+        let name = self.stop.name();
         let behind = if self.was_all { "" } else { " behind" };
         let stdin = if self.was_stdin_open { " stdin-open" } else { "" };
         write!(f, "{name} {} {}{behind}{stdin}", self.stdout_bytes, self.stderr_bytes)

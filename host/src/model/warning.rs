@@ -34,6 +34,8 @@ pub enum WarningCode {
     Process,
     /// A budget of cost cannot be kept in time, since a model has no price.
     NoPrice,
+    /// The entry stands for a session that reached its time limit between prompts, and for no run.
+    NoPrompt,
     /// Anything else, such as a code of a later release.
     Other,
 }

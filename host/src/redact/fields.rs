@@ -34,7 +34,7 @@ impl Masker<'_> {
     }
 
     /// Masks each string and number, and keeps the spelling of all else.
-    fn json(&mut self, json: &Json) -> Json {
+    pub fn json(&mut self, json: &Json) -> Json {
         let (mut rest, mut out) = (json.as_str(), String::new());
         while let Some(start) =
             rest.find(|next: char| next == '"' || next == '-' || next.is_ascii_digit())
@@ -114,11 +114,12 @@ impl Masker<'_> {
                     self.texts([log].into_iter().chain(session).chain(original));
                 }
             }
-            InputRequest { id, prompt, options, method, timeout: _ } => {
-                self.texts(options.iter_mut().chain([prompt]).chain(id).chain(method));
+            InputRequest { id, prompt, options, method, timeout: _, call } => {
+                self.texts(options.iter_mut().chain([prompt]).chain(id).chain(method).chain(call));
             }
-            InputAnswer { id, answer } => {
-                self.texts([id]);
+            InputAnswer { id, answer, call, decision: _, args } => {
+                self.texts([id].into_iter().chain(call));
+                self.payload(args);
                 self.payload(answer);
             }
             Warning { message, code: _, sub_agents } => {

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
+use guestwire_protocol::Json;
+
 use super::exact::ExactValues;
 use super::masking::{Masker, OpenText, Secrets};
 use crate::model::{Activity, ActivityKind, Outcome, Pipe, RunId, StepId, StepKind, Update};
@@ -143,6 +145,11 @@ impl Redactor {
         let mut outcome = outcome.clone();
         Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.outcome(&mut outcome);
         outcome
+    }
+
+    /// A payload, such as the arguments of a call that waits for approval.
+    pub fn json(&self, payload: &Json) -> Json {
+        Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.json(payload)
     }
 
     /// Any text that is whole.

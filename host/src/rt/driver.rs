@@ -1,24 +1,24 @@
-//! Gives a [`Watch`] its pipes, its guest and its clock. It decides nothing.
+//! Gives a [`Machine`] its pipes, its guest and its clock. It decides nothing.
 
 use std::future::{pending, poll_fn};
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::Notify;
 use tokio::task::coop;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use super::connection::Writer;
 use super::interrupt::Interrupt;
 use super::link::{Control, Link};
 use super::reader::{Ask, Reader};
 use super::recording::Recording;
-use super::stdin::{GuestStdin, StdinEvent};
-use crate::follow::{Flow, Follower};
-use crate::model::{PerPipe, Pipe, Update};
-use crate::runs::{HostEvent, Source};
-use crate::watch::{Event, Limits, Time, Watch};
+use super::stdin::{StdinEvent, StdinLog};
+use crate::machine::{Input, Machine, Output};
+use crate::model::{PerPipe, Pipe};
 
 /// Enough to find a pipe's end right after its last bytes, and few enough for the other to get its turn.
 const READS_PER_TURN: usize = 3;
@@ -34,7 +34,15 @@ impl Canceller {
     }
 }
 
-pub type RecordingError = Arc<Mutex<Option<io::Error>>>;
+/// Why a recording is not whole, until the host takes that.
+#[derive(Debug, Clone, Default)]
+pub struct RecordingError(Arc<Mutex<Option<io::Error>>>);
+
+impl RecordingError {
+    pub fn take(&self) -> Option<io::Error> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
 
 pub struct Extras {
     pub recording: Option<Recording>,
@@ -42,106 +50,124 @@ pub struct Extras {
 }
 
 pub struct Driver {
-    pub input: Input,
-    pub stdin: Option<GuestStdin>,
+    pub feed: Feed,
+    pub stdin: Option<Writer>,
     pub control: Control,
     pub canceller: Canceller,
-    stdin_events: mpsc::UnboundedReceiver<StdinEvent>,
     interrupt: Option<Interrupt>,
 }
 
-/// The watch, with the pipes that feed it.
-pub struct Input {
-    pub watch: Watch,
+/// The machine, with the pipes that feed it and the recording that it feeds.
+pub struct Feed {
+    pub machine: Machine,
     pub recording_error: RecordingError,
+    pub stdin_log: Arc<StdinLog>,
     started: Instant,
     readers: PerPipe<Option<Reader>>,
     recording: Option<Recording>,
 }
 
 impl Driver {
-    pub fn new(mut follower: Follower, limits: Limits, link: Link, extras: Extras) -> Self {
-        let Link { readers, stdin, stdin_kind, control } = link;
-        match readers.stderr {
-            Some(_) => follower.engine.set_source(Source::Process),
-            None => follower.pipes.stderr.end(Flow::Closed),
-        }
-        let watch = Watch::new(follower, limits, control.transport(), stdin_kind);
-        let (events, stdin_events) = mpsc::unbounded_channel();
-        let stdin = stdin.map(|writer| GuestStdin::new(writer, events, watch.reads_stdin()));
-        let Extras { recording, interrupt } = extras;
-        let recording_error = RecordingError::default();
-        let input = Input { watch, recording_error, started: Instant::now(), readers, recording };
-        Self { input, stdin, control, canceller: Canceller::default(), stdin_events, interrupt }
+    pub fn new(machine: Machine, link: Link, extras: Extras) -> Self {
+        let (Link { readers, stdin, control, .. }, Extras { recording, interrupt }) =
+            (link, extras);
+        let (recording_error, stdin_log) = Default::default();
+        let started = Instant::now();
+        let feed = Feed { machine, recording_error, stdin_log, started, readers, recording };
+        Self { feed, stdin, control, canceller: Canceller::default(), interrupt }
     }
 
-    pub fn now(&self) -> Time {
-        self.input.started.elapsed()
-    }
-
-    pub fn next_update(&mut self) -> Option<Update> {
-        let now = self.now();
-        self.input.watch.poll_update(now)
-    }
-
-    /// Does what the watch asks, waits for one thing to happen or for `deadline`, and tells the watch.
+    /// Does what the machine asks, waits for one thing to happen, and tells the machine.
     /// It is safe to use in `select!`.
-    pub async fn turn(&mut self, deadline: Option<Time>) {
-        while let Some(action) = self.input.watch.poll_action() {
+    pub async fn turn(&mut self) {
+        while let Some(action) = self.feed.machine.poll_action() {
             self.control.perform(action);
         }
         // A source that is always ready must not keep other tasks from running.
         coop::consume_budget().await;
-        let deadline = deadline.into_iter().chain(self.input.watch.poll_timeout()).min();
-        let deadline = deadline.and_then(|deadline| self.input.started.checked_add(deadline));
+        let deadline = self.feed.machine.poll_timeout();
+        let deadline = deadline.and_then(|deadline| self.feed.started.checked_add(deadline));
+        let stdin_log = Arc::clone(&self.feed.stdin_log);
         tokio::select! {
             biased;
-            event = self.control.next_event() => return self.input.handle(event),
-            () = self.canceller.0.notified() => self.input.handle(Event::Cancel),
-            () = interrupted(&mut self.interrupt) => self.input.handle(Event::Cancel),
-            Some(event) = self.stdin_events.recv() => self.input.on_stdin(event),
-            () = poll_fn(|context| self.input.poll_pipes(context, Ask::Runtime)) => {}
+            input = self.control.next_input() => return self.feed.handle(input),
+            () = self.canceller.0.notified() => self.feed.handle(Input::Cancel),
+            () = interrupted(&mut self.interrupt) => self.feed.handle(Input::Cancel),
+            () = stdin_log.changed() => self.feed.catch_up_on_stdin(),
+            () = poll_fn(|context| self.feed.poll_pipes(context, Ask::Runtime)) => {
+                self.control.on_output();
+            }
             () = sleep_until_some(deadline) => {}
         }
         if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
             // What has already happened came in time.
             if let Some(exit) = self.control.take_exit() {
-                self.input.handle(exit);
+                self.feed.handle(exit);
             }
             let last_read =
-                poll_fn(|context| Poll::Ready(self.input.poll_pipes(context, Ask::System)));
+                poll_fn(|context| Poll::Ready(self.feed.poll_pipes(context, Ask::System)));
             _ = coop::unconstrained(last_read).await;
-            self.input.handle(Event::Timer);
+            self.feed.handle(Input::Timer);
         }
     }
 }
 
-impl Input {
-    fn handle(&mut self, event: Event<'_>) {
-        let is_gone = matches!(event, Event::CleanedUp { .. });
-        self.watch.handle(event, self.started.elapsed());
-        if let Some(recording) = self.recording.take_if(|_| is_gone) {
-            self.check_recorded(recording.finish(self.watch.ending()));
+impl Feed {
+    pub fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Does something to the machine, and brings the recording up to date with that.
+    pub fn act<T>(&mut self, act: impl FnOnce(&mut Machine, Duration) -> T) -> T {
+        let now = self.now();
+        let result = act(&mut self.machine, now);
+        let stdin = self.machine.take_recorded_stdin();
+        if let Some(recording) = &mut self.recording {
+            let written = recording.write_stdin(&stdin);
+            self.check_recorded(written);
         }
+        if let Some(ending) = self.machine.exit_file()
+            && let Some(recording) = self.recording.take()
+        {
+            self.check_recorded(recording.finish(ending));
+        }
+        result
+    }
+
+    pub fn next_output(&mut self) -> Option<Output> {
+        self.act(Machine::poll_output)
+    }
+
+    /// `writer` is the guest's stdin, if it has yet to be shut down.
+    pub fn close_stdin(&mut self, writer: Option<Writer>) {
+        if let Some(mut writer) = writer {
+            let patience = self.machine.limits().drain;
+            tokio::spawn(async move { timeout(patience, writer.shutdown()).await });
+        }
+        self.act(|machine, now| machine.handle(Input::StdinClosed, now));
+    }
+
+    /// The guest can answer a write before this task has heard of it, so writes go first.
+    fn handle(&mut self, input: Input<'_>) {
+        self.catch_up_on_stdin();
+        self.act(|machine, now| machine.handle(input, now));
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
-            self.readers.get_mut(pipe).take_if(|_| !self.watch.is_open(pipe));
+            self.readers.get_mut(pipe).take_if(|_| !self.machine.is_open(pipe));
         }
     }
 
-    fn on_stdin(&mut self, event: StdinEvent) {
-        match event {
-            StdinEvent::Wrote(bytes) => self.handle(Event::Wrote(&bytes)),
-            StdinEvent::Closed(writer) => {
-                if let Some(mut writer) = writer {
-                    let patience = self.watch.limits().drain;
-                    tokio::spawn(async move { timeout(patience, writer.shutdown()).await });
+    fn catch_up_on_stdin(&mut self) {
+        for event in self.stdin_log.take() {
+            match event {
+                StdinEvent::Wrote(bytes) => {
+                    self.act(|machine, now| machine.handle(Input::Wrote(&bytes), now));
                 }
-                self.handle(Event::StdinClosed);
+                StdinEvent::Closed(writer) => self.close_stdin(writer),
             }
         }
     }
 
-    /// Reads each pipe that the watch has room for. It is ready if any gave something.
+    /// Reads each pipe that the machine has room for. It is ready if any gave something.
     fn poll_pipes(&mut self, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
         let mut progress = Poll::Pending;
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
@@ -156,22 +182,23 @@ impl Input {
     }
 
     fn poll_pipe(&mut self, pipe: Pipe, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
-        let (Some(size), Some(reader)) = (self.watch.read_size(pipe), self.readers.get_mut(pipe))
+        let (Some(size), Some(reader)) = (self.machine.read_size(pipe), self.readers.get_mut(pipe))
         else {
             return Poll::Pending;
         };
         // It lives for one read, so that a quiet guest costs no buffer.
         let mut bytes = Vec::with_capacity(size);
         match std::task::ready!(reader.poll_read(context, &mut bytes, ask)) {
-            Ok(0) => self.handle(Event::Closed(pipe)),
+            Ok(0) => self.handle(Input::Closed(pipe)),
             Ok(_) => {
-                let recorded =
-                    self.recording.as_mut().map(|recording| recording.write(pipe, &bytes));
-                self.check_recorded(recorded.unwrap_or(Ok(())));
-                self.handle(Event::Read(pipe, &bytes));
+                if let Some(recording) = &mut self.recording {
+                    let written = recording.write(pipe, &bytes);
+                    self.check_recorded(written);
+                }
+                self.handle(Input::Read(pipe, &bytes));
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => self.handle(Event::Broken(pipe, error.to_string())),
+            Err(error) => self.handle(Input::Broken(pipe, error.to_string())),
         }
         Poll::Ready(())
     }
@@ -180,8 +207,8 @@ impl Input {
     fn check_recorded(&mut self, result: io::Result<()>) {
         if let Err(error) = result {
             self.recording = None;
-            self.watch.engine().handle(HostEvent::Error(error.to_string()));
-            *self.recording_error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+            self.machine.report_error(&error.to_string());
+            *self.recording_error.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
         }
     }
 }

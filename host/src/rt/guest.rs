@@ -2,7 +2,7 @@
 
 use std::io;
 use std::pin::Pin;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use guestwire_protocol::Format;
@@ -11,6 +11,7 @@ use tokio::sync::mpsc::error::TrySendError;
 
 use super::driver::{Canceller, Driver, RecordingError};
 use super::stdin::GuestStdin;
+use crate::machine::Output;
 use crate::model::{Outcome, Update};
 use crate::runs::Engine;
 
@@ -39,11 +40,11 @@ impl Guest {
         let guest = Self {
             updates,
             canceller: driver.canceller.clone(),
-            stdin: driver.stdin.take(),
+            stdin: driver.stdin.take().map(|pipe| GuestStdin::new(pipe, &driver.feed.stdin_log)),
             process_id: driver.control.process_id(),
-            format: driver.input.watch.engine().format(),
+            format: driver.feed.machine.format(),
             outcome: None,
-            recording_error: Arc::clone(&driver.input.recording_error),
+            recording_error: driver.feed.recording_error.clone(),
         };
         tokio::spawn(supervise(driver, host));
         guest
@@ -69,7 +70,7 @@ impl Guest {
 
     /// Why the [recording](crate::Supervisor::with_recording) is not whole, once. Ask after [`Update::Finished`].
     pub fn take_recording_error(&mut self) -> Option<io::Error> {
-        self.recording_error.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.recording_error.take()
     }
 
     /// Begins to stop the guest. Updates go on until it is gone.
@@ -111,8 +112,8 @@ pub fn unsupervised(format: Option<Format>) -> Arc<Outcome> {
 
 /// Why [`deliver`] stopped.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Delivery {
-    NeedsEvent,
+enum Delivery {
+    NeedsInput,
     NeedsRoom,
     Finished,
 }
@@ -120,16 +121,15 @@ pub enum Delivery {
 /// Hands over updates for as long as there are any, and the host has room.
 ///
 /// A host that has gone gets nothing, but the pipes are still emptied so that the guest can exit.
-pub fn deliver(
-    host: &mpsc::Sender<Update>,
-    mut next_update: impl FnMut() -> Option<Update>,
-) -> Delivery {
+fn deliver(host: &mpsc::Sender<Update>, driver: &mut Driver) -> Delivery {
     loop {
         let room = match host.try_reserve() {
             Err(TrySendError::Full(())) => return Delivery::NeedsRoom,
             room => room.ok(),
         };
-        let Some(update) = next_update() else { return Delivery::NeedsEvent };
+        let Some(Output::Update(update)) = driver.feed.next_output() else {
+            return Delivery::NeedsInput;
+        };
         let is_last = matches!(update, Update::Finished(_));
         if let Some(room) = room {
             room.send(update);
@@ -143,13 +143,13 @@ pub fn deliver(
 async fn supervise(mut driver: Driver, host: mpsc::Sender<Update>) {
     let mut has_host = true;
     loop {
-        let delivery = deliver(&host, || driver.next_update());
+        let delivery = deliver(&host, &mut driver);
         if delivery == Delivery::Finished {
             return;
         }
         tokio::select! {
             biased;
-            () = driver.turn(None) => {}
+            () = driver.turn() => {}
             () = host.closed(), if has_host => {
                 has_host = false;
                 driver.canceller.cancel();

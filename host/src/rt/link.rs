@@ -9,14 +9,13 @@ use tokio::process::Command;
 use super::connection::{Boxed, Connection, Stopper, Writer};
 use super::process::Process;
 use super::reader::Reader;
-use crate::model::Exit;
-use crate::model::PerPipe;
-use crate::watch::{Action, Event, StdinKind, Transport};
+use crate::machine::{Action, Input, StdinState, Transport, Wiring};
+use crate::model::{Exit, PerPipe};
 
 pub struct Link {
     pub readers: PerPipe<Option<Reader>>,
     pub stdin: Option<Writer>,
-    pub stdin_kind: StdinKind,
+    pub stdin_state: StdinState,
     pub control: Control,
 }
 
@@ -32,26 +31,39 @@ impl Link {
         let stdout = child.stdout.take().map(Reader::Stdout);
         let stderr = child.stderr.take().map(Reader::Stderr);
         let stdin = child.stdin.take().map(|pipe| Box::pin(pipe) as Writer);
-        let stdin_kind = if stdin.is_some() { StdinKind::Open } else { StdinKind::Closed };
+        let stdin_state = if stdin.is_some() { StdinState::Open } else { StdinState::Closed };
         let control = Control::Child(Box::new(process));
-        Ok(Self { readers: PerPipe { stdout, stderr }, stdin, stdin_kind, control })
+        Ok(Self { readers: PerPipe { stdout, stderr }, stdin, stdin_state, control })
     }
 
     pub fn attach(connection: Connection) -> Self {
         let Connection { stdout, stderr, stdin, exit, stop } = connection;
-        let stdin_kind = if stdin.is_some() { StdinKind::Open } else { StdinKind::Elsewhere };
+        let stdin_state = if stdin.is_some() { StdinState::Open } else { StdinState::Elsewhere };
         let control = Control::Attached { exit, stop, is_released: false };
         let readers = PerPipe {
             stdout: Some(Reader::Attached(stdout)),
             stderr: stderr.map(Reader::Attached),
         };
-        Self { readers, stdin, stdin_kind, control }
+        Self { readers, stdin, stdin_state, control }
+    }
+
+    pub fn attach_with_stdin(connection: Connection) -> io::Result<Self> {
+        let why = "the connection has no stdin, which the agent takes its commands from";
+        let has_stdin = connection.stdin.is_some();
+        has_stdin
+            .then(|| Self::attach(connection))
+            .ok_or(io::Error::new(io::ErrorKind::InvalidInput, why))
+    }
+
+    pub fn wiring(&self) -> Wiring {
+        let (transport, has_stderr) = (self.control.transport(), self.readers.stderr.is_some());
+        Wiring { transport, has_stderr, stdin: self.stdin_state }
     }
 
     /// Says whether the guest does nothing until it gets a command on stdin.
     pub fn awaiting_command(mut self, awaits: bool) -> Self {
         if awaits && self.stdin.is_some() {
-            self.stdin_kind = StdinKind::AwaitsCommand;
+            self.stdin_state = StdinState::AwaitsCommand;
         }
         self
     }
@@ -92,23 +104,29 @@ impl Control {
         }
     }
 
+    pub fn on_output(&mut self) {
+        if let Self::Child(process) = self {
+            process.on_output();
+        }
+    }
+
     /// An exit that has happened, though the runtime has not heard of it.
-    pub fn take_exit(&mut self) -> Option<Event<'static>> {
+    pub fn take_exit(&mut self) -> Option<Input<'static>> {
         if let Self::Child(process) = self { process.take_exit() } else { None }
     }
 
     /// It is safe to use in `select!`.
-    pub async fn next_event(&mut self) -> Event<'static> {
+    pub async fn next_input(&mut self) -> Input<'static> {
         match self {
-            Self::Child(process) => process.next_event().await,
+            Self::Child(process) => process.next_input().await,
             Self::Attached { exit, is_released, .. } => {
                 if std::mem::take(is_released) {
-                    return Event::CleanedUp { left_behind: false };
+                    return Input::CleanedUp { left_behind: false };
                 }
                 let Some(waiting) = exit else { return pending().await };
-                let event = Event::Exited(waiting.await);
+                let input = Input::Exited(waiting.await);
                 *exit = None;
-                event
+                input
             }
         }
     }

@@ -1,6 +1,8 @@
-//! The shell around `watch`: processes, connections, files and the clock. The only tokio in the crate.
+//! The shell around `machine`: processes, connections, files and the clock. The only tokio in the crate.
 
 mod connection;
+#[cfg(target_os = "linux")]
+mod descendants;
 mod driver;
 mod guest;
 mod interrupt;
@@ -9,6 +11,7 @@ pub mod pi;
 mod process;
 mod reader;
 mod recording;
+pub mod session;
 mod stdin;
 mod supervisor;
 #[cfg(unix)]

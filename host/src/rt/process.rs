@@ -1,23 +1,32 @@
-//! A child process and its group.
+//! A child process, its group, and what else it has started.
 
 use std::io;
 use std::time::Duration;
 
 use tokio::process::{Child, Command};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep_until};
 
+#[cfg(target_os = "linux")]
+use super::descendants::Descendants;
 use crate::model::Exit;
-use crate::watch::{Action, Event, StopSignal};
+use crate::watch::{Action, Input, StopSignal};
 
 /// How often a group is checked for survivors. Only a parent can wait for a process.
 const GROUP_POLL: Duration = Duration::from_millis(20);
 
-/// How often a child is checked for having been suspended, which its exit does not report.
-const SUSPENSION_POLL: Duration = Duration::from_millis(500);
+/// How often a child is checked for new descendants, and for having been suspended, which its exit does not report.
+const CHILD_POLL: Duration = Duration::from_millis(500);
+
+/// An agent reports a tool call just before it starts the tool, so output is worth this many looks.
+const LOOKS_AFTER_OUTPUT: u8 = 2;
 
 pub struct Process {
     pub child: Child,
     group: Group,
+    /// `None` once the child has exited well by itself. What it leaves in other groups is then meant to stay.
+    descendants: Option<Descendants>,
+    looks_due: u8,
+    was_stopped: bool,
     stage: Stage,
 }
 
@@ -30,76 +39,144 @@ enum Stage {
     CleaningUp {
         kill_at: Option<Instant>,
         left_behind: bool,
+        next_check: Instant,
     },
     Gone,
 }
 
 impl Process {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let mut descendants = Descendants::mark(command);
         let (child, group) = Group::spawn(command.kill_on_drop(true))?;
+        descendants.start_at(child.id());
         Ok(Self {
             child,
             group,
-            stage: Stage::Running { next_check: Instant::now() + SUSPENSION_POLL },
+            descendants: Some(descendants),
+            looks_due: LOOKS_AFTER_OUTPUT,
+            was_stopped: false,
+            stage: Stage::Running { next_check: Instant::now() + CHILD_POLL },
         })
+    }
+
+    pub fn on_output(&mut self) {
+        self.looks_due = LOOKS_AFTER_OUTPUT;
     }
 
     pub fn perform(&mut self, action: Action) {
         match action {
             Action::Signal(StopSignal::Terminate) => {
+                self.was_stopped = true;
+                // They are easiest to find while the child lives.
+                self.terminate_descendants();
                 if !self.group.terminate() {
                     _ = self.child.start_kill();
                 }
             }
             // The child is signalled by itself too, since it may have left its group.
             Action::Signal(StopSignal::Kill) => {
-                self.group.kill();
+                self.kill_all();
                 _ = self.child.start_kill();
             }
             Action::CleanUp(grace) => {
                 let left_behind = self.group.has_members() && self.group.terminate();
-                self.stage =
-                    Stage::CleaningUp { kill_at: Instant::now().checked_add(grace), left_behind };
+                self.terminate_descendants();
+                self.stage = Stage::CleaningUp {
+                    kill_at: Instant::now().checked_add(grace),
+                    left_behind,
+                    next_check: Instant::now(),
+                };
             }
         }
     }
 
-    pub fn take_exit(&mut self) -> Option<Event<'static>> {
+    pub fn take_exit(&mut self) -> Option<Input<'static>> {
         let Stage::Running { .. } = self.stage else { return None };
         let status = self.child.try_wait().ok()??;
+        Some(self.on_exit(Some(status.into())))
+    }
+
+    /// The tools of a child that has crashed must not work on while its pipes are drained.
+    fn on_exit(&mut self, exit: Option<Exit>) -> Input<'static> {
         self.stage = Stage::Exited;
-        Some(Event::Exited(Some(status.into())))
+        self.descendants.take_if(|_| exit.is_some_and(Exit::is_success) && !self.was_stopped);
+        self.terminate_descendants();
+        Input::Exited(exit)
+    }
+
+    /// Tells whether any is left.
+    fn terminate_descendants(&mut self) -> bool {
+        self.descendants.as_mut().is_some_and(Descendants::terminate)
+    }
+
+    fn kill_all(&mut self) {
+        if let Some(descendants) = &mut self.descendants {
+            descendants.kill();
+        }
+        self.group.kill();
     }
 
     /// It is safe to use in `select!`.
-    pub async fn next_event(&mut self) -> Event<'static> {
+    pub async fn next_input(&mut self) -> Input<'static> {
         loop {
             match &mut self.stage {
                 Stage::Running { next_check } => tokio::select! {
                     biased;
-                    status = self.child.wait() => {
-                        self.stage = Stage::Exited;
-                        return Event::Exited(status.ok().map(Exit::from));
-                    }
+                    status = self.child.wait() => return self.on_exit(status.ok().map(Exit::from)),
                     () = sleep_until(*next_check) => {
-                        *next_check = Instant::now() + SUSPENSION_POLL;
+                        *next_check = Instant::now() + CHILD_POLL;
+                        if let Some(descendants) = self.descendants.as_mut().filter(|_| self.looks_due > 0) {
+                            self.looks_due -= 1;
+                            descendants.look();
+                        }
                         if self.group.is_stuck_on_terminal() {
-                            return Event::StuckOnTerminal;
+                            return Input::StuckOnTerminal;
                         }
                     }
                 },
-                &mut Stage::CleaningUp { kill_at, left_behind } => {
-                    if !self.group.has_members() || kill_at.is_some_and(|at| at <= Instant::now()) {
-                        self.group.kill();
-                        self.stage = Stage::Gone;
-                        return Event::CleanedUp { left_behind };
+                &mut Stage::CleaningUp { kill_at, left_behind, ref mut next_check } => {
+                    if *next_check > Instant::now() {
+                        sleep_until(*next_check).await;
                     }
-                    sleep(GROUP_POLL).await;
+                    *next_check = Instant::now() + GROUP_POLL;
+                    let has_survivors = self.terminate_descendants() | self.group.has_members();
+                    if !has_survivors || kill_at.is_some_and(|at| at <= Instant::now()) {
+                        self.kill_all();
+                        (self.descendants, self.stage) = (None, Stage::Gone);
+                        return Input::CleanedUp { left_behind };
+                    }
                 }
                 Stage::Exited | Stage::Gone => std::future::pending().await,
             }
         }
     }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill_all();
+    }
+}
+
+/// Elsewhere only the child's group is known.
+#[cfg(not(target_os = "linux"))]
+struct Descendants;
+
+#[cfg(not(target_os = "linux"))]
+impl Descendants {
+    fn mark(_: &mut Command) -> Self {
+        Self
+    }
+
+    fn start_at(&mut self, _: Option<u32>) {}
+
+    fn look(&mut self) {}
+
+    fn terminate(&mut self) -> bool {
+        false
+    }
+
+    fn kill(&mut self) {}
 }
 
 #[cfg(unix)]
@@ -179,12 +256,6 @@ mod unix {
             if let Some((watchdog, id)) = self.watchdog.take().zip(self.id.take()) {
                 watchdog.forget(id.as_raw_nonzero().get());
             }
-        }
-    }
-
-    impl Drop for Group {
-        fn drop(&mut self) {
-            self.kill();
         }
     }
 }

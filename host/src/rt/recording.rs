@@ -1,4 +1,4 @@
-//! A guest's raw output and its ending, as files.
+//! A guest's raw output, its input and its ending, as files.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
@@ -15,6 +15,7 @@ const OWNER_ONLY: u32 = 0o600;
 /// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
 pub struct Recording {
     pipes: PerPipe<NamedFile>,
+    stdin: NamedFile,
     exit: NamedFile,
 }
 
@@ -24,6 +25,7 @@ impl Recording {
         let file = |extension| NamedFile::open(prefix.with_added_extension(extension));
         Ok(Self {
             pipes: PerPipe { stdout: file("stdout")?, stderr: file("stderr")? },
+            stdin: file("stdin")?,
             exit: file("exit")?,
         })
     }
@@ -32,13 +34,17 @@ impl Recording {
     pub fn begin(&mut self) -> io::Result<()> {
         let unfinished = ExitFile { gap: Some(Gap::Unfinished), ..ExitFile::default() };
         self.exit.replace(&unfinished.to_string())?;
+        self.stdin.replace("")?;
         self.pipes.stdout.replace("")?;
         self.pipes.stderr.replace("")
     }
 
     pub fn write(&mut self, pipe: Pipe, bytes: &[u8]) -> io::Result<()> {
-        let NamedFile { file, path, .. } = self.pipes.get_mut(pipe);
-        file.write_all(bytes).map_err(|error| cannot_write(path, &error))
+        self.pipes.get_mut(pipe).append(bytes)
+    }
+
+    pub fn write_stdin(&mut self, lines: &str) -> io::Result<()> {
+        self.stdin.append(lines.as_bytes())
     }
 
     pub fn finish(mut self, ending: ExitFile) -> io::Result<()> {
@@ -61,6 +67,10 @@ impl NamedFile {
         options.mode(OWNER_ONLY);
         let file = options.write(true).create(true).truncate(false).open(&path);
         Ok(Self { file: file.map_err(|error| cannot_write(&path, &error))?, path, is_placeholder })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes).map_err(|error| cannot_write(&self.path, &error))
     }
 
     fn replace(&mut self, text: &str) -> io::Result<()> {

@@ -1,20 +1,46 @@
 //! A guest's stdin, which tells supervision what passes through it.
 
 use std::pin::Pin;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::{Context, Poll, ready};
 use std::{fmt, io};
 
 use tokio::io::AsyncWrite;
-use tokio::sync::mpsc;
+use tokio::sync::Notify;
 
 use super::connection::Writer;
 
 pub enum StdinEvent {
-    /// Empty unless supervision reads the bytes.
     Wrote(Vec<u8>),
     /// With the writer, if it has yet to be shut down.
     Closed(Option<Writer>),
+}
+
+/// What has passed through a guest's stdin. The supervising task takes it at once, so it does not pile up.
+#[derive(Default)]
+pub struct StdinLog {
+    events: Mutex<Vec<StdinEvent>>,
+    changed: Notify,
+}
+
+impl StdinLog {
+    pub async fn changed(&self) {
+        self.changed.notified().await;
+    }
+
+    /// It has every write that the guest can have seen, since a writer holds the lock while it writes.
+    pub fn take(&self) -> Vec<StdinEvent> {
+        std::mem::take(&mut self.lock())
+    }
+
+    fn add(&self, mut events: MutexGuard<'_, Vec<StdinEvent>>, event: StdinEvent) {
+        events.push(event);
+        self.changed.notify_one();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<StdinEvent>> {
+        self.events.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// A guest's stdin. Drop it, or shut it down, to close it.
@@ -24,18 +50,19 @@ pub enum StdinEvent {
 pub struct GuestStdin {
     /// The lock is never taken. It makes any writer `Sync`.
     writer: Mutex<Option<Writer>>,
-    /// The supervising task takes these at once, so they do not pile up.
-    events: mpsc::UnboundedSender<StdinEvent>,
-    copies_bytes: bool,
+    /// It is gone with the supervising task, so that a writer in it does not stay open.
+    log: Weak<StdinLog>,
 }
 
 impl GuestStdin {
-    pub(super) fn new(
-        writer: Writer,
-        events: mpsc::UnboundedSender<StdinEvent>,
-        copies_bytes: bool,
-    ) -> Self {
-        Self { writer: Mutex::new(Some(writer)), events, copies_bytes }
+    pub(super) fn new(writer: Writer, log: &Arc<StdinLog>) -> Self {
+        Self { writer: Mutex::new(Some(writer)), log: Arc::downgrade(log) }
+    }
+
+    fn report_closed(&self, writer: Option<Writer>) {
+        if let Some(log) = self.log.upgrade() {
+            log.add(log.lock(), StdinEvent::Closed(writer));
+        }
     }
 
     fn writer(&mut self) -> &mut Option<Writer> {
@@ -49,10 +76,11 @@ impl AsyncWrite for GuestStdin {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        let log = self.log.upgrade().unwrap_or_default();
         let writer = self.writer().as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        let events = log.lock();
         let length = ready!(writer.as_mut().poll_write(context, bytes))?;
-        let copy = if self.copies_bytes { bytes[..length].to_vec() } else { Vec::new() };
-        _ = self.events.send(StdinEvent::Wrote(copy));
+        log.add(events, StdinEvent::Wrote(bytes[..length].to_vec()));
         Poll::Ready(Ok(length))
     }
 
@@ -67,7 +95,7 @@ impl AsyncWrite for GuestStdin {
         let result = ready!(writer.as_mut().poll_shutdown(context));
         // A pipe closes only when it is dropped.
         *self.writer() = None;
-        _ = self.events.send(StdinEvent::Closed(None));
+        self.report_closed(None);
         Poll::Ready(result)
     }
 }
@@ -75,7 +103,7 @@ impl AsyncWrite for GuestStdin {
 impl Drop for GuestStdin {
     fn drop(&mut self) {
         if let Some(writer) = self.writer().take() {
-            _ = self.events.send(StdinEvent::Closed(Some(writer)));
+            self.report_closed(Some(writer));
         }
     }
 }

@@ -18,8 +18,8 @@ use super::interrupt::interrupt_signal;
 use super::link::Link;
 use super::recording::Recording;
 use crate::follow::Follower;
-use crate::model::Budget;
-use crate::watch::Limits;
+use crate::machine::{CallError, Limits, Machine, Wiring};
+use crate::model::{Budget, Usage};
 
 /// Starts a guest, or attaches to one, and watches it. One supervisor can start any number.
 ///
@@ -40,7 +40,7 @@ use crate::watch::Limits;
 /// ```
 ///
 /// - Both pipes are read from the start. A host that falls behind slows the guest down; nothing queues without bound.
-/// - Stopping a guest is SIGTERM to its process group, the [grace](Self::with_grace) period, then SIGKILL.
+/// - Stopping a guest is SIGTERM to its process group and, on Linux, to all else that it started, the [grace](Self::with_grace) period, then SIGKILL.
 /// - When the guest exits, its pipes are [drained](Self::with_drain) for a bounded time, and what
 ///   is left of its group is stopped. A guest that stays after its ending is stopped after the same time.
 /// - If the host's process is killed, a small `/bin/sh` that it started stops the groups of its guests.
@@ -140,7 +140,14 @@ impl Supervisor {
         self
     }
 
-    /// Keeps a guest's raw output in `PREFIX.stdout` and `PREFIX.stderr`, and how it ended in `PREFIX.exit`.
+    /// See [`Follower::with_earlier_usage`](crate::Follower::with_earlier_usage).
+    #[must_use]
+    pub fn with_earlier_usage(self, usage: Usage) -> Self {
+        Self { follower: self.follower.with_earlier_usage(usage), ..self }
+    }
+
+    /// Keeps a guest's raw output in `PREFIX.stdout` and `PREFIX.stderr`, what the host sent and did in
+    /// `PREFIX.stdin`, and how the guest ended in `PREFIX.exit`.
     ///
     /// Each guest that starts replaces the files. Starting one fails if they cannot be made. A later failure to
     /// write is an error of the run at hand, and [`Guest::take_recording_error`] has it.
@@ -162,7 +169,7 @@ impl Supervisor {
         let mut command = command.into();
         command.stdin(if self.pipes_stdin { Stdio::piped() } else { Stdio::null() });
         let awaits = awaits_command(self.format(), &command);
-        self.drive(|| Ok(Link::spawn(command)?.awaiting_command(awaits))).map(Guest::start)
+        self.supervise(|| Ok(Link::spawn(command)?.awaiting_command(awaits)))
     }
 
     /// Watches a guest that something else started, such as one in a remote sandbox.
@@ -176,7 +183,7 @@ impl Supervisor {
     ///
     /// As [`spawn`](Self::spawn).
     pub fn attach(&self, connection: Connection) -> io::Result<Guest> {
-        self.drive(|| Ok(Link::attach(connection))).map(Guest::start)
+        self.supervise(|| Ok(Link::attach(connection)))
     }
 
     /// Watches a stream that no child process writes, such as the body of an HTTP response.
@@ -193,16 +200,32 @@ impl Supervisor {
         self.attach(Connection::new(source))
     }
 
-    pub(super) fn format(&self) -> Option<Format> {
+    fn supervise(&self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Guest> {
+        self.drive(link, |follower, limits, wiring| Ok(Machine::new(follower, limits, wiring)))
+            .map(Guest::start)
+    }
+
+    pub(super) fn check_format(&self, format: Format) -> io::Result<()> {
+        match self.format() == Some(format) {
+            true => Ok(()),
+            false => Err(invalid(format!("the supervisor is not for the format `{format}`"))),
+        }
+    }
+
+    fn format(&self) -> Option<Format> {
         self.follower.format()
     }
 
     /// Calls `link` only when the settings are known to work, so that no guest is started in vain.
-    pub(super) fn drive(&self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Driver> {
+    pub(super) fn drive(
+        &self,
+        link: impl FnOnce() -> io::Result<Link>,
+        machine: impl FnOnce(Follower, Limits, Wiring) -> Result<Machine, CallError>,
+    ) -> io::Result<Driver> {
         let mut follower = self.follower.clone();
         follower.engine.set_budget(self.limits.budget);
         if let Some(why) = follower.engine.unmeasured_budget() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
+            return Err(invalid(why));
         }
         let mut extras = Extras {
             recording: self.recording.as_deref().map(Recording::open).transpose()?,
@@ -211,9 +234,15 @@ impl Supervisor {
         let link = link()?;
         if let Some(recording) = &mut extras.recording {
             recording.begin()?;
+            follower = follower.with_recording();
         }
-        Ok(Driver::new(follower, self.limits, link, extras))
+        let machine = machine(follower, self.limits, link.wiring()).map_err(invalid)?;
+        Ok(Driver::new(machine, link, extras))
     }
+}
+
+pub fn invalid(why: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, why)
 }
 
 /// Such a guest writes nothing before its first command, so only its arguments tell of it.

@@ -186,5 +186,6 @@ fn narrow<F: Binding>(input: AnyInput<'_>) -> Option<Input<'_, <F::Dialect as Di
         Input::Lost(lost) => Input::Lost(lost),
         Input::Text(text) => Input::Text(text),
         Input::Done => Input::Done,
+        Input::Sent(record) => Input::Sent(record),
     })
 }

@@ -142,6 +142,8 @@ pub enum Input<'a, R> {
     Text(&'a str),
     /// `data: [DONE]`.
     Done,
+    /// A record that the host wrote to stdin. Only a format that has an input format gets any.
+    Sent(&'a AnyRecord),
 }
 
 impl<'a, R> Input<'a, R> {
@@ -151,7 +153,7 @@ impl<'a, R> Input<'a, R> {
         match self {
             Self::Record(record) => of_record(record),
             Self::Lost(lost) => lost.tag,
-            Self::Text(_) | Self::Done => "",
+            Self::Text(_) | Self::Done | Self::Sent(_) => "",
         }
     }
 
@@ -161,7 +163,7 @@ impl<'a, R> Input<'a, R> {
         match self {
             Self::Record(record) => of_record(record),
             Self::Lost(lost) => lost.member(key),
-            Self::Text(_) | Self::Done => None,
+            Self::Text(_) | Self::Done | Self::Sent(_) => None,
         }
     }
 }
@@ -261,6 +263,9 @@ pub enum Phase {
     Trailing,
     /// Its final ending has come. What follows belongs to it until another run is heard of.
     Ended,
+    /// Its final ending has come in a guest that stays for more prompts, so it has its outcome at
+    /// once. What follows under its name is read as coming between runs.
+    Answered,
     /// Its final ending has come, and nothing more belongs to it.
     Closed,
 }

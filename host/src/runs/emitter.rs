@@ -5,10 +5,11 @@ use std::time::SystemTime;
 
 use super::accounting::Accounting;
 use super::clock::Clock;
+use super::exchange::Exchange;
 use super::spending::{Spending, UsageIds};
 use super::totals::Totals;
 use crate::model::{
-    Activity, ActivityKind, RunId, Spent, StepId, UsageIdentity, clip, is_writable,
+    Activity, ActivityKind, RunId, Spent, StepId, Usage, UsageIdentity, clip, is_writable,
 };
 use crate::pricing::Prices;
 
@@ -41,6 +42,9 @@ pub struct Emitter {
     usage_ids: UsageIds,
     pub clock: Clock,
     pub spent: Spent,
+    /// What a resumed session had spent before the stream, until a dialect takes it.
+    pub earlier_usage: Option<Usage>,
+    pub exchange: Exchange,
     emitted: u64,
     runs: u64,
     steps: u64,
@@ -83,6 +87,11 @@ impl Emitter {
         });
         let (provider, model, billing) = (provider.map(clip), model.map(clip), Box::new(billing));
         ActivityKind::Usage { usage, provider, model, id, identity, billing, estimated_cost }
+    }
+
+    /// One with the same prices, whose activities go nowhere.
+    pub fn muted(&self) -> Self {
+        Self { accounting: self.accounting, prices: self.prices.clone(), ..Self::default() }
     }
 
     /// How many runs have begun.

@@ -7,6 +7,7 @@ use guestwire_protocol::Format;
 use super::any_dialect::{AnyDialect, AnyInput, AnyStream};
 use super::dialect::{ExitContext, Phase};
 use super::emitter::Emitter;
+use super::exchange::{Reception, TurnEnd};
 use super::run::{Existence, Run, RunState};
 use super::verdict::Verdict;
 use crate::model::{ActivityKind, Cause, Exit, Outcome, RunId, Status, WarningCode};
@@ -28,7 +29,7 @@ pub struct OpenRun {
 pub enum Interference {
     #[default]
     None,
-    /// It was stopped ahead of its final ending. That decides, whatever follows.
+    /// It was stopped ahead of its final ending, or never ran. That decides, whatever follows.
     Stopped(Verdict),
     /// Some of its records may be missing, so it cannot succeed.
     Doubted(Verdict),
@@ -138,7 +139,13 @@ impl OpenRun {
         };
         let outcome = Arc::new(outcome);
         emitter.emit(id, None, ActivityKind::RunEnd(Arc::clone(&outcome)));
-        (id, outcome)
+        let reception = self.state.reception.unwrap_or(Reception::Ran);
+        if reception == Reception::Ran {
+            emitter.exchange.questions.on_run_end();
+        }
+        let end = TurnEnd { outcome, reception };
+        emitter.exchange.prompts.end(self.state.prompts, &end);
+        (id, end.outcome)
     }
 }
 

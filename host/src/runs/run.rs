@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use guestwire_protocol::{AnyRecord, Json, Record, Timestamp, WireForm};
 
 use super::emitter::{Detail, Emitter};
+use super::exchange::Reception;
 use super::spending::Spending;
 use super::steps::{Nesting, OpenStep, OpenSteps};
 use super::totals::Totals;
@@ -62,6 +63,10 @@ pub struct RunState {
     pub obstacle: Option<Verdict>,
     /// Why the run cannot succeed, whatever follows.
     pub doubt: Option<Verdict>,
+    /// The ids of the prompts of a session that get its outcome.
+    pub prompts: Vec<String>,
+    /// What the guest made of the prompt, if the run is not the guest's and only stands for that.
+    pub reception: Option<Reception>,
     steps: OpenSteps,
     traceparent: Option<String>,
 }
@@ -69,8 +74,8 @@ pub struct RunState {
 /// One run, while an item is read.
 #[derive(Debug)]
 pub struct Run<'a> {
-    state: &'a mut RunState,
-    emitter: &'a mut Emitter,
+    pub(super) state: &'a mut RunState,
+    pub(super) emitter: &'a mut Emitter,
     /// The step that this item says it happens in.
     chosen_step: Option<StepId>,
 }

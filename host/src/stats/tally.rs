@@ -61,6 +61,12 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, activity: &Activity) {
         self.ended = self.ended.max(activity.time);
         match (activity.run, &activity.kind) {
+            // Nothing was asked in it, so it is no run, and nothing has failed.
+            (Some(run), ActivityKind::RunEnd(outcome))
+                if outcome.warnings.iter().any(|it| it.code == Some(WarningCode::NoPrompt)) =>
+            {
+                self.open.remove(&run);
+            }
             (Some(run), ActivityKind::RunEnd(outcome)) => {
                 let mut facts = self.open.remove(&run).unwrap_or_default();
                 if outcome.warnings.iter().any(|it| it.code == Some(WarningCode::CountsDisagree)) {

@@ -132,7 +132,7 @@ impl Dialect for Events {
         match input {
             Input::Record(event) => self.read_event(event, run),
             Input::Lost(lost) => self.read_unreadable(lost.tag, false, run),
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

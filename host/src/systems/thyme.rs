@@ -140,7 +140,7 @@ impl Dialect for Thyme {
                 WarningCode::Unreadable,
                 "a result marker in mid-line is plain text; the output before it lacks a newline",
             ),
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

@@ -228,6 +228,18 @@ impl Transcript {
                 self.calls.insert(Key::of((run, id)), call.clone());
                 Some(EntryKind::Call(call, action))
             }
+            ActivityKind::InputAnswer { call: Some(id), args: Some(args), .. } => {
+                let edited = self.calls.get_mut(Key::of((run, id))).map(|call| {
+                    let (title, action) = describe(&call.name, Some(&args));
+                    call.title = title;
+                    EntryKind::CallEdited(call.clone(), action)
+                });
+                let text = match edited {
+                    Some(_) => "allowed with other arguments".into(),
+                    None => format!("allowed with the arguments {args}"),
+                };
+                return [Some(note("answer", Level::Info, text)), edited];
+            }
             ActivityKind::ToolEnd { id, name, output, is_error, duration, .. } => {
                 let key = Key::of((run, id));
                 let call = self.calls.remove(key);

@@ -53,6 +53,8 @@ pub enum EntryKind {
     Text(Channel, String),
     /// A tool call begins.
     Call(Call, Action),
+    /// The host has changed the arguments of an open call. This is what really runs.
+    CallEdited(Call, Action),
     /// A tool call ends.
     Result(CallResult),
     /// How long the call with this number ran, where that is told after its result.

@@ -2,7 +2,7 @@
 
 use super::entry::EntryKind;
 use super::wording::duration;
-use crate::model::{ActivityKind, Level};
+use crate::model::{ActivityKind, Decision, Level};
 
 pub fn note(label: &'static str, level: Level, text: impl Into<String>) -> EntryKind {
     EntryKind::Note { label, level, text: text.into() }
@@ -33,6 +33,14 @@ pub fn note_of(kind: ActivityKind) -> Option<EntryKind> {
         }
         ActivityKind::InputRequest { prompt, options, .. } => {
             note("?", Level::Info, format!("{prompt} [{}]", options.join(", ")))
+        }
+        ActivityKind::InputAnswer { decision: Some(decision), .. } => {
+            let text = match decision {
+                Decision::Allow => "allowed",
+                Decision::AllowForSession => "allowed for the session",
+                Decision::Deny => "denied",
+            };
+            note("answer", Level::Info, text)
         }
         ActivityKind::InputAnswer { answer, .. } => {
             note("answer", Level::Info, answer.map_or("none".into(), |answer| answer.to_string()))

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::limits::{Time, is_due};
-use super::stdin::{Stdin, StdinKind};
-use crate::model::{ActivityKind, Level, Stop};
-use crate::runs::{BetweenRuns, Engine, HostEvent};
+use super::wiring::StdinState;
+use crate::follow::Follower;
+use crate::model::{HostAct, Stop};
+use crate::runs::{BetweenRuns, Engine};
 
 /// How long a guest with an open stdin can be without a record before the host gets a hint.
 const STDIN_HINT_AFTER: Duration = Duration::from_secs(5);
@@ -36,39 +37,37 @@ impl Hints {
         self.start = Start::Over;
     }
 
-    pub fn on_stuck_on_terminal(&mut self, engine: &mut Engine) {
+    pub fn on_stuck_on_terminal(&mut self, follower: &mut Follower) {
         if !std::mem::replace(&mut self.has_named_terminal, true) {
-            engine.handle(HostEvent::Warning(TERMINAL_HINT.into()));
+            follower.tell(HostAct::Warn(TERMINAL_HINT.into()));
         }
     }
 
-    pub fn deadline(&self, engine: &Engine, stdin: &Stdin) -> Option<Time> {
+    pub fn deadline(&self, engine: &Engine, stdin: StdinState) -> Option<Time> {
         (self.start == Start::Silent && may_wait_on(stdin, engine)).then_some(STDIN_HINT_AFTER)
     }
 
     /// A guest that is merely slow to start looks the same, so this is no warning, and in no outcome.
-    pub fn on_timer(&mut self, engine: &mut Engine, stdin: &Stdin, now: Time) {
-        if is_due(self.deadline(engine, stdin), now) {
+    pub fn on_timer(&mut self, follower: &mut Follower, stdin: StdinState, now: Time) {
+        if is_due(self.deadline(&follower.engine, stdin), now) {
             self.start = Start::Hinted;
-            engine.handle(HostEvent::Activity(ActivityKind::log(Level::Info, STDIN_HINT)));
+            follower.tell(HostAct::Hint(STDIN_HINT.into()));
         }
     }
 
     /// Warns if the guest's stdin could be why it has to be stopped.
-    pub fn on_stop(&self, stop: Stop, engine: &mut Engine, stdin: &Stdin) {
+    pub fn on_stop(&self, stop: Stop, follower: &mut Follower, stdin: StdinState) {
         let was_silent = match stop {
             Stop::IdleTimeout => true,
             Stop::Timeout => self.start != Start::Over,
             Stop::Cancel | Stop::OverBudget => self.start == Start::Hinted,
         };
-        if was_silent && may_wait_on(stdin, engine) {
-            engine.handle(HostEvent::Warning(STDIN_HINT.into()));
+        if was_silent && may_wait_on(stdin, &follower.engine) {
+            follower.tell(HostAct::Warn(STDIN_HINT.into()));
         }
     }
 }
 
-fn may_wait_on(stdin: &Stdin, engine: &Engine) -> bool {
-    stdin.kind == StdinKind::Open
-        && stdin.may_bring_prompt()
-        && engine.between_runs() == BetweenRuns::Exits
+fn may_wait_on(stdin: StdinState, engine: &Engine) -> bool {
+    stdin == StdinState::Open && engine.between_runs() == BetweenRuns::Exits
 }

@@ -1,24 +1,21 @@
-//! Supervision, without I/O or a clock: events and the time in; updates, actions and the next deadline out.
+//! When a guest is stopped. It does no I/O and reads no clock.
 //!
-//! [`Watch`] decides when a guest is stopped, and [`pi::Session`] speaks Pi's RPC on top of it.
-//! `rt` is the shell that gives both their pipes and their clock.
+//! [`Watch`] judges each item as soon as it is read, so no decision waits for a slow host.
+//! `machine` queues what it gives, and speaks to the guest on top of it.
 
-mod dialogs;
-mod event;
+mod exit_wait;
+mod guest;
 mod hints;
+mod input;
 mod limits;
-mod machine;
 mod merge;
-mod meter;
-pub mod pi;
 mod read_ahead;
 mod shutdown;
 mod silence;
-mod stay;
-mod stdin;
+mod wiring;
 
-pub use event::Event;
-pub use limits::{Limits, Time};
-pub use machine::Watch;
-pub use shutdown::{Action, StopSignal, Transport};
-pub use stdin::StdinKind;
+pub use guest::Watch;
+pub use input::Input;
+pub use limits::{Limits, Time, earliest, is_due};
+pub use shutdown::{Action, StopSignal};
+pub use wiring::{StdinState, Transport, Wiring};

@@ -1,74 +1,103 @@
-//! How far ahead of its host a guest is read. As a rule not at all, so that a slow host slows it down.
+//! How far ahead of its host a guest is read. As a rule by one read, so that a slow host slows it down.
 
-use super::shutdown::{Presence, Shutdown, Transport};
+use super::shutdown::{Presence, Shutdown};
+use super::wiring::Transport;
 use crate::follow::Follower;
 use crate::model::{PerPipe, Pipe};
 
-const READ_SIZE: usize = 32 << 10;
+/// All of a read is judged at once, and its updates take several times its size while they wait.
+const READ_SIZE: usize = 8 << 10;
 
 /// The most that a pipe holds, so that one read takes all that a child left in it.
 const PIPE_CAPACITY: usize = 1 << 20;
 
 /// How far a guest that has ended is read ahead of the host, to see whether it begins another run.
-const AHEAD_AFTER_ENDING: usize = 128 << 10;
+const AHEAD_AFTER_ENDING: u64 = 128 << 10;
 
-/// The same for a guest that drops what is not read in time, and for what an attached guest has in flight at its exit.
-const AHEAD_TO_LOSE_NOTHING: usize = 64 << 20;
+/// The same where output would otherwise be lost, or an answer to the host would be stuck behind it.
+const AHEAD_TO_LOSE_NOTHING: u64 = 64 << 20;
 
-/// Each line that is read ahead is work for the host after a stop, however short the line is.
-const MAX_LINES_AHEAD: u64 = 100_000;
+/// Each update that waits takes memory, and is work for the host after a stop, however short its line is.
+const MAX_WAITING_UPDATES: usize = 250_000;
+
+/// Reading stops early enough for all that was read to be judged, so that no bytes pile up behind the updates.
+const MAX_WAITING_FOR_READ: usize = 200_000;
+
+/// Why the guest's output cannot wait for the host.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Urgency {
+    None,
+    HasEnded,
+    AwaitsResponse,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct ReadAhead {
     reads_since_exit: PerPipe<u32>,
-    lines_read: PerPipe<u64>,
-    has_news: bool,
+    /// Where the items end whose updates the host has taken.
+    delivered: PerPipe<u64>,
+    waiting_updates: usize,
 }
 
 impl ReadAhead {
-    pub fn on_read(&mut self, pipe: Pipe, bytes: &[u8], presence: Presence) {
-        *self.lines_read.get_mut(pipe) += memchr::memchr_iter(b'\n', bytes).count() as u64;
-        self.has_news = true;
+    pub fn on_read(&mut self, pipe: Pipe, presence: Presence) {
         if presence != Presence::Running {
             *self.reads_since_exit.get_mut(pipe) += 1;
         }
     }
 
-    /// Whether anything was read since this was last asked.
-    pub fn has_news(&mut self) -> bool {
-        std::mem::take(&mut self.has_news)
+    pub fn on_judged(&mut self) {
+        self.waiting_updates += 1;
+    }
+
+    /// `place` is where the follower stood when it gave the update.
+    pub fn on_delivered(&mut self, place: PerPipe<u64>) {
+        self.waiting_updates -= 1;
+        self.delivered = place;
+    }
+
+    pub fn has_waiting_updates(&self) -> bool {
+        self.waiting_updates > 0
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.waiting_updates >= MAX_WAITING_UPDATES
     }
 
     /// How much to read from `pipe` now, if anything.
     pub fn size(
-        &mut self,
-        pipe: Pipe,
+        &self,
+        name: Pipe,
         follower: &mut Follower,
         shutdown: &Shutdown,
-        has_ended: bool,
+        urgency: Urgency,
     ) -> Option<usize> {
-        let drops_output = pipe == Pipe::Stdout && follower.engine.drops_unread_output();
-        let (reads_since_exit, lines_read) =
-            (*self.reads_since_exit.get(pipe), *self.lines_read.get(pipe));
+        let drops_output = name == Pipe::Stdout && follower.engine.drops_unread_output();
         let is_detecting = follower.is_detecting();
-        let pipe = follower.pipes.get_mut(pipe);
+        let pipe = follower.pipes.get_mut(name);
         if !pipe.is_open() {
             return None;
         }
-        let ahead = match (shutdown.presence, shutdown.transport) {
+        let ahead = match (shutdown.presence, shutdown.transport, urgency) {
             // The second read finds the pipe's end. Whatever else it gives is not the guest's.
-            (Presence::Exited(_), Transport::Child) if reads_since_exit < 2 => {
+            (Presence::Exited(_), Transport::Child, _) if *self.reads_since_exit.get(name) < 2 => {
                 return Some(PIPE_CAPACITY);
             }
             _ if is_detecting => AHEAD_TO_LOSE_NOTHING,
-            (Presence::Exited(_), Transport::Child) => 0,
-            (Presence::Exited(_), Transport::Attached { .. }) => AHEAD_TO_LOSE_NOTHING,
+            (Presence::Exited(_), Transport::Child, _) => 0,
+            (Presence::Exited(_), Transport::Attached { .. }, _) => AHEAD_TO_LOSE_NOTHING,
             _ if drops_output => AHEAD_TO_LOSE_NOTHING,
-            _ if has_ended && shutdown.is_undisturbed() => AHEAD_AFTER_ENDING,
-            _ => 0,
+            _ if !shutdown.is_undisturbed() => 0,
+            (.., Urgency::AwaitsResponse) => AHEAD_TO_LOSE_NOTHING,
+            (.., Urgency::HasEnded) => AHEAD_AFTER_ENDING,
+            (.., Urgency::None) => 0,
         };
-        let Some(line) = pipe.peek().map(|item| item.line) else { return Some(READ_SIZE) };
-        let has_room = pipe.backlog() < ahead && lines_read.saturating_sub(line) < MAX_LINES_AHEAD;
-        has_room.then_some(READ_SIZE)
+        let undelivered = match self.has_waiting_updates() {
+            true => pipe.taken().saturating_sub(*self.delivered.get(name)),
+            false => 0,
+        };
+        let unjudged = if pipe.peek().is_some() { pipe.received() - pipe.taken() } else { 0 };
+        let has_room = self.waiting_updates < MAX_WAITING_FOR_READ;
+        (has_room && undelivered + unjudged <= ahead).then_some(READ_SIZE)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::limits::{Limits, Time, earliest, is_due};
+use super::wiring::Transport;
 use crate::model::Exit;
 
 /// How firmly a guest is told to stop.
@@ -16,23 +17,14 @@ pub enum StopSignal {
     Kill,
 }
 
-/// What the shell must do.
+/// What the machine's caller must do to the guest.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Action {
+    /// Tell it to stop.
     Signal(StopSignal),
-    /// Stop whatever the guest left behind, within this time, and report that.
+    /// Stop whatever it has left behind, within this time, and report [`Input::CleanedUp`](super::Input::CleanedUp).
     CleanUp(Duration),
-}
-
-/// What the host has of its guest, beyond the output.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Transport {
-    /// A child process, in a group of its own, on real pipes.
-    Child,
-    Attached {
-        reports_exit: bool,
-        can_stop: bool,
-    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -173,7 +165,9 @@ impl Shutdown {
             (true, false) => {
                 "a process that the guest started was still running after the exit, and was stopped"
             }
-            (false, true) => "a process outside the guest's group still holds its pipes open",
+            (false, true) => {
+                "a process that could not be traced to the guest still holds its pipes open"
+            }
         })
     }
 

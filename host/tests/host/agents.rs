@@ -112,7 +112,10 @@ async fn claudes_question_stays_open_through_other_records_until_its_own_answer(
         sleep(secs(100)).await;
         stdin.write_all(line.as_bytes()).await.unwrap();
     }
-    let answer = ActivityKind::input_answer("q1", Some(allow.into()));
+    let mut answer = ActivityKind::input_answer("q1", Some(allow.into()));
+    if let ActivityKind::InputAnswer { decision, .. } = &mut answer {
+        *decision = Some(guestwire_host::Decision::Allow);
+    }
     let is_answer =
         |update: &Update| matches!(update, Update::Activity(event) if event.kind == answer);
     assert!(updates.await.unwrap().iter().any(is_answer));

@@ -123,7 +123,7 @@ async fn pis_death_ends_its_run_and_fails_every_call() {
         stand_in(Client::builder(), &format!("{STARTED}; put \"$1\"; hear; exit 7"), &[START]);
     let (run, pending) = tokio::join!(biased; status(&client), soon(client.call(Abort::new())));
     assert_eq!(run, Status::Failed);
-    assert_eq!(pending.unwrap_err().to_string(), "Pi exited with code 7 before it answered");
+    assert_eq!(pending.unwrap_err().to_string(), "the agent exited with code 7 before it answered");
     assert!(matches!(soon(client.call(Abort::new())).await, Err(CallError::Gone(_))));
 }
 

@@ -3,6 +3,8 @@
 mod activities;
 #[cfg(feature = "tokio")]
 mod agents;
+#[cfg(feature = "tokio")]
+mod chat;
 mod claude;
 #[cfg(all(unix, feature = "tokio"))]
 mod client;
@@ -11,6 +13,7 @@ mod endings;
 mod follower;
 mod gemini;
 mod later;
+mod machine;
 mod opencode;
 mod outcome_table;
 mod recordings;
@@ -27,6 +30,8 @@ mod snapshots;
 mod stats;
 #[cfg(all(unix, feature = "tokio"))]
 mod supervision;
+#[cfg(feature = "tokio")]
+mod turn_laws;
 #[cfg(feature = "tokio")]
 mod watching;
 
@@ -95,6 +100,48 @@ mod wire {
 
     pub fn result(run: &str, status: &str) -> String {
         format!("__WORKFLOW_RESULT__{{\"runId\":\"{run}\",\"status\":\"{status}\",\"result\":7}}\n")
+    }
+
+    /// Claude Code's.
+    pub mod claude {
+        use serde_json::{Value, json};
+
+        pub const INIT: &str = "{\"type\":\"system\",\"subtype\":\"init\",\"session_id\":\"s1\"}\n";
+
+        pub fn result(text: &str) -> String {
+            let result = json!({"type": "result", "subtype": "success", "num_turns": 1, "result": text, "session_id": "s1"});
+            format!("{result}\n")
+        }
+
+        pub const INTERRUPTED: &str = "{\"type\":\"result\",\"subtype\":\"error_during_execution\",\"is_error\":true,\"terminal_reason\":\"aborted_tools\",\"session_id\":\"s1\"}\n";
+
+        pub fn call(id: &str) -> String {
+            let call = json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "touch a"}});
+            let message = json!({"id": id, "role": "assistant", "content": [call]});
+            format!("{}\n", json!({"type": "assistant", "message": message, "session_id": "s1"}))
+        }
+
+        pub fn request(id: &str, request: Value) -> String {
+            format!(
+                "{}\n",
+                json!({"type": "control_request", "request_id": id, "request": request})
+            )
+        }
+
+        /// Asks whether the call `c1` may run.
+        pub fn approval(id: &str) -> String {
+            let rule = json!({"type": "addRules", "rules": [{"toolName": "Bash", "ruleContent": "touch a"}], "behavior": "allow", "destination": "localSettings"});
+            let mode = json!({"type": "setMode", "mode": "acceptEdits", "destination": "session"});
+            request(
+                id,
+                json!({"subtype": "can_use_tool", "tool_name": "Bash", "input": {"command": "touch a"}, "permission_suggestions": [rule, mode], "tool_use_id": "c1"}),
+            )
+        }
+
+        pub fn response(request: &Value, data: Value) -> String {
+            let response = json!({"subtype": "success", "request_id": request["request_id"], "response": data});
+            format!("{}\n", json!({"type": "control_response", "response": response}))
+        }
     }
 
     /// Lines as server-sent events.

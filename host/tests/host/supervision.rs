@@ -385,9 +385,10 @@ async fn waiting_for_the_host_is_not_silence() {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn a_flood_from_outside_the_group_does_not_carry_the_wait_on() {
+async fn a_flood_from_a_process_that_cannot_be_traced_does_not_carry_the_wait_on() {
     let supervisor = Supervisor::new(Format::Pi).with_drain(SHORT);
-    let body = "setsid yes \"$1\" >&2 & exec sleep 600";
+    let body =
+        "(setsid env -i /bin/sh -c 'sleep 0.2; exec yes \"$0\"' \"$1\" >&2 &); exec sleep 600";
     let mut guest = started(supervisor, body, &[&"x".repeat(999)]).await;
     guest.cancel();
     assert_group_ends(guest.process_id().unwrap()).await;
@@ -398,7 +399,7 @@ async fn a_flood_from_outside_the_group_does_not_carry_the_wait_on() {
     // That is two reads of at most 1 MiB after the exit, and a little from before it.
     assert!(lines < 2200, "{lines}");
     let outcome = guest.outcome().await;
-    assert!(outcome.status == Status::Cancelled && warns(&outcome, "outside the guest's group"));
+    assert!(outcome.status == Status::Cancelled && warns(&outcome, "could not be traced"));
 }
 
 #[tokio::test]
@@ -426,4 +427,49 @@ async fn a_guest_that_the_terminal_suspends_gets_a_hint() {
     );
     guest.cancel();
     assert_eq!(finish(guest).await.status, Status::Cancelled);
+}
+
+/// A guest that starts `tool` in a session of its own, and the tool's process id.
+#[cfg(target_os = "linux")]
+async fn guest_with_tool(tool: &str, then: &str) -> (Guest, u32) {
+    let body = format!("{tool}\nread -r _; {then}");
+    let supervisor = Supervisor::new(Format::Pi).with_stdin(true).with_grace(SHORT);
+    let mut guest = supervisor.spawn(script(&body, &[])).unwrap();
+    let Some(Update::Item(_, line)) = timeout(PATIENCE, guest.next()).await.unwrap() else {
+        panic!()
+    };
+    (guest, str::from_utf8(&line.bytes).unwrap().trim().parse().unwrap())
+}
+
+#[cfg(target_os = "linux")]
+const TOOL: &str = "setsid sh -c 'trap \"\" TERM; echo $$; exec sleep 600 >&- 2>&-' &";
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_crash_stops_the_tools_in_other_groups_and_no_other_guests() {
+    let (other, other_tool) = guest_with_tool(TOOL, "exit 0").await;
+    let (guest, tool) = guest_with_tool(TOOL, "kill -9 $$").await;
+    assert_eq!(finish(guest).await.exit, Some(Exit::Signal(9)));
+    assert_group_ends(tool).await;
+    assert!(test_kill_process_group(pid(other_tool)).is_ok());
+
+    other.cancel();
+    assert_group_ends(other_tool).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_tool_that_cleared_its_environment_is_known_from_having_been_below_the_guest() {
+    let (guest, tool) = guest_with_tool(&format!("env -i {TOOL}"), "exit 3").await;
+    sleep(Duration::from_millis(1200)).await;
+    finish(guest).await;
+    assert_group_ends(tool).await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_daemon_outlives_a_guest_that_exits_well() {
+    let (guest, daemon) = guest_with_tool(TOOL, "exit 0").await;
+    finish(guest).await;
+    rustix::process::kill_process(pid(daemon), rustix::process::Signal::KILL).unwrap();
 }

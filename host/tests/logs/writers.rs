@@ -46,6 +46,10 @@ pub fn wrap(wrapper: Wrapper, name: &str, output: &[u8], dice: &mut Dice) -> Vec
         Wrapper::DockerFrames => frames(line, dice),
         Wrapper::DockerJson => json_file(line, dice),
         Wrapper::JournalJson => journal_json(name, line),
+        Wrapper::Directions => {
+            let line = String::from_utf8_lossy(content(line));
+            format!("{}\n", json!({"dir": "out", "record": line})).into_bytes()
+        }
         Wrapper::Cri => cri(line, dice),
         Wrapper::Kubectl => named(format!("[pod/{name}/main] "), line),
         Wrapper::DockerCompose => named(format!("\x1B[36m{name:9} | \x1B[0m"), line),

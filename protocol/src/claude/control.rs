@@ -1,70 +1,42 @@
 //! Requests and their answers. Both go both ways, with `--input-format stream-json`.
 
+use super::{Answer, Request};
 use crate::wire::wire;
 use crate::{Json, Text};
 
-/// A question that the other side must answer with a [`ControlResponse`].
+/// A question that the other side must answer, with a [`ControlResponse`] or a [`HostResponse`].
 #[wire(snake_case)]
 pub struct ControlRequest {
     /// The id that the answer repeats.
     pub request_id: Text,
+    /// Set on some hook callbacks. It changes nothing for a host.
+    pub flush: Option<bool>,
     /// The question.
     pub request: Request,
 }
 
-/// What is asked. The subtype tells which fields apply, and its other keys are free-form.
+/// The host's answer to a [`ControlRequest`] of Claude Code's.
+#[wire]
+pub struct HostResponse {
+    /// The answer. The request's id is inside it.
+    pub response: HostReply,
+}
+
+/// What the host answers. Its other keys are free-form.
 #[wire(snake_case, open)]
-pub struct Request {
-    /// The kind of question. New answers an unknown one with an error, and old not at all.
-    pub subtype: RequestKind,
-    /// In `can_use_tool`: the tool.
-    pub tool_name: Option<Text>,
-    /// In `hook_callback`: the id that the host gave its hook.
-    pub callback_id: Option<Text>,
-    /// In `can_use_tool`, the call's arguments. In `hook_callback`, the hook's input.
-    pub input: Option<Json>,
-    /// In `can_use_tool`: rules that would allow such calls from now on.
-    pub permission_suggestions: Option<Vec<Json>>,
-    /// The call that the question is about.
-    pub tool_use_id: Option<Text>,
-    /// In `initialize`: the host's hooks, by event.
-    pub hooks: Option<Json>,
-    /// In `set_permission_mode`: the mode.
-    pub mode: Option<Text>,
+pub struct HostReply {
+    /// Whether the request was carried out. An error fails the call that it was about.
+    pub subtype: ResponseKind,
+    /// The id of the request. Claude Code ignores a wrong or a late one.
+    pub request_id: Text,
+    /// The answer to a request that succeeded.
+    pub response: Option<Answer>,
+    /// Why it failed.
+    pub error: Option<Text>,
 }
 
-/// The kind of a control request. Claude Code has some thirty more.
-#[wire(open)]
-pub enum RequestKind {
-    /// The host registers its hooks. It is optional.
-    #[wire("initialize")]
-    Initialize,
-    /// The host stops the current run. It succeeds even if there is none.
-    #[wire("interrupt")]
-    Interrupt,
-    /// The host changes how calls are allowed. Old answers it twice.
-    #[wire("set_permission_mode")]
-    SetPermissionMode,
-    /// The host asks after the MCP servers.
-    #[wire("mcp_status")]
-    McpStatus,
-    /// Claude Code asks whether a call may run, with `--permission-prompt-tool stdio`.
-    ///
-    /// The answer is `{"behavior":"allow","updatedInput":…}` or `{"behavior":"deny","message":…}`.
-    #[wire("can_use_tool")]
-    CanUseTool,
-    /// Claude Code runs a hook of the host's.
-    #[wire("hook_callback")]
-    HookCallback,
-    /// A message to or from an MCP server inside the host.
-    #[wire("mcp_message")]
-    McpMessage,
-    /// An MCP server asks the user.
-    #[wire("elicitation")]
-    Elicitation,
-}
-
-/// The answer to a [`ControlRequest`].
+/// Claude Code's answer to a [`ControlRequest`]. With `--replay-user-messages`, the host's own
+/// answers come back in this form too.
 #[wire]
 pub struct ControlResponse {
     /// The answer. The request's id is inside it.

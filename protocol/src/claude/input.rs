@@ -1,6 +1,6 @@
 //! The lines of stdin.
 
-use super::{ControlCancel, ControlRequest, ControlResponse, KeepAlive, UserMessage};
+use super::{ControlCancel, ControlRequest, HostResponse, KeepAlive, UserMessage};
 use crate::wire::wire;
 use crate::{Nullable, Text};
 
@@ -17,7 +17,7 @@ pub enum Input {
     ControlRequest(Box<ControlRequest>),
     /// The host answers Claude Code.
     #[wire("control_response")]
-    ControlResponse(Box<ControlResponse>),
+    ControlResponse(Box<HostResponse>),
     /// The host withdraws a question.
     #[wire("control_cancel_request")]
     ControlCancel(ControlCancel),

@@ -41,6 +41,7 @@ macro_rules! notices {
     )*};
 }
 
+mod answers;
 mod bookkeeping;
 mod control;
 mod entry;
@@ -48,11 +49,15 @@ mod event;
 mod input;
 mod message;
 mod partial;
+mod permission;
+mod questions;
+mod requests;
 mod result;
 mod system;
 mod task;
 mod usage;
 
+pub use answers::*;
 pub use bookkeeping::*;
 pub use control::*;
 pub use entry::*;
@@ -60,6 +65,9 @@ pub use event::*;
 pub use input::*;
 pub use message::*;
 pub use partial::*;
+pub use permission::*;
+pub use questions::*;
+pub use requests::*;
 pub use result::*;
 pub use system::*;
 pub use task::*;

@@ -96,6 +96,8 @@ pub struct BackgroundTask {
     pub task_type: Option<TaskKind>,
     /// What it does, in a few words.
     pub description: Option<Text>,
+    /// Whether it only watches something, and so is no work to wait for.
+    pub ambient: Option<bool>,
 }
 
 /// What a task is.

@@ -1,6 +1,6 @@
 //! The types of event.
 
-use super::names::{Level, Pipe, StepKind, StepStatus, WarningCode};
+use super::names::{Decision, Level, Pipe, StepKind, StepStatus, WarningCode};
 use super::outcome::Outcome;
 use super::usage::{Billing, Usage, UsageIdentity};
 use crate::wire::wire;
@@ -206,13 +206,21 @@ events! {
         pub method: Option<Str>,
         /// How long the guest waits for the answer.
         pub timeout_ms: Option<u64>,
+        /// The tool call that waits for the answer, such as one that needs approval.
+        pub call: Option<Str>,
     }
     /// The host answered a question, or the question lapsed.
     "input_answer" InputAnswer(InputAnswer) {
         /// The question's id.
         pub id: Str,
-        /// A string or a boolean. Absent if the question was cancelled, or its time ran out.
+        /// The answer in the format's own form. Absent if the question was cancelled, or its time ran out.
         pub answer: Option<Json>,
+        /// The tool call that waited for it.
+        pub call: Option<Str>,
+        /// For an approval, whether the call may run.
+        pub decision: Option<Decision>,
+        /// The arguments that the call really runs with, if the host has changed them.
+        pub args: Option<Json>,
     }
     /// In a saved session, the conversation goes back to an earlier point and on from there. What
     /// came between was still done and paid for.

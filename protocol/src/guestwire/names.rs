@@ -100,6 +100,20 @@ pub enum StepStatus {
     Unfinished,
 }
 
+/// What a host decided about a tool call that needed approval.
+#[wire]
+pub enum Decision {
+    /// It runs.
+    #[wire("allow")]
+    Allow,
+    /// It runs, and so do later calls like it.
+    #[wire("allow_for_session")]
+    AllowForSession,
+    /// It does not run.
+    #[wire("deny")]
+    Deny,
+}
+
 /// How serious a log record is.
 #[wire]
 pub enum Level {
@@ -173,6 +187,9 @@ pub enum WarningCode {
     /// A budget of cost cannot be kept in time, since a model has no price.
     #[wire("no_price")]
     NoPrice,
+    /// The entry stands for a session that reached its time limit between prompts, and for no run.
+    #[wire("no_prompt")]
+    NoPrompt,
     /// Anything else.
     #[wire("other")]
     Other,

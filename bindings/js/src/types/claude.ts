@@ -64,6 +64,15 @@ export interface AiTitleEntry {
   type: "ai-title";
 }
 
+/** The call runs. */
+export interface Allow {
+  behavior: "allow";
+  /** The arguments to run it with. Neither stdout nor the model is shown a change. Version 2.0 needs it. For `AskUserQuestion`, add `answers`, keyed by the text of each question. */
+  updatedInput?: unknown;
+  /** Changes to what is allowed from now on. */
+  updatedPermissions?: Array<PermissionUpdate>;
+}
+
 /** A part of a request that has no entry of its own. */
 export interface ApiRequestBlobEntry {
   /** The session. */
@@ -120,6 +129,13 @@ export interface ApiRetry {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** Applies settings as `--settings` does. */
+export interface ApplyFlagSettingsRequest {
+  /** The settings. */
+  settings?: unknown;
+  subtype: "apply_flag_settings";
 }
 
 /** One block of a reply, whole. With partial messages, its deltas came first. */
@@ -303,6 +319,8 @@ export interface AuthStatus {
 
 /** A task in the background. Its other keys are free-form. */
 export interface BackgroundTask {
+  /** Whether it only watches something, and so is no work to wait for. */
+  ambient?: boolean;
   /** What it does, in a few words. */
   description?: string;
   /** The `task_id` of its records. */
@@ -323,6 +341,13 @@ export interface BackgroundTasks {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** Moves running tasks to the background. */
+export interface BackgroundTasksRequest {
+  subtype: "background_tasks";
+  /** The call of the only task to move. */
+  tool_use_id?: string;
 }
 
 /** A call of a tool. Its other keys are free-form. */
@@ -397,6 +422,34 @@ export interface CallStartedEntry {
   /** When it was made, in the entries that say so. */
   timestamp?: string;
   type: "call-started";
+}
+
+/** Claude Code asks whether a call may run, with `--permission-prompt-tool stdio`. Answer with a `Permission`. */
+export interface CanUseToolRequest {
+  /** The sub-agent that asks. One in the background can ask after a `result`. */
+  agent_id?: string;
+  /** Why it asks, in words. */
+  decision_reason?: string;
+  /** The call's arguments. */
+  input?: unknown;
+  /** Changes that would allow such calls from now on. */
+  permission_suggestions?: Array<PermissionUpdate>;
+  /** Whether the tool is itself a question, as `AskUserQuestion` and `ExitPlanMode` are. */
+  requires_user_interaction?: boolean;
+  subtype: "can_use_tool";
+  /** Whether the user must not be offered a lasting rule. */
+  suppress_always_allow_rule?: boolean;
+  /** The tool. */
+  tool_name?: string;
+  /** The call. */
+  tool_use_id?: string;
+}
+
+/** Takes a prompt out of the queue. */
+export interface CancelAsyncMessageRequest {
+  /** Its `uuid`. */
+  message_uuid?: string;
+  subtype: "cancel_async_message";
 }
 
 /** A summary stands for a span of the context. */
@@ -502,6 +555,8 @@ export interface ControlProgress {
 
 /** The host asks Claude Code. */
 export interface ControlRequest {
+  /** Set on some hook callbacks. It changes nothing for a host. */
+  flush?: boolean;
   /** The question. */
   request: Request;
   /** The id that the answer repeats. */
@@ -509,7 +564,7 @@ export interface ControlRequest {
   type: "control_request";
 }
 
-/** The host answers Claude Code. */
+/** Claude Code answers its host. */
 export interface ControlResponse {
   /** The answer. The request's id is inside it. */
   response: Response;
@@ -572,9 +627,29 @@ export type Delta =
   | SignatureDelta
   | InputJsonDelta;
 
+/** The call fails, and the model is told why. */
+export interface Deny {
+  behavior: "deny";
+  /** Whether to stop the run too. */
+  interrupt?: boolean;
+  /** What the model is told. Claude Code takes a denial without it for a fault of the host's. */
+  message: string;
+}
+
+/** Where a `PermissionUpdate` is kept. */
+export type Destination = "session" | "localSettings" | "projectSettings" | "userSettings" | "cliArg";
+
 /** A document for the model. */
 export interface DocumentBlock {
   type: "document";
+}
+
+/** The user's answer to an MCP server. Its other keys are free-form. */
+export interface ElicitationAnswer {
+  /** `accept`, `decline` or `cancel`. */
+  action: string;
+  /** What the user has filled in. */
+  content?: unknown;
 }
 
 /** An MCP server has the answer that it asked the user for. */
@@ -587,6 +662,17 @@ export interface ElicitationComplete {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** An MCP server asks the user. Answer with an `ElicitationAnswer`. */
+export interface ElicitationRequest {
+  /** The server. */
+  mcp_server_name?: string;
+  /** The question. */
+  message?: string;
+  /** The JSON Schema of the answer. */
+  requested_schema?: unknown;
+  subtype: "elicitation";
 }
 
 /** One line of a saved session, or of a sub-agent's file. Other keys are free-form in all of them. */
@@ -674,6 +760,13 @@ export interface FileHistorySnapshotEntry {
   type: "file-history-snapshot";
 }
 
+/** Asks for the files that fit a partial name. */
+export interface FileSuggestionsRequest {
+  /** The partial name. */
+  query?: string;
+  subtype: "file_suggestions";
+}
+
 /** Files were uploaded. */
 export interface FilesPersisted {
   /** The conversation that it belongs to. */
@@ -702,6 +795,70 @@ export interface FrameLinkEntry {
   /** When it was made, in the entries that say so. */
   timestamp?: string;
   type: "frame-link";
+}
+
+/** Asks for Claude Code's version. */
+export interface GetBinaryVersionRequest {
+  subtype: "get_binary_version";
+}
+
+/** Asks how full the context is. */
+export interface GetContextUsageRequest {
+  subtype: "get_context_usage";
+}
+
+/** Asks for the hooks in force. */
+export interface GetHooksListingRequest {
+  subtype: "get_hooks_listing";
+}
+
+/** Asks what the session has cost. */
+export interface GetSessionCostRequest {
+  subtype: "get_session_cost";
+}
+
+/** Asks for the settings in force. */
+export interface GetSettingsRequest {
+  subtype: "get_settings";
+}
+
+/** Asks for a task's output. */
+export interface GetTaskOutputRequest {
+  subtype: "get_task_output";
+  /** The task. */
+  task_id?: string;
+}
+
+/** Asks for the account's usage. */
+export interface GetUsageRequest {
+  subtype: "get_usage";
+}
+
+/** What a hook of the host's has decided. Its other keys are free-form. */
+export interface HookAnswer {
+  /** `false` stops the run. */
+  continue?: boolean;
+  /** `approve` or `block`. */
+  decision?: string;
+  /** What depends on the hook's event, such as the `permissionDecision` of `PreToolUse`. */
+  hookSpecificOutput?: unknown;
+  /** Why it was so decided. */
+  reason?: string;
+  /** Why the run is stopped. */
+  stopReason?: string;
+  /** A message for the user. */
+  systemMessage?: string;
+}
+
+/** Claude Code runs a hook of the host's. Answer with a `HookAnswer`. */
+export interface HookCallbackRequest {
+  /** The id that the host gave its hook. */
+  callback_id?: string;
+  /** The hook's input. */
+  input?: unknown;
+  subtype: "hook_callback";
+  /** The call that it is about. */
+  tool_use_id?: string;
 }
 
 /** A hook has printed something. */
@@ -760,6 +917,25 @@ export interface HookStarted {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** What the host answers. Its other keys are free-form. */
+export interface HostReply {
+  /** Why it failed. */
+  error?: string;
+  /** The id of the request. Claude Code ignores a wrong or a late one. */
+  request_id: string;
+  /** The answer to a request that succeeded. */
+  response?: Permission | ElicitationAnswer | McpAnswer | HookAnswer;
+  /** Whether the request was carried out. An error fails the call that it was about. */
+  subtype: ResponseKind;
+}
+
+/** The host answers Claude Code. */
+export interface HostResponse {
+  /** The answer. The request's id is inside it. */
+  response: HostReply;
+  type: "control_response";
 }
 
 /** An image for the model. */
@@ -825,11 +1001,18 @@ export interface Init {
   written_at?: string;
 }
 
+/** Registers the host's hooks. It is optional, and a later one gives the requests that are still open. */
+export interface InitializeRequest {
+  /** The hooks, by event. */
+  hooks?: unknown;
+  subtype: "initialize";
+}
+
 /** One line of stdin, with `--input-format stream-json`. */
 export type Input =
   | Prompt
   | ControlRequest
-  | ControlResponse
+  | HostResponse
   | ControlCancel
   | KeepAlive;
 
@@ -838,6 +1021,13 @@ export interface InputJsonDelta {
   /** JSON text that is cut anywhere. It can be empty. */
   partial_json: string;
   type: "input_json_delta";
+}
+
+/** Stops the current run. It succeeds even if there is none. */
+export interface InterruptRequest {
+  /** Whether to drop the queued prompts too. Otherwise they run at once. */
+  cancel_queued?: boolean;
+  subtype: "interrupt";
 }
 
 /** One pass of a model within a call. Its other keys are free-form. */
@@ -875,6 +1065,16 @@ export interface LastPromptEntry {
   type: "last-prompt";
 }
 
+/** Asks for the models that can be used. */
+export interface ListModelsRequest {
+  subtype: "list_models";
+}
+
+/** Asks for the rules that allow and deny calls. */
+export interface ListPermissionRulesRequest {
+  subtype: "list_permission_rules";
+}
+
 /** A slash command has printed something. */
 export interface LocalCommandOutput {
   /** The output. */
@@ -889,6 +1089,46 @@ export interface LocalCommandOutput {
   written_at?: string;
 }
 
+/** The reply of an MCP server inside the host. */
+export interface McpAnswer {
+  /** The JSON-RPC response. */
+  mcp_response: unknown;
+}
+
+/** Calls an MCP tool. */
+export interface McpCallRequest {
+  /** Its arguments. */
+  arguments?: unknown;
+  subtype: "mcp_call";
+  /** The tool. */
+  tool?: string;
+}
+
+/** A message to or from an MCP server inside the host. Both sides send it. */
+export interface McpMessageRequest {
+  /** The JSON-RPC message. */
+  message?: unknown;
+  /** The server. */
+  server_name?: string;
+  subtype: "mcp_message";
+}
+
+/** Reads a resource of an MCP server. */
+export interface McpReadResourceRequest {
+  /** The server. */
+  serverName?: string;
+  subtype: "mcp_read_resource";
+  /** The resource. */
+  uri?: string;
+}
+
+/** Connects to an MCP server again. */
+export interface McpReconnectRequest {
+  /** The server. */
+  serverName?: string;
+  subtype: "mcp_reconnect";
+}
+
 /** An MCP server at the start of a run. Its other keys are free-form. */
 export interface McpServer {
   /** Its name in the configuration. */
@@ -897,6 +1137,27 @@ export interface McpServer {
   source?: string;
   /** Such as `connected` or `failed`. */
   status?: string;
+}
+
+/** Replaces the MCP servers that the host has added. */
+export interface McpSetServersRequest {
+  /** Their settings, by name. */
+  servers?: unknown;
+  subtype: "mcp_set_servers";
+}
+
+/** Asks for the state of the MCP servers. */
+export interface McpStatusRequest {
+  subtype: "mcp_status";
+}
+
+/** Turns an MCP server on or off. */
+export interface McpToggleRequest {
+  /** Whether it is on. */
+  enabled?: boolean;
+  /** The server. */
+  serverName?: string;
+  subtype: "mcp_toggle";
 }
 
 /** Memories were added to the context. */
@@ -1099,6 +1360,11 @@ export interface Partial {
   uuid?: string;
 }
 
+/** The answer to a `CanUseToolRequest`. */
+export type Permission =
+  | Allow
+  | Deny;
+
 /** A call that was not allowed. The run goes on without it. */
 export interface PermissionDenial {
   /** Its arguments. */
@@ -1127,6 +1393,9 @@ export interface PermissionDenied {
   written_at?: string;
 }
 
+/** How calls are allowed. */
+export type PermissionMode = "default" | "acceptEdits" | "plan" | "dontAsk" | "auto" | "bypassPermissions";
+
 /** How calls are allowed from here on. */
 export interface PermissionModeEntry {
   /** Such as `default` or `plan`. */
@@ -1137,6 +1406,33 @@ export interface PermissionModeEntry {
   timestamp?: string;
   type: "permission-mode";
 }
+
+/** The calls that a rule is about. */
+export interface PermissionRule {
+  /** A pattern for its arguments, such as `touch:*`. Without one, every call of the tool. */
+  ruleContent?: string;
+  /** The tool. */
+  toolName: string;
+}
+
+/** A change to what is allowed. Its kind tells which fields apply, and its other keys are free-form. */
+export interface PermissionUpdate {
+  /** What those rules do. */
+  behavior?: RuleBehavior;
+  /** Where the change is kept. */
+  destination?: Destination;
+  /** The folders to add or remove. */
+  directories?: Array<string>;
+  /** The new mode. */
+  mode?: PermissionMode;
+  /** The rules to add, replace or remove. */
+  rules?: Array<PermissionRule>;
+  /** What changes. */
+  type: PermissionUpdateKind;
+}
+
+/** What a `PermissionUpdate` changes. */
+export type PermissionUpdateKind = "addRules" | "replaceRules" | "removeRules" | "setMode" | "addDirectories" | "removeDirectories";
 
 /** A plugin is being installed. */
 export interface PluginInstall {
@@ -1274,6 +1570,15 @@ export interface RateLimitInfo {
   status?: string;
 }
 
+/** Reads a file where Claude Code runs. */
+export interface ReadFileRequest {
+  /** The most to read. */
+  max_bytes?: number;
+  /** The file. */
+  path?: string;
+  subtype: "read_file";
+}
+
 /** Reasoning that the API withheld. */
 export interface RedactedThinkingBlock {
   /** Opaque data that the API wants back. */
@@ -1281,28 +1586,87 @@ export interface RedactedThinkingBlock {
   type: "redacted_thinking";
 }
 
-/** What is asked. The subtype tells which fields apply, and its other keys are free-form. */
-export interface Request {
-  /** In `hook_callback`: the id that the host gave its hook. */
-  callback_id?: string;
-  /** In `initialize`: the host's hooks, by event. */
-  hooks?: unknown;
-  /** In `can_use_tool`, the call's arguments. In `hook_callback`, the hook's input. */
-  input?: unknown;
-  /** In `set_permission_mode`: the mode. */
-  mode?: string;
-  /** In `can_use_tool`: rules that would allow such calls from now on. */
-  permission_suggestions?: Array<unknown>;
-  /** The kind of question. New answers an unknown one with an error, and old not at all. */
-  subtype: RequestKind;
-  /** In `can_use_tool`: the tool. */
-  tool_name?: string;
-  /** The call that the question is about. */
-  tool_use_id?: string;
+/** Adds a repository to the session. */
+export interface RegisterRepoRootRequest {
+  /** Its root. */
+  directory?: string;
+  subtype: "register_repo_root";
 }
 
-/** The kind of a control request. Claude Code has some thirty more. */
-export type RequestKind = "initialize" | "interrupt" | "set_permission_mode" | "mcp_status" | "can_use_tool" | "hook_callback" | "mcp_message" | "elicitation" | (string & {});
+/** Loads the output styles again. */
+export interface ReloadOutputStylesRequest {
+  subtype: "reload_output_styles";
+}
+
+/** Loads the plugins again. */
+export interface ReloadPluginsRequest {
+  subtype: "reload_plugins";
+}
+
+/** Loads the skills again. */
+export interface ReloadSkillsRequest {
+  subtype: "reload_skills";
+}
+
+/** Gives the session a title. */
+export interface RenameSessionRequest {
+  subtype: "rename_session";
+  /** The title. */
+  title?: string;
+}
+
+/** What a control request asks. Claude Code 2.1 answers an unknown subtype with an error. Version 2.0 sends no answer. */
+export type Request =
+  | InitializeRequest
+  | InterruptRequest
+  | SetModelRequest
+  | SetPermissionModeRequest
+  | SetMaxThinkingTokensRequest
+  | ApplyFlagSettingsRequest
+  | GetSettingsRequest
+  | GetContextUsageRequest
+  | GetSessionCostRequest
+  | GetUsageRequest
+  | GetBinaryVersionRequest
+  | ListModelsRequest
+  | ListPermissionRulesRequest
+  | RenameSessionRequest
+  | RewindFilesRequest
+  | CancelAsyncMessageRequest
+  | BackgroundTasksRequest
+  | StopTaskRequest
+  | GetTaskOutputRequest
+  | McpStatusRequest
+  | McpSetServersRequest
+  | McpReconnectRequest
+  | McpToggleRequest
+  | McpMessageRequest
+  | McpCallRequest
+  | McpReadResourceRequest
+  | ReadFileRequest
+  | SeedReadStateRequest
+  | FileSuggestionsRequest
+  | RegisterRepoRootRequest
+  | UpdateSettingsRequest
+  | GetHooksListingRequest
+  | ReloadPluginsRequest
+  | ReloadSkillsRequest
+  | ReloadOutputStylesRequest
+  | SetColorRequest
+  | SetHasSubscribersRequest
+  | CanUseToolRequest
+  | HookCallbackRequest
+  | ElicitationRequest
+  | RequestUserDialogRequest;
+
+/** Claude Code asks the host to show a dialog of a kind that the host has offered. */
+export interface RequestUserDialogRequest {
+  /** The kind. */
+  dialog_kind?: string;
+  /** What to show. */
+  payload?: unknown;
+  subtype: "request_user_dialog";
+}
 
 /** What is answered. Its other keys are free-form. */
 export interface Response {
@@ -1323,6 +1687,18 @@ export type ResponseKind = "success" | "error" | (string & {});
 
 /** The `subtype` of a result. */
 export type ResultKind = "success" | "error_during_execution" | "error_max_turns" | "error_max_budget_usd" | "error_max_structured_output_retries" | (string & {});
+
+/** Puts the files back as they were at an earlier prompt. */
+export interface RewindFilesRequest {
+  /** Whether only to report what would change. */
+  dry_run?: boolean;
+  subtype: "rewind_files";
+  /** The `uuid` of that prompt. */
+  user_message_id?: string;
+}
+
+/** What a rule does to the calls that it is about. */
+export type RuleBehavior = "allow" | "deny" | "ask";
 
 /** A run is over. The process may go on to others. */
 export interface RunResult {
@@ -1387,6 +1763,15 @@ export interface RunResult {
   written_at?: string;
 }
 
+/** Marks a file as read, so that it may be edited. */
+export interface SeedReadStateRequest {
+  /** When it was last changed. */
+  mtime?: number;
+  /** The file. */
+  path?: string;
+  subtype: "seed_read_state";
+}
+
 /** How often the API ran tools of its own. Its other keys are free-form. */
 export interface ServerToolUsage {
   /** Pages fetched. */
@@ -1430,6 +1815,41 @@ export interface SessionWritesLost {
   written_at?: string;
 }
 
+/** Sets the session's colour. */
+export interface SetColorRequest {
+  /** The colour. */
+  color?: string;
+  subtype: "set_color";
+}
+
+/** Says whether anyone is watching the session. */
+export interface SetHasSubscribersRequest {
+  /** `null` if that is not known. */
+  has_subscribers?: boolean | null;
+  subtype: "set_has_subscribers";
+}
+
+/** Limits the model's reasoning. */
+export interface SetMaxThinkingTokensRequest {
+  /** The limit, or `null` for none. */
+  max_thinking_tokens?: number | null;
+  subtype: "set_max_thinking_tokens";
+}
+
+/** Changes the model, after a call of one token to it. */
+export interface SetModelRequest {
+  /** The model, or `null` for the default. */
+  model?: string | null;
+  subtype: "set_model";
+}
+
+/** Changes how calls are allowed. Version 2.0 answers it twice. */
+export interface SetPermissionModeRequest {
+  /** The new mode. */
+  mode?: PermissionMode;
+  subtype: "set_permission_mode";
+}
+
 /** Of a thinking block's signature. */
 export interface SignatureDelta {
   /** Opaque data that the API wants back. */
@@ -1468,6 +1888,13 @@ export interface Status {
 
 /** Why a model stopped. */
 export type StopReason = "end_turn" | "tool_use" | "stop_sequence" | "max_tokens" | "model_context_window_exceeded" | "refusal" | "tool_deferred" | (string & {});
+
+/** Stops a task. */
+export interface StopTaskRequest {
+  subtype: "stop_task";
+  /** The task. */
+  task_id?: string;
+}
 
 /** An event of the API's stream. */
 export type StreamEvent =
@@ -1875,6 +2302,15 @@ export interface UiInvalidate {
   uuid?: string;
   /** When it was written. New only. */
   written_at?: string;
+}
+
+/** Writes to a file of settings. */
+export interface UpdateSettingsRequest {
+  /** The settings. */
+  settings?: unknown;
+  /** Which file, such as `localSettings`. */
+  source?: string;
+  subtype: "update_settings";
 }
 
 /** Tokens, as the API counts them. Its other keys are free-form. */

@@ -30,6 +30,9 @@ export interface Branch {
 /** What kind of thing went wrong with a run. */
 export type Cause = "rate_limit" | "auth" | "quota" | "context_length" | "provider" | "refused" | "limit" | "timeout" | "cancelled" | "crash" | "cut_off" | "other";
 
+/** What a host decided about a tool call that needed approval. */
+export type Decision = "allow" | "allow_for_session" | "deny";
+
 /** Something failed. The run can still succeed, as after a retry. */
 export interface Error {
   /** The line of the log that it comes from. 0 before any line. */
@@ -91,8 +94,14 @@ export interface ExitSignal {
 
 /** The host answered a question, or the question lapsed. */
 export interface InputAnswer {
-  /** A string or a boolean. Absent if the question was cancelled, or its time ran out. */
+  /** The answer in the format's own form. Absent if the question was cancelled, or its time ran out. */
   answer?: unknown;
+  /** The arguments that the call really runs with, if the host has changed them. */
+  args?: unknown;
+  /** The tool call that waited for it. */
+  call?: string;
+  /** For an approval, whether the call may run. */
+  decision?: Decision;
   /** The question's id. */
   id: string;
   /** The line of the log that it comes from. 0 before any line. */
@@ -110,6 +119,8 @@ export interface InputAnswer {
 
 /** The guest asks its user a question. */
 export interface InputRequest {
+  /** The tool call that waits for the answer, such as one that needs approval. */
+  call?: string;
   /** What an answer names. */
   id?: string;
   /** The line of the log that it comes from. 0 before any line. */
@@ -624,4 +635,4 @@ export interface Warning {
 }
 
 /** What kind of thing a warning is about. */
-export type WarningCode = "unreadable" | "start_missing" | "other_format" | "tokens_missing" | "calls_missing" | "sub_agent_missing" | "compaction_missing" | "includes_past" | "counts_disagree" | "answer_in_doubt" | "ending_in_doubt" | "permission_denied" | "guest" | "process" | "no_price" | "other";
+export type WarningCode = "unreadable" | "start_missing" | "other_format" | "tokens_missing" | "calls_missing" | "sub_agent_missing" | "compaction_missing" | "includes_past" | "counts_disagree" | "answer_in_doubt" | "ending_in_doubt" | "permission_denied" | "guest" | "process" | "no_price" | "no_prompt" | "other";

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use guestwire_host::ExitFile;
 
 use super::names::{Companion, Rotation, rank, unpacked};
+use crate::input::source::Source;
 
 /// More than any `.exit` file holds.
 const MAX_EXIT_BYTES: u64 = 4096;
@@ -45,6 +46,16 @@ impl LogFiles {
                 .context("its first line is no exit code, `signal N` or `unknown`")
         };
         read().map(Some).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// It is empty if there is no such file.
+    pub fn read_stdin_file(&self) -> Result<Vec<u8>> {
+        let mut content = Vec::new();
+        if let Some(path) = &self.stdin {
+            let read = Source::open(path)?.read_to_end(&mut content);
+            read.with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        Ok(content)
     }
 
     /// The logs that `files` make, in their order.

@@ -166,7 +166,7 @@ impl Terminal {
                     self.lines.push(out, PLAIN, line)
                 })
             }
-            EntryKind::Call(call, action) => {
+            EntryKind::Call(call, action) | EntryKind::CallEdited(call, action) => {
                 self.last_call = Some((entry.run, call.number));
                 self.write_call(call, action, out)
             }

@@ -162,6 +162,7 @@ impl DocumentRun {
                 self.add_usage(Charge::new(usage, estimated_cost), model_call, section, time)
             }
             EntryKind::Call(call, action) => _ = self.start_call(call, action, section),
+            EntryKind::CallEdited(call, action) => self.edit_call(call, action),
             EntryKind::Result(result) => self.end_call(&result, section, time),
             EntryKind::CallDuration(number, duration) => self.set_duration(number, duration),
             EntryKind::Note { label, level, text } => {
@@ -330,6 +331,19 @@ impl DocumentRun {
             self.push(section, Body::Call(ToolCall::new(call, action, &self.limits).into()));
         self.call_blocks.insert(key, block);
         block
+    }
+
+    fn edit_call(&mut self, call: Call, action: Action) {
+        let Some(block) = self.call_block(call.number) else { return };
+        self.blocks.change(block, |body| {
+            if let Body::Call(tool) = body {
+                **tool = ToolCall::new(
+                    Call { started: tool.call.started, ..call },
+                    action,
+                    &self.limits,
+                );
+            }
+        });
     }
 
     fn end_call(&mut self, result: &CallResult, section: Option<StepId>, time: Option<SystemTime>) {

@@ -121,20 +121,28 @@ impl Events {
                     ("error", error.as_deref().and_then(words)),
                 ],
             ),
-            ActivityKind::InputRequest { id, prompt, options, method, timeout } => self.custom(
-                "input_request",
+            ActivityKind::InputRequest { id, prompt, options, method, timeout, call } => self
+                .custom(
+                    "input_request",
+                    [
+                        ("id", label(id)),
+                        ("prompt", half(prompt)),
+                        ("options", Json::new(options).ok().map(|list| fit_json(&list, ROOM / 2))),
+                        ("method", label(method)),
+                        ("timeoutMs", millis(*timeout)),
+                        ("call", label(call)),
+                    ],
+                ),
+            ActivityKind::InputAnswer { id, answer, call, decision, args } => self.custom(
+                "input_answer",
                 [
-                    ("id", label(id)),
-                    ("prompt", half(prompt)),
-                    ("options", Json::new(options).ok().map(|list| fit_json(&list, ROOM / 2))),
-                    ("method", label(method)),
-                    ("timeoutMs", millis(*timeout)),
+                    ("id", name(id)),
+                    ("answer", answer.as_ref().map(|answer| fit_json(answer, ROOM / 2))),
+                    ("call", label(call)),
+                    ("decision", decision.and_then(|decision| name(decision.name()))),
+                    ("args", args.as_ref().map(|args| fit_json(args, ROOM / 2))),
                 ],
             ),
-            ActivityKind::InputAnswer { id, answer } => {
-                let answer = answer.as_ref().map(|answer| fit_json(answer, ROOM));
-                self.custom("input_answer", [("id", name(id)), ("answer", answer)]);
-            }
             ActivityKind::UnknownRecord { marker, tag, value } => self.custom(
                 "unknown_record",
                 [("marker", label(marker)), ("tag", label(tag)), ("value", words(value.as_str()))],

@@ -32,9 +32,14 @@ pub fn event(kind: &ActivityKind, content: bool) -> Option<(&'static str, Vec<Ke
                 integer("timeout_ms", timeout.and_then(millis)),
             ],
         ),
-        ActivityKind::InputAnswer { answer, .. } => (
+        ActivityKind::InputAnswer { answer, call, decision, args, .. } => (
             "input_answer",
-            vec![answer.as_ref().and_then(|answer| words("answer", answer.as_str()))],
+            vec![
+                answer.as_ref().and_then(|answer| words("answer", answer.as_str())),
+                label("call", call),
+                decision.map(|decision| string("decision", decision.name())),
+                args.as_ref().and_then(|args| words("args", args.as_str())),
+            ],
         ),
         ActivityKind::UnknownRecord { marker, tag, value } => (
             "unknown_record",

@@ -90,11 +90,7 @@ impl RunSpans {
                 if let Some(args) = args.as_ref().filter(|_| settings.content) {
                     call.span.set("gen_ai.tool.call.arguments", &Content::cut(args.as_str()));
                 }
-                let bytes = call.span.proto.encoded_len();
-                self.calls.begin(id, call, bytes);
-                while let Some(call) = self.calls.shed() {
-                    self.abandon(call);
-                }
+                self.hold_call(id, call);
             }
             ActivityKind::ToolEnd { id, name, output, is_error, duration } => {
                 let mut call = match self.calls.end(id) {
@@ -126,6 +122,11 @@ impl RunSpans {
                 self.add_usage(*usage, provider.as_deref(), model.as_deref(), step, now, settings);
             }
             kind => {
+                if let ActivityKind::InputAnswer { call: Some(id), args: Some(args), .. } = kind
+                    && settings.content
+                {
+                    self.edit_call(id, args.as_str());
+                }
                 self.has_spoken |= matches!(kind, ActivityKind::Text { .. });
                 if let Some((name, attributes)) = event(kind, settings.content) {
                     self.span(step).add_event(name, now, attributes);
@@ -232,6 +233,24 @@ impl RunSpans {
         let holder = self.span(step);
         let parent = if holder.is_model_call() { holder.parent } else { holder.number };
         Span::new(self.spans, parent, start)
+    }
+
+    /// A call's span has the arguments that it ran with.
+    fn edit_call(&mut self, id: &str, args: &str) {
+        if self.calls.get(id).is_some()
+            && let Answered::Open(mut call) = self.calls.end(id)
+        {
+            call.span.set("gen_ai.tool.call.arguments", &Content::cut(args));
+            self.hold_call(id, call);
+        }
+    }
+
+    fn hold_call(&mut self, id: &str, call: Call) {
+        let bytes = call.span.proto.encoded_len();
+        self.calls.begin(id, call, bytes);
+        while let Some(call) = self.calls.shed() {
+            self.abandon(call);
+        }
     }
 
     fn new_call(&mut self, id: &str, name: &str, step: Option<StepId>, start: Moment) -> Call {

@@ -258,7 +258,9 @@ impl Source {
     }
 
     fn detect(&mut self, piece: &Piece, pattern: &Follower) {
-        if let State::Detecting(detection) = &mut self.state {
+        if let State::Detecting(detection) = &mut self.state
+            && !piece.is_stdin
+        {
             detection.feed(pipe_of(piece), &piece.bytes);
             self.decide(pattern);
         }

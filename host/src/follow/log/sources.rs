@@ -52,6 +52,7 @@ impl Sources {
     pub fn new(unwrapper: Unwrapper, mut pattern: Follower) -> Self {
         // A recording's stop has its place in one stream, so here it counts at the log's end.
         let stop = pattern.intervention.stop.take().map(|point| point.stop);
+        pattern.intervention.journal = Default::default();
         let roster = Roster::new(pattern.custom_formats());
         let needs_outcome = pattern.format().is_some() || pattern.intervention.is_replay();
         let exit = pattern.intervention.recorded.as_mut().and_then(|file| file.exit.take());

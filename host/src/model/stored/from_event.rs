@@ -8,7 +8,8 @@ use guestwire_protocol::{Json, Text, WireForm};
 use super::names::{Named, warning_code};
 use super::values::{string, usage_from_wire};
 use crate::model::activity::{
-    Activity, ActivityKind, Level, Pipe, RunId, StepId, StepKind, StepStatus, UnknownActivity,
+    Activity, ActivityKind, Decision, Level, Pipe, RunId, StepId, StepKind, StepStatus,
+    UnknownActivity,
 };
 use crate::model::outcome::Outcome;
 use crate::model::spending::{Billing, UsageIdentity, UsageKind};
@@ -120,10 +121,15 @@ impl ActivityKind {
                 options: strings(&request.options),
                 method: string(&request.method),
                 timeout: duration(request.timeout_ms),
+                call: string(&request.call),
             },
-            Event::InputAnswer(answer) => {
-                Self::input_answer(answer.id.as_str(), answer.answer.clone())
-            }
+            Event::InputAnswer(answer) => Self::InputAnswer {
+                id: answer.id.as_str().into(),
+                answer: answer.answer.clone(),
+                call: string(&answer.call),
+                decision: answer.decision.as_ref().and_then(Decision::from_wire),
+                args: answer.args.clone(),
+            },
             Event::Branch(_) => Self::branch(),
             Event::Warning(warning) => Self::Warning {
                 message: warning.message.as_str().into(),

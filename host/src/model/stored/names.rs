@@ -4,7 +4,7 @@ use std::fmt;
 
 use guestwire_protocol::guestwire as wire;
 
-use crate::model::activity::{Level, Pipe, StepKind};
+use crate::model::activity::{Decision, Level, Pipe, StepKind};
 use crate::model::cause::Cause;
 use crate::model::outcome::Status;
 use crate::model::spending::UsageKind;
@@ -53,9 +53,10 @@ twins! {
     WarningCode {
         Unreadable, StartMissing, OtherFormat, TokensMissing, CallsMissing, SubAgentMissing,
         CompactionMissing, IncludesPast, CountsDisagree, AnswerInDoubt, EndingInDoubt,
-        PermissionDenied, Guest, Process, NoPrice, Other
+        PermissionDenied, Guest, Process, NoPrice, NoPrompt, Other
     }
     UsageKind { Call, Rest, Total, Inherited }
+    Decision { Allow, AllowForSession, Deny }
     Level { Info, Warning, Error }
     Pipe { Stdout, Stderr }
 }

@@ -140,14 +140,16 @@ impl From<&Activity> for Event {
                 identity: identity.as_deref().map(identity_to_wire),
                 billing: billing_to_wire(billing), estimated_cost: *estimated_cost
             ),
-            ActivityKind::InputRequest { id, prompt, options, method, timeout } => event!(
+            ActivityKind::InputRequest { id, prompt, options, method, timeout, call } => event!(
                 wire::InputRequest::new(prompt),
                 id: text(id), options: list(options), method: text(method),
-                timeout_ms: timeout.map(millis)
+                timeout_ms: timeout.map(millis), call: text(call)
             ),
-            ActivityKind::InputAnswer { id, answer } => {
-                event!(wire::InputAnswer::new(id), answer: answer.clone())
-            }
+            ActivityKind::InputAnswer { id, answer, call, decision, args } => event!(
+                wire::InputAnswer::new(id),
+                answer: answer.clone(), call: text(call),
+                decision: decision.as_ref().map(Named::to_wire), args: args.clone()
+            ),
             ActivityKind::Branch {} => event!(wire::Branch::new()),
             ActivityKind::Warning { message, code, sub_agents } => event!(
                 wire::Warning::new(message),

@@ -9,14 +9,15 @@ use guestwire_protocol::Format;
 use guestwire_protocol::pi::ui;
 use tokio::sync::mpsc;
 
+use super::answers::{DialogAnswer, answer_in_task};
 use super::client::Client;
-use super::task::Hooks;
+use crate::machine::{Machine, SessionOptions};
 use crate::model::Update;
 use crate::rt::connection::Connection;
 use crate::rt::guest::QUEUE;
 use crate::rt::link::Link;
+use crate::rt::session::{Event, Hooks, Listener, Session};
 use crate::rt::supervisor::Supervisor;
-use crate::watch::pi::DialogAnswer;
 
 /// Sets up a [`Client`].
 #[must_use]
@@ -28,12 +29,10 @@ pub struct Builder {
 impl Client {
     /// A builder with a default [`Supervisor`], which cancels every dialog.
     pub fn builder() -> Builder {
-        let hooks = Hooks {
-            on_update: Box::new(|_| {}),
-            on_dialog: Box::new(|_| Box::pin(async { DialogAnswer::Cancel })),
-            // With no receiver, it drops every update.
-            updates: mpsc::channel(1).0,
-        };
+        // With no receiver, it drops every update.
+        let listener: Listener = mpsc::channel(1).0;
+        let hooks =
+            Hooks { on_update: None, on_request: Some(Box::new(drop)), listener: Some(listener) };
         Builder { supervisor: Supervisor::new(Format::Pi), hooks }
     }
 }
@@ -47,17 +46,17 @@ impl Builder {
 
     /// Shows `observe` every update, ahead of any call that the update completes. It must not block.
     pub fn on_update(mut self, observe: impl FnMut(&Update) + Send + 'static) -> Self {
-        self.hooks.on_update = Box::new(observe);
+        self.hooks.on_update = Some(Box::new(observe));
         self
     }
 
     /// Every update as a stream, in place of any that this gave before.
     ///
-    /// While the stream is not read, Pi is held back and no call completes. So read it from another
+    /// While the stream is not read, Pi is held back and no prompt completes. So read it from another
     /// task, or beside the calls, or drop it.
     pub fn updates(&mut self) -> Updates {
         let (sender, receiver) = mpsc::channel(QUEUE);
-        self.hooks.updates = sender;
+        self.hooks.listener = Some(sender);
         Updates(receiver)
     }
 
@@ -68,7 +67,7 @@ impl Builder {
     where
         F: Future<Output = DialogAnswer> + Send + 'static,
     {
-        self.hooks.on_dialog = Box::new(move |request| Box::pin(answer(request)));
+        self.hooks.on_request = Some(Box::new(move |request| answer_in_task(request, &mut answer)));
         self
     }
 
@@ -97,23 +96,17 @@ impl Builder {
     ///
     /// As [`Supervisor::spawn`].
     pub fn attach(self, connection: Connection) -> io::Result<Client> {
-        if connection.stdin.is_none() {
-            return Err(refusal("the connection has no stdin, which Pi takes its commands from"));
-        }
-        self.start(|| Ok(Link::attach(connection)))
+        self.start(|| Link::attach_with_stdin(connection))
     }
 
     fn start(self, link: impl FnOnce() -> io::Result<Link>) -> io::Result<Client> {
-        if self.supervisor.format() != Some(Format::Pi) {
-            return Err(refusal("the supervisor is not for the format `pi`"));
-        }
-        let driver = self.supervisor.drive(|| Ok(link()?.awaiting_command(true)))?;
-        Ok(Client::start(driver, self.hooks))
+        self.supervisor.check_format(Format::Pi)?;
+        let driver = self.supervisor.drive(link, |follower, limits, wiring| {
+            // Pi's ids need only differ within one process.
+            Machine::session_without_handshake(follower, limits, wiring, SessionOptions::new(0))
+        })?;
+        Ok(Client(Session::start(driver, self.hooks)))
     }
-}
-
-fn refusal(why: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, why)
 }
 
 impl fmt::Debug for Builder {
@@ -124,12 +117,12 @@ impl fmt::Debug for Builder {
 
 /// A client's updates: a `Stream` that ends with [`Update::Finished`]. Dropping it leaves Pi running.
 #[derive(Debug)]
-pub struct Updates(mpsc::Receiver<Update>);
+pub struct Updates(mpsc::Receiver<Event>);
 
 impl Updates {
     /// The next update, or `None` after the last. It is safe to use in `select!`.
     pub async fn next(&mut self) -> Option<Update> {
-        self.0.recv().await
+        self.0.recv().await?.into_update().ok()
     }
 }
 
@@ -137,6 +130,6 @@ impl futures_core::Stream for Updates {
     type Item = Update;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Update>> {
-        self.0.poll_recv(context)
+        self.0.poll_recv(context).map(|event| event?.into_update().ok())
     }
 }

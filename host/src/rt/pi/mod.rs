@@ -1,4 +1,4 @@
-//! A client for Pi's RPC mode.
+//! A client for Pi's RPC mode, in Pi's own terms. [`Session`](crate::session::Session) is the same for every agent.
 //!
 //! ```no_run
 //! use guestwire_host::pi::{Client, Prompted};
@@ -17,10 +17,11 @@
 //! # Ok(()) }
 //! ```
 
+mod answers;
 mod builder;
 mod client;
-mod task;
 
-pub use crate::watch::pi::{CallError, DialogAnswer, PromptLimits, Prompted};
+pub use crate::machine::{CallError, PromptLimits};
+pub use answers::{DialogAnswer, Prompted};
 pub use builder::{Builder, Updates};
 pub use client::Client;

@@ -18,9 +18,13 @@ impl Engine {
         if self.budget.is_some() && self.stop.is_none() {
             self.enforce_budget();
         }
-        if self.current.dialect.phase() == Phase::Closed {
-            self.close_current();
+        match self.current.dialect.phase() {
+            Phase::Closed => self.close_current(),
+            Phase::Answered => self.replace_current(self.current.key),
+            Phase::Trailing if !self.current.state.prompts.is_empty() => self.end_turns_early(),
+            Phase::Working | Phase::Trailing | Phase::Ended => {}
         }
+        self.conclude_settled_prompts();
         if !self.working.is_empty() || !self.trailing.is_empty() {
             self.conclude_stale();
         }
@@ -72,17 +76,25 @@ impl Engine {
                 .report(&mut self.emitter)
                 .warn_of_ending(WarningCode::EndingInDoubt, warning);
         }
-        if self.last.is_none() && !self.has_open_run() && !self.is_whole_without_run(exit) {
+        let owes_prompt = self.exchange().prompts.has_unanswered();
+        if self.last.is_none()
+            && !self.has_open_run()
+            && !owes_prompt
+            && !self.is_whole_without_run(exit)
+        {
             self.current.report(&mut self.emitter).expect();
         }
         for mut run in self.take_open_runs() {
             let is_last = run.id().is_none_or(|id| id.get() == self.emitter.runs());
-            if is_last {
+            if is_last && !owes_prompt {
                 let outside = std::mem::take(&mut self.current.state.totals);
                 outside.add_to(&mut run.state.totals.outcome);
             }
-            self.conclude(run, exit.filter(|_| is_last));
+            // A crash ends the run under way, also if further prompts wait behind it.
+            let has_exit = is_last && !(owes_prompt && run.has_ended());
+            self.conclude(run, exit.filter(|_| has_exit));
         }
+        self.conclude_unanswered_prompts(exit);
         let crash = self.crash(exit);
         let mut last = self.last.take().map_or_else(
             || Arc::new(Outcome::new(Status::Incomplete, "the stream has no run")),

@@ -3,7 +3,9 @@
 use super::Engine;
 use crate::model::{ActivityKind, Measure, Outcome, Status, Stop, WarningCode};
 use crate::runs::accounting::Accounting;
+use crate::runs::dialect::BetweenRuns;
 use crate::runs::open_run::Interference;
+use crate::runs::run_exchange::HostAnswer;
 use crate::runs::verdict::Verdict;
 
 /// What the host knows and the stream does not.
@@ -15,15 +17,17 @@ pub enum HostEvent {
     Freeze,
     /// The run under way is being aborted, for this reason. The guest lives on.
     Abort(Stop, String),
-    /// The guest was due to begin another run, which gets an outcome of its own.
-    RunWasDue,
+    /// The guest was stopped for this reason while it waited between runs. That gets an entry of its own.
+    StoppedBetweenRuns(Stop),
+    /// The time for this question has run out.
+    Lapse(String),
     /// The guest says that it is idle, so nothing more belongs to a run that has ended.
     Idle,
     /// A pipe that can hold records broke. What was read of it is no ending.
     ReadError(String),
     Warning(String),
     Error(String),
-    /// The host's own part in the run, such as its answer to a question.
+    /// The host's own part in the run, such as a hint.
     Activity(ActivityKind),
 }
 
@@ -42,14 +46,17 @@ impl Engine {
                 let verdict = Verdict { reason, ..Verdict::stopped(stop) };
                 self.current.interfere(Interference::Stopped(verdict));
             }
-            HostEvent::RunWasDue => {
+            HostEvent::StoppedBetweenRuns(stop) => self.add_entry_for_stop(stop),
+            HostEvent::Lapse(id) => {
+                self.current.report(&mut self.emitter).answer_question(&id, HostAnswer::default());
+            }
+            HostEvent::Idle => {
                 if self.current.has_ended() {
                     self.replace_current(None);
                 }
-                self.current.report(&mut self.emitter).expect();
+                self.settle_accepted_prompts();
             }
-            HostEvent::Idle if self.current.has_ended() => self.replace_current(None),
-            HostEvent::Abort(..) | HostEvent::Idle => {}
+            HostEvent::Abort(..) => {}
             HostEvent::ReadError(error) => {
                 let reason = format!("the guest's output could not be read to its end: {error}");
                 self.current
@@ -65,6 +72,23 @@ impl Engine {
             }
             HostEvent::Error(message) => self.current.report(&mut self.emitter).error(&message),
             HostEvent::Activity(kind) => self.current.report(&mut self.emitter).emit(kind),
+        }
+    }
+
+    fn add_entry_for_stop(&mut self, stop: Stop) {
+        if self.exchange().prompts.has_unanswered() {
+            return;
+        }
+        let had_no_prompt =
+            stop == Stop::Timeout && self.between_runs() == BetweenRuns::AwaitsPrompt;
+        if self.current.has_ended() {
+            self.replace_current(None);
+        }
+        let mut run = self.current.report(&mut self.emitter);
+        run.expect();
+        if had_no_prompt {
+            let warning = "the session reached its time limit while it waited for a prompt";
+            run.warn_of_ending(WarningCode::NoPrompt, warning);
         }
     }
 

@@ -7,6 +7,7 @@ mod reading;
 mod repeats;
 mod routing;
 mod starts;
+mod turns;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
 use super::emitter::{Detail, Emitter};
 use super::open_run::{Interference, OpenRun};
 use super::recordless;
-use crate::model::{Activity, Budget, Outcome, RunId, Stop};
+use crate::model::{Activity, Budget, Outcome, RunId, Stop, Usage};
 use crate::pricing::Prices;
 use crate::recent::Recent;
 pub use host_events::HostEvent;
@@ -132,6 +133,14 @@ impl Engine {
 
     pub fn set_prices(&mut self, prices: Prices) {
         self.emitter.prices = prices;
+    }
+
+    pub fn earlier_usage(&self) -> Option<Usage> {
+        self.emitter.earlier_usage
+    }
+
+    pub fn set_earlier_usage(&mut self, usage: Usage) {
+        self.emitter.earlier_usage = Some(usage);
     }
 
     pub fn set_budget(&mut self, budget: Budget) {

@@ -73,7 +73,7 @@ impl Engine {
     }
 
     #[inline]
-    fn read(&mut self, input: AnyInput<'_>) {
+    pub(super) fn read(&mut self, input: AnyInput<'_>) {
         let name = self.stream.key(input);
         let key =
             name.map(|name| self.last_name.key_of(name)).filter(|key| self.counts(*key, input));
@@ -82,7 +82,9 @@ impl Engine {
                 return;
             }
         } else if self.begins_another(input) {
+            let prompts = self.prompts_to_carry_on();
             self.replace_current(key);
+            self.current.state.prompts = prompts;
         }
         if self.current.awaits_start {
             self.look_for_start(input);

@@ -135,12 +135,13 @@ impl Acp {
         };
         let options =
             params.options.iter().map(|it| it.name.as_ref().unwrap_or(&it.option_id).to_string());
-        run.emit(ActivityKind::InputRequest {
+        run.ask(ActivityKind::InputRequest {
             id: Some(id.to_string()),
             prompt,
             options: options.collect(),
             method: Some(PermissionParams::NAME.into()),
             timeout: None,
+            call: None,
         });
         Purpose::Permission { session }
     }
@@ -208,6 +209,7 @@ impl Acp {
             (Meaning::Answer, result, Some(Purpose::Permission { .. })) => {
                 let chosen = result.ok().and_then(|it| it.get("outcome")?.get("optionId"));
                 let id = response.id.map(ToString::to_string).unwrap_or_default();
+                run.questions().close(&id);
                 run.emit(ActivityKind::input_answer(id, chosen));
             }
             (Meaning::Opening, Ok(result), purpose) => {

@@ -279,7 +279,7 @@ impl Dialect for Agentctl {
         match input {
             Input::Record(event) => self.read_event(event, totals, run),
             Input::Lost(lost) => self.on_unreadable(lost.tag, Self::key(input), run),
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

@@ -19,7 +19,7 @@ fn tag_of(input: Input<'_, TextLine>) -> &str {
     let marker = match input {
         Input::Record(line) => line.marker(),
         Input::Lost(lost) => lost.marker,
-        Input::Text(_) | Input::Done => None,
+        Input::Text(_) | Input::Done | Input::Sent(_) => None,
     };
     marker.unwrap_or_default().trim_matches(['[', ']'])
 }

@@ -64,7 +64,7 @@ impl Dialect for Steps {
                 }
                 self.lost = Some(run.unreadable("the last step"));
             }
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

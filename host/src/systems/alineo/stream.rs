@@ -92,15 +92,16 @@ impl Alineo {
                 }
             }
             Event::ToolEnd(end) => end_tool(end, conversation, run),
-            Event::PermissionRequest(request) => run.emit(question(request)),
+            Event::PermissionRequest(request) => _ = run.ask(question(request)),
             Event::PermissionResolved(resolved) => {
                 let kind = resolved.decision.as_ref().map(|decision| decision.kind.as_str());
                 let answer = kind.map(|kind| Text::from(kind).into());
+                run.questions().close(&resolved.request_id);
                 run.emit(ActivityKind::input_answer(resolved.request_id.as_str(), answer));
             }
             Event::ExtensionUi(ui) => {
                 if let Some(request) = &ui.params {
-                    ui_request(request, ui.request_id.as_deref(), run);
+                    ui_request(request, ui.request_id.as_deref(), None, run);
                 }
             }
             Event::AutoRetryStart(next) => {
@@ -178,6 +179,7 @@ fn question(request: &PermissionRequest) -> ActivityKind {
         options: ["once", "always", "reject"].map(Into::into).into(),
         method: Some("permission".into()),
         timeout: None,
+        call: None,
     }
 }
 
@@ -249,7 +251,7 @@ impl Dialect for Alineo {
             }
             Input::Done if *previous == Previous::Error => {}
             Input::Done => self.close(run),
-            Input::Text(_) => return,
+            Input::Text(_) | Input::Sent(_) => return,
         }
         *previous = match input {
             Input::Record(Event::MessageUpdate(update))

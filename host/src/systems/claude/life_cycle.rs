@@ -3,6 +3,7 @@
 use guestwire_protocol::claude::{Event, RunResult, System, TaskKind, TaskStatus};
 
 use super::ledger::Ledger;
+use super::prompts::Reporting;
 use crate::recent::{Key, Recent};
 use crate::runs::{BetweenRuns, Input};
 
@@ -116,7 +117,8 @@ impl Conversation {
     pub fn read(&mut self, notice: &System) {
         match notice {
             System::BackgroundTasks(set) => {
-                let tasks = set.tasks.iter().take(MAX_TASKS);
+                let tasks =
+                    set.tasks.iter().filter(|task| task.ambient != Some(true)).take(MAX_TASKS);
                 self.background = tasks
                     .map(|task| (Key::of(task.task_id.as_deref()), task.task_type.clone()))
                     .collect();
@@ -175,6 +177,9 @@ impl Conversation {
 /// The conversations of a stream. One process has one at a time, but a log can mix many.
 #[derive(Debug, Clone, Default)]
 pub struct Conversations {
+    pub reporting: Reporting,
+    /// Whether a host has written records to it, so that it waits for prompts.
+    pub is_driven: bool,
     latest_id: String,
     latest: Conversation,
     others: Recent<Conversation, MAX_CONVERSATIONS>,
@@ -196,7 +201,7 @@ impl Conversations {
     pub fn between_runs(&self) -> BetweenRuns {
         if self.latest.has_background_task() || self.latest.activity != Activity::Idle {
             BetweenRuns::Works
-        } else if self.latest_id.is_empty() {
+        } else if self.latest_id.is_empty() && !self.is_driven {
             // Nothing has been heard, and plain `-p` may be reading an open stdin to its end.
             BetweenRuns::Exits
         } else {

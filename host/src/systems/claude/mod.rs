@@ -3,12 +3,14 @@
 mod by_model;
 mod calls;
 mod content;
+mod control;
 mod ending;
 mod identity;
 mod ledger;
 mod life_cycle;
 mod markup;
 mod notices;
+mod prompts;
 mod reply;
 mod session;
 mod stdout;

@@ -2,31 +2,18 @@
 
 use std::time::Duration;
 
-use guestwire_protocol::claude::{self, ApiRetry, Event, Init, RequestKind, System};
+use guestwire_protocol::claude::{self, ApiRetry, Event, Init, System};
 
+use super::control::{read_cancel, read_request, read_response};
 use crate::model::{ActivityKind, Cause, Level, Status, StepKind, StepStatus, WarningCode};
 use crate::runs::Run;
 use crate::systems::shared::fields::text_or;
 
 pub fn report(event: &Event, run: &mut Run) {
     match event {
-        Event::ControlRequest(ask) if ask.request.subtype == RequestKind::CanUseTool => {
-            run.emit(ActivityKind::InputRequest {
-                id: Some(ask.request_id.to_string()),
-                prompt: format!("Allow {}?", text_or(ask.request.tool_name.as_ref(), "a tool")),
-                options: vec!["allow".into(), "deny".into()],
-                method: Some(ask.request.subtype.to_string()),
-                timeout: None,
-            });
-        }
-        Event::ControlCancel(cancel) => {
-            run.emit(ActivityKind::input_answer(cancel.request_id.as_str(), None));
-        }
-        Event::ControlResponse(answer) => {
-            if let Some(error) = &answer.response.error {
-                run.warn(WarningCode::Guest, &format!("Claude Code refused a request: {error}"));
-            }
-        }
+        Event::ControlRequest(request) => read_request(request, run),
+        Event::ControlCancel(cancel) => read_cancel(&cancel.request_id, run),
+        Event::ControlResponse(control) => read_response(&control.response, run),
         Event::RateLimit(limit) => {
             let status = limit.rate_limit_info.as_ref().and_then(|info| info.status.as_deref());
             if status == Some("rejected") {

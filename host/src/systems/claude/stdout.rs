@@ -6,16 +6,18 @@ use guestwire_protocol::claude::{
     Assistant, Block, Event, ResultKind, RunResult, System, TaskKind, TaskNotification, TaskStatus,
     User,
 };
-use guestwire_protocol::{Text, Timestamp};
+use guestwire_protocol::{AnyRecord, Text, Timestamp};
 
 use super::calls::{Calls, has_agent};
 use super::content::{
     blocks, cause_of, finish_reason, output_of, text_of, text_of_blocks, tool_results,
 };
+use super::control::read_sent;
 use super::ending::{Hints, judge};
 use super::life_cycle::{Activity, Conversation, Conversations, Holding, Role, is_empty_result};
 use super::markup::{INTERRUPTED, UserText};
 use super::notices::{report, report_compaction, report_system};
+use super::prompts::{PLACEHOLDER_SESSION, Reporting, is_from_host};
 use super::reply::MainAgent;
 use super::sub_agents::SubAgents;
 use crate::model::{Measure, StepStatus, WarningCode, clip};
@@ -34,6 +36,10 @@ pub struct Stdout {
     /// How many runs began while this one's result was held back.
     later_runs: u64,
     background: Background,
+    /// Whether it has been given the prompts that it started on.
+    has_first_prompts: bool,
+    /// Whether its result left nothing to come, in a process that stays for more prompts.
+    is_answered: bool,
     main_agent: MainAgent,
     sub_agents: SubAgents,
     calls: Calls,
@@ -93,6 +99,37 @@ impl Stdout {
         self.stage = Stage::Working;
     }
 
+    /// Matches the host's prompts to this run, ahead of the record that shows it at work on them.
+    #[inline]
+    fn take_prompts(
+        &mut self,
+        role: Role,
+        event: Option<&Event>,
+        reporting: Reporting,
+        run: &mut Run,
+    ) {
+        let is_at_work = match (role, event) {
+            (Role::Init, _) => run.has_begun(),
+            (_, Some(Event::Result(result))) => !is_empty_result(result),
+            (role, _) => role != Role::Other,
+        };
+        if is_at_work && (!self.has_first_prompts || role == Role::Init) {
+            self.has_first_prompts = true;
+            reporting.take_first(run);
+        } else if role == Role::Reply {
+            reporting.take_joining(run);
+        }
+        let reads_queue = match event {
+            Some(Event::User(user)) if !matches!(user.parent_tool_use_id, Some(Some(_))) => {
+                tool_results(&user.message.content).next().is_some()
+            }
+            _ => is_at_work && role == Role::Result,
+        };
+        if reads_queue {
+            reporting.on_queue_read(run);
+        }
+    }
+
     fn read_event(&mut self, event: &Event, conversation: &mut Conversation, run: &mut Run) {
         match event {
             // A sub-agent's blocks come whole as well.
@@ -100,9 +137,12 @@ impl Stdout {
                 self.main_agent.read_partial(partial, &mut conversation.ledger, run);
             }
             Event::Assistant(reply) => self.read_assistant(reply, conversation, run),
+            Event::User(prompt) if is_from_host(prompt) => {
+                run.hear_host();
+                run.add_sent_prompt(prompt.uuid.as_deref(), &text_of(&prompt.message.content));
+            }
             Event::User(message) => self.read_user(message, conversation, run),
             Event::System(notice) => self.read_system(notice, conversation, run),
-            Event::Result(result) => self.read_result(result, conversation, run),
             other => report(other, run),
         }
     }
@@ -177,7 +217,7 @@ impl Stdout {
             user.is_synthetic != Some(true)
         } else {
             self.hints.was_interrupted = text.starts_with(INTERRUPTED);
-            user.is_replay == Some(true) && !self.has_ended()
+            user.is_replay == Some(true) && !self.has_ended() && !run.hears_host()
         };
         let prompt = match UserText::of(&text) {
             UserText::Command(command) => Some(command),
@@ -212,13 +252,19 @@ impl Stdout {
         }
     }
 
-    fn read_result(&mut self, result: &RunResult, conversation: &mut Conversation, run: &mut Run) {
+    /// A result `is_alone` if it is the first record of its run.
+    fn read_result(
+        &mut self,
+        result: &RunResult,
+        is_alone: bool,
+        conversation: &mut Conversation,
+        run: &mut Run,
+    ) {
         if is_empty_result(result) && self.later_runs == 0 {
             conversation.end_run(result.queued_turn_count);
             self.stage = Stage::Unseen;
             return run.dismiss();
         }
-        let is_alone = !run.has_begun() && matches!(self.stage, Stage::Unseen);
         run.begin();
         if is_alone && result.num_turns > Some(1) {
             run.warn(
@@ -267,6 +313,7 @@ impl Stdout {
         self.background = Background::of(conversation);
         self.holding = Holding::No;
         self.stage = Stage::Ended(verdict);
+        self.is_answered = run.hears_host() && self.background != Background::Agents;
         if self.background != Background::Agents {
             self.calls = Calls::default();
             self.sub_agents.finish(run);
@@ -321,7 +368,9 @@ impl Dialect for Stdout {
 
     #[inline]
     fn key(input: Input<'_, Event>) -> Option<Text> {
-        input.member("session_id", Event::session_id).filter(|id| !id.is_empty())
+        input
+            .member("session_id", Event::session_id)
+            .filter(|id| !matches!(id.as_str(), "" | PLACEHOLDER_SESSION))
     }
 
     fn opening(input: Input<'_, Event>) -> Opening {
@@ -352,6 +401,7 @@ impl Dialect for Stdout {
     fn phase(&self) -> Phase {
         match self.stage {
             Stage::Ended(_) if self.later_runs > 0 => Phase::Closed,
+            Stage::Ended(_) if self.is_answered => Phase::Answered,
             Stage::Ended(_) if self.background == Background::Nothing => Phase::Ended,
             Stage::Ended(_) => Phase::Trailing,
             _ => Phase::Working,
@@ -381,7 +431,15 @@ impl Dialect for Stdout {
 
     #[inline]
     fn read(&mut self, input: Input<'_, Event>, conversations: &mut Conversations, run: &mut Run) {
-        let id = Self::key(input);
+        match input {
+            Input::Sent(AnyRecord::ClaudeInput(sent)) => {
+                conversations.is_driven = true;
+                return read_sent(sent, run);
+            }
+            Input::Record(Event::CommandLifecycle(it)) => conversations.reporting.read(it, run),
+            _ => {}
+        }
+        let (id, reporting) = (Self::key(input), conversations.reporting);
         let conversation = conversations.turn_to(id.as_deref());
         let event = if let Input::Record(event) = input { Some(event) } else { None };
         let role = Role::of(input);
@@ -397,8 +455,10 @@ impl Dialect for Stdout {
         if role == Role::Init {
             self.start(conversation, run);
         }
+        let is_unseen = !run.has_begun() && matches!(self.stage, Stage::Unseen);
+        self.take_prompts(role, event, reporting, run);
         match event {
-            Some(result @ Event::Result(_)) => self.read_event(result, conversation, run),
+            Some(Event::Result(result)) => self.read_result(result, is_unseen, conversation, run),
             _ if role == Role::Result => self.lose_result(conversation, run),
             Some(event) => self.read_event(event, conversation, run),
             None => {}

@@ -113,6 +113,9 @@ impl Stdout {
     fn complete_turn(&mut self, turn: &TurnCompleted, threads: &mut Threads, run: &mut Run) {
         run.begin();
         if let Some(total) = checked_usage(turn.usage.as_ref(), turn, "usage", run) {
+            if let Some((thread, earlier)) = self.thread.zip(run.take_earlier_usage()) {
+                threads.totals.resume(thread, earlier);
+            }
             let knows_history = self.thread.is_some_and(|thread| threads.totals.has(thread));
             self.has_tokens = self.add_usage(total, threads, run);
             if self.has_tokens && self.is_resumed && !knows_history {
@@ -252,7 +255,7 @@ impl Dialect for Stdout {
             Input::Lost(lost) => {
                 return self.on_unreadable(lost.tag, lost.member("thread_id"), run);
             }
-            Input::Text(_) | Input::Done => return,
+            Input::Text(_) | Input::Done | Input::Sent(_) => return,
         };
         let previous = self.last_message.take();
         match event {

@@ -174,7 +174,7 @@ impl Dialect for Pipes {
                 run.warn(WarningCode::Unreadable, "a result in mid-line could not be read");
                 self.maybe_lost_result = Some(run.unreadable("a result in mid-line"));
             }
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

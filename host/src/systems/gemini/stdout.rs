@@ -273,7 +273,7 @@ impl Dialect for Stdout {
             }
             Input::Record(event) => self.read_event(event, run),
             Input::Lost(lost) => self.on_unreadable(lost.tag, run),
-            Input::Text(_) | Input::Done => {}
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

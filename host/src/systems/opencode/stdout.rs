@@ -240,7 +240,7 @@ impl Dialect for Stdout {
                     self.verdict = Some(run.unreadable("the last record"));
                 }
             }
-            Input::Lost(_) | Input::Text(_) | Input::Done => {}
+            Input::Lost(_) | Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

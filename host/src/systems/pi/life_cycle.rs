@@ -40,6 +40,11 @@ impl Stage {
         }
     }
 
+    /// Whether a run is under way, or sure to come.
+    pub fn is_working(self) -> bool {
+        !matches!(self, Self::Unseen | Self::Opened | Self::Ended | Self::Settled)
+    }
+
     #[inline]
     pub fn begins_another(self, input: Input<'_, Event>) -> bool {
         match (input.tag(Event::tag), input) {
@@ -48,7 +53,7 @@ impl Stage {
                 !matches!(self, Self::Opened | Self::Accepted | Self::RetryDue | Self::Unsettled)
             }
             (_, Input::Record(Event::Response(response))) => {
-                self != Self::Opened && answer(response) == Some(PromptAnswer::Started)
+                self != Self::Opened && answer_to_prompt(response) == Some(PromptAnswer::Started)
             }
             _ => false,
         }
@@ -67,7 +72,7 @@ impl Stage {
                 Self::Working
             }
             Input::Record(Event::Response(response))
-                if answer(response) == Some(PromptAnswer::Started) =>
+                if answer_to_prompt(response) == Some(PromptAnswer::Started) =>
             {
                 Self::Accepted
             }
@@ -98,7 +103,7 @@ impl Stage {
 pub fn opening(input: Input<'_, Event>) -> Opening {
     let is_after_start = match input {
         Input::Record(Event::Response(response))
-            if answer(response) == Some(PromptAnswer::Started) =>
+            if answer_to_prompt(response) == Some(PromptAnswer::Started) =>
         {
             return Opening::Start;
         }
@@ -136,7 +141,7 @@ pub enum PromptAnswer {
     Refused,
 }
 
-fn answer(response: &Response) -> Option<PromptAnswer> {
+pub fn answer_to_prompt(response: &Response) -> Option<PromptAnswer> {
     let Response::Prompt(reply) = response else { return None };
     Some(match reply.data.as_ref().and_then(|data| data.disposition.as_ref()) {
         _ if !reply.success => PromptAnswer::Refused,
@@ -180,6 +185,14 @@ pub struct Process {
 impl Process {
     fn settles(&self) -> bool {
         self.generation >= Generation::Settles
+    }
+
+    /// Takes a command on stdin, and tells whether Pi reads it as one. In JSON mode, stdin is the prompt.
+    pub fn takes_command(&mut self) -> bool {
+        if self.mode == Mode::Unknown {
+            self.mode = Mode::Rpc;
+        }
+        self.mode == Mode::Rpc
     }
 
     pub fn between_runs(&self) -> BetweenRuns {
@@ -228,7 +241,7 @@ impl Process {
 
     fn read_response(&mut self, response: &Response, stage: Stage) {
         use PromptAnswer::{Accepted, Handled, Queued, Started};
-        let answer = answer(response);
+        let answer = answer_to_prompt(response);
         // JSON mode has no responses, and no Pi stops giving dispositions. So this is another Pi.
         let is_another_pi = match self.mode {
             Mode::Json => self.has_settled || answer == Some(Accepted),

@@ -1,5 +1,6 @@
 //! Pi: its stdout, its stdin and its saved sessions.
 
+mod exchange;
 mod life_cycle;
 mod session;
 mod stdout;

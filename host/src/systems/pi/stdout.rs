@@ -1,13 +1,15 @@
 //! Pi's stdout: the last assistant message of a run decides.
 
-use guestwire_protocol::pi::{Event, StopReason};
+use guestwire_protocol::AnyRecord;
+use guestwire_protocol::pi::{Event, Response, StopReason, ui};
 
+use super::exchange;
 use super::life_cycle::{self, Process, PromptAnswer, Stage};
 use super::session::add_entry_usage;
 use crate::model::{Cause, Measure, Pipe, Status, WarningCode, clip};
 use crate::runs::{
-    BetweenRuns, Dialect, ExitContext, Identity, Input, Opening, Phase, Recurrence, Run, ToolEnd,
-    Verdict,
+    AskedCall, BetweenRuns, Dialect, ExitContext, Identity, Input, Opening, Phase, Recurrence, Run,
+    ToolEnd, Verdict,
 };
 use crate::systems::shared::conversation::{Call, Conversation};
 use crate::systems::shared::fields::{is_ill_typed, text_or};
@@ -26,6 +28,8 @@ pub struct Stdout {
     /// Why Pi refused its last prompt. It decides only if there is no run.
     refusal: Option<Verdict>,
     has_had_agent_end: bool,
+    /// The call that began last, until it ends. A tool hook runs just after its call's start.
+    last_call: Option<AskedCall>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -37,9 +41,18 @@ pub struct Stream {
 
 impl Stdout {
     fn advance(&mut self, input: Input<'_, Event>, stream: &mut Stream, run: &mut Run) {
-        if let Input::Record(Event::Session(header)) = input {
-            stream.session_id = header.id.as_deref().map(clip);
-            stream.project = header.cwd.as_deref().map(clip);
+        match input {
+            Input::Record(Event::Session(header)) => {
+                stream.session_id = header.id.as_deref().map(clip);
+                stream.project = header.cwd.as_deref().map(clip);
+                run.prompts().clear();
+            }
+            // RPC mode has no header, so only a host that asks learns the id.
+            Input::Record(Event::Response(Response::GetState(reply))) if run.hears_host() => {
+                let id = reply.data.as_ref().and_then(|state| state.session_id.as_deref());
+                stream.session_id = id.map(clip).or(stream.session_id.take());
+            }
+            _ => {}
         }
         run.set_project(stream.project.as_deref());
         run.identify(&Identity::of(stream.session_id.as_deref()));
@@ -47,6 +60,15 @@ impl Stdout {
         self.stage = self.stage.after(input, &stream.process);
         if self.stage != Stage::Unseen {
             run.expect();
+        }
+        match (input, input.tag(Event::tag)) {
+            _ if run.prompts().is_empty() => {}
+            (Input::Record(Event::Response(response)), _) => {
+                exchange::read_response(response, self.stage.is_working(), run);
+            }
+            (Input::Lost(lost), "response") => exchange::lose_response(lost.member("id"), run),
+            (_, "agent_start") => exchange::start_run(run),
+            _ => {}
         }
     }
 
@@ -76,13 +98,24 @@ impl Stdout {
             Event::ToolExecutionStart(start) => {
                 let call = Call { id: &start.tool_call_id, name: start.tool_name.as_deref() };
                 let parent = start.parent_tool_call_id.as_deref();
-                conversation.start_tool(call, start.args.as_ref(), parent, run);
+                let tool = clip(call.name.unwrap_or("tool"));
+                let id = conversation.start_tool(call, start.args.as_ref(), parent, run);
+                let args = start.args.as_ref().filter(|_| run.hears_host()).cloned();
+                self.last_call = Some(AskedCall { id: Some(id), tool, args });
             }
             Event::ToolExecutionUpdate(update) => {
                 let call = Call { id: &update.tool_call_id, name: update.tool_name.as_deref() };
                 conversation.update_tool(call, update.partial_result.as_ref(), run);
             }
+            Event::ExtensionUiRequest(request) => {
+                // Pi has no approvals of its own. An extension asks for one with `confirm`.
+                let is_approval = matches!(**request, ui::Request::Confirm(_));
+                let call = self.last_call.clone().filter(|_| is_approval);
+                ui_request(request, request.id().as_deref(), call, run);
+            }
             Event::ToolExecutionEnd(end) => {
+                let is_own = |id: &String| id.starts_with(end.tool_call_id.as_str());
+                self.last_call.take_if(|call| call.id.as_ref().is_some_and(is_own));
                 let details = ToolEnd {
                     name: end.tool_name.as_deref(),
                     output: run.content(|| Some(end.result.as_ref()?.text().into())),
@@ -166,7 +199,6 @@ fn report(event: &Event, run: &mut Run) {
         Event::ExtensionError(failure) => {
             extension_error(failure.extension_path.as_ref(), failure.error.as_ref(), run);
         }
-        Event::ExtensionUiRequest(request) => ui_request(request, request.id().as_deref(), run),
         _ => {}
     }
 }
@@ -230,7 +262,10 @@ impl Dialect for Stdout {
                 self.advance(input, stream, run);
                 self.on_unreadable(lost.tag, run);
             }
-            Input::Text(_) | Input::Done => {}
+            Input::Sent(AnyRecord::PiCommands(command)) if stream.process.takes_command() => {
+                exchange::read_command(command, run);
+            }
+            Input::Text(_) | Input::Done | Input::Sent(_) => {}
         }
     }
 

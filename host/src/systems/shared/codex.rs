@@ -30,6 +30,11 @@ impl ThreadTotals {
         self.0.get(thread).is_some()
     }
 
+    /// Takes the total that a resumed thread had before the stream.
+    pub fn resume(&mut self, thread: Key, total: Usage) {
+        self.0.insert(thread, (total, 0));
+    }
+
     /// Reports what `total` has [gained](Self::gain), and tells whether there was a total at all.
     pub fn add_usage(&mut self, thread: Option<Key>, total: &codex::Usage, run: &mut Run) -> bool {
         self.gain(thread, total).inspect(|gain| run.add_usage(gain.usage, None, None)).is_some()

@@ -243,15 +243,17 @@ impl Conversation {
         self.lost = None;
     }
 
+    /// Gives the id that the call is reported under.
     pub fn start_tool(
         &mut self,
         call: Call<'_>,
         args: Option<&Json>,
         parent: Option<&str>,
         run: &mut Run,
-    ) {
-        let args = run.content(|| args.cloned());
-        run.start_tool(&self.calls.start(call.id, call.name), call.name, args, parent);
+    ) -> String {
+        let (id, args) = (self.calls.start(call.id, call.name), run.content(|| args.cloned()));
+        run.start_tool(&id, call.name, args, parent);
+        id.into()
     }
 
     pub fn update_tool(&mut self, call: Call<'_>, so_far: Option<&ToolResult>, run: &mut Run) {

@@ -7,7 +7,7 @@ use guestwire_protocol::{Text, WireForm};
 
 use super::fields::{checked_usage, text_or};
 use crate::model::{ActivityKind, Level, StepKind, StepStatus, Usage, WarningCode};
-use crate::runs::{KnownBy, Run, Spending};
+use crate::runs::{AskedCall, KnownBy, Run, Spending};
 
 #[inline]
 pub fn usage(tokens: &pi::Usage) -> Usage {
@@ -79,7 +79,8 @@ pub fn extension_error(path: Option<&Text>, error: Option<&Text>, run: &mut Run)
     );
 }
 
-pub fn ui_request(request: &ui::Request, id: Option<&str>, run: &mut Run) {
+/// `call` is the one that a dialog asks about.
+pub fn ui_request(request: &ui::Request, id: Option<&str>, call: Option<AskedCall>, run: &mut Run) {
     let (title, detail, options, timeout) = match request {
         ui::Request::Select(ask) => (&ask.title, None, ask.options.as_deref(), ask.timeout),
         ui::Request::Confirm(ask) => (&ask.title, ask.message.as_ref(), None, ask.timeout),
@@ -95,12 +96,14 @@ pub fn ui_request(request: &ui::Request, id: Option<&str>, run: &mut Run) {
         }
         _ => return,
     };
-    run.emit(ActivityKind::InputRequest {
+    let question = run.ask(ActivityKind::InputRequest {
         id: id.map(Into::into),
         prompt: title.iter().chain(detail).map(Text::as_str).collect::<Vec<_>>().join("\n"),
         options: options.unwrap_or_default().iter().map(Text::to_string).collect(),
         method: Some(request.tag().into()),
         // To Pi, 0 is no timeout.
         timeout: timeout.filter(|millis| *millis > 0).map(Duration::from_millis),
+        call: call.as_ref().and_then(|call| call.id.clone()),
     });
+    question.call = call;
 }

@@ -75,6 +75,13 @@ impl Replay {
             }
             ActivityKind::Output { pipe, text } => run.output(pipe, text),
             ActivityKind::Branch {} => run.branch(),
+            ActivityKind::InputRequest { .. } => {
+                run.ask(activity);
+            }
+            ActivityKind::InputAnswer { ref id, .. } => {
+                run.questions().close(id);
+                run.emit(activity);
+            }
             ActivityKind::Warning { message, sub_agents, .. } if !sub_agents.is_empty() => {
                 run.warn_of_sub_agents(&message, sub_agents);
             }

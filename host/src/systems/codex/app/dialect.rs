@@ -79,10 +79,9 @@ impl AppServer {
             (Some((_, Purpose::Question { .. })), result) => {
                 let answer =
                     result.ok().and_then(|it| it.get("decision").or_else(|| it.get("answers")));
-                run.emit(ActivityKind::input_answer(
-                    id.map(ToString::to_string).unwrap_or_default(),
-                    answer,
-                ));
+                let id = id.map(ToString::to_string).unwrap_or_default();
+                run.questions().close(&id);
+                run.emit(ActivityKind::input_answer(id, answer));
             }
             (Some((Side::Agent, _)), _) => {}
             (Some((_, Purpose::Opening)), Err(error)) => self.0.refuse(None, error, server, run),
@@ -129,7 +128,7 @@ fn read_request(id: &RequestId, message: &Message, server: &mut Server, run: &mu
         _ => return Purpose::Other,
     };
     let (id, method) = (Some(id.to_string()), Some(message.tag().into()));
-    run.emit(ActivityKind::InputRequest { id, prompt, options, method, timeout: None });
+    run.ask(ActivityKind::InputRequest { id, prompt, options, method, timeout: None, call: None });
     turn_in(message).map_or(Purpose::Other, |(_, turn)| Purpose::Question { turn: key_of(turn) })
 }
 

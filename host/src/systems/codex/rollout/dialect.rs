@@ -451,7 +451,7 @@ impl Dialect for Rollout {
         let entry = match input {
             Input::Record(entry) => entry,
             Input::Lost(lost) => return self.on_unreadable(lost.tag),
-            Input::Text(_) | Input::Done => return,
+            Input::Text(_) | Input::Done | Input::Sent(_) => return,
         };
         run.set_timestamp(entry.timestamp().as_ref());
         self.history.continue_thread(file.thread_id.as_deref());

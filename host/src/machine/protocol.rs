@@ -1,0 +1,91 @@
+//! What a session needs to know of an agent's protocol.
+//!
+//! Which run answers which prompt, and which questions are open, the format's dialect tells the engine.
+
+use std::fmt::Debug;
+
+use guestwire_codecs::Item;
+use guestwire_protocol::AnyRecord;
+
+use super::ask::{Answer, AskForm};
+use super::calls::CallError;
+use super::prompt::Prompt;
+use crate::runs::Questions;
+
+/// How a session begins.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct SessionOptions {
+    /// The id of an earlier session to go on with.
+    pub resume: Option<String>,
+    /// A random number, which the ids of prompts are made from. Claude Code passes over a prompt
+    /// whose id its session has seen before.
+    pub nonce: u128,
+}
+
+impl SessionOptions {
+    /// A new session.
+    pub fn new(nonce: u128) -> Self {
+        Self { resume: None, nonce }
+    }
+}
+
+/// Each method that gives a request puts it under `id`.
+pub trait Protocol: Debug + Send {
+    /// The id on the wire of the session's request with this number.
+    fn request_id(&self, number: u64) -> String {
+        format!("guestwire-{number}")
+    }
+
+    /// The next step towards the first prompt. `response` answers the step before, and an error ends the session.
+    fn handshake(&mut self, id: &str, response: Option<AnyRecord>) -> Result<Handshake, CallError>;
+
+    fn prompt(&self, id: &str, prompt: &Prompt) -> AnyRecord;
+
+    fn interrupt(&self, id: &str) -> AnyRecord;
+
+    fn set_model(&self, id: &str, model: &str) -> Result<AnyRecord, CallError>;
+
+    /// Answers `request`, the record that asked under `id`, with one answer for each of its forms.
+    /// Each is one that its form accepts, and no [`Answer::Record`].
+    fn answer(&self, id: &str, request: &AnyRecord, answers: &[Answer]) -> AnyRecord;
+
+    /// What closes the open question `id` at an interrupt. `None` if the agent withdraws it by itself.
+    fn dismissal(&self, _id: &str) -> Option<AnyRecord> {
+        None
+    }
+
+    /// Whether a command of the host's own is an interrupt, which open questions would hold up too.
+    fn is_interrupt(&self, _command: &AnyRecord) -> bool {
+        false
+    }
+
+    /// For an agent that may not say when a prompt is over, a request whose response tells.
+    fn idle_query(&self, _id: &str) -> Option<AnyRecord> {
+        None
+    }
+
+    fn says_idle(&self, _response: &AnyRecord) -> bool {
+        false
+    }
+
+    /// Tells what an item of stdout is. The engine has read it, so a request is among `questions`.
+    fn read(&mut self, item: &Item<AnyRecord>, questions: &Questions) -> Message;
+}
+
+#[derive(Debug)]
+pub enum Handshake {
+    /// Send these, and wait for the response to the one that is a request.
+    Send(Vec<AnyRecord>),
+    /// Prompts can follow. The session has this id, if that is known yet.
+    Done(Option<String>),
+}
+
+#[derive(Debug)]
+pub enum Message {
+    /// To the host's request with this id.
+    Response(String, Result<(), CallError>),
+    /// The agent waits for an answer under this id, to one form or to several questions.
+    Request(String, Vec<AskForm>),
+    Event,
+}

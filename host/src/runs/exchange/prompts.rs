@@ -1,0 +1,139 @@
+//! The prompts that the host has sent, until a run takes them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::model::{Outcome, clip};
+use crate::runs::verdict::Verdict;
+
+/// The most prompts that wait for a run.
+const MAX_WAITING: usize = 4096;
+
+/// Once the prompts that wait hold this much text, only the start of each further one is kept.
+const MAX_TEXT: usize = 16 << 20;
+
+/// What became of a prompt.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TurnEnd {
+    /// The outcome of the run that answered it, or else one of its own. It is never an earlier prompt's.
+    pub outcome: Arc<Outcome>,
+    /// How far it came.
+    pub reception: Reception,
+}
+
+/// What an agent made of a prompt.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Reception {
+    /// It started or joined a run.
+    Ran,
+    /// The agent dealt with it without a run, as Pi does with an extension's command.
+    Handled,
+    /// The agent refused it, for this reason.
+    Refused(String),
+    /// It was withdrawn, or the agent was gone before it began on it.
+    Unanswered,
+}
+
+#[derive(Debug, Clone)]
+pub struct SentPrompt {
+    /// The id that the host gave it.
+    pub id: Option<String>,
+    pub text: String,
+    pub stage: PromptStage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PromptStage {
+    /// The guest has not shown what it does with it.
+    Sent,
+    /// The guest takes it up with its next model call.
+    Due,
+    /// The guest has accepted it, and does not say whether a run will follow.
+    MayRun,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Prompts {
+    waiting: VecDeque<SentPrompt>,
+    /// Those that get a run of their own, once the item at hand has been read.
+    settled: VecDeque<(SentPrompt, Verdict, Reception)>,
+    /// By the prompts' ids. They are kept only for a session, which takes them at once.
+    ends: Option<VecDeque<(String, TurnEnd)>>,
+}
+
+impl Prompts {
+    /// Gives `false` if too many wait.
+    pub fn add(&mut self, id: Option<&str>, text: &str) -> bool {
+        let held: usize = self.waiting.iter().map(|prompt| prompt.text.len()).sum();
+        let has_room = self.waiting.len() < MAX_WAITING;
+        if has_room {
+            let text = if held < MAX_TEXT { text.into() } else { clip(text) };
+            self.waiting.push_back(SentPrompt { id: id.map(clip), text, stage: PromptStage::Sent });
+        }
+        has_room
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    pub fn has(&self, stage: PromptStage) -> bool {
+        self.waiting.iter().any(|prompt| prompt.stage == stage)
+    }
+
+    /// Whether the guest surely owes a run.
+    pub fn has_unanswered(&self) -> bool {
+        self.waiting.iter().any(|prompt| prompt.stage != PromptStage::MayRun)
+    }
+
+    /// The oldest first.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut SentPrompt> {
+        self.waiting.iter_mut()
+    }
+
+    /// Takes out the oldest that `is_chosen`.
+    pub fn take(&mut self, is_chosen: impl FnMut(&SentPrompt) -> bool) -> Option<SentPrompt> {
+        let position = self.waiting.iter().position(is_chosen)?;
+        self.waiting.remove(position)
+    }
+
+    /// Puts back one that was taken out, as the oldest.
+    pub fn put_back(&mut self, prompt: SentPrompt) {
+        self.waiting.push_front(prompt);
+    }
+
+    pub fn clear(&mut self) {
+        self.waiting.clear();
+    }
+
+    /// Says that no run of the guest's will answer `prompt`.
+    pub fn settle(&mut self, prompt: SentPrompt, verdict: Verdict, reception: Reception) {
+        self.settled.push_back((prompt, verdict, reception));
+    }
+
+    #[inline]
+    pub(in crate::runs) fn next_settled(&mut self) -> Option<(SentPrompt, Verdict, Reception)> {
+        self.settled.pop_front()
+    }
+
+    pub fn keep_ends(&mut self) {
+        self.ends = Some(VecDeque::new());
+    }
+
+    pub fn keeps_ends(&self) -> bool {
+        self.ends.is_some()
+    }
+
+    pub(in crate::runs) fn end(&mut self, ids: Vec<String>, end: &TurnEnd) {
+        if let Some(ends) = &mut self.ends {
+            ends.extend(ids.into_iter().map(|id| (id, end.clone())));
+        }
+    }
+
+    pub fn next_end(&mut self) -> Option<(String, TurnEnd)> {
+        self.ends.as_mut()?.pop_front()
+    }
+}

@@ -1,0 +1,118 @@
+"""Takes the real Claude Code and the real Pi through one session tour, and replays its recordings.
+
+Usage: sessions.py GUESTWIRE SESSION_TOUR NODE_MODULES PI, inside the namespaces that run.sh makes.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from model import Move, Say, Shell, Tokens, serve
+from scenarios import FOLDERS, KEY, Guest, claude_environment, installed, require_loopback_only
+
+TOKENS = Tokens(input=1000, output=100, cache_read=0, cache_write=0)
+MODEL, OTHER_MODEL = "claude-sonnet-4-6", "claude-haiku-4-5"
+
+# Pi has no approvals of its own.
+PI_GATE = """export default (pi) => pi.on("tool_call", async (_, ctx) => {
+  if (!(await ctx.ui.confirm("Run it?", "It needs approval."))) return { block: true };
+});"""
+
+
+def obey(body: str) -> Move:
+    """Does what the last prompt says, unless a tool has answered since."""
+    request = json.loads(body)
+    *earlier, last = request["messages"]
+    content = last["content"]
+    texts = [content] if isinstance(content, str) else [part.get("text", "") for part in content]
+    for order, _, rest in (text.strip().partition(": ") for text in reversed(texts)):
+        if order == "run":
+            [shell] = [tool["name"] for tool in request["tools"] if tool["name"].lower() == "bash"]
+            return Shell(rest, TOKENS, shell)
+        if order == "say":
+            return Say(rest, TOKENS)
+        if order == "recall":
+            return Say("remembered" if rest in json.dumps(earlier) else "forgotten", TOKENS)
+    return Say("Done.", TOKENS)
+
+
+@dataclass(frozen=True)
+class Programs:
+    guestwire: str
+    tour: str
+    packages: Path
+    pi: str
+
+
+def claude(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
+    binary = installed(programs.packages, "@anthropic-ai/claude-code-linux-*/claude")
+    command = [binary, "--bare", f"--model={MODEL}", "--tools=Bash", "--permission-mode=default"]
+    return Guest("claude", command, claude_environment(model_url)), OTHER_MODEL
+
+
+def pi(programs: Programs, model_url: str, home: Path) -> tuple[Guest, str]:
+    models = [{"id": MODEL}, {"id": OTHER_MODEL}]
+    provider = {"baseUrl": model_url, "api": "anthropic-messages", "apiKey": KEY, "models": models}
+    (home / "models.json").write_text(json.dumps({"providers": {"scripted": provider}}))
+    (home / "gate.js").write_text(PI_GATE)
+    node = shutil.which("node") or sys.exit("Pi needs Node")
+    command = [node, programs.pi, "--offline", "--provider", "scripted", "--model", MODEL]
+    guest = Guest("pi", [*command, "-e", "./gate.js"], {"PI_CODING_AGENT_DIR": str(home)})
+    return guest, f"scripted/{OTHER_MODEL}"
+
+
+def check(programs: Programs, agent: Callable[[Programs, str, Path], tuple[Guest, str]]) -> None:
+    with serve(obey) as model, tempfile.TemporaryDirectory() as scratch:
+        folders = {name: tempfile.mkdtemp(dir=scratch) for name in FOLDERS}
+        home = Path(folders["HOME"])
+        guest, other_model = agent(programs, model.url, home)
+
+        def run(*command: str) -> subprocess.CompletedProcess[str]:
+            environment = {"PATH": "/usr/bin:/bin", **folders, **guest.environment}
+            return subprocess.run(
+                command,
+                env=environment,
+                cwd=home,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                encoding="utf-8",
+                check=False,
+            )
+
+        def statuses(*arguments: str) -> list[str]:
+            lines = map(json.loads, run(programs.guestwire, *arguments).stdout.split("\n")[:-1])
+            return [line["status"] for line in lines if "pipe" not in line]
+
+        def expect(what: str, found: object, wanted: object) -> None:
+            if found != wanted:
+                shown = run(programs.guestwire, "view", "first").stdout
+                sys.exit(f"{shown}{guest.format}: {what} is {found!r}, not {wanted!r}")
+
+        toured = run(programs.tour, guest.format, other_model, *guest.command)
+        expect("the tour's exit code", toured.returncode, 0)
+        first = ["succeeded"] * 7 + ["cancelled", "succeeded"]
+        expect("the first recording", statuses("summary", "--json", "first"), first)
+        expect("the second", statuses("summary", "--json", "resumed"), ["succeeded", "failed"])
+        used = {json.loads(body)["model"] for body in model.requests}
+        expect("whether the model was changed", OTHER_MODEL in used, True)
+
+        options = ["--json", "--format", guest.format, "--approve=all", "--timeout=120s"]
+        prompts = ["--prompt=say: hello", "--prompt=run: touch by-command"]
+        chat = statuses("run", *options, *prompts, "--", *guest.command)
+        expect("`run --prompt`", (chat, (home / "by-command").exists()), (["succeeded"] * 2, True))
+    print(f"ok: a session with {guest.format}")
+
+
+def main(programs: Programs) -> None:
+    require_loopback_only()
+    for agent in (claude, pi):
+        check(programs, agent)
+
+
+if __name__ == "__main__":
+    main(Programs(sys.argv[1], sys.argv[2], Path(sys.argv[3]), sys.argv[4]))
