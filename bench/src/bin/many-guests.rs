@@ -1,4 +1,4 @@
-//! 500 replayed guests at once under one host, beside plain tokio children. It needs Linux.
+//! 500 replayed guests at once under one host, and 500 sessions, beside plain tokio children. It needs Linux.
 //!
 //! It fails if an outcome is wrong, or if guestwire's host takes 100 MiB or more.
 
@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use futures_util::StreamExt;
 use guestwire_host::protocol::Format;
+use guestwire_host::session::{Agent, Event, Session};
 use guestwire_host::{Exit, Status, Supervisor};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::process::Command;
@@ -20,7 +21,20 @@ use tokio_util::codec::{FramedRead, LinesCodec};
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const GUESTS: usize = 500;
+const TURNS: usize = 10;
 const MAX_MIB: f64 = 100.0;
+
+/// It stands in for Claude Code. For each prompt it asks for one approval, and gets 4 kB from the tool.
+const AGENT: &str = r#"output=$(printf '%4000s' .) turn=0
+while read -r _; do
+    turn=$((turn + 1))
+    echo '{"type":"system","subtype":"init","session_id":"s"}'
+    echo '{"type":"assistant","message":{"id":"m'$turn'","role":"assistant","content":[{"type":"tool_use","id":"c'$turn'","name":"Bash","input":{"command":"ls"}}]}}'
+    echo '{"type":"control_request","request_id":"q'$turn'","request":{"subtype":"can_use_tool","tool_name":"Bash","tool_use_id":"c'$turn'","input":{"command":"ls"}}}'
+    read -r _
+    echo '{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"c'$turn'","content":"'"$output"'"}]}}'
+    echo '{"type":"result","subtype":"success","is_error":false,"result":"Turn '$turn'.","session_id":"s"}'
+done"#;
 
 /// A recording, and how its last run ends.
 struct Replay {
@@ -84,7 +98,7 @@ fn compare() -> Result<()> {
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
 
     println!("| Host | Peak memory | Time |\n|---|--:|--:|");
-    for contestant in ["baseline", "guestwire"] {
+    for contestant in ["baseline", "guestwire", "sessions"] {
         let mut host = std::process::Command::new(std::env::current_exe()?);
         if !host.arg(contestant).arg(folder.path()).status()?.success() {
             return Err(format!("{contestant} failed").into());
@@ -101,11 +115,11 @@ fn host(contestant: &str, folder: &Path) -> Result<()> {
         let (all_running, mut guests) = (Arc::new(Barrier::new(GUESTS)), JoinSet::new());
         for replay in REPLAYS.iter().cycle().take(GUESTS) {
             let (command, all_running) = (replay.command(folder), Arc::clone(&all_running));
-            if is_baseline {
-                guests.spawn(read_lines(command, all_running));
-            } else {
-                guests.spawn(supervise(replay, command, all_running));
-            }
+            match contestant {
+                "baseline" => guests.spawn(read_lines(command, all_running)),
+                "sessions" => guests.spawn(chat(all_running)),
+                _ => guests.spawn(supervise(replay, command, all_running)),
+            };
         }
         while let Some(guest) = guests.join_next().await {
             guest??;
@@ -128,6 +142,30 @@ async fn supervise(replay: &Replay, command: Command, all_running: Arc<Barrier>)
     if (outcome.status, outcome.exit) != (replay.status, Some(Exit::Code(0))) {
         return Err(format!("{} gave {}", replay.recording, outcome.to_json()).into());
     }
+    Ok(())
+}
+
+/// In each turn, every session has its approval open before any gives it.
+async fn chat(all_asking: Arc<Barrier>) -> Result<()> {
+    let mut command = Command::new("sh");
+    command.args(["-c", AGENT, "agent"]);
+    let session = Session::builder(Agent::claude(command)).spawn().await?;
+    for number in 1..=TURNS {
+        let mut turn = session.prompt("Go on.").start().await?;
+        while let Some(event) = turn.next().await {
+            if let Event::Approval(approval) = event {
+                all_asking.wait().await;
+                approval.allow();
+            }
+        }
+        let outcome = turn.outcome().await;
+        if (outcome.status, outcome.tool_calls) != (Status::Succeeded, Some(1))
+            || outcome.text != Some(format!("Turn {number}."))
+        {
+            return Err(format!("turn {number} gave {}", outcome.to_json()).into());
+        }
+    }
+    session.close().await;
     Ok(())
 }
 
