@@ -1,4 +1,4 @@
-"""Checks that the query in docs/stats.md gives the tokens of `stats`, on logs that hold many copies.
+"""Checks that the query in docs/stats.md gives the tokens of `stats`, on logs with many copies.
 
 Usage: totals_in_sql.py GUESTWIRE
 """
@@ -21,7 +21,7 @@ def main(guestwire: str) -> None:
         return subprocess.run([guestwire, *args], capture_output=True, check=False).stdout
 
     (query,) = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs/stats.md").read_text())
-    # Among these are streams beside their saved sessions, forks, resumed threads and sub-agents' files.
+    # These hold streams beside their saved sessions, forks, resumed threads and sub-agents' files.
     folders = (ROOT / "fixtures/recordings" / agent for agent in AGENTS)
     logs = [log for folder in folders for log in sorted(folder.glob("*.jsonl"))]
     logs = [log for log in logs if "stdin.jsonl" not in log.name and "long-run" not in log.name]
@@ -32,7 +32,7 @@ def main(guestwire: str) -> None:
         file.flush()
         table = f"read_json('{file.name}', sample_size = -1)"
         duckdb.sql(f"CREATE VIEW events AS SELECT * FROM {table}")
-        by_query = dict(duckdb.sql(query).fetchall())
+        by_query = dict(duckdb.execute(query).fetchall())
     by_stats = json.loads(output("stats", "--json", *logs))["usage"]
     del by_stats["cost"]
     if by_query != by_stats:

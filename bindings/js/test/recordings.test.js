@@ -39,7 +39,8 @@ const rows = paths
   .filter((path) => path.endsWith("outcomes.tsv"))
   .flatMap((path) => readFileSync(join(recordings, path), "utf8").trim().split("\n").slice(1))
   .map((row) => row.split("\t"))
-  .filter(([file]) => existsSync(join(recordings, file)));
+  // `dsh` is the example of a custom dialect, which only a Rust program can add.
+  .filter(([file, format]) => format !== "dsh" && existsSync(join(recordings, file)));
 
 function optionsOf(format, flags) {
   const text = { type: "string" };

@@ -12,6 +12,9 @@ use crate::stats::fact::{Cost, Place, RunFact, ToolCall};
 /// How far apart two copies' times can be, where a log's clock gave those of one.
 const CLOCK_SLACK: Duration = Duration::from_secs(60);
 
+/// One run, by the numbers of its copies. The first is the best, and gives the verdict.
+pub type Run = Vec<usize>;
+
 /// The likeness of a run that is nothing but a torn line.
 pub fn torn_likeness(session: Key, is_saved: bool) -> Key {
     Key::of((session, is_saved, "torn"))

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::calls::Calls;
-use super::copy::{RunCopy, SubAgentRole};
+use super::copy::{Run, RunCopy, SubAgentRole};
 use super::pairs::pair_streams_with_saved_runs;
-use super::runs::{Run, by_identity};
+use super::runs::by_identity;
 use super::sums::{CountedSum, count_sums};
 use super::warnings::Evidence;
 use crate::model::{UsageKind, WarningCode};

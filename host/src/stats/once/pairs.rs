@@ -6,8 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::calls::Calls;
-use super::copy::RunCopy;
-use super::runs::Run;
+use super::copy::{Run, RunCopy};
 use crate::model::UsageKind;
 use crate::recent::{Key, KeyMap};
 

@@ -4,15 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::calls::Calls;
-use super::copy::{RunCopy, torn_likeness};
+use super::copy::{Run, RunCopy, torn_likeness};
 use super::sums::identity;
 use crate::recent::{Key, KeyMap};
 
 /// How many runs that began alike a copy is compared with, so that time stays linear.
 const MAX_ALIKE: usize = 64;
-
-/// One run, by the numbers of its copies. The first is the best, and gives the verdict.
-pub type Run = Vec<usize>;
 
 /// Copies that have a prompt, a call or a sum in common are of one run, and so are those that look alike.
 pub fn by_identity(copies: &[RunCopy], calls: &Calls<'_>) -> Vec<Run> {

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::calls::Calls;
-use super::copy::{RunCopy, Sum};
-use super::runs::Run;
+use super::copy::{Run, RunCopy, Sum};
 use crate::model::{Cause, Usage, UsageKind};
 use crate::recent::{Key, KeyMap, KeySet};
 
