@@ -18,7 +18,7 @@ pub struct OpenRun {
     pub key: Option<Key>,
     pub dialect: Box<dyn AnyDialect>,
     pub state: RunState,
-    pub interference: Interference,
+    pub verdict_override: VerdictOverride,
     /// Whether it is the first run of its log or of its name, and no record has yet shown whether
     /// its start is there.
     pub awaits_start: bool,
@@ -26,7 +26,7 @@ pub struct OpenRun {
 
 /// What the host did or saw that bears on a run's verdict.
 #[derive(Debug, Clone, Default)]
-pub enum Interference {
+pub enum VerdictOverride {
     #[default]
     None,
     /// It was stopped ahead of its final ending, or never ran. That decides, whatever follows.
@@ -48,8 +48,14 @@ pub struct Ending<'a> {
 }
 
 impl OpenRun {
-    pub fn new(dialect: Box<dyn AnyDialect>, interference: Interference) -> Self {
-        Self { key: None, dialect, state: RunState::default(), interference, awaits_start: false }
+    pub fn new(dialect: Box<dyn AnyDialect>, verdict_override: VerdictOverride) -> Self {
+        Self {
+            key: None,
+            dialect,
+            state: RunState::default(),
+            verdict_override,
+            awaits_start: false,
+        }
     }
 
     /// False for the place that holds what comes ahead of a run.
@@ -72,15 +78,15 @@ impl OpenRun {
 
     #[inline]
     pub fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, out: &mut Emitter) {
-        if !matches!(self.interference, Interference::Frozen) {
+        if !matches!(self.verdict_override, VerdictOverride::Frozen) {
             self.dialect.read(input, stream, &mut Run::new(&mut self.state, out));
         }
     }
 
     /// Unless the run's final ending has come, or it was stopped before.
-    pub fn interfere(&mut self, interference: Interference) {
-        if !self.has_ended() && !matches!(self.interference, Interference::Stopped(_)) {
-            self.interference = interference;
+    pub fn override_verdict(&mut self, verdict_override: VerdictOverride) {
+        if !self.has_ended() && !matches!(self.verdict_override, VerdictOverride::Stopped(_)) {
+            self.verdict_override = verdict_override;
         }
     }
 
@@ -100,9 +106,9 @@ impl OpenRun {
             .filter(|_| reported.is_success());
         let verdict = obstacle.unwrap_or(reported);
         let mut run = Run::new(&mut self.state, emitter);
-        let overruled = match self.interference {
-            Interference::Stopped(stopped) => Some(stopped),
-            Interference::Doubted(doubt) if verdict.is_success() => Some(doubt),
+        let overruled = match self.verdict_override {
+            VerdictOverride::Stopped(stopped) => Some(stopped),
+            VerdictOverride::Doubted(doubt) if verdict.is_success() => Some(doubt),
             _ => None,
         };
         if overruled.is_some() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Engine, MAX_OPEN_RUNS};
 use crate::model::{Exit, Outcome, RunId, Status, WarningCode};
 use crate::runs::dialect::{BetweenRuns, Phase};
-use crate::runs::open_run::{Ending, Interference, OpenRun, crash_after_success};
+use crate::runs::open_run::{Ending, OpenRun, VerdictOverride, crash_after_success};
 use crate::runs::verdict::Verdict;
 
 /// How many bytes of other runs a [`Phase::Trailing`] run waits out for its second ending.
@@ -47,7 +47,10 @@ impl Engine {
         if !run.has_ended() && !run.dialect.ends_at_next_run() {
             let reason = format!("{MAX_OPEN_RUNS} other runs came after it, so it was given up");
             run.report(&mut self.emitter).warn_of_ending(WarningCode::EndingInDoubt, &reason);
-            run.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, &reason)));
+            run.override_verdict(VerdictOverride::Doubted(Verdict::new(
+                Status::Incomplete,
+                &reason,
+            )));
         }
         self.conclude(run, None);
     }
@@ -129,7 +132,7 @@ impl Engine {
             && self.has_records
             && errors.is_empty()
             && warnings.is_empty()
-            && matches!(self.current.interference, Interference::None)
+            && matches!(self.current.verdict_override, VerdictOverride::None)
             && exit.is_none_or(Exit::is_success)
     }
 
@@ -145,7 +148,9 @@ impl Engine {
         let restarted = self.past.drain().filter(|(dialect, phase_at_outcome)| {
             *phase_at_outcome != Phase::Working && dialect.phase() == Phase::Working
         });
-        runs.extend(restarted.map(|(dialect, _)| OpenRun::new(dialect, self.interference.clone())));
+        runs.extend(
+            restarted.map(|(dialect, _)| OpenRun::new(dialect, self.verdict_override.clone())),
+        );
         runs.sort_by_key(|run| run.id().map_or(u64::MAX, RunId::get));
         runs
     }

@@ -4,7 +4,7 @@ use super::Engine;
 use crate::model::{ActivityKind, Measure, Outcome, Status, Stop, WarningCode};
 use crate::runs::accounting::Accounting;
 use crate::runs::dialect::BetweenRuns;
-use crate::runs::open_run::Interference;
+use crate::runs::open_run::VerdictOverride;
 use crate::runs::run_exchange::HostAnswer;
 use crate::runs::verdict::Verdict;
 
@@ -37,14 +37,14 @@ impl Engine {
             HostEvent::Stop(stop) => self.stop_all(stop, &Verdict::stopped(stop)),
             HostEvent::Freeze => {
                 if self.current.has_ended()
-                    && matches!(self.current.interference, Interference::None)
+                    && matches!(self.current.verdict_override, VerdictOverride::None)
                 {
-                    self.current.interference = Interference::Frozen;
+                    self.current.verdict_override = VerdictOverride::Frozen;
                 }
             }
             HostEvent::Abort(stop, reason) if self.current.exists() => {
                 let verdict = Verdict { reason, ..Verdict::stopped(stop) };
-                self.current.interfere(Interference::Stopped(verdict));
+                self.current.override_verdict(VerdictOverride::Stopped(verdict));
             }
             HostEvent::StoppedBetweenRuns(stop) => self.add_entry_for_stop(stop),
             HostEvent::Lapse(id) => {
@@ -63,7 +63,7 @@ impl Engine {
                     .report(&mut self.emitter)
                     .warn_of_ending(WarningCode::Unreadable, &reason);
                 let doubt = Verdict::new(Status::Incomplete, &reason);
-                self.interfere_with_all(Interference::Doubted(doubt));
+                self.override_all_verdicts(VerdictOverride::Doubted(doubt));
             }
             HostEvent::Warning(message) => {
                 self.current
@@ -127,7 +127,7 @@ impl Engine {
         let verdict = Verdict { reason: passed, ..Verdict::stopped(Stop::OverBudget) };
         self.stop_all(Stop::OverBudget, &verdict);
         self.current.report(&mut self.emitter).expect();
-        self.current.interference = Interference::Stopped(verdict);
+        self.current.verdict_override = VerdictOverride::Stopped(verdict);
     }
 
     /// Says at once that a budget of cost cannot act on an estimate. A guest that spends tokens without
@@ -166,19 +166,19 @@ impl Engine {
     fn stop_all(&mut self, stop: Stop, verdict: &Verdict) {
         if self.stop.is_none() {
             self.stop = Some(stop);
-            self.interfere_with_all(Interference::Stopped(verdict.clone()));
+            self.override_all_verdicts(VerdictOverride::Stopped(verdict.clone()));
         }
     }
 
-    fn interfere_with_all(&mut self, interference: Interference) {
-        self.current.interfere(interference.clone());
+    fn override_all_verdicts(&mut self, verdict_override: VerdictOverride) {
+        self.current.override_verdict(verdict_override.clone());
         self.working.for_each(|(run, _)| {
             if !run.dialect.ends_at_next_run() {
-                run.interfere(interference.clone());
+                run.override_verdict(verdict_override.clone());
             }
         });
-        if !matches!(self.interference, Interference::Stopped(_)) {
-            self.interference = interference;
+        if !matches!(self.verdict_override, VerdictOverride::Stopped(_)) {
+            self.verdict_override = verdict_override;
         }
     }
 }

@@ -17,7 +17,7 @@ use guestwire_protocol::{Format, FormatOption};
 use super::any_dialect::{AnyDialect, AnyStream, Rules};
 use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
 use super::emitter::{Detail, Emitter};
-use super::open_run::{Interference, OpenRun};
+use super::open_run::{OpenRun, VerdictOverride};
 use super::recordless;
 use crate::model::{Activity, Budget, Outcome, RunId, Stop, Usage};
 use crate::pricing::Prices;
@@ -59,14 +59,14 @@ pub struct Engine {
     last: Option<(Option<RunId>, Arc<Outcome>)>,
     stop: Option<Stop>,
     /// What applies to each run that has yet to begin.
-    interference: Interference,
+    verdict_override: VerdictOverride,
 }
 
 impl Engine {
     pub fn new(format: Option<Format>) -> Self {
         let rules = format.map_or(&recordless::RULES, Rules::of);
         let stream = (rules.new_stream)();
-        let first = OpenRun::new(stream.new_run(Source::Log), Interference::None);
+        let first = OpenRun::new(stream.new_run(Source::Log), VerdictOverride::None);
         let current = OpenRun { awaits_start: true, ..first };
         let mut emitter = Emitter::default();
         emitter.accounting = rules.accounting;
@@ -91,7 +91,7 @@ impl Engine {
             has_forgotten: false,
             last: None,
             stop: None,
-            interference: Interference::None,
+            verdict_override: VerdictOverride::None,
         }
     }
 

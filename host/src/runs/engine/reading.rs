@@ -9,7 +9,7 @@ use crate::recent::Key;
 use crate::runs::accounting::Accounting;
 use crate::runs::any_dialect::AnyInput;
 use crate::runs::dialect::{Input, Late, Lost};
-use crate::runs::open_run::Interference;
+use crate::runs::open_run::VerdictOverride;
 use crate::runs::verdict::Verdict;
 
 const MAX_KEPT_NAME: usize = 256;
@@ -78,7 +78,7 @@ impl Engine {
         let key =
             name.map(|name| self.last_name.key_of(name)).filter(|key| self.counts(*key, input));
         if let Some(named) = key.filter(|_| key != self.current.key) {
-            if self.turn_to(named, input) == Late::Agrees {
+            if self.select_run(named, input) == Late::Agrees {
                 return;
             }
         } else if self.begins_another(input) {
@@ -220,9 +220,9 @@ impl Engine {
     fn read_cut_array(&mut self, fault: &Fault) {
         let warning = fault.to_string();
         self.current.report(&mut self.emitter).warn(WarningCode::Unreadable, &warning);
-        if matches!(self.current.interference, Interference::None) {
+        if matches!(self.current.verdict_override, VerdictOverride::None) {
             let doubt = Verdict::new(Status::Incomplete, &warning);
-            self.current.interference = Interference::Doubted(doubt);
+            self.current.verdict_override = VerdictOverride::Doubted(doubt);
         }
     }
 

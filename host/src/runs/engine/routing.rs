@@ -15,7 +15,7 @@ impl Engine {
     }
 
     /// Makes the run that `input` names the current one, unless it is over and `input` changes nothing.
-    pub(super) fn turn_to(&mut self, named: Key, input: AnyInput<'_>) -> Late {
+    pub(super) fn select_run(&mut self, named: Key, input: AnyInput<'_>) -> Late {
         let key = Some(named);
         if let Some((run, _)) = self.working.remove(named).or_else(|| self.trailing.remove(named)) {
             self.switch_to(run);
@@ -35,7 +35,9 @@ impl Engine {
         let earlier = self.past.remove(named).filter(|(past, _)| !past.begins_another(input));
         let is_nameless = self.current.key.is_none() && !self.begins_another(input);
         match earlier {
-            Some((dialect, _)) => self.switch_to(OpenRun::new(dialect, self.interference.clone())),
+            Some((dialect, _)) => {
+                self.switch_to(OpenRun::new(dialect, self.verdict_override.clone()))
+            }
             // What came ahead of the first record that names a run belongs to that run.
             None if is_nameless => {
                 self.current.awaits_start |= is_new_name && !self.current.exists()
@@ -50,7 +52,7 @@ impl Engine {
     }
 
     pub(super) fn fresh_run(&self) -> OpenRun {
-        OpenRun::new(self.stream.new_run(self.source), self.interference.clone())
+        OpenRun::new(self.stream.new_run(self.source), self.verdict_override.clone())
     }
 
     /// Concludes the current run, and makes room for one under `key`.

@@ -6,7 +6,7 @@ use super::Engine;
 use crate::model::{Status, WarningCode};
 use crate::runs::any_dialect::AnyInput;
 use crate::runs::dialect::{Input, Opening};
-use crate::runs::open_run::Interference;
+use crate::runs::open_run::VerdictOverride;
 use crate::runs::verdict::Verdict;
 
 impl Engine {
@@ -32,7 +32,10 @@ impl Engine {
     pub(super) fn doubt_unless_started(&mut self, input: AnyInput<'_>) {
         if matches!((self.rules.opening)(input), Opening::AfterStart | Opening::Undecided) {
             let reason = "its start is missing, and too many runs were open to remember it";
-            self.current.interfere(Interference::Doubted(Verdict::new(Status::Incomplete, reason)));
+            self.current.override_verdict(VerdictOverride::Doubted(Verdict::new(
+                Status::Incomplete,
+                reason,
+            )));
         }
     }
 }

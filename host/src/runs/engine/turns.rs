@@ -6,7 +6,7 @@ use super::Engine;
 use crate::model::{Exit, Status};
 use crate::runs::dialect::Input;
 use crate::runs::exchange::{Exchange, PromptStage, Reception, SentPrompt, TurnEnd};
-use crate::runs::open_run::{Ending, Interference, OpenRun};
+use crate::runs::open_run::{Ending, OpenRun, VerdictOverride};
 use crate::runs::verdict::Verdict;
 
 impl Engine {
@@ -74,7 +74,7 @@ impl Engine {
         while let Some((prompt, verdict, reception)) = self.emitter.exchange.prompts.next_settled()
         {
             let mut run = self.run_of(prompt, reception);
-            run.interference = Interference::Stopped(verdict);
+            run.verdict_override = VerdictOverride::Stopped(verdict);
             self.conclude(run, None);
         }
     }
@@ -84,9 +84,9 @@ impl Engine {
         let is_owed = |prompt: &SentPrompt| prompt.stage != PromptStage::MayRun;
         while let Some(prompt) = self.emitter.exchange.prompts.take(is_owed) {
             let mut run = self.run_of(prompt, Reception::Unanswered);
-            if !matches!(run.interference, Interference::Stopped(_)) {
+            if !matches!(run.verdict_override, VerdictOverride::Stopped(_)) {
                 let verdict = Verdict::new(Status::Incomplete, "the prompt was never answered");
-                run.interference = Interference::Stopped(verdict);
+                run.verdict_override = VerdictOverride::Stopped(verdict);
             }
             let is_last = !self.exchange().prompts.has_unanswered();
             self.conclude(run, exit.filter(|_| is_last));
