@@ -10,7 +10,7 @@ use guestwire_host::protocol::claude::InterruptRequest;
 use guestwire_host::protocol::pi::rpc::GetState;
 use guestwire_host::protocol::{Format, Json};
 use guestwire_host::{
-    ActivityKind, Budget, Cause, Exit, Follower, Pipe, Status, StopSignal, Update, Usage,
+    ActivityKind, Budget, Cause, Exit, ExitFile, Follower, Pipe, Status, StopSignal, Update, Usage,
 };
 use serde_json::{Value, json};
 
@@ -317,11 +317,16 @@ fn a_budget_can_start_from_earlier_spending() {
 #[test]
 fn a_resumed_codex_thread_is_charged_only_with_its_own_turn() {
     let stdout = "{\"type\":\"thread.started\",\"thread_id\":\"t\"}\n{\"type\":\"turn.completed\",\"usage\":{\"input_tokens\":3000,\"output_tokens\":300}}\n";
-    let mut follower = Follower::new(Format::Codex).with_earlier_usage(Usage::new(2000, 200));
-    follower.feed(Pipe::Stdout, stdout.as_bytes()).unwrap();
-    follower.finish(None).unwrap();
-    let Some(Update::Finished(outcome)) = follower.updates().last() else { panic!() };
-    assert_eq!(outcome.usage, Usage::new(1000, 100));
+    let recorded = ExitFile::parse("0\nearlier-usage 2000 200 0 0 0.0\n").unwrap();
+    for mut follower in [
+        Follower::new(Format::Codex).with_earlier_usage(Usage::new(2000, 200)),
+        Follower::new(Format::Codex).with_exit_file(recorded),
+    ] {
+        follower.feed(Pipe::Stdout, stdout.as_bytes()).unwrap();
+        follower.finish(None).unwrap();
+        let Some(Update::Finished(outcome)) = follower.updates().last() else { panic!() };
+        assert_eq!(outcome.usage, Usage::new(1000, 100));
+    }
 }
 
 fn background_agent() -> String {

@@ -32,7 +32,10 @@ impl ThreadTotals {
 
     /// Takes the total that a resumed thread had before the stream.
     pub fn resume(&mut self, thread: Key, total: Usage) {
-        self.0.insert(thread, (total, 0));
+        // A zero must not pass for more than a count that Codex leaves out.
+        let [input, output, cache_read, cache_write] =
+            total.counts().map(|count| count.filter(|count| *count > 0));
+        self.0.insert(thread, (Usage { input, output, cache_read, cache_write, cost: None }, 0));
     }
 
     /// Reports what `total` has [gained](Self::gain), and tells whether there was a total at all.
