@@ -27,6 +27,8 @@ class Shell:
     command: str
     tokens: Tokens
     tool: str = "Bash"
+    # Codex asks for approval only if the model wants to leave its sandbox.
+    escalates: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ Script = Sequence[Move] | Callable[[str], Move]
 def responses_events(move: Shell | Say, number: int) -> Iterator[Event]:
     item: Event
     if isinstance(move, Shell):
-        arguments = json.dumps({"cmd": move.command, "login": False})
+        escalation = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
+        options = escalation if move.escalates else {}
+        arguments = json.dumps({"cmd": move.command, "login": False, **options})
         item = {"type": "function_call", "name": "exec_command", "arguments": arguments}
         item["call_id"] = f"call_{number}"
     else:

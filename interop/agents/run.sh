@@ -17,9 +17,10 @@ if ! cmp -s "$here/package.json" "$work/installed"; then
 fi
 
 # In these namespaces the agents reach only loopback, see no other process, and end with the script.
+# The shell stays as process 1, which must reap what an agent leaves behind.
 isolated() {
     PATH=$PATH:/usr/sbin:/sbin unshare --user --map-root-user --net --pid --mount-proc --kill-child \
-        sh -c 'ip link set lo up && exec "$@"' sh python3 -B "$@"
+        sh -c 'ip link set lo up && "$@"; exit' sh python3 -B "$@"
 }
 isolated "$here/scenarios.py" "$guestwire" "$work/node_modules"
 isolated "$here/schemas.py" "$guestwire" "$work/node_modules"

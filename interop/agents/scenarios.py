@@ -39,21 +39,25 @@ def installed(packages: Path, pattern: str) -> str:
     return str(binary)
 
 
-def codex(packages: Path, model_url: str) -> Guest:
+def codex_command(packages: Path, model_url: str, asks: bool) -> list[str]:
     provider = f'name="scripted", base_url="{model_url}/v1", env_key="SCRIPTED_KEY"'
     settings = [
         f"model_providers.scripted={{{provider}, request_max_retries=0, stream_max_retries=0}}",
         "model_provider=scripted",
         "model=gpt-5.5",
-        "approval_policy=never",
-        "sandbox_mode=danger-full-access",
+        "approval_policy=on-request" if asks else "approval_policy=never",
+        "sandbox_mode=read-only" if asks else "sandbox_mode=danger-full-access",
         "analytics.enabled=false",
         "feedback.enabled=false",
         "check_for_update_on_startup=false",
     ]
     binary = installed(packages, "@openai/codex-linux-*/vendor/*/bin/codex")
-    options = [f"--config={setting}" for setting in settings]
-    command = [binary, "exec", "--json", "--skip-git-repo-check", *options, PROMPT]
+    return [binary, *(f"--config={setting}" for setting in settings)]
+
+
+def codex(packages: Path, model_url: str) -> Guest:
+    command = codex_command(packages, model_url, asks=False)
+    command += ["exec", "--json", "--skip-git-repo-check", PROMPT]
     return Guest("codex", command, {"SCRIPTED_KEY": KEY})
 
 

@@ -1,4 +1,4 @@
-"""Takes the real Claude Code and the real Pi through one session tour, and replays its recordings.
+"""Takes real agents of each protocol through one session tour, and replays its recordings.
 
 Usage: sessions.py GUESTWIRE SESSION_TOUR NODE_MODULES PI, inside the namespaces that run.sh makes.
 """
@@ -11,9 +11,18 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from model import Move, Say, Shell, Tokens, serve
-from scenarios import FOLDERS, KEY, Guest, claude_environment, installed, require_loopback_only
+from scenarios import (
+    FOLDERS,
+    KEY,
+    Guest,
+    claude_environment,
+    codex_command,
+    installed,
+    require_loopback_only,
+)
 
 TOKENS = Tokens(input=1000, output=100, cache_read=0, cache_write=0)
 MODEL, OTHER_MODEL = "claude-sonnet-4-6", "claude-haiku-4-5"
@@ -24,15 +33,23 @@ PI_GATE = """export default (pi) => pi.on("tool_call", async (_, ctx) => {
 });"""
 
 
+def is_for_title(request: dict[str, Any]) -> bool:
+    """Some agents ask for a title beside the conversation, and offer no tools then."""
+    return not request.get("tools")
+
+
 def obey(body: str) -> Move:
     """Does what the last prompt says, unless a tool has answered since."""
     request = json.loads(body)
-    *earlier, last = request["messages"]
-    content = last["content"]
+    if is_for_title(request):
+        return Say("A tour", TOKENS)
+    *earlier, last = request.get("messages") or request["input"]
+    content = last.get("content", "")
     texts = [content] if isinstance(content, str) else [part.get("text", "") for part in content]
     for order, _, rest in (text.strip().partition(": ") for text in reversed(texts)):
         if order == "run":
-            [shell] = [tool["name"] for tool in request["tools"] if tool["name"].lower() == "bash"]
+            names = (tool.get("name", "") for tool in request["tools"])
+            [shell] = [name for name in names if name.lower() in ("bash", "exec_command")]
             return Shell(rest, TOKENS, shell)
         if order == "say":
             return Say(rest, TOKENS)
@@ -49,6 +66,10 @@ class Programs:
     pi: str
 
 
+def node() -> str:
+    return shutil.which("node") or sys.exit("some agents need Node")
+
+
 def claude(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
     binary = installed(programs.packages, "@anthropic-ai/claude-code-linux-*/claude")
     command = [binary, "--bare", f"--model={MODEL}", "--tools=Bash", "--permission-mode=default"]
@@ -60,10 +81,42 @@ def pi(programs: Programs, model_url: str, home: Path) -> tuple[Guest, str]:
     provider = {"baseUrl": model_url, "api": "anthropic-messages", "apiKey": KEY, "models": models}
     (home / "models.json").write_text(json.dumps({"providers": {"scripted": provider}}))
     (home / "gate.js").write_text(PI_GATE)
-    node = shutil.which("node") or sys.exit("Pi needs Node")
-    command = [node, programs.pi, "--offline", "--provider", "scripted", "--model", MODEL]
+    command = [node(), programs.pi, "--offline", "--provider", "scripted", "--model", MODEL]
     guest = Guest("pi", [*command, "-e", "./gate.js"], {"PI_CODING_AGENT_DIR": str(home)})
     return guest, f"scripted/{OTHER_MODEL}"
+
+
+def codex(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
+    command = codex_command(programs.packages, model_url, approval_policy="untrusted")
+    return Guest("codex-app", command, {"SCRIPTED_KEY": KEY}), "gpt-5.4"
+
+
+def claude_over_acp(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
+    """It speaks version 2."""
+    command = [node(), installed(programs.packages, ".bin/claude-agent-acp")]
+    return Guest("acp", command, {**claude_environment(model_url), "ANTHROPIC_MODEL": MODEL}), "haiku"
+
+
+def opencode_over_acp(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
+    """It speaks version 1."""
+    provider = {
+        "npm": "@ai-sdk/anthropic",
+        "options": {"baseURL": f"{model_url}/v1", "apiKey": KEY},
+        "models": {MODEL: {}, OTHER_MODEL: {}},
+    }
+    settings = {
+        "model": f"scripted/{MODEL}",
+        "enabled_providers": ["scripted"],
+        "share": "disabled",
+        "permission": {"bash": "ask"},
+        "provider": {"scripted": provider},
+    }
+    unwanted = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+    environment = {f"OPENCODE_DISABLE_{name}": "1" for name in unwanted}
+    environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(settings)
+    # npm installs a second build for older processors, whose name is longer.
+    binary = min(map(str, programs.packages.glob("opencode-linux-*/bin/opencode")), key=len)
+    return Guest("acp", [binary, "acp"], environment), f"scripted/{OTHER_MODEL}"
 
 
 def check(programs: Programs, agent: Callable[[Programs, str, Path], tuple[Guest, str]]) -> None:
@@ -91,26 +144,28 @@ def check(programs: Programs, agent: Callable[[Programs, str, Path], tuple[Guest
         def expect(what: str, found: object, wanted: object) -> None:
             if found != wanted:
                 shown = run(programs.guestwire, "view", "first").stdout
-                sys.exit(f"{shown}{guest.format}: {what} is {found!r}, not {wanted!r}")
+                sys.exit(f"{shown}{agent.__name__}: {what} is {found!r}, not {wanted!r}")
 
         toured = run(programs.tour, guest.format, other_model, *guest.command)
         expect("the tour's exit code", toured.returncode, 0)
         first = ["succeeded"] * 7 + ["cancelled", "succeeded"]
         expect("the first recording", statuses("summary", "--json", "first"), first)
         expect("the second", statuses("summary", "--json", "resumed"), ["succeeded", "failed"])
-        used = {json.loads(body)["model"] for body in model.requests}
-        expect("whether the model was changed", OTHER_MODEL in used, True)
+        requests = map(json.loads, model.requests)
+        used = {request["model"] for request in requests if not is_for_title(request)}
+        changed = any(other_model.rpartition("/")[2] in name for name in used)
+        expect("whether the model was changed", changed, True)
 
         options = ["--json", "--format", guest.format, "--approve=all", "--timeout=120s"]
         prompts = ["--prompt=say: hello", "--prompt=run: touch by-command"]
         chat = statuses("run", *options, *prompts, "--", *guest.command)
         expect("`run --prompt`", (chat, (home / "by-command").exists()), (["succeeded"] * 2, True))
-    print(f"ok: a session with {guest.format}")
+    print(f"ok: a session with {agent.__name__}")
 
 
 def main(programs: Programs) -> None:
     require_loopback_only()
-    for agent in (claude, pi):
+    for agent in (claude, pi, codex, claude_over_acp, opencode_over_acp):
         check(programs, agent)
 
 

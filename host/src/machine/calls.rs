@@ -21,7 +21,8 @@ impl CallId {
 /// One of an agent's own commands, with the type of its reply. `F` is the agent's format, and is inferred.
 ///
 /// Each of Pi's [commands](guestwire_protocol::pi::rpc::Request) is one, and so is each of Claude
-/// Code's [control requests](guestwire_protocol::claude::HostRequest).
+/// Code's [control requests](guestwire_protocol::claude::HostRequest), and each
+/// [method](guestwire_protocol::rpc::Method) of ACP and of Codex's app-server.
 pub trait AgentCommand<F>: Send + 'static {
     /// What a successful response carries.
     type Reply;

@@ -149,12 +149,12 @@ impl Conversation {
 
     pub fn call(
         &mut self,
-        command: impl FnOnce(&dyn Protocol, &str) -> Result<AnyRecord, CallError>,
+        command: impl FnOnce(&mut dyn Protocol, &str) -> Result<AnyRecord, CallError>,
         watch: &mut Watch,
         now: Time,
     ) -> Result<CallId, CallError> {
         let (number, id) = self.next_id();
-        let (command, call) = (command(&*self.protocol, &id)?, CallId(number));
+        let (command, call) = (command(&mut *self.protocol, &id)?, CallId(number));
         if watch.engine().format().and_then(|it| it.input_format()) != Some(command.format()) {
             return Err(CallError::Unsupported("the command is another agent's".into()));
         }
@@ -313,7 +313,9 @@ impl Conversation {
         }
         if must_tell {
             let (_, id) = self.next_id();
-            self.send(&self.protocol.interrupt(&id), watch, now);
+            if let Some(interrupt) = self.protocol.interrupt(&id) {
+                self.send(&interrupt, watch, now);
+            }
             self.dismiss_questions(watch, now);
         }
     }
@@ -338,6 +340,9 @@ impl Conversation {
             }
             (Message::Request(id, forms), Some(record)) => {
                 self.on_request(&id, forms, record, watch, now);
+            }
+            (Message::Refused(refusal), _) if !self.stop_if_flooded(watch, now) => {
+                self.send(&refusal, watch, now)
             }
             _ => self.events += 1,
         }
@@ -382,14 +387,10 @@ impl Conversation {
         let is_interrupted = self.is_interrupting()
             || (watch.engine().is_working() && self.requests.values().any(is_called_off));
         let parts = forms.len();
-        if self.is_closed() {
+        if self.is_closed() || self.stop_if_flooded(watch, now) {
             return;
         }
-        if self.unwritten.len() > MAX_UNREAD {
-            watch.warn("the agent goes on asking and reads no answer, so it was stopped");
-            self.close(None, watch, now);
-            watch.stop(Stop::Cancel, now);
-        } else if let Some(dismissal) = self.protocol.dismissal(id).filter(|_| is_interrupted) {
+        if let Some(dismissal) = self.protocol.dismissal(id).filter(|_| is_interrupted) {
             self.send(&dismissal, watch, now);
         } else if watch.engine().exchange().questions.iter().len() > MAX_OPEN_REQUESTS {
             watch.warn(&format!(
@@ -402,6 +403,17 @@ impl Conversation {
             let asks = forms.into_iter().enumerate().map(ask);
             self.outputs.extend(asks.map(|ask| Output::Ask(Box::new(ask))));
         }
+    }
+
+    /// Tells whether the agent has been stopped for asking without reading.
+    fn stop_if_flooded(&mut self, watch: &mut Watch, now: Time) -> bool {
+        let is_flooded = self.unwritten.len() > MAX_UNREAD;
+        if is_flooded && !self.is_closed() {
+            watch.warn("the agent goes on asking and reads no answer, so it was stopped");
+            self.close(None, watch, now);
+            watch.stop(Stop::Cancel, now);
+        }
+        is_flooded
     }
 
     fn next_id(&mut self) -> (u64, String) {

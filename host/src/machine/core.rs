@@ -277,7 +277,7 @@ impl Machine {
     ///
     /// If the name cannot be one of the agent's. The agent's own refusal is an [`Output::Response`].
     pub fn set_model(&mut self, model: &str, now: Duration) -> Result<CallId, CallError> {
-        let command = |protocol: &dyn Protocol, id: &str| protocol.set_model(id, model);
+        let command = |protocol: &mut dyn Protocol, id: &str| protocol.set_model(id, model);
         self.converse(now, |conversation, watch| conversation.call(command, watch, now))
     }
 
@@ -291,7 +291,7 @@ impl Machine {
         command: impl AgentCommand<F>,
         now: Duration,
     ) -> Result<CallId, CallError> {
-        let command = |_: &dyn Protocol, id: &str| Ok(command.into_record(id));
+        let command = |_: &mut dyn Protocol, id: &str| Ok(command.into_record(id));
         self.converse(now, |conversation, watch| conversation.call(command, watch, now))
     }
 

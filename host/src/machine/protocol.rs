@@ -18,6 +18,8 @@ use crate::runs::Questions;
 pub struct SessionOptions {
     /// The id of an earlier session to go on with.
     pub resume: Option<String>,
+    /// The folder that the agent works in, as an absolute path on its own machine. An ACP agent needs it.
+    pub folder: Option<String>,
     /// A random number, which the ids of prompts are made from. Claude Code passes over a prompt
     /// whose id its session has seen before.
     pub nonce: u128,
@@ -26,7 +28,7 @@ pub struct SessionOptions {
 impl SessionOptions {
     /// A new session.
     pub fn new(nonce: u128) -> Self {
-        Self { resume: None, nonce }
+        Self { resume: None, folder: None, nonce }
     }
 }
 
@@ -42,9 +44,10 @@ pub trait Protocol: Debug + Send {
 
     fn prompt(&self, id: &str, prompt: &Prompt) -> AnyRecord;
 
-    fn interrupt(&self, id: &str) -> AnyRecord;
+    /// `None` if the agent cannot be told yet. It is asked again when the prompt's run has begun.
+    fn interrupt(&self, id: &str) -> Option<AnyRecord>;
 
-    fn set_model(&self, id: &str, model: &str) -> Result<AnyRecord, CallError>;
+    fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError>;
 
     /// Answers `request`, the record that asked under `id`, with one answer for each of its forms.
     /// Each is one that its form accepts, and no [`Answer::Record`].
@@ -87,5 +90,7 @@ pub enum Message {
     Response(String, Result<(), CallError>),
     /// The agent waits for an answer under this id, to one form or to several questions.
     Request(String, Vec<AskForm>),
+    /// The agent asks for what the session does not offer, and gets this at once.
+    Refused(Box<AnyRecord>),
     Event,
 }

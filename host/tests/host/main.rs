@@ -23,6 +23,7 @@ mod remote;
 #[cfg(feature = "tokio")]
 mod replay;
 mod rpc;
+mod rpc_machine;
 #[cfg(feature = "tokio")]
 mod session;
 mod skimming;

@@ -42,8 +42,8 @@ messages! {
     other_client_methods
         "auth/login auth/logout auth/status authenticate logout providers/disable providers/list
         providers/set proxy/initialize quota/status session/archive session/close session/delete
-        session/fork session/list session/options session/set_mode session/set_title
-        session/status session/unarchive terminal/cancel tool_call/cancel"
+        session/fork session/list session/options session/set_mode session/set_model
+        session/set_title session/status session/unarchive terminal/cancel tool_call/cancel"
     other_agent_methods
         "_auth/status_update auth/status_update elicitation/complete elicitation/create
         fs/read_text_file fs/write_text_file quota/status_update terminal/create terminal/kill

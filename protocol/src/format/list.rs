@@ -263,9 +263,9 @@ formats! {$
     /// guestwire's own events, as `guestwire events` prints them or a guest writes them.
     Guestwire = "guestwire", guestwire::Event, JSON_LINES, Agent, Text { everyday_tags_need: Some("seq") };
     /// The Agent Client Protocol: the agent's side, the client's, or both in one stream.
-    Acp = "acp", acp::Message, acp::FRAMING, Agent, Text { tag_key: "method", tools: acp::TOOLS };
+    Acp = "acp", acp::Message, acp::FRAMING, Agent, Text, takes Acp { tag_key: "method", tools: acp::TOOLS };
     /// Codex: `codex app-server`'s side, its client's, or both in one stream.
-    CodexApp = "codex-app", codex::app::Message, JSON_LINES, Agent, Text { tag_key: "method" };
+    CodexApp = "codex-app", codex::app::Message, JSON_LINES, Agent, Text, takes CodexApp { tag_key: "method" };
 }
 
 impl Format {

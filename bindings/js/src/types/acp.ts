@@ -338,6 +338,7 @@ export type Message =
   | SessionList
   | SessionOptions
   | SessionSetMode
+  | SessionSetModel
   | SessionSetTitle
   | SessionStatus
   | SessionUnarchive
@@ -748,6 +749,17 @@ export interface SessionSetMode {
   /** Always `2.0`. */
   jsonrpc?: string;
   method: "session/set_mode";
+  /** The parameters. */
+  params?: unknown;
+}
+
+/** Another request or notification of the client's, with free-form parameters. */
+export interface SessionSetModel {
+  /** What the response repeats, if it is a request. */
+  id?: string | number;
+  /** Always `2.0`. */
+  jsonrpc?: string;
+  method: "session/set_model";
   /** The parameters. */
   params?: unknown;
 }

@@ -406,6 +406,7 @@ export type AppMessage =
   | ThreadStart
   | ThreadResume
   | ThreadFork
+  | ThreadRead
   | TurnStart
   | TurnInterrupt
   | ItemCommandExecutionRequestApproval
@@ -517,7 +518,6 @@ export type AppMessage =
   | ThreadLoadedList
   | ThreadMetadataUpdate
   | ThreadNameSet
-  | ThreadRead
   | ThreadRevert
   | ThreadSectionMove
   | ThreadShellCommand
@@ -2791,6 +2791,12 @@ export interface RawReasoning {
   type: "agent_reasoning_raw_content";
 }
 
+/** Which thread is asked after. */
+export interface ReadThreadParams {
+  /** The thread. */
+  threadId: string;
+}
+
 /** A part of a voice conversation, in paginated mode. */
 export interface RealtimeItem {
 }
@@ -3726,15 +3732,13 @@ export interface ThreadQueueChanged {
   params?: unknown;
 }
 
-/** Another request or notification of the client's, with free-form parameters. */
+/** The client asks after a thread. */
 export interface ThreadRead {
-  /** When the server sent the notification. */
-  emittedAtMs?: number;
-  /** What the response repeats, if it is a request. */
-  id?: string | number;
+  /** What the response repeats. Each side numbers its own requests. */
+  id: string | number;
   method: "thread/read";
-  /** The parameters. */
-  params?: unknown;
+  /** What is asked. */
+  params: ReadThreadParams;
 }
 
 /** Another request or notification of the agent's, with free-form parameters. */

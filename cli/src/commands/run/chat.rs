@@ -32,7 +32,14 @@ pub async fn chat(args: &Args, command: Command, screen: Screen) -> Result<ExitC
 
 /// An agent is silent until its first prompt, so only its program's name can tell its format.
 fn format_of_program(command: &Command) -> Option<Format> {
-    Path::new(command.get_program()).file_stem()?.to_str()?.parse().ok()
+    match Path::new(command.get_program()).file_stem()?.to_str()? {
+        "codex" => Some(Format::CodexApp),
+        name if name.ends_with("-acp") => Some(Format::Acp),
+        _ if command.get_args().any(|argument| argument == "acp" || argument == "--acp") => {
+            Some(Format::Acp)
+        }
+        name => name.parse().ok(),
+    }
 }
 
 struct Chat {

@@ -56,11 +56,11 @@ impl Protocol for Claude {
         AnyRecord::ClaudeInput(claude::Prompt::new(message).with_uuid(id).into())
     }
 
-    fn interrupt(&self, id: &str) -> AnyRecord {
-        InterruptRequest::new().into_record(id)
+    fn interrupt(&self, id: &str) -> Option<AnyRecord> {
+        Some(InterruptRequest::new().into_record(id))
     }
 
-    fn set_model(&self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
+    fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
         Ok(SetModelRequest::new(Some(Text::from(model))).into_record(id))
     }
 

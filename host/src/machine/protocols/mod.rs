@@ -1,7 +1,10 @@
 //! The agents that a session can drive.
 
+mod acp;
 mod claude;
+mod codex;
 mod pi;
+mod rpc;
 
 use guestwire_protocol::Format;
 
@@ -15,14 +18,17 @@ use super::protocol::{Protocol, SessionOptions};
 /// If no session can drive the format, or the id to resume could be taken for an option.
 pub fn session_arguments(format: Format, resume: Option<&str>) -> Result<Vec<String>, CallError> {
     let (always, resume_option) = match format {
-        Format::Claude => (claude::ARGUMENTS, claude::RESUME),
-        Format::Pi => (pi::ARGUMENTS, pi::RESUME),
+        Format::Claude => (claude::ARGUMENTS, Some(claude::RESUME)),
+        Format::Pi => (pi::ARGUMENTS, Some(pi::RESUME)),
+        // Each ACP agent has its own way to be started, and both of these resume in their handshake.
+        Format::Acp => (&[][..], None),
+        Format::CodexApp => (&[codex::SUBCOMMAND][..], None),
         _ => return Err(no_session(Some(format))),
     };
     if let Some(id) = resume.filter(|id| id.is_empty() || id.starts_with('-')) {
         return Err(CallError::Unsupported(format!("`{id}` is no session's id")));
     }
-    let resuming = resume.into_iter().flat_map(|id| [resume_option, id]);
+    let resuming = resume_option.zip(resume).into_iter().flat_map(<[_; 2]>::from);
     Ok(always.iter().copied().chain(resuming).map(Into::into).collect())
 }
 
@@ -32,6 +38,8 @@ pub fn protocol_of(
 ) -> Result<Box<dyn Protocol>, CallError> {
     match format {
         Some(Format::Claude) => Ok(Box::new(claude::Claude(options))),
+        Some(Format::Acp) => Ok(Box::new(acp::Acp::new(options))),
+        Some(Format::CodexApp) => Ok(Box::new(codex::Codex::new(options))),
         Some(Format::Pi) => Ok(Box::new(pi::Pi)),
         _ => Err(no_session(format)),
     }
@@ -39,5 +47,7 @@ pub fn protocol_of(
 
 fn no_session(format: Option<Format>) -> CallError {
     let given = format.map_or("none is named".into(), |format| format!("this is `{format}`"));
-    CallError::Unsupported(format!("a session needs the format `claude` or `pi`, and {given}"))
+    CallError::Unsupported(format!(
+        "a session needs the format `claude`, `pi`, `acp` or `codex-app`, and {given}"
+    ))
 }

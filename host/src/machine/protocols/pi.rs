@@ -45,11 +45,11 @@ impl Protocol for Pi {
         command.with_streaming_behavior(StreamingBehavior::FollowUp).into_record(id)
     }
 
-    fn interrupt(&self, id: &str) -> AnyRecord {
-        Abort::new().into_record(id)
+    fn interrupt(&self, id: &str) -> Option<AnyRecord> {
+        Some(Abort::new().into_record(id))
     }
 
-    fn set_model(&self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
+    fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
         let why = || CallError::Unsupported("Pi needs a model's name as PROVIDER/MODEL".into());
         let (provider, model) = model.split_once('/').ok_or_else(why)?;
         Ok(SetModel::new(provider, model).into_record(id))

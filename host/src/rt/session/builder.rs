@@ -41,6 +41,16 @@ impl Agent {
         Self::new(Format::Pi, command)
     }
 
+    /// Any agent that speaks ACP. `command` must start it in that mode, as `gemini --acp` does.
+    pub fn acp(command: impl Into<Command>) -> Self {
+        Self::new(Format::Acp, command)
+    }
+
+    /// Codex, through its app-server. See [`new`](Self::new).
+    pub fn codex(command: impl Into<Command>) -> Self {
+        Self::new(Format::CodexApp, command)
+    }
+
     /// An agent that `command` starts. The [arguments that a session needs](session_arguments) are added after its own.
     pub fn new(format: Format, command: impl Into<Command>) -> Self {
         Self { format, endpoint: Endpoint::Command(Box::new(command.into())) }
@@ -60,12 +70,13 @@ pub struct Builder {
     agent: Agent,
     supervisor: Supervisor,
     resume: Option<String>,
+    folder: Option<String>,
 }
 
 impl Session {
     /// A builder for a new session with no limits.
     pub fn builder(agent: Agent) -> Builder {
-        Builder { supervisor: Supervisor::new(agent.format), agent, resume: None }
+        Builder { supervisor: Supervisor::new(agent.format), agent, resume: None, folder: None }
     }
 }
 
@@ -73,6 +84,12 @@ impl Builder {
     /// Goes on with an earlier session, by its [`id`](Session::id). An attached agent must have been started for that.
     pub fn with_resume(self, id: impl Into<String>) -> Self {
         Self { resume: Some(id.into()), ..self }
+    }
+
+    /// Tells Codex or an ACP agent which folder to work in, as an absolute path on its own machine.
+    /// By default it is the command's. An attached ACP agent needs it.
+    pub fn with_folder(self, folder: impl Into<String>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
     }
 
     /// Takes every setting from `supervisor`, which must be for the agent's format. The setters below are short for its own.
@@ -111,9 +128,18 @@ impl Builder {
     ///
     /// As [`Supervisor::spawn`].
     pub async fn spawn(self) -> io::Result<Session> {
-        let Self { agent: Agent { format, endpoint }, supervisor, resume } = self;
-        let arguments = session_arguments(format, resume.as_deref()).map_err(invalid)?;
+        let Self { agent: Agent { format, endpoint }, supervisor, resume, mut folder } = self;
+        let mut arguments = session_arguments(format, resume.as_deref()).map_err(invalid)?;
         supervisor.check_format(format)?;
+        if let Endpoint::Command(command) = &endpoint {
+            let command = command.as_std();
+            // A subcommand cannot stand twice, and callers tend to write it out.
+            if format == Format::CodexApp {
+                arguments.retain(|added| command.get_args().all(|own| own != added.as_str()));
+            }
+            let own_folder = std::path::absolute(command.get_current_dir().unwrap_or(".".as_ref()));
+            folder = folder.or_else(|| own_folder.ok()?.into_os_string().into_string().ok());
+        }
         let link = || match endpoint {
             Endpoint::Command(mut command) => {
                 command.args(arguments).stdin(Stdio::piped());
@@ -121,7 +147,7 @@ impl Builder {
             }
             Endpoint::Connection(connection) => Link::attach_with_stdin(connection),
         };
-        let options = SessionOptions { resume, ..SessionOptions::new(random()) };
+        let options = SessionOptions { resume, folder, ..SessionOptions::new(random()) };
         let driver = supervisor.drive(link, |follower, limits, wiring| {
             Machine::session(follower, limits, wiring, options)
         })?;

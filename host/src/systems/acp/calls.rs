@@ -10,7 +10,7 @@ use super::connection::{Connection, call_key};
 use super::extensions;
 use crate::model::{StepKind, StepStatus, WarningCode, clip};
 use crate::recent::{Key, Recent};
-use crate::runs::{Run, ToolEnd};
+use crate::runs::{AskedCall, Run, ToolEnd};
 use crate::systems::shared::fields::present;
 use crate::systems::shared::rpc::{self, RunNumber};
 
@@ -50,7 +50,7 @@ struct OpenCall {
 impl OpenCall {
     fn start(&mut self, run: &mut Run) {
         if !std::mem::replace(&mut self.has_started, true) {
-            run.start_tool(&self.id, Some(&self.name), self.args.take(), self.parent.as_deref());
+            run.start_tool(&self.id, Some(&self.name), self.args.clone(), self.parent.as_deref());
         }
     }
 
@@ -62,7 +62,7 @@ impl OpenCall {
 }
 
 /// The tool's name, or else its kind.
-pub fn name_of(call: &ToolCall) -> &str {
+fn name_of(call: &ToolCall) -> &str {
     let kind = present(&call.kind).filter(|kind| **kind != ToolKind::Other).map(ToolKind::as_str);
     present(&call.name)
         .map(|name| name.as_str())
@@ -72,11 +72,18 @@ pub fn name_of(call: &ToolCall) -> &str {
 }
 
 /// The arguments, or else the title, which for a command is the command.
-pub fn args_of(call: &ToolCall) -> Option<Json> {
+fn args_of(call: &ToolCall) -> Option<Json> {
     let key =
         if present(&call.kind) == Some(&ToolKind::Execute) { "command" } else { "description" };
     let by_title = || Some(Json::object([(key, present(&call.title)?.clone().into())]));
     call.raw_input.clone().filter(|args| args.as_str() != "null").or_else(by_title)
+}
+
+/// A request for permission can leave out the name and the arguments that its call was `announced` with.
+pub fn as_asked(call: &ToolCall, announced: Option<(&str, Option<&Json>)>) -> AskedCall {
+    let (name, args) = announced.unwrap_or((name_of(call), None));
+    let args = args.filter(|_| call.raw_input.is_none()).cloned().or_else(|| args_of(call));
+    AskedCall { id: Some(clip(&call.tool_call_id)), tool: clip(name), args }
 }
 
 /// The text of the result, if this update has any.
@@ -180,10 +187,11 @@ impl Calls {
         self.open.insert(key, call).into_iter().for_each(|mut forgotten| forgotten.start(run));
     }
 
-    /// Reports a call's start without waiting any longer for its arguments.
-    pub fn start(&mut self, session: Key, call: &ToolCall, run: &mut Run) {
-        let open = self.open.get_mut(call_key(session, &call.tool_call_id));
-        open.into_iter().for_each(|open| open.start(run));
+    /// Reports the start of a call that needs approval, without waiting any longer for its arguments.
+    pub fn start(&mut self, session: Key, call: &ToolCall, run: &mut Run) -> AskedCall {
+        let mut open = self.open.get_mut(call_key(session, &call.tool_call_id));
+        open.iter_mut().for_each(|open| open.start(run));
+        as_asked(call, open.map(|open| (open.name.as_str(), open.args.as_ref())))
     }
 
     pub fn start_all(&mut self, run: &mut Run) {

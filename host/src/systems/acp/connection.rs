@@ -9,7 +9,7 @@ use guestwire_protocol::rpc::OpenRequests;
 use super::agents::{self, Agent};
 use super::extensions;
 use super::tokens::SessionCost;
-use crate::model::{Usage, clip};
+use crate::model::{Decision, Usage, clip};
 use crate::recent::{Key, Recent};
 use crate::systems::shared::fields::present;
 use crate::systems::shared::rpc::{Place, RunNumber};
@@ -26,6 +26,8 @@ pub struct Connection {
     pub agent: &'static Agent,
     /// Whether the stream has `initialize` or its response.
     pub has_start: bool,
+    /// Whether the client's messages come apart, on stdin, so that all on stdout is the agent's.
+    pub has_stdin: bool,
     /// `None` if the response to `initialize` has not been read.
     pub version: Option<u64>,
     /// Whether a `state_update` has shown version 2.
@@ -60,10 +62,16 @@ pub enum Purpose {
     /// In version 2, a prompt in mid-turn. It belongs to the turn in which the agent acknowledges it.
     LatePrompt {
         session: Key,
-        text: String,
     },
+    /// It has what each option, by its id, decides.
     Permission {
         session: Key,
+        options: Vec<(Key, Decision)>,
+    },
+    /// It names the model if the response will not.
+    Setting {
+        session: Key,
+        model: Option<String>,
     },
     Other,
 }
@@ -121,6 +129,7 @@ impl Default for Connection {
         Self {
             agent: &agents::OTHER,
             has_start: false,
+            has_stdin: false,
             version: None,
             has_states: false,
             hears_prompts: false,
@@ -146,7 +155,12 @@ pub fn call_key(session: Key, id: &str) -> Key {
 impl Connection {
     /// Another process has begun. The turns that are open will never end.
     pub fn restart(&mut self) {
-        *self = Self { has_start: true, next_run: self.next_run, ..Self::default() };
+        *self = Self {
+            has_start: true,
+            has_stdin: self.has_stdin,
+            next_run: self.next_run,
+            ..Self::default()
+        };
     }
 
     /// Whether `state_update` begins and ends turns, as in version 2.

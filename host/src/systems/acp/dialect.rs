@@ -5,18 +5,19 @@ use guestwire_protocol::acp::{
     UpdateParams,
 };
 use guestwire_protocol::rpc::{Envelope, Method, RequestId, RpcError, RpcMessage, Side};
-use guestwire_protocol::{Json, Record, Text};
+use guestwire_protocol::{AnyRecord, Json, Record, Text};
 
 use super::agents::{self, Agent};
 use super::connection::{Connection, Purpose, Replay, session_key};
 use super::responses::{Meaning, Response};
 use super::turn::{Turn, text_of};
 use super::verdict::Ending;
-use crate::model::{ActivityKind, Level, Measure, WarningCode, clip};
+use super::{calls, permissions};
+use crate::model::{Level, Measure, WarningCode, clip};
 use crate::recent::Key;
 use crate::runs::{
-    Accounting, BetweenRuns, Dialect, ExitContext, Input, Late, Opening, Phase, Recurrence, Run,
-    Verdict,
+    Accounting, BetweenRuns, Dialect, ExitContext, HostAnswer, Input, Late, Opening, Phase,
+    Recurrence, Run, Verdict,
 };
 use crate::systems::shared::codex::report_untyped;
 use crate::systems::shared::fields::present;
@@ -24,6 +25,18 @@ use crate::systems::shared::rpc::{self, Place};
 
 #[derive(Debug, Clone, Default)]
 pub struct Acp(Turn);
+
+/// The message in `input`, with who sent it if the pipe that it came on tells.
+fn message_in<'a>(
+    input: Input<'a, Message>,
+    connection: &Connection,
+) -> Option<(&'a Message, Option<Side>)> {
+    match input {
+        Input::Record(message) => Some((message, connection.has_stdin.then_some(Side::Agent))),
+        Input::Sent(AnyRecord::Acp(message)) => Some((message, Some(Side::Client))),
+        _ => None,
+    }
+}
 
 /// The response that `message` is, if it is one.
 fn response_in(message: &Message, sender: Option<Side>) -> Option<Response<'_>> {
@@ -77,14 +90,40 @@ impl Acp {
             Message::ResumeSession(it) => open_session(Some(&it.params.session_id), &it.params.cwd),
             Message::Initialize(_) => {
                 connection.restart();
+                rpc::abandon_exchange(run);
                 Purpose::Initialize
             }
-            Message::Prompt(request) => self.read_prompt(&request.params, place, connection, run),
+            Message::Prompt(request) => {
+                self.read_prompt(&request.id, &request.params, place, connection, run)
+            }
+            Message::SetConfigOption(request) => {
+                Purpose::Setting { session: session_key(&request.params.session_id), model: None }
+            }
+            Message::OtherFromClient(call) if call.name() == "session/set_model" => {
+                let text = |key| call.body().params.as_ref()?.get(key)?.to_text();
+                let model = text("modelId").as_deref().map(clip);
+                Purpose::Setting {
+                    session: session_key(&text("sessionId").unwrap_or_default()),
+                    model,
+                }
+            }
+            Message::OtherFromEither(call)
+                if call.name() == "$/cancel_request" && sender != Some(Side::Client) =>
+            {
+                let id = call.body().params.as_ref().and_then(|params| params.get("requestId"));
+                id.into_iter()
+                    .for_each(|id| _ = run.answer_question(id.as_str(), HostAnswer::default()));
+                Purpose::Other
+            }
             Message::RequestPermission(request) => {
                 self.read_permission(&request.id, &request.params, place, connection, run)
             }
             _ => {
-                note_unreadable(message.tag(), message.is_typed(), connection);
+                note_unreadable(
+                    message.tag(),
+                    message.is_typed() || sender == Some(Side::Agent),
+                    connection,
+                );
                 Purpose::Other
             }
         };
@@ -95,6 +134,7 @@ impl Acp {
 
     fn read_prompt(
         &mut self,
+        id: &RequestId,
         params: &PromptParams,
         place: Place,
         connection: &mut Connection,
@@ -103,11 +143,12 @@ impl Acp {
         let (session, text) = (session_key(&params.session_id), text_of(&params.prompt));
         connection.hears_prompts = true;
         connection.meet(&params.session_id).replay = Replay::None;
+        run.add_sent_prompt(Some(&rpc::own_id(id)), &text);
         if place == Place::Outside {
-            return Purpose::LatePrompt { session, text };
+            return Purpose::LatePrompt { session };
         }
         self.0.begin(Some(session), true, connection, run);
-        self.0.add_prompt(&text, run);
+        self.0.take_prompt(id, run);
         Purpose::Prompt { session, run: self.0.number }
     }
 
@@ -125,25 +166,11 @@ impl Acp {
             self.0.begin(Some(session), false, connection, run);
         }
         connection.hear_of(session);
-        if let Some(call) = params.call().filter(|_| place != Place::Outside) {
-            self.0.await_approval(session, call, connection, run);
-        }
-        let title = params.call().and_then(|call| present(&call.title));
-        let prompt = match (title, &params.title) {
-            (Some(title), _) => format!("Allow {title}?"),
-            (None, question) => question.as_deref().unwrap_or("Allow this call?").into(),
-        };
-        let options =
-            params.options.iter().map(|it| it.name.as_ref().unwrap_or(&it.option_id).to_string());
-        run.ask(ActivityKind::InputRequest {
-            id: Some(id.to_string()),
-            prompt,
-            options: options.collect(),
-            method: Some(PermissionParams::NAME.into()),
-            timeout: None,
-            call: None,
+        let call = params.call().map(|call| match place {
+            Place::Outside => calls::as_asked(call, None),
+            _ => self.0.await_approval(session, call, connection, run),
         });
-        Purpose::Permission { session }
+        Purpose::Permission { session, options: permissions::ask(id, params, call, run) }
     }
 
     fn read_update(
@@ -191,6 +218,7 @@ impl Acp {
             (Meaning::Greeting, Ok(result), purpose) => {
                 if !matches!(purpose, Some(Purpose::Initialize)) {
                     connection.restart();
+                    rpc::abandon_exchange(run);
                 }
                 read_greeting(result, connection);
             }
@@ -198,19 +226,30 @@ impl Acp {
                 if place == Place::New {
                     self.0.begin(session, true, connection, run);
                 }
-                self.end(result, is_guess, purpose, connection, run);
+                self.end(result, is_guess, purpose.as_ref(), connection, run);
             }
-            (Meaning::Joining { session }, _, Some(Purpose::LatePrompt { text, .. })) => {
+            (Meaning::Joining { session }, ..) => {
                 if place == Place::New {
                     self.0.begin(Some(session), true, connection, run);
                 }
-                self.0.add_prompt(&text, run);
+                response.id.into_iter().for_each(|id| self.0.take_prompt(id, run));
             }
-            (Meaning::Answer, result, Some(Purpose::Permission { .. })) => {
-                let chosen = result.ok().and_then(|it| it.get("outcome")?.get("optionId"));
-                let id = response.id.map(ToString::to_string).unwrap_or_default();
-                run.questions().close(&id);
-                run.emit(ActivityKind::input_answer(id, chosen));
+            (_, Err(error), Some(Purpose::LatePrompt { .. })) => {
+                response
+                    .id
+                    .into_iter()
+                    .for_each(|id| rpc::refuse_prompt(&rpc::own_id(id), error, run));
+            }
+            (Meaning::Answer, _, Some(Purpose::Permission { options, .. })) => {
+                permissions::read_answer(response, &options, run);
+            }
+            (_, Ok(result), Some(Purpose::Setting { session, model })) => {
+                let model = model.or_else(|| {
+                    NewSessionParams::read_result(result).ok()?.model().as_deref().map(clip)
+                });
+                if let Some(session) = connection.session_mut(session) {
+                    session.model = model.or(session.model.take());
+                }
             }
             (Meaning::Opening, Ok(result), purpose) => {
                 let (asked, project) = match purpose {
@@ -230,16 +269,12 @@ impl Acp {
         &mut self,
         result: Result<&Json, &RpcError>,
         is_guess: bool,
-        purpose: Option<Purpose>,
+        purpose: Option<&Purpose>,
         connection: &mut Connection,
         run: &mut Run,
     ) {
-        match purpose {
-            Some(Purpose::LatePrompt { text, .. }) => self.0.add_prompt(&text, run),
-            Some(Purpose::OpenSession { session: Some(key), .. }) => {
-                connection.session_mut(key).into_iter().for_each(|it| it.replay = Replay::None);
-            }
-            _ => {}
+        if let Some(Purpose::OpenSession { session: Some(key), .. }) = purpose {
+            connection.session_mut(*key).into_iter().for_each(|it| it.replay = Replay::None);
         }
         if is_guess {
             let warning = "several sessions were at work, and without the client's side this ending could be another's";
@@ -312,14 +347,15 @@ impl Dialect for Acp {
     const ACCOUNTING: Accounting = Accounting::Summed;
 
     fn key_in(connection: &Connection, input: Input<'_, Message>) -> Option<Text> {
-        let Input::Record(message) = input else { return None };
-        place_of(message, None, connection).key(connection.next_run)
+        let (message, sender) = message_in(input, connection)?;
+        place_of(message, sender, connection).key(connection.next_run)
     }
 
     /// Nothing marks the start of a turn, so the turn itself warns if `initialize` is missing.
     fn opening(input: Input<'_, Message>) -> Opening {
         match input {
-            Input::Record(Message::Initialize(_)) => Opening::Start,
+            Input::Record(Message::Initialize(_))
+            | Input::Sent(AnyRecord::Acp(Message::Initialize(_))) => Opening::Start,
             Input::Record(Message::Success(it)) if it.result.get("protocolVersion").is_some() => {
                 Opening::Start
             }
@@ -340,10 +376,11 @@ impl Dialect for Acp {
     }
 
     fn read(&mut self, input: Input<'_, Message>, connection: &mut Connection, run: &mut Run) {
-        match input {
-            Input::Record(message) => self.read_message(message, None, connection, run),
-            Input::Lost(lost) => note_unreadable(lost.tag, false, connection),
-            _ => {}
+        connection.has_stdin |= matches!(input, Input::Sent(_));
+        if let Some((message, sender)) = message_in(input, connection) {
+            self.read_message(message, sender, connection, run);
+        } else if let (Input::Lost(lost), false) = (input, connection.has_stdin) {
+            note_unreadable(lost.tag, false, connection);
         }
     }
 

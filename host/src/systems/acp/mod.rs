@@ -8,6 +8,7 @@ mod calls;
 mod connection;
 mod dialect;
 mod extensions;
+mod permissions;
 mod responses;
 mod tokens;
 mod turn;

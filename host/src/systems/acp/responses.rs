@@ -49,17 +49,15 @@ impl Response<'_> {
         let ending = |session, place| (Meaning::Ending { session, is_guess: false }, place);
         match (request, self.result) {
             _ if self.has("protocolVersion") => (Meaning::Greeting, Place::Outside),
-            (Some((_, Purpose::Permission { session })), _) => {
+            (Some((_, Purpose::Permission { session, .. })), _) => {
                 (Meaning::Answer, connection.place_of_session(*session))
             }
             (Some((Side::Agent, _)), _) => (Meaning::Answer, Place::Outside),
             (Some((_, Purpose::Prompt { session, run })), _) if !self.acknowledges(connection) => {
                 ending(Some(*session), Place::In(*run))
             }
-            (Some((_, Purpose::LatePrompt { session, .. })), Err(_)) => {
-                ending(Some(*session), Place::New)
-            }
-            (Some((_, Purpose::LatePrompt { session, .. })), Ok(_)) => {
+            (Some((_, Purpose::LatePrompt { .. })), Err(_)) => (Meaning::Other, Place::Outside),
+            (Some((_, Purpose::LatePrompt { session })), Ok(_)) => {
                 let place =
                     connection.turn_of(*session).map_or(Place::New, |turn| Place::In(turn.run));
                 (Meaning::Joining { session: *session }, place)

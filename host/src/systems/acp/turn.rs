@@ -4,6 +4,7 @@ use guestwire_protocol::acp::{
     Block, SessionInfo, State, StateUpdate, StopReason, SubAgentUpdate, ToolCall, Update,
     UsageUpdate,
 };
+use guestwire_protocol::rpc::RequestId;
 use guestwire_protocol::{Json, Text};
 
 use super::agents::Tokens;
@@ -13,7 +14,7 @@ use super::verdict::{Ending, Signs};
 use super::{extensions, tokens};
 use crate::model::{ActivityKind, Level, StepKind, WarningCode, clip};
 use crate::recent::Key;
-use crate::runs::{Identity, Phase, Run, Verdict};
+use crate::runs::{AskedCall, Identity, Phase, Run, Verdict};
 use crate::systems::shared::fields::present;
 use crate::systems::shared::message::{Channel, StreamedMessage};
 use crate::systems::shared::rpc::{self, RunNumber};
@@ -25,6 +26,7 @@ pub struct Turn {
     model: Option<String>,
     /// Whether the client's side has given its prompt, so that the agent's echo adds nothing.
     has_prompt: bool,
+    has_host: bool,
     message: StreamedMessage,
     message_id: Option<Key>,
     /// The last message of a sub-agent: what its pieces share, and its number.
@@ -50,6 +52,7 @@ impl Turn {
         run: &mut Run,
     ) {
         (self.number, self.session) = (connection.open_turn(key, is_prompted), key);
+        self.has_host = connection.has_stdin;
         let is_skipped = key.is_some_and(|key| {
             connection.is_replaying(key)
                 && connection.session(key).is_some_and(|it| it.replay != Replay::Requested)
@@ -77,16 +80,21 @@ impl Turn {
         }
     }
 
-    pub fn add_prompt(&mut self, text: &str, run: &mut Run) {
-        self.has_prompt = true;
-        run.prompt(text);
+    /// Says that this turn answers the prompt that was sent under `id`.
+    pub fn take_prompt(&mut self, id: &RequestId, run: &mut Run) {
+        if let Some(prompt) = rpc::take_prompt(&rpc::own_id(id), run) {
+            self.has_prompt = true;
+            run.prompt(&prompt.text);
+            run.answer_prompt(prompt);
+        }
     }
 
     /// A call or a sub-agent can outlast its turn, and still belongs to it.
+    /// A host that sends prompts is not kept waiting for that.
     pub fn phase(&self) -> Phase {
         match self.verdict {
             None => Phase::Working,
-            Some(_) if self.calls.are_open() => Phase::Trailing,
+            Some(_) if self.calls.are_open() && !self.has_host => Phase::Trailing,
             Some(_) => Phase::Closed,
         }
     }
@@ -247,10 +255,10 @@ impl Turn {
         call: &ToolCall,
         connection: &mut Connection,
         run: &mut Run,
-    ) {
+    ) -> AskedCall {
         run.enter_step(StepKind::Agent, session);
         self.read_call(session, call, connection, run);
-        self.calls.start(session, call, run);
+        self.calls.start(session, call, run)
     }
 
     /// A sub-agent counts as a call, since the call that starts it is not shown.

@@ -1,12 +1,12 @@
 //! What the formats that are JSON-RPC have in common.
 
 use guestwire_protocol::Text;
-use guestwire_protocol::rpc::{Envelope, RpcError, RpcMessage};
+use guestwire_protocol::rpc::{Envelope, RequestId, RpcError, RpcMessage};
 
 use super::fields::text_or;
 use super::http_status::cause_of_status;
 use crate::model::{Status, WarningCode};
-use crate::runs::{Recurrence, Run, Verdict};
+use crate::runs::{Reception, Recurrence, Run, SentPrompt, Verdict};
 
 /// A run's number on its connection. No record names a run: a session has many, and a response names nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +45,33 @@ pub fn recurrence(message: &impl RpcMessage) -> Recurrence {
     let is_response =
         message.method().is_empty() && matches!(message.envelope(), Envelope::Response { .. });
     if is_response { Recurrence::NotInARow } else { Recurrence::Possible }
+}
+
+/// The id under which a session knows its own request. A question's id is its request's as JSON.
+pub fn own_id(id: &RequestId) -> String {
+    id.to_text().map_or_else(|| id.to_string(), String::from)
+}
+
+/// Takes the prompt that was sent under `id` out of those that wait for a run.
+pub fn take_prompt(id: &str, run: &mut Run) -> Option<SentPrompt> {
+    run.prompts().take(|prompt| prompt.id.as_deref() == Some(id))
+}
+
+/// Gives the prompt `id`, which no run has taken, the agent's refusal as its outcome.
+pub fn refuse_prompt(id: &str, error: &RpcError, run: &mut Run) {
+    if let Some(prompt) = take_prompt(id, run) {
+        let (verdict, reception) = (failure(error, run), Reception::Refused(words(error).into()));
+        run.prompts().settle(prompt, verdict, reception);
+    }
+}
+
+/// Another process has begun, so nothing answers what the last one was asked, or has asked.
+pub fn abandon_exchange(run: &mut Run) {
+    run.questions().forget_all();
+    while let Some(prompt) = run.prompts().take(|_| true) {
+        let verdict = Verdict::new(Status::Incomplete, "the prompt was never answered");
+        run.prompts().settle(prompt, verdict, Reception::Unanswered);
+    }
 }
 
 pub fn words(error: &RpcError) -> &str {

@@ -2,8 +2,8 @@
 
 use super::methods::{
     ApprovalResult, CommandApprovalParams, FileApprovalParams, ForkThreadParams, InitializeParams,
-    InitializeResult, InterruptParams, ResumeThreadParams, StartThreadParams, StartTurnParams,
-    ThreadResult, TurnResult, UserInputParams, UserInputResult,
+    InitializeResult, InterruptParams, ReadThreadParams, ResumeThreadParams, StartThreadParams,
+    StartTurnParams, ThreadResult, TurnResult, UserInputParams, UserInputResult,
 };
 use super::notifications::{
     Delta, ErrorParams, ItemParams, Notice, PlanParams, Rerouted, Resolved, ThreadStarted,
@@ -27,6 +27,8 @@ messages! {
         Client "thread/resume" ResumeThread(ResumeThreadParams) -> ThreadResult;
         /// The client opens a copy of an earlier thread.
         Client "thread/fork" ForkThread(ForkThreadParams) -> ThreadResult;
+        /// The client asks after a thread.
+        Client "thread/read" ReadThread(ReadThreadParams) -> ThreadResult;
         /// The client sends a prompt. During a turn, it joins that turn.
         Client "turn/start" StartTurn(StartTurnParams) -> TurnResult;
         /// The client stops a turn. A command that runs goes on.
@@ -94,7 +96,7 @@ messages! {
         thread/attachment/list thread/attachment/remove thread/attachmentOwner/list
         thread/compact/start thread/delete thread/goal/clear thread/goal/get thread/goal/set
         thread/inject_items thread/items/list thread/list thread/loaded/list
-        thread/metadata/update thread/name/set thread/read thread/revert thread/section/move
+        thread/metadata/update thread/name/set thread/revert thread/section/move
         thread/shellCommand thread/turns/list thread/unarchive thread/unsubscribe
         threadSection/create threadSection/delete threadSection/list threadSection/update
         turn/steer windowsSandbox/readiness windowsSandbox/setupStart"

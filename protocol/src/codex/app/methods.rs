@@ -76,6 +76,13 @@ pub struct ForkThreadParams {
     pub sandbox: Option<Nullable<Text>>,
 }
 
+/// Which thread is asked after.
+#[wire(open)]
+pub struct ReadThreadParams {
+    /// The thread.
+    pub thread_id: Text,
+}
+
 /// A thread that has been opened.
 #[wire(open)]
 pub struct ThreadResult {

@@ -1,21 +1,25 @@
 //! Each message's way to its run, or to the server.
 
 use guestwire_protocol::codex::app::{
-    InitializeParams, Message, StartThreadParams, UserInputParams,
+    InitializeParams, Message, StartThreadParams, StartTurnParams,
 };
 use guestwire_protocol::rpc::{Envelope, Method, RequestId, RpcError, RpcMessage, Side};
-use guestwire_protocol::{Json, Text, UnixMillis};
+use guestwire_protocol::{AnyRecord, Json, Text, UnixMillis};
 
 use super::items::text_of;
+use super::questions;
 use super::server::{Purpose, Server, key_of, turn_in};
 use super::turn::{self, RootTurn};
-use crate::model::{ActivityKind, Level, Measure, WarningCode, clip};
+use crate::model::{Level, Measure, WarningCode, clip};
 use crate::runs::{
-    Accounting, BetweenRuns, Dialect, ExitContext, Input, Late, Opening, Phase, Recurrence, Run,
-    Verdict,
+    Accounting, BetweenRuns, Dialect, ExitContext, HostAnswer, Input, Late, Opening, Phase,
+    Reception, Recurrence, Run, Verdict,
 };
 use crate::systems::shared::fields::present;
 use crate::systems::shared::rpc::{self, Place};
+
+/// The most prompts that one turn takes ahead of its start.
+const MAX_JOINED: usize = 64;
 
 #[derive(Debug, Clone, Default)]
 pub struct AppServer(RootTurn);
@@ -41,6 +45,9 @@ impl AppServer {
                 self.0.read(message, (thread, turn), place, server, run);
             }
             (_, Message::TokenUsage(note)) => _ = turn::spend(&note.params, None, server, run),
+            (_, Message::Resolved(note)) => {
+                run.answer_question(&note.params.request_id.to_string(), HostAnswer::default());
+            }
             (_, Message::ThreadStarted(note)) => server.read_thread(&note.params.thread),
             (_, Message::Warning(note)) => run.warn(WarningCode::Guest, &note.params.message),
             (_, Message::ConfigWarning(note)) => {
@@ -51,14 +58,14 @@ impl AppServer {
         match message.envelope() {
             Envelope::Request { id, sender: known } => {
                 let (purpose, sender) = (
-                    read_request(&id, message, server, run),
+                    self.read_request(&id, message, server, run),
                     sender.or(known).unwrap_or(Side::Client),
                 );
                 server.hears_client |= sender == Side::Client;
                 server.requests.insert(id, sender, purpose);
             }
             Envelope::Response { id, result } => {
-                self.read_response(id, result, sender, server, run)
+                self.read_response(id, result, (sender, place), server, run)
             }
             Envelope::Notification { .. } | Envelope::Invalid => {}
         }
@@ -68,26 +75,25 @@ impl AppServer {
         &mut self,
         id: Option<&RequestId>,
         result: Result<&Json, &RpcError>,
-        sender: Option<Side>,
+        (sender, place): (Option<Side>, Place),
         server: &mut Server,
         run: &mut Run,
     ) {
         let request = id.and_then(|id| server.requests.remove(id, server.asker(sender)));
         match (request, result) {
             (Some((_, Purpose::Opening)), Ok(result)) if is_greeting(result) => {}
-            (_, Ok(result)) if is_greeting(result) => server.restart(),
+            (_, Ok(result)) if is_greeting(result) => {
+                server.restart();
+                rpc::abandon_exchange(run);
+            }
             (Some((_, Purpose::Question { .. })), result) => {
-                let answer =
-                    result.ok().and_then(|it| it.get("decision").or_else(|| it.get("answers")));
-                let id = id.map(ToString::to_string).unwrap_or_default();
-                run.questions().close(&id);
-                run.emit(ActivityKind::input_answer(id, answer));
+                id.into_iter().for_each(|id| questions::read_answer(id, result.ok(), run));
             }
             (Some((Side::Agent, _)), _) => {}
-            (Some((_, Purpose::Opening)), Err(error)) => self.0.refuse(None, error, server, run),
-            (Some((_, Purpose::Prompt { thread, text })), Err(error)) => {
-                self.0.refuse(Some(&thread), error, server, run);
-                run.prompt(&text);
+            (Some((_, Purpose::Opening)), Err(error)) => self.0.refuse(error, server, run),
+            (Some((_, Purpose::Prompt)), result) => {
+                id.into_iter()
+                    .for_each(|id| read_acceptance(rpc::own_id(id), result, place, server, run));
             }
             (_, Err(error)) => rpc::warn_of_refusal(error, run),
             (_, Ok(result)) => {
@@ -99,43 +105,75 @@ impl AppServer {
             }
         }
     }
+
+    fn read_request(
+        &self,
+        id: &RequestId,
+        message: &Message,
+        server: &mut Server,
+        run: &mut Run,
+    ) -> Purpose {
+        match message {
+            Message::Initialize(_) => {
+                server.restart();
+                rpc::abandon_exchange(run);
+                Purpose::Opening
+            }
+            Message::StartThread(_) | Message::ResumeThread(_) | Message::ForkThread(_) => {
+                Purpose::Opening
+            }
+            Message::StartTurn(request) => {
+                server.set_model(&request.params.thread_id, present(&request.params.model));
+                run.add_sent_prompt(Some(&rpc::own_id(id)), &text_of(&request.params.input));
+                Purpose::Prompt
+            }
+            _ => turn_in(message).map_or(Purpose::Other, |(_, turn)| {
+                questions::ask(id, message, self.0.items(), run);
+                Purpose::Question { turn: key_of(turn) }
+            }),
+        }
+    }
 }
 
-fn read_request(id: &RequestId, message: &Message, server: &mut Server, run: &mut Run) -> Purpose {
-    let decisions = || vec!["accept".into(), "decline".into()];
-    let (prompt, options) = match message {
-        Message::Initialize(_) => {
-            server.restart();
-            return Purpose::Opening;
+/// Takes the response to the prompt `id`, which can come ahead of its turn's start or after it.
+fn read_acceptance(
+    id: String,
+    result: Result<&Json, &RpcError>,
+    place: Place,
+    server: &mut Server,
+    run: &mut Run,
+) {
+    match (result.map(StartTurnParams::read_result), place) {
+        (Err(error), _) => rpc::refuse_prompt(&id, error, run),
+        (Ok(_), Place::In(_)) => {
+            rpc::take_prompt(&id, run).into_iter().for_each(|it| run.answer_prompt(it))
         }
-        Message::StartThread(_) | Message::ResumeThread(_) | Message::ForkThread(_) => {
-            return Purpose::Opening;
+        (Ok(Ok(accepted)), _) if !server.has_started(&accepted.turn.id) => {
+            let turn = key_of(&accepted.turn.id);
+            let mut prompts = server.accepted.remove(turn).unwrap_or_default();
+            prompts.truncate(MAX_JOINED - 1);
+            prompts.push(clip(&id));
+            server.accepted.insert(turn, prompts);
         }
-        Message::StartTurn(request) => {
-            let params = &request.params;
-            server.set_model(&params.thread_id, present(&params.model));
-            return Purpose::Prompt {
-                thread: clip(&params.thread_id),
-                text: text_of(&params.input),
-            };
+        (Ok(_), _) => {
+            let verdict = Verdict::untold("the response to the prompt names no turn that is open");
+            rpc::take_prompt(&id, run)
+                .into_iter()
+                .for_each(|it| run.prompts().settle(it, verdict.clone(), Reception::Unanswered));
         }
-        Message::ApproveCommand(request) => {
-            let command = present(&request.params.command).map_or("this command", Text::as_str);
-            (format!("Allow {command}?"), decisions())
-        }
-        Message::ApproveFileChange(_) => ("Allow these changes to files?".into(), decisions()),
-        Message::RequestUserInput(request) => wording(&request.params),
-        _ => return Purpose::Other,
-    };
-    let (id, method) = (Some(id.to_string()), Some(message.tag().into()));
-    run.ask(ActivityKind::InputRequest { id, prompt, options, method, timeout: None, call: None });
-    turn_in(message).map_or(Purpose::Other, |(_, turn)| Purpose::Question { turn: key_of(turn) })
+    }
 }
 
-fn wording(params: &UserInputParams) -> (String, Vec<String>) {
-    let texts: Vec<_> = params.questions.iter().map(|it| it.question.as_str()).collect();
-    let options = if let [only] = &params.questions[..] { present(&only.options) } else { None };
-    (texts.join("\n"), options.into_iter().flatten().map(|it| it.label.to_string()).collect())
+/// The message in `input`, with who sent it if the pipe that it came on tells.
+fn message_in<'a>(
+    input: Input<'a, Message>,
+    server: &Server,
+) -> Option<(&'a Message, Option<Side>)> {
+    match input {
+        Input::Record(message) => Some((message, server.has_stdin.then_some(Side::Agent))),
+        Input::Sent(AnyRecord::CodexApp(message)) => Some((message, Some(Side::Client))),
+        _ => None,
+    }
 }
 
 fn time_of(message: &Message) -> Option<UnixMillis> {
@@ -158,14 +196,15 @@ impl Dialect for AppServer {
     const ACCOUNTING: Accounting = Accounting::Summed;
 
     fn key_in(server: &Server, input: Input<'_, Message>) -> Option<Text> {
-        let Input::Record(message) = input else { return None };
-        server.place_of(message, None).key(server.next_run)
+        let (message, sender) = message_in(input, server)?;
+        server.place_of(message, sender).key(server.next_run)
     }
 
     /// A turn itself warns if its start or `initialize` is missing.
     fn opening(input: Input<'_, Message>) -> Opening {
         match input {
-            Input::Record(Message::Initialize(_)) => Opening::Start,
+            Input::Record(Message::Initialize(_))
+            | Input::Sent(AnyRecord::CodexApp(Message::Initialize(_))) => Opening::Start,
             Input::Record(Message::Success(response)) if is_greeting(&response.result) => {
                 Opening::Start
             }
@@ -191,8 +230,9 @@ impl Dialect for AppServer {
     }
 
     fn read(&mut self, input: Input<'_, Message>, server: &mut Server, run: &mut Run) {
-        if let Input::Record(message) = input {
-            self.read_message(message, None, server, run);
+        server.has_stdin |= matches!(input, Input::Sent(_));
+        if let Some((message, sender)) = message_in(input, server) {
+            self.read_message(message, sender, server, run);
         }
     }
 

@@ -11,6 +11,9 @@ use crate::systems::shared::codex::{ItemState, report_untyped};
 use crate::systems::shared::fields::present;
 use crate::systems::shared::message::{Channel, StreamedMessage};
 
+pub const COMMAND_TOOL: &str = "command_execution";
+pub const FILE_TOOL: &str = "file_change";
+
 const MAX_OPEN_CALLS: usize = 1024;
 
 /// Whose turn an item is in.
@@ -24,7 +27,8 @@ pub enum Speaker {
 pub struct Items {
     message: StreamedMessage,
     message_id: Option<Key>,
-    open_calls: Recent<(), MAX_OPEN_CALLS>,
+    /// Each with its arguments.
+    open_calls: Recent<Option<Json>, MAX_OPEN_CALLS>,
 }
 
 /// A tool call, under the name that `codex exec` gives it.
@@ -49,6 +53,10 @@ pub fn text_of(input: &[Input]) -> String {
 impl Items {
     pub fn has_open_calls(&self) -> bool {
         !self.open_calls.is_empty()
+    }
+
+    pub fn args_of(&self, thread: &str, item: &str) -> Option<Json> {
+        self.open_calls.get(Key::of((thread, Some(item))))?.clone()
     }
 
     pub fn read_text(&mut self, delta: &Delta, run: &mut Run) {
@@ -122,10 +130,10 @@ impl Items {
         let id = params.item.id().unwrap_or_default();
         let Call { name, args, output, has_failed, millis } = call;
         if self.open_calls.remove(call_key(params)).is_none() {
-            run.start_tool(&id, Some(&name), args, None);
+            run.start_tool(&id, Some(&name), args.clone(), None);
         }
         match state {
-            ItemState::Open => _ = self.open_calls.insert(call_key(params), ()),
+            ItemState::Open => _ = self.open_calls.insert(call_key(params), args),
             ItemState::Completed => run
                 .end_tool(&id, ToolEnd { name: Some(&name), output, is_error: has_failed, millis }),
         }
@@ -165,11 +173,11 @@ fn call_in(item: &Item) -> Option<Call> {
         Item::CommandExecution(it) => Call {
             output: present(&it.aggregated_output).map(Text::to_string),
             millis: it.duration_ms.flatten(),
-            ..call("command_execution", one("command", Some(&it.command)), it.status.as_ref())
+            ..call(COMMAND_TOOL, one("command", Some(&it.command)), it.status.as_ref())
         },
         Item::FileChange(it) => {
             let args = it.changes.clone().map(|changes| Json::object([("changes", changes)]));
-            call("file_change", args, it.status.as_ref())
+            call(FILE_TOOL, args, it.status.as_ref())
         }
         Item::McpToolCall(it) => Call {
             output: shown(&it.result).or_else(|| shown(&it.error)),

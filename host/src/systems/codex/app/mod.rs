@@ -2,6 +2,7 @@
 
 mod dialect;
 mod items;
+mod questions;
 mod server;
 mod turn;
 

@@ -1,8 +1,8 @@
 //! What outlives a run, and which run a message belongs to.
 
 use guestwire_protocol::Text;
-use guestwire_protocol::codex::app::{Message, Thread, Turn};
-use guestwire_protocol::rpc::{Envelope, OpenRequests, RequestId, RpcMessage, Side};
+use guestwire_protocol::codex::app::{Message, StartTurnParams, Thread, Turn};
+use guestwire_protocol::rpc::{Envelope, Method, OpenRequests, RequestId, RpcMessage, Side};
 
 use crate::model::clip;
 use crate::recent::{Key, Recent};
@@ -20,6 +20,10 @@ pub struct Server {
     pub has_start: bool,
     /// Whether the stream has any request of the client's.
     pub hears_client: bool,
+    /// Whether the client's messages come apart, on stdin, so that all on stdout is the server's.
+    pub has_stdin: bool,
+    /// The ids of the prompts that each turn has accepted ahead of its start.
+    pub accepted: Recent<Vec<String>, MAX_TURNS>,
     pub requests: OpenRequests<Purpose>,
     pub next_run: RunNumber,
     pub totals: ThreadTotals,
@@ -35,10 +39,7 @@ pub struct Server {
 pub enum Purpose {
     /// No turn can follow if it is refused.
     Opening,
-    Prompt {
-        thread: String,
-        text: String,
-    },
+    Prompt,
     /// The server asks in this turn.
     Question {
         turn: Key,
@@ -83,7 +84,12 @@ pub fn turn_in(message: &Message) -> Option<(&Text, &Text)> {
 impl Server {
     /// Another process has begun. The turns that are open will never end.
     pub fn restart(&mut self) {
-        *self = Self { has_start: true, next_run: self.next_run, ..Self::default() };
+        *self = Self {
+            has_start: true,
+            has_stdin: self.has_stdin,
+            next_run: self.next_run,
+            ..Self::default()
+        };
     }
 
     pub fn settings(&self, thread: &str) -> Option<&Settings> {
@@ -167,7 +173,13 @@ impl Server {
                     (Some(Purpose::Question { turn }), _) => {
                         self.place_of_turn(*turn).unwrap_or(Place::Outside)
                     }
-                    (Some(Purpose::Opening | Purpose::Prompt { .. }), Err(_)) => Place::New,
+                    (Some(Purpose::Opening), Err(_)) => Place::New,
+                    (Some(Purpose::Prompt), Ok(result)) => {
+                        let accepted = StartTurnParams::read_result(result).ok();
+                        accepted
+                            .and_then(|it| self.place_of_turn(key_of(&it.turn.id)))
+                            .unwrap_or(Place::Outside)
+                    }
                     _ => Place::Outside,
                 }
             }

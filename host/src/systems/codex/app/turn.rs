@@ -21,6 +21,7 @@ pub struct RootTurn {
     number: RunNumber,
     id: Option<Key>,
     thread: String,
+    has_host: bool,
     items: Items,
     /// The turns of sub-agents that have not ended.
     sub_agents: Recent<(), MAX_OPEN_STEPS>,
@@ -31,10 +32,14 @@ pub struct RootTurn {
 
 impl RootTurn {
     /// A command or a sub-agent can outlast the turn, and still belongs to it.
+    /// A host that sends prompts is not kept waiting for a command.
     pub fn phase(&self) -> Phase {
         match self.verdict {
             None => Phase::Working,
-            Some(_) if self.items.has_open_calls() || !self.sub_agents.is_empty() => {
+            Some(_)
+                if (self.items.has_open_calls() && !self.has_host)
+                    || !self.sub_agents.is_empty() =>
+            {
                 Phase::Trailing
             }
             Some(_) => Phase::Closed,
@@ -49,15 +54,13 @@ impl RootTurn {
         run.set_project(settings.and_then(|it| it.project.as_deref()));
     }
 
-    /// The server has refused a prompt, or what a prompt needs.
-    pub fn refuse(
-        &mut self,
-        thread: Option<&str>,
-        error: &RpcError,
-        server: &mut Server,
-        run: &mut Run,
-    ) {
-        self.begin(thread, server, run);
+    pub fn items(&self) -> &Items {
+        &self.items
+    }
+
+    /// The server has refused what a prompt would need.
+    pub fn refuse(&mut self, error: &RpcError, server: &mut Server, run: &mut Run) {
+        self.begin(None, server, run);
         self.verdict = Some(rpc::failure(error, run));
         server.close_run(self.number);
     }
@@ -73,7 +76,10 @@ impl RootTurn {
         let key = key_of(turn);
         if place == Place::New {
             self.begin(Some(thread), server, run);
-            self.id = Some(key);
+            (self.id, self.has_host) = (Some(key), server.has_stdin);
+            for id in server.accepted.remove(key).unwrap_or_default() {
+                rpc::take_prompt(&id, run).into_iter().for_each(|prompt| run.answer_prompt(prompt));
+            }
             if !server.has_start || !matches!(message, Message::TurnStarted(_)) {
                 rpc::warn_of_missing_start(run);
             }
