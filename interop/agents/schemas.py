@@ -74,7 +74,7 @@ def side_by_side(columns: list[list[Any]]) -> list[list[Any]]:
     return [[column[row % len(column)] for column in columns] for row in range(height)]
 
 
-def merge(parts: list[Any]) -> Any:
+def merge(parts: list[Any]) -> object:
     if all(isinstance(part, dict) for part in parts):
         return {key: value for part in parts for key, value in part.items()}
     return parts[0]

@@ -1,6 +1,7 @@
 """Takes real agents of each protocol through one session tour, and replays its recordings.
 
 Usage: sessions.py GUESTWIRE SESSION_TOUR NODE_MODULES PI, inside the namespaces that run.sh makes.
+The npm package must have been built, by bindings/js/pack.
 """
 
 import json
@@ -26,6 +27,7 @@ from scenarios import (
 
 TOKENS = Tokens(input=1000, output=100, cache_read=0, cache_write=0)
 MODEL, OTHER_MODEL = "claude-sonnet-4-6", "claude-haiku-4-5"
+NODE_SESSION = Path(__file__).resolve().parents[2] / "bindings/js/test/real-session.js"
 
 # Pi has no approvals of its own.
 PI_GATE = """export default (pi) => pi.on("tool_call", async (_, ctx) => {
@@ -43,14 +45,15 @@ def obey(body: str) -> Move:
     request = json.loads(body)
     if is_for_title(request):
         return Say("A tour", TOKENS)
-    *earlier, last = request.get("messages") or request["input"]
+    messages = request.get("messages") or request["input"]
+    *earlier, last = (it for it in messages if it.get("role") not in ("system", "developer"))
     content = last.get("content", "")
     texts = [content] if isinstance(content, str) else [part.get("text", "") for part in content]
     for order, _, rest in (text.strip().partition(": ") for text in reversed(texts)):
         if order == "run":
             names = (tool.get("name", "") for tool in request["tools"])
             [shell] = [name for name in names if name.lower() in ("bash", "exec_command")]
-            return Shell(rest, TOKENS, shell)
+            return Shell(rest, TOKENS, shell, escalates=True)
         if order == "say":
             return Say(rest, TOKENS)
         if order == "recall":
@@ -87,14 +90,17 @@ def pi(programs: Programs, model_url: str, home: Path) -> tuple[Guest, str]:
 
 
 def codex(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
-    command = codex_command(programs.packages, model_url, approval_policy="untrusted")
+    command = codex_command(programs.packages, model_url, asks=True)
     return Guest("codex-app", command, {"SCRIPTED_KEY": KEY}), "gpt-5.4"
 
 
-def claude_over_acp(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
+def claude_over_acp(programs: Programs, model_url: str, home: Path) -> tuple[Guest, str]:
     """It speaks version 2."""
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").write_text('{"permissions": {"defaultMode": "default"}}')
     command = [node(), installed(programs.packages, ".bin/claude-agent-acp")]
-    return Guest("acp", command, {**claude_environment(model_url), "ANTHROPIC_MODEL": MODEL}), "haiku"
+    environment = {**claude_environment(model_url), "ANTHROPIC_MODEL": MODEL}
+    return Guest("acp", command, environment), "haiku"
 
 
 def opencode_over_acp(programs: Programs, model_url: str, _home: Path) -> tuple[Guest, str]:
@@ -148,7 +154,9 @@ def check(programs: Programs, agent: Callable[[Programs, str, Path], tuple[Guest
 
         toured = run(programs.tour, guest.format, other_model, *guest.command)
         expect("the tour's exit code", toured.returncode, 0)
-        first = ["succeeded"] * 7 + ["cancelled", "succeeded"]
+        # OpenCode ends its turn at a denial, with no answer.
+        denied = "failed" if agent is opencode_over_acp else "succeeded"
+        first = ["succeeded"] * 3 + [denied] * 2 + ["succeeded"] * 2 + ["cancelled", "succeeded"]
         expect("the first recording", statuses("summary", "--json", "first"), first)
         expect("the second", statuses("summary", "--json", "resumed"), ["succeeded", "failed"])
         requests = map(json.loads, model.requests)
@@ -160,6 +168,9 @@ def check(programs: Programs, agent: Callable[[Programs, str, Path], tuple[Guest
         prompts = ["--prompt=say: hello", "--prompt=run: touch by-command"]
         chat = statuses("run", *options, *prompts, "--", *guest.command)
         expect("`run --prompt`", (chat, (home / "by-command").exists()), (["succeeded"] * 2, True))
+
+        scripted = run(node(), str(NODE_SESSION), guest.format, *guest.command)
+        expect("the exit code of the session in Node", scripted.returncode, 0)
     print(f"ok: a session with {agent.__name__}")
 
 

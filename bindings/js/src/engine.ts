@@ -3,7 +3,7 @@
 import init from "./built/glue.js";
 import { gzipInBase64 } from "./built/module.js";
 
-export { Reader, encode, encode_control } from "./built/glue.js";
+export { Reader, Session, encode, encode_control, session_arguments } from "./built/glue.js";
 
 const text = atob(gzipInBase64);
 const packed = new Uint8Array(text.length);

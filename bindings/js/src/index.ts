@@ -10,6 +10,8 @@ import { markedFormats } from "./types/index.js";
 export type { Exit } from "./exit.js";
 export type * from "./items.js";
 export type { AgUiOptions, DecodeOptions, FollowOptions, Source };
+export { openSession, sessionArguments } from "./session/index.js";
+export type * from "./session/types.js";
 export * from "./types/index.js";
 
 /**

@@ -22,6 +22,11 @@ export interface FollowOptions extends DecodeOptions {
   stderr?: Source | undefined;
   /** How the guest's process ended. It is awaited once the sources have ended. */
   exit?: PromiseLike<Exit> | Exit | undefined;
+  /**
+   * Abort it when you stop the guest. A run without an ending is then `cancelled`, and no crash. It is
+   * `timed_out` if the reason is a `TimeoutError`, as that of `AbortSignal.timeout` is.
+   */
+  stopped?: AbortSignal | undefined;
   /** What a Thyme task was started for. By default it is `run`. */
   phase?: "run" | "callback" | undefined;
   /** Masks the usual shapes of credentials. */
@@ -41,10 +46,11 @@ export interface AgUiOptions extends FollowOptions {
 }
 
 /** What a value must be, and the test for that. */
-type Check = [expected: string, fits: (value: unknown) => boolean];
+export type Check = [expected: string, fits: (value: unknown) => boolean];
 
 const boolean: Check = ["true or false", (value) => typeof value === "boolean"];
-const string: Check = ["a string", (value) => typeof value === "string"];
+export const signal: Check = ["an AbortSignal", (value) => value instanceof AbortSignal];
+export const string: Check = ["a string", (value) => typeof value === "string"];
 const oneOf = (names: readonly unknown[]): Check => [`one of ${names.join(", ")}`, (value) => names.includes(value)];
 
 export const decodeChecks: Record<keyof DecodeOptions, Check> = {
@@ -58,6 +64,7 @@ export const followChecks: Record<keyof FollowOptions, Check> = {
   ...decodeChecks,
   stderr: ["an async iterable of bytes", isSource],
   exit: ["an exit, or a promise of one", (value) => typeof value === "object" || Number.isInteger(value)],
+  stopped: signal,
   phase: oneOf(["run", "callback"]),
   redact: boolean,
   // A variable that is not set must not pass for a secret that is masked.
@@ -77,6 +84,10 @@ export const agUiChecks: Record<keyof AgUiOptions, Check> = {
 /** Throws a `TypeError` that names what is wrong. */
 export function validate(source: unknown, options: unknown, checks: Record<string, Check>): void {
   if (!isSource(source)) throw new TypeError("the source must be an async iterable of bytes");
+  checkOptions(options, checks);
+}
+
+export function checkOptions(options: unknown, checks: Record<string, Check>): void {
   if (typeof options !== "object" || options === null) throw new TypeError("the options must be an object");
   for (const [name, value] of Object.entries(options)) {
     const check = Object.hasOwn(checks, name) ? checks[name] : undefined;

@@ -19,7 +19,7 @@ export function pump(output: Output, source: Source, options: AgUiOptions, signa
 }
 
 async function* batches(output: Output, source: Source, options: AgUiOptions, signal?: AbortSignal) {
-  const { stderr, exit, ...settings } = options;
+  const { stderr, exit, stopped, ...settings } = options;
   const reader = new Reader(output, JSON.stringify(settings), stderr !== undefined);
   let wake = () => {};
   const pipes: Pipe[] = [];
@@ -49,7 +49,9 @@ async function* batches(output: Output, source: Source, options: AgUiOptions, si
       if (batch) yield batch;
     }
     if (thrown) throw thrown.error;
-    reader.finish(...readExit(await exit));
+    const ending = readExit(await exit);
+    if (stopped?.aborted) reader.stop(stopped.reason?.name === "TimeoutError");
+    reader.finish(...ending);
     const batch = reader.take(true, true);
     if (batch) yield batch;
   } finally {

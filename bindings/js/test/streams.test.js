@@ -26,6 +26,19 @@ test("a child that floods stderr and is then killed has failed", async () => {
   assert.deepEqual([outcome.status, outcome.cause, outcome.exit], ["failed", "crash", { signal: 9 }]);
 });
 
+test("a child that the host has stopped is cancelled or timed out, unless its run had ended", async () => {
+  const timeout = AbortSignal.abort(new DOMException("", "TimeoutError"));
+  for (const [output, stopped, status] of [
+    [start, AbortSignal.abort(), "cancelled"],
+    [start, timeout, "timed_out"],
+    [start, new AbortController().signal, "failed"],
+    [run, AbortSignal.abort(), "succeeded"],
+  ]) {
+    const [outcome] = await outcomes(output, { exit: [null, "SIGTERM"], stopped });
+    assert.deepEqual([outcome.status, outcome.stopped], [status, stopped.aborted]);
+  }
+});
+
 test("events come while stderr is silent, and leaving the loop closes both sources", async () => {
   const closed = [];
   const stdout = new ReadableStream({ start: (it) => it.enqueue(start), cancel: () => closed.push("stdout") });

@@ -3,6 +3,7 @@
 mod options;
 mod output;
 mod reader;
+mod session;
 
 use guestwire_codecs::{Control, Encoder};
 use guestwire_protocol::{Format, WireFormat};

@@ -26,11 +26,11 @@ impl Options {
         Ok(Self(Json::from_json(json)?))
     }
 
-    fn text(&self, key: &str) -> Option<String> {
+    pub fn text(&self, key: &str) -> Option<String> {
         self.0.get(key)?.to_text().map(String::from)
     }
 
-    fn value<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
+    pub fn value<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
         self.0.get(key)?.as_str().parse().ok()
     }
 

@@ -1,6 +1,6 @@
 //! One stream, from its first bytes to its exit.
 
-use guestwire_host::{Detail, Entries, Exit, LogFollower, Pipe, Redactor, Update};
+use guestwire_host::{Detail, Entries, Exit, LogFollower, Pipe, Redactor, Stop, Update};
 use wasm_bindgen::prelude::*;
 
 use crate::options::{Input, Options};
@@ -52,6 +52,11 @@ impl Reader {
         Ok(self.follower.pause()?)
     }
 
+    /// Says that the host has stopped the guest, so that its exit is no crash.
+    pub fn stop(&mut self, is_timeout: bool) {
+        self.follower.stop(if is_timeout { Stop::Timeout } else { Stop::Cancel });
+    }
+
     pub fn finish(&mut self, code: Option<i32>, signal: Option<i32>) -> Result<(), JsError> {
         let exit = signal.map(Exit::Signal).or(code.map(Exit::Code));
         Ok(self.follower.finish(exit)?)
@@ -80,6 +85,6 @@ impl Reader {
     }
 }
 
-fn pipe_of(number: u8) -> Pipe {
+pub fn pipe_of(number: u8) -> Pipe {
     if number == 0 { Pipe::Stdout } else { Pipe::Stderr }
 }
