@@ -1,6 +1,6 @@
 //! Takes a real agent through all that a session does, and checks each result.
 //!
-//! `interop/agents/sessions.py` runs it in a scratch folder, against a scripted model that obeys
+//! `interop/agents/tours.py` runs it in a scratch folder, against a scripted model that obeys
 //! prompts such as `run: COMMAND` and `say: TEXT`.
 //!
 //! Usage: `session_tour FORMAT OTHER_MODEL PROGRAM [ARGUMENT]...`

@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Start a guest or attach to one, watch it and get its outcome | `Supervisor` (feature `tokio`, on by default) |
-//! | Chat with Claude Code or Pi: prompts, approvals and interrupts | `session::Session` (feature `tokio`) |
+//! | Chat with Claude Code, Codex, Pi or an ACP agent: prompts, approvals and interrupts | `session::Session` (feature `tokio`) |
 //! | Drive Pi by its own commands | `pi::Client` (feature `tokio`) |
 //! | Do any of those with I/O and a clock of your own | [`machine`] |
 //! | Read a stored log, also of Docker, Kubernetes, the journal or CI | [`LogReader`] |

@@ -24,4 +24,4 @@ isolated() {
 }
 isolated "$here/scenarios.py" "$guestwire" "$work/node_modules"
 isolated "$here/schemas.py" "$guestwire" "$work/node_modules"
-isolated "$here/sessions.py" "$guestwire" "$tour" "$work/node_modules" "$pi"
+isolated "$here/tours.py" "$guestwire" "$tour" "$work/node_modules" "$pi"

@@ -1,4 +1,4 @@
-// Holds a session with a real agent. `interop/agents/sessions.py` runs it in a scratch folder, against a scripted model.
+// Holds a session with a real agent. `interop/agents/tours.py` runs it in a scratch folder, against a scripted model.
 // Usage: real-session.js AGENT PROGRAM [ARGUMENT]...
 
 import assert from "node:assert/strict";

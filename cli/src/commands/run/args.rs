@@ -85,7 +85,7 @@ pub struct Args {
     #[arg(long, value_name = "JSON", value_parser = parse_usage, help_heading = "Budget")]
     earlier_usage: Option<Usage>,
 
-    /// Drive Claude Code or Pi with this prompt, adding the flags that it needs. Repeat it for more turns, up to the first that does not succeed
+    /// Drive Claude Code, Codex, Pi or an ACP agent with this prompt, adding the flags that it needs. Repeat it for more turns, up to the first that does not succeed
     #[arg(
         long,
         value_name = "TEXT",

@@ -1,4 +1,4 @@
-//! Chatting with an agent: one [`Session`] for Claude Code and Pi.
+//! Chatting with an agent: one [`Session`] for Claude Code, Codex, Pi and any ACP agent.
 //!
 //! ```no_run
 //! use guestwire_host::session::{Agent, Event, Session};

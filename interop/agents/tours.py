@@ -1,6 +1,6 @@
 """Takes real agents of each protocol through one session tour, and replays its recordings.
 
-Usage: sessions.py GUESTWIRE SESSION_TOUR NODE_MODULES PI, inside the namespaces that run.sh makes.
+Usage: tours.py GUESTWIRE SESSION_TOUR NODE_MODULES PI, inside the namespaces that run.sh makes.
 The npm package must have been built, by bindings/js/pack.
 """
 
