@@ -57,7 +57,7 @@ impl Report<'_, '_> {
     /// A tool call begins. `args` is a [`Json`] or a `serde_json::Value`, and `null` stands for none.
     pub fn tool_start(&mut self, id: &str, name: &str, args: impl Into<Json>) {
         self.end_reply();
-        let args = self.run.content(|| Some(args.into()).filter(|args| args.as_str() != "null"));
+        let args = self.run.content(|| Some(args.into()).filter(|args| !args.is_null()));
         self.run.start_tool(id, Some(name), args, None);
     }
 

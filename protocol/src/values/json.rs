@@ -32,6 +32,16 @@ impl Json {
         serde_json::to_string(value).map(|json| Self(json::respell_numbers(&json).into()))
     }
 
+    /// JSON's `null`.
+    pub fn null() -> Self {
+        Self("null".into())
+    }
+
+    /// Whether this is `null`.
+    pub fn is_null(&self) -> bool {
+        self.as_str() == "null"
+    }
+
     /// The JSON text as it came. `Display` gives it on one line.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -357,5 +357,5 @@ fn result_json(result: &RunResult) -> Option<Json> {
         RunResult::Value(json) => fit_json(json, ROOM),
         other => fit_json(&Json::new(other).ok()?, ROOM),
     };
-    (json.as_str() != "null").then_some(json)
+    (!json.is_null()).then_some(json)
 }

@@ -17,7 +17,6 @@ use crate::model::outcome::{Exit, Note, Outcome, RunResult, Status};
 /// The `outcome` of a `run_end` in the format `guestwire`.
 impl From<&Outcome> for wire::Outcome {
     fn from(outcome: &Outcome) -> Self {
-        let null = || Json::from(serde_json::Value::Null);
         let (kind, storage) = match &outcome.result {
             None => (None, None),
             Some(RunResult::Value(_)) => (Some(ResultKind::Value), None),
@@ -50,9 +49,9 @@ impl From<&Outcome> for wire::Outcome {
             .with_unpriced_models(outcome.unpriced_models.iter().map(text).collect::<Vec<_>>())
             .with_format(outcome.format.map(|format| format.name().into()))
             .with_cause(outcome.cause.as_ref().map(Named::to_wire))
-            .with_result(outcome.result.as_ref().map_or_else(null, result_to_json))
+            .with_result(outcome.result.as_ref().map_or_else(Json::null, result_to_json))
             .with_result_kind(kind)
-            .with_storage(storage.map_or_else(null, |storage| storage.as_json().clone()));
+            .with_storage(storage.map_or_else(Json::null, |storage| storage.as_json().clone()));
         exact::without_lone_surrogates(entry)
     }
 }
@@ -117,7 +116,7 @@ pub fn result_to_json(result: &RunResult) -> Json {
 
 /// A result that is not what its kind says is kept as a plain value.
 fn result_of(entry: &wire::Outcome) -> Option<RunResult> {
-    let present = |json: &Option<Json>| json.clone().filter(|json| json.as_str() != "null");
+    let present = |json: &Option<Json>| json.clone().filter(|json| !json.is_null());
     let json = entry.result.as_ref()?;
     let typed = entry.result_kind.iter().flatten().find_map(|kind| match kind {
         ResultKind::Value => Some(RunResult::Value(json.clone())),

@@ -220,7 +220,7 @@ pub fn checklist(todos: &[codex::Todo]) -> String {
 
 /// The server's result, or else the error of the protocol.
 fn mcp_output(call: &McpToolCall) -> Option<String> {
-    let result = call.result.as_ref().filter(|result| result.as_str() != "null");
+    let result = call.result.as_ref().filter(|result| !result.is_null());
     let error = || Some(call.error.as_ref()?.as_ref()?.message.as_ref()?.to_string());
     result.map(Json::to_string).or_else(error)
 }

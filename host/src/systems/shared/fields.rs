@@ -25,7 +25,7 @@ pub fn is_ill_typed<T>(typed: Option<T>, record: &impl WireForm, key: &str) -> b
     typed.is_none()
         && has_ill_typed_part(record)
         && record.drift().iter().any(|part| part.pointer.strip_prefix('/') == Some(key))
-        && record.get(key).is_some_and(|value| value.as_str() != "null")
+        && record.get(key).is_some_and(|value| !value.is_null())
 }
 
 /// Gives `usage`, the field `key` of `record`, after a warning if it or a count in it cannot be read.

@@ -403,7 +403,7 @@ fn judge_ending(error: Option<&Nullable<TurnError>>, ending: &Event, run: &Run) 
 /// In a file of 0.93.0, nothing else ends a review.
 fn judge_review(end: &ReviewEnd, run: &Run) -> Verdict {
     match &end.review_output {
-        Some(findings) if findings.as_str() != "null" => {
+        Some(findings) if !findings.is_null() => {
             run.verdict(Status::Succeeded, "the review came to a result")
         }
         _ => Verdict::untold("the review ended without a result"),
