@@ -76,7 +76,7 @@ fn args_of(call: &ToolCall) -> Option<Json> {
     let key =
         if present(&call.kind) == Some(&ToolKind::Execute) { "command" } else { "description" };
     let by_title = || Some(Json::object([(key, present(&call.title)?.clone().into())]));
-    call.raw_input.clone().filter(|args| args.as_str() != "null").or_else(by_title)
+    call.raw_input.clone().filter(|args| !args.is_null()).or_else(by_title)
 }
 
 /// A request for permission can leave out the name and the arguments that its call was `announced` with.

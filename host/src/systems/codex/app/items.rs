@@ -167,8 +167,7 @@ fn call_in(item: &Item) -> Option<Call> {
         Call { name: name.into(), args, has_failed, ..Call::default() }
     };
     let one = |key: &str, value: Option<&Text>| Some(Json::object([(key, value?.clone().into())]));
-    let shown =
-        |json: &Option<Json>| json.as_ref().filter(|it| it.as_str() != "null").map(Json::to_string);
+    let shown = |json: &Option<Json>| json.as_ref().filter(|it| !it.is_null()).map(Json::to_string);
     Some(match item {
         Item::CommandExecution(it) => Call {
             output: present(&it.aggregated_output).map(Text::to_string),
