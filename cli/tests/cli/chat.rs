@@ -91,3 +91,9 @@ fn a_piped_prompt_that_is_never_answered_is_incomplete_also_when_the_format_is_d
 fn an_agent_whose_name_tells_no_format_is_not_started() {
     run(&["run", "--prompt", "Go.", "--", "true"], "").assert_exit(2, &["--format"]);
 }
+
+#[test]
+fn a_handshake_that_reaches_the_time_limit_names_that_and_not_the_signal() {
+    let args = ["run", "-f", "acp", "--prompt", "One.", "--timeout", "200ms", "--", "sleep", "60"];
+    run(&args, "").assert_exit(2, &["the agent was stopped before it answered: ", "time limit"]);
+}

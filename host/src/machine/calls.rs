@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use guestwire_protocol::AnyRecord;
 
-use crate::model::Outcome;
+use crate::model::{Outcome, Status};
 
 /// Pairs a call with its response.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,6 +57,9 @@ impl fmt::Display for CallError {
         match self {
             Self::Refused(reason) => write!(f, "the agent refused the command: {reason}"),
             Self::Unreadable => f.write_str("the agent's response could not be read"),
+            Self::Gone(outcome) if outcome.was_stopped && outcome.status == Status::TimedOut => {
+                write!(f, "the agent was stopped before it answered: {}", outcome.reason)
+            }
             Self::Gone(outcome) => match outcome.exit {
                 Some(exit) => write!(f, "the agent {exit} before it answered"),
                 None => f.write_str("the agent was gone before it answered"),

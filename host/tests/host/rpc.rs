@@ -285,3 +285,17 @@ fn a_sub_agent_that_outlasts_its_root_still_counts_in_that_run() {
     );
     assert_eq!((statuses(&runs), runs[0].usage.input), (vec![Succeeded], Some(9)));
 }
+
+#[test]
+fn streamed_output_past_its_limit_has_one_warning() {
+    let meta = json!({"terminal_output_delta": {"data": "a".repeat(400_000)}});
+    let piece =
+        update(json!({"sessionUpdate": "tool_call_update", "toolCallId": "c", "_meta": meta}));
+    for (pieces, warnings) in [(2, 0), (5, 1)] {
+        let mut messages = vec![greeting("any", 1), call("tool_call", "in_progress")];
+        messages.extend(vec![piece.clone(); pieces]);
+        messages.extend([call("tool_call_update", "completed"), end_turn(1)]);
+        let notes = &made(Format::Acp, &messages)[0].warnings;
+        assert_eq!(notes.iter().filter(|note| note.message.contains("1 MiB")).count(), warnings);
+    }
+}

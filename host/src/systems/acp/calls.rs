@@ -134,6 +134,9 @@ impl Calls {
             .filter(|_| open.output.len() < MAX_OUTPUT)
         {
             open.output.push_str(&more);
+            if open.output.len() >= MAX_OUTPUT {
+                run.warn(WarningCode::Other, "a command's output is kept only up to 1 MiB");
+            }
         }
         for content in present(&call.content).into_iter().flatten() {
             if let ToolContent::Terminal(link) = content {
