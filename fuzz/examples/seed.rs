@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 use guestwire_codecs::Decoder;
-use guestwire_fuzz::Case;
+use guestwire_fuzz::{Case, Move, SESSION_FORMATS};
 use guestwire_protocol::internal::{ChosenBy, Shape};
 use guestwire_protocol::{Format, Record, WireForm};
 
@@ -64,6 +64,7 @@ fn main() -> io::Result<()> {
     }
     save("log", [2, 0, 3], br#"{"__REALTIME_TIMESTAMP":"1","_PID":"1","MESSAGE":"data: {}"}"#)?;
     let mut wrappers = WRAPPERS.iter().cycle();
+    let (mut checks, mut moves) = ((0..9).cycle(), Move::ALL.iter().cycle());
     let mut sizes_seen = BTreeSet::new();
     for recording in guestwire_fixtures::recordings() {
         let Some(index) = Format::ALL.iter().position(|it| Some(it.name()) == recording.format)
@@ -72,12 +73,23 @@ fn main() -> io::Result<()> {
         };
         let (format, index) = (Format::ALL[index], index as u8);
         let lines: Vec<_> = recording.bytes.split_inclusive(|&byte| byte == b'\n').collect();
-        for few in lines.chunks(6).filter(|few| few.concat().len() <= MAX_SEED) {
-            save("stream", [index, 0, 3], &few.concat())?;
-            save("host", [index, 0, 7], &few.concat())?;
+        let mut save_for_hosts = |seed: u8, body: &[u8]| {
+            let first_byte = index + checks.next().unwrap_or(0) * Format::ALL.len() as u8;
+            ["engine", "export", "redact"]
+                .iter()
+                .try_for_each(|target| save(target, [first_byte, 0, seed], body))
+        };
+        save_for_hosts(0, &recording.bytes[..recording.bytes.len().min(MAX_SEED)])?;
+        save_for_hosts(128, &recording.bytes[..recording.bytes.len().min(64)])?;
+        let pieces = lines.chunks(6).map(<[_]>::concat).filter(|few| few.len() <= MAX_SEED);
+        pieces.clone().try_for_each(|few| save_for_hosts(7, &few))?;
+        pieces.clone().try_for_each(|few| save("stream", [index, 0, 3], &few))?;
+        if let Some(protocol) = SESSION_FORMATS.iter().position(|it| *it == format) {
+            for (few, next) in pieces.zip(&mut moves) {
+                let play = [&Move::Prompt.line()[..], &few, &next.line(), lines[lines.len() - 1]];
+                save("session", [protocol as u8, 0, 10], &play.concat())?;
+            }
         }
-        save("host", [index, 0, 0], &recording.bytes[..recording.bytes.len().min(MAX_SEED)])?;
-        save("host", [index, 0, 128], &recording.bytes[..recording.bytes.len().min(64)])?;
         let stamped = lines.iter().take(3).flat_map(|line| [STAMP.as_bytes(), line]);
         save("stream", [index, Case::CONTAINER_LOG, 3], &stamped.collect::<Vec<_>>().concat())?;
         if let Some((ahead, behind)) = wrappers.next() {

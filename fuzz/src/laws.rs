@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use guestwire_codecs::Item;
 use guestwire_conformance::check::{Checker, Rule};
 use guestwire_host::Detail;
 use guestwire_host::{ActivityKind, Cause, Exit, Follower, Outcome, Pipe, Status, Update, Usage};
-use guestwire_protocol::AnyRecord;
 
 use crate::Case;
 
@@ -27,17 +25,17 @@ struct Followed {
     usages: Vec<Usage>,
 }
 
-/// Panics if a law does not hold for the stream, whose items are `items`.
-pub fn check(case: &Case<'_>, items: &[Item<AnyRecord>]) {
+/// Panics if a law does not hold for the stream.
+pub fn check(case: &Case<'_>) {
     let follow = |read, end| follow(case, Detail::All, read, end);
     let whole = follow(usize::MAX, End::Closed);
     each_token_once(&whole);
     let read = if case.seed.is_multiple_of(2) { usize::MAX } else { 1 + usize::from(case.seed) };
-    assert_eq!(whole, self::follow(case, Detail::Counts, read, End::Closed));
-    match case.seed % 4 {
+    match case.check % 5 {
         0 => assert_eq!(whole, follow(1 + usize::from(case.seed), End::Closed)),
-        1 => stops_early_exactly_when_unfinished(case, items, &whole),
+        1 => stops_early_exactly_when_unfinished(case, &whole),
         2 => crash_is_named(&follow(usize::MAX, End::Crashed)),
+        3 => assert_eq!(whole, self::follow(case, Detail::Counts, read, End::Closed)),
         _ => cut_adds_no_success(&whole, &follow(usize::MAX, End::ReadError)),
     }
 }
@@ -88,11 +86,8 @@ fn each_token_once(followed: &Followed) {
     assert_eq!(of_runs, tokens(followed.usages.iter().copied()));
 }
 
-fn stops_early_exactly_when_unfinished(
-    case: &Case<'_>,
-    items: &[Item<AnyRecord>],
-    followed: &Followed,
-) {
+fn stops_early_exactly_when_unfinished(case: &Case<'_>, followed: &Followed) {
+    let items: Vec<_> = case.decoder().decode_all(case.stream).collect();
     // Text alone is no run to the checker.
     if items.iter().all(|item| item.record().is_none()) {
         return;
