@@ -43,7 +43,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     while let Some(update) = log.next(&mut io::sink())? {
         match update {
             Update::Item(pipe, item) => {
-                args.delay.into_iter().for_each(std::thread::sleep);
+                if let Some(delay) = args.delay {
+                    std::thread::sleep(delay);
+                }
                 match pipe {
                     Pipe::Stdout => args.write(&item.bytes, io::stdout().lock()),
                     Pipe::Stderr => args.write(&item.bytes, io::stderr().lock()),

@@ -23,7 +23,7 @@ const MAX_INPUT: usize = 32 << 20;
 /// How much is searched at a time. It stays in the cache for each of the searches.
 const CHUNK: usize = 64 << 10;
 
-/// Finds a stream's format by its first telling records. Feed it while it [`wants_more`](Self::wants_more).
+/// Finds a stream's format by its first distinctive records. Feed it while it [`wants_more`](Self::wants_more).
 ///
 /// A decision is final, so it does not depend on how the input is cut into reads.
 ///
@@ -93,7 +93,7 @@ impl Detector {
         }
     }
 
-    /// Says that a live stream has gone quiet, so that one telling record decides.
+    /// Says that a live stream has gone quiet, so that one distinctive record decides.
     pub fn pause(&mut self) {
         if self.scores.leaders(scores::DECISIVE).len() == 1 {
             self.input_left = 0;

@@ -33,7 +33,7 @@ const MAX_MEMBERS: usize = 200;
 #[derive(Debug, Clone, Copy)]
 enum Fit {
     /// It has a marker that is no everyday word, or it fits in every member and its tag is no everyday word.
-    Telling,
+    Distinctive,
     /// It fits in every member, but any log could have a tag such as `error`.
     Exact,
     /// The same, but some members fit only because they are free-form. Another format may declare them.
@@ -49,7 +49,7 @@ enum Fit {
 impl Fit {
     fn added_to(self, score: i32) -> i32 {
         match self {
-            Self::Telling => score.max(0) + 4,
+            Self::Distinctive => score.max(0) + 4,
             Self::Exact => score + 4,
             Self::Loose => score + 3,
             Self::Partial => score + 2,
@@ -60,13 +60,13 @@ impl Fit {
     }
 
     fn of_item(format: Format, item: &Item<AnyRecord>) -> Option<Self> {
-        let is_telling = |marker: &str| match format.framing() {
+        let is_distinctive = |marker: &str| match format.framing() {
             Framing::Lines(rules) => !rules.markers.is_common(marker),
             Framing::Sse { .. } => false,
         };
         match &item.kind {
-            ItemKind::Record(record) if record.marker().is_some_and(is_telling) => {
-                Some(Self::Telling)
+            ItemKind::Record(record) if record.marker().is_some_and(is_distinctive) => {
+                Some(Self::Distinctive)
             }
             ItemKind::Record(record) if !record.can_show_format() => None,
             ItemKind::Record(record) if record.is_typed() => {
@@ -79,7 +79,9 @@ impl Fit {
                     None => Self::of_typed(record, record.to_json().as_str()),
                 })
             }
-            ItemKind::Fault(fault) if fault.marker().is_some_and(is_telling) => Some(Self::Partial),
+            ItemKind::Fault(fault) if fault.marker().is_some_and(is_distinctive) => {
+                Some(Self::Partial)
+            }
             ItemKind::Record(_) | ItemKind::Fault(_) => Some(Self::Miss),
             ItemKind::Text(_) | ItemKind::Control(_) => None,
         }
@@ -96,7 +98,7 @@ impl Fit {
         });
         let drift = record.drift();
         if has_rare_tag {
-            return if drift.is_empty() { Self::Telling } else { Self::Partial };
+            return if drift.is_empty() { Self::Distinctive } else { Self::Partial };
         }
         let free_form = free_form_members(record);
         let foreign_members =
@@ -193,8 +195,9 @@ impl Scores {
                     table.0[index_of(format)] = fit.added_to(table.0[index_of(format)]);
                 }
             };
-            if claims_piece && found.formats.contains(format) && has_telling_key(format, bytes) {
-                count(Fit::Telling);
+            if claims_piece && found.formats.contains(format) && has_distinctive_key(format, bytes)
+            {
+                count(Fit::Distinctive);
             } else if found.formats.contains(format) {
                 self.work += WORK_PER_DECODE + bytes.len() / BYTES_DECODED_PER_UNIT;
                 for item in Decoder::new(format).decode_all(bytes) {
@@ -284,10 +287,10 @@ fn gives_result(record: &AnyRecord) -> bool {
 }
 
 /// Whether the head of `line` has the top-level key that only `format` writes.
-fn has_telling_key(format: Format, line: &[u8]) -> bool {
-    let Framing::Lines(Lines { telling_key: Some(telling), .. }) = format.framing() else {
+fn has_distinctive_key(format: Format, line: &[u8]) -> bool {
+    let Framing::Lines(Lines { distinctive_key: Some(wanted), .. }) = format.framing() else {
         return false;
     };
     let head = String::from_utf8_lossy(&line[..line.len().min(HEAD_LEN)]);
-    leading_members(&head).any(|(key, _)| key.as_str() == *telling)
+    leading_members(&head).any(|(key, _)| key.as_str() == *wanted)
 }

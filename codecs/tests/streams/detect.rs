@@ -46,10 +46,10 @@ fn every_recording_is_detected_by_the_first_record_that_only_its_format_reads_wh
         records.any(|record| record.drift().is_empty() && record.can_show_format())
     };
     for Stream { path, format, bytes, items } in &*STREAMS {
-        let is_telling = |item: &&Item<_>| {
+        let is_distinctive = |item: &&Item<_>| {
             Format::ALL.iter().all(|&other| reads_whole(other, &item.bytes) == (other == *format))
         };
-        let Some(first) = items.iter().find(is_telling) else { continue };
+        let Some(first) = items.iter().find(is_distinctive) else { continue };
         let start = &bytes[..(first.offset + first.length) as usize];
         if start.ends_with(b"\n") {
             assert_eq!(detect_live(start), Some(*format), "{path}");

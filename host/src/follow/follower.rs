@@ -8,7 +8,7 @@ use guestwire_codecs::{Decoder, Detector, Undetected};
 use guestwire_protocol::{Format, FormatOption, WireFormat};
 
 use super::format_choice::FormatChoice;
-use super::intervention::Intervention;
+use super::host_actions::HostActions;
 use super::journal::{Due, JournalWriter};
 use super::other_format::Foreign;
 use super::pipe::{Flow, ItemPipe, make_plain};
@@ -47,7 +47,7 @@ use crate::runs::{Detail, Engine, HostEvent, Source};
 pub struct Follower {
     pub(crate) pipes: PerPipe<ItemPipe>,
     pub(crate) engine: Engine,
-    pub(crate) intervention: Intervention,
+    pub(crate) host_actions: HostActions,
     /// What the host does is written here, if the guest is recorded.
     pub(crate) journal: Option<JournalWriter>,
     pub(super) stdin: Stdin,
@@ -98,7 +98,7 @@ impl Follower {
         Self {
             pipes: PerPipe::default(),
             engine: Engine::new(None),
-            intervention: Intervention::default(),
+            host_actions: HostActions::default(),
             journal: None,
             stdin: Stdin::default(),
             choice,
@@ -142,7 +142,7 @@ impl Follower {
     /// its host did. A recording that has no record is then a run that did not succeed.
     #[must_use]
     pub fn with_exit_file(mut self, exit_file: ExitFile) -> Self {
-        self.intervention.replay(exit_file, &mut self.engine);
+        self.host_actions.replay(exit_file, &mut self.engine);
         self
     }
 
@@ -235,7 +235,7 @@ impl Follower {
         self.pipes.stderr.end(Flow::Closed);
         self.close(Pipe::Stdout)?;
         if let Progress::Running = self.progress {
-            self.progress = Progress::Exited(exit.or(self.intervention.recorded_exit()));
+            self.progress = Progress::Exited(exit.or(self.host_actions.recorded_exit()));
         }
         Ok(())
     }
@@ -346,7 +346,7 @@ impl Follower {
     fn detect(&mut self) -> Result<(), Undetected> {
         match self.choice.detect(&mut self.pipes, &mut self.engine) {
             // A guest was started, so it must get a verdict.
-            Err(tie) if self.intervention.is_replay() => {
+            Err(tie) if self.host_actions.is_replay() => {
                 self.begin(tie.candidates().first().copied())
             }
             result => result?,
@@ -363,7 +363,7 @@ impl Follower {
             return Step::Stuck;
         }
         let has_stderr = self.has_both_pipes();
-        let recorded_pipe = match self.intervention.journal.due(&mut self.pipes, has_stderr) {
+        let recorded_pipe = match self.host_actions.journal.due(&mut self.pipes, has_stderr) {
             Some(Due::Act(act)) => {
                 self.tell(act);
                 return Step::Silent;
@@ -374,7 +374,7 @@ impl Follower {
         };
         // A stop has no place in plain stderr, so what the host did behind that may have come first.
         if recorded_pipe != Some(Pipe::Stderr) || self.engine.has_records_on_stderr() {
-            self.intervention.before_item(&mut self.pipes, &mut self.engine);
+            self.host_actions.before_item(&mut self.pipes, &mut self.engine);
         }
         if self.choice.look_ahead(&mut self.pipes, &mut self.engine).is_some() {
             return Step::Stuck;
@@ -427,7 +427,7 @@ impl Follower {
                 Progress::Running | Progress::Finished => return Step::Stuck,
                 &Progress::Exited(exit) => {
                     self.record_order();
-                    self.intervention.before_exit(&mut self.engine);
+                    self.host_actions.before_exit(&mut self.engine);
                     self.progress = Progress::Concluded(self.engine.finish(exit));
                 }
                 Progress::Concluded(outcome) => {

@@ -21,7 +21,7 @@ impl Follower {
     /// Use it beside [`with_exit_file`](Self::with_exit_file).
     #[must_use]
     pub fn with_stdin_file(mut self, content: impl Into<Bytes>) -> Self {
-        self.intervention.journal = JournalReader::new(content.into());
+        self.host_actions.journal = JournalReader::new(content.into());
         self
     }
 

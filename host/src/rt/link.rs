@@ -69,7 +69,7 @@ impl Link {
     }
 }
 
-/// How a guest is stopped, and its exit heard of.
+/// How a guest is stopped, and how its exit is reported.
 pub enum Control {
     Child(Box<Process>),
     Attached { exit: Option<Boxed<Option<Exit>>>, stop: Option<Stopper>, is_released: bool },
@@ -110,7 +110,7 @@ impl Control {
         }
     }
 
-    /// An exit that has happened, though the runtime has not heard of it.
+    /// An exit that has happened, though the runtime has not reported it yet.
     pub fn take_exit(&mut self) -> Option<Input<'static>> {
         if let Self::Child(process) = self { process.take_exit() } else { None }
     }

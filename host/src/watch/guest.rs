@@ -277,7 +277,7 @@ impl Watch {
             point.stderr_bytes = judged.stderr;
         }
         self.stop = Some(point);
-        self.follower.intervention.stop = self.stop;
+        self.follower.host_actions.stop = self.stop;
         Some(())
     }
 

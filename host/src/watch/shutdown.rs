@@ -220,7 +220,7 @@ impl Shutdown {
 
     fn drain_deadline(&self) -> Option<Time> {
         match (self.presence, self.signalled, self.transport) {
-            // A child that is killed exits for certain. A remote guest may never be heard of again.
+            // A child that is killed exits for certain. A remote guest may never report its exit.
             (Presence::Running, Signalled::Killed(at), Transport::Attached { .. })
             | (Presence::Exited(at), ..) => at.checked_add(self.limits.drain),
             _ => None,

@@ -4,7 +4,7 @@
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Wiring {
-    /// How the guest is stopped, and its exit heard of.
+    /// How the guest is stopped, and how its exit is reported.
     pub transport: Transport,
     /// Whether the host reads its stderr.
     pub has_stderr: bool,
@@ -19,7 +19,7 @@ impl Wiring {
     }
 }
 
-/// How a guest is stopped, and its exit heard of.
+/// How a guest is stopped, and how its exit is reported.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Transport {
     /// A child process on real pipes, which exits for certain when it is killed.

@@ -49,7 +49,7 @@ pub struct Lines {
     /// recovery is off, that record is taken after anything.
     pub first_record: Option<&'static str>,
     /// A top-level key that shows the format, even at the head of a line that is too long to decode.
-    pub telling_key: Option<&'static str>,
+    pub distinctive_key: Option<&'static str>,
     /// The default limit on one line.
     pub max_bytes: usize,
 }
@@ -62,7 +62,7 @@ impl Lines {
         any_key_order: false,
         recovery: Recovery::AfterEscapesOrTornRecord,
         first_record: None,
-        telling_key: None,
+        distinctive_key: None,
         max_bytes: DEFAULT_MAX_BYTES,
     };
 

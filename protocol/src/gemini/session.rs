@@ -8,7 +8,7 @@ use crate::wire::{family, wire};
 use crate::{Json, Nullable, Text, TextOr, Timestamp};
 
 pub(crate) const FRAMING: Framing =
-    Framing::Lines(Lines { telling_key: Some("projectHash"), ..Lines::JSON });
+    Framing::Lines(Lines { distinctive_key: Some("projectHash"), ..Lines::JSON });
 
 /// One record of a saved chat.
 #[wire(tag = "type")]

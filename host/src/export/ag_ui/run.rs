@@ -89,22 +89,22 @@ impl AgUiRun {
             ActivityKind::Prompt { text, .. } => {
                 events.aside(&activity.kind);
                 if names.prompts == Prompts::AreMessages {
-                    self.turn_to(activity.step, events);
+                    self.select_speaker(activity.step, events);
                     self.prompt(text, names, events);
                 }
             }
             ActivityKind::Text { message, text } => {
-                self.turn_to(activity.step, events);
+                self.select_speaker(activity.step, events);
                 self.move_to(*message, events);
                 self.emit_text(text, names, events);
             }
             ActivityKind::Reasoning { message, text } => {
-                self.turn_to(activity.step, events);
+                self.select_speaker(activity.step, events);
                 self.move_to(*message, events);
                 self.think(text, names, events);
             }
             ActivityKind::ToolStart { id, name, args, .. } => {
-                self.turn_to(activity.step, events);
+                self.select_speaker(activity.step, events);
                 let call = self.announce_call(id, name, args.as_ref(), names, events);
                 let bytes = call.len();
                 self.calls.begin(id, call, bytes);
@@ -115,7 +115,7 @@ impl AgUiRun {
                 events.custom("tool_progress", [("toolCallId", call), ("output", words(output))]);
             }
             ActivityKind::ToolEnd { id, name, output, is_error, .. } => {
-                self.turn_to(activity.step, events);
+                self.select_speaker(activity.step, events);
                 self.end_speech(events);
                 let call = match self.calls.end(id) {
                     Answered::Open(call) => call,
@@ -190,7 +190,7 @@ impl AgUiRun {
     }
 
     /// A message and its calls have one owner, so another agent's words begin a new one.
-    fn turn_to(&mut self, step: Option<StepId>, events: &mut Events) {
+    fn select_speaker(&mut self, step: Option<StepId>, events: &mut Events) {
         if self.agent_of(step) != self.speaker.as_deref() {
             self.end_speech(events);
             self.caller = None;

@@ -51,11 +51,11 @@ enum Progress {
 impl Sources {
     pub fn new(unwrapper: Unwrapper, mut pattern: Follower) -> Self {
         // A recording's stop has its place in one stream, so here it counts at the log's end.
-        let stop = pattern.intervention.stop.take().map(|point| point.stop);
-        pattern.intervention.journal = Default::default();
+        let stop = pattern.host_actions.stop.take().map(|point| point.stop);
+        pattern.host_actions.journal = Default::default();
         let roster = Roster::new(pattern.custom_formats());
-        let needs_outcome = pattern.format().is_some() || pattern.intervention.is_replay();
-        let exit = pattern.intervention.recorded.as_mut().and_then(|file| file.exit.take());
+        let needs_outcome = pattern.format().is_some() || pattern.host_actions.is_replay();
+        let exit = pattern.host_actions.recorded.as_mut().and_then(|file| file.exit.take());
         Self {
             unwrapper,
             buffer: BytesMut::new(),
@@ -152,7 +152,9 @@ impl Sources {
         roster.for_each(|source| {
             if source.is_detecting() {
                 source.pause(pattern);
-                source.format().into_iter().for_each(|format| search.find(format));
+                if let Some(format) = source.format() {
+                    search.find(format);
+                }
                 woken.extend(source.is_followed().then(|| source.label()));
             }
         });

@@ -187,13 +187,17 @@ impl Calls {
     }
 
     fn insert(&mut self, key: Key, call: OpenCall, run: &mut Run) {
-        self.open.insert(key, call).into_iter().for_each(|mut forgotten| forgotten.start(run));
+        if let Some(mut forgotten) = self.open.insert(key, call) {
+            forgotten.start(run);
+        }
     }
 
     /// Reports the start of a call that needs approval, without waiting any longer for its arguments.
     pub fn start(&mut self, session: Key, call: &ToolCall, run: &mut Run) -> AskedCall {
         let mut open = self.open.get_mut(call_key(session, &call.tool_call_id));
-        open.iter_mut().for_each(|open| open.start(run));
+        if let Some(open) = &mut open {
+            open.start(run);
+        }
         as_asked(call, open.map(|open| (open.name.as_str(), open.args.as_ref())))
     }
 

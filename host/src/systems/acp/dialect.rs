@@ -79,7 +79,9 @@ impl Acp {
         }
         let place = place_of(message, sender, connection);
         let mut open_session = |session: Option<&Text>, folder: &Option<Text>| {
-            session.into_iter().for_each(|id| connection.meet(id).replay = Replay::Requested);
+            if let Some(id) = session {
+                connection.meet(id).replay = Replay::Requested;
+            }
             let session = session.map(|id| session_key(id));
             Purpose::OpenSession { session, project: folder.as_deref().map(clip) }
         };
@@ -111,8 +113,9 @@ impl Acp {
                 if call.name() == "$/cancel_request" && sender != Some(Side::Client) =>
             {
                 let id = call.body().params.as_ref().and_then(|params| params.get("requestId"));
-                id.into_iter()
-                    .for_each(|id| _ = run.answer_question(id.as_str(), HostAnswer::default()));
+                if let Some(id) = id {
+                    run.answer_question(id.as_str(), HostAnswer::default());
+                }
                 Purpose::Other
             }
             Message::RequestPermission(request) => {
@@ -232,13 +235,14 @@ impl Acp {
                 if place == Place::New {
                     self.0.begin(Some(session), true, connection, run);
                 }
-                response.id.into_iter().for_each(|id| self.0.take_prompt(id, run));
+                if let Some(id) = response.id {
+                    self.0.take_prompt(id, run);
+                }
             }
             (_, Err(error), Some(Purpose::LatePrompt { .. })) => {
-                response
-                    .id
-                    .into_iter()
-                    .for_each(|id| rpc::refuse_prompt(&rpc::own_id(id), error, run));
+                if let Some(id) = response.id {
+                    rpc::refuse_prompt(&rpc::own_id(id), error, run);
+                }
             }
             (Meaning::Answer, _, Some(Purpose::Permission { options, .. })) => {
                 permissions::read_answer(response, &options, run);
@@ -273,8 +277,10 @@ impl Acp {
         connection: &mut Connection,
         run: &mut Run,
     ) {
-        if let Some(Purpose::OpenSession { session: Some(key), .. }) = purpose {
-            connection.session_mut(*key).into_iter().for_each(|it| it.replay = Replay::None);
+        if let Some(Purpose::OpenSession { session: Some(key), .. }) = purpose
+            && let Some(session) = connection.session_mut(*key)
+        {
+            session.replay = Replay::None;
         }
         if is_guess {
             let warning = "several sessions were at work, and without the client's side this ending could be another's";

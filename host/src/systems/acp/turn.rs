@@ -64,12 +64,9 @@ impl Turn {
         run.count_tools();
         if let Some(session) = session {
             run.set_project(session.project.as_deref());
-            session
-                .echoed_prompt
-                .take()
-                .filter(|_| !is_prompted)
-                .into_iter()
-                .for_each(|text| run.prompt(&text));
+            if let Some(text) = session.echoed_prompt.take().filter(|_| !is_prompted) {
+                run.prompt(&text);
+            }
         }
         if !connection.has_start {
             rpc::warn_of_missing_start(run);
@@ -286,7 +283,9 @@ impl Turn {
                 );
             }
         }
-        state.into_iter().for_each(|state| self.follow_sub_agent(key, state, connection, run));
+        if let Some(state) = state {
+            self.follow_sub_agent(key, state, connection, run);
+        }
     }
 
     fn follow_sub_agent(
@@ -297,7 +296,9 @@ impl Turn {
         run: &mut Run,
     ) {
         if state.state == State::Idle {
-            connection.session_mut(key).into_iter().for_each(|it| it.role = Role::IdleSubAgent);
+            if let Some(it) = connection.session_mut(key) {
+                it.role = Role::IdleSubAgent;
+            }
             self.calls.end_sub_agent(key, state, run);
         }
     }
@@ -324,7 +325,9 @@ impl Turn {
             run.set_model(Some(&model));
             self.model = Some(clip(&model));
         }
-        connection.session_mut(key).into_iter().for_each(|session| session.cost.read(usage, run));
+        if let Some(session) = connection.session_mut(key) {
+            session.cost.read(usage, run);
+        }
         self.claim_cost(connection, run);
         // In version 1, work that no prompt has caused has no response, and its cost is its only ending.
         let is_ending = present(&usage.cost).is_some()

@@ -186,9 +186,9 @@ pub struct Conversations {
 }
 
 impl Conversations {
-    /// The conversation `id`, or else the one that was heard of last.
+    /// The conversation `id`, or else the one of the latest record.
     #[inline]
-    pub fn turn_to(&mut self, id: Option<&str>) -> &mut Conversation {
+    pub fn select(&mut self, id: Option<&str>) -> &mut Conversation {
         if let Some(id) = id.filter(|id| *id != self.latest_id) {
             let next = self.others.remove(Key::of(id)).unwrap_or_default();
             let previous = std::mem::replace(&mut self.latest, next);

@@ -440,7 +440,7 @@ impl Dialect for Stdout {
             _ => {}
         }
         let (id, reporting) = (Self::key(input), conversations.reporting);
-        let conversation = conversations.turn_to(id.as_deref());
+        let conversation = conversations.select(id.as_deref());
         let event = if let Input::Record(event) = input { Some(event) } else { None };
         let role = Role::of(input);
         run.set_time(event.and_then(time_of));

@@ -87,13 +87,16 @@ impl AppServer {
                 rpc::abandon_exchange(run);
             }
             (Some((_, Purpose::Question { .. })), result) => {
-                id.into_iter().for_each(|id| questions::read_answer(id, result.ok(), run));
+                if let Some(id) = id {
+                    questions::read_answer(id, result.ok(), run);
+                }
             }
             (Some((Side::Agent, _)), _) => {}
             (Some((_, Purpose::Opening)), Err(error)) => self.0.refuse(error, server, run),
             (Some((_, Purpose::Prompt)), result) => {
-                id.into_iter()
-                    .for_each(|id| read_acceptance(rpc::own_id(id), result, place, server, run));
+                if let Some(id) = id {
+                    read_acceptance(rpc::own_id(id), result, place, server, run);
+                }
             }
             (_, Err(error)) => rpc::warn_of_refusal(error, run),
             (_, Ok(result)) => {
@@ -146,7 +149,9 @@ fn read_acceptance(
     match (result.map(StartTurnParams::read_result), place) {
         (Err(error), _) => rpc::refuse_prompt(&id, error, run),
         (Ok(_), Place::In(_)) => {
-            rpc::take_prompt(&id, run).into_iter().for_each(|it| run.answer_prompt(it))
+            if let Some(it) = rpc::take_prompt(&id, run) {
+                run.answer_prompt(it);
+            }
         }
         (Ok(Ok(accepted)), _) if !server.has_started(&accepted.turn.id) => {
             let turn = key_of(&accepted.turn.id);
@@ -157,9 +162,9 @@ fn read_acceptance(
         }
         (Ok(_), _) => {
             let verdict = Verdict::untold("the response to the prompt names no turn that is open");
-            rpc::take_prompt(&id, run)
-                .into_iter()
-                .for_each(|it| run.prompts().settle(it, verdict.clone(), Reception::Unanswered));
+            if let Some(it) = rpc::take_prompt(&id, run) {
+                run.prompts().settle(it, verdict.clone(), Reception::Unanswered);
+            }
         }
     }
 }

@@ -78,7 +78,9 @@ impl RootTurn {
             self.begin(Some(thread), server, run);
             (self.id, self.has_host) = (Some(key), server.has_stdin);
             for id in server.accepted.remove(key).unwrap_or_default() {
-                rpc::take_prompt(&id, run).into_iter().for_each(|prompt| run.answer_prompt(prompt));
+                if let Some(prompt) = rpc::take_prompt(&id, run) {
+                    run.answer_prompt(prompt);
+                }
             }
             if !server.has_start || !matches!(message, Message::TurnStarted(_)) {
                 rpc::warn_of_missing_start(run);

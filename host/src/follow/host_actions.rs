@@ -8,7 +8,7 @@ use crate::model::{Exit, ExitFile, Gap, PerPipe, Stop, StopPoint};
 use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 #[derive(Debug, Clone, Default)]
-pub struct Intervention {
+pub struct HostActions {
     /// It waits for the items that were read before it.
     pub stop: Option<StopPoint>,
     /// How the guest ended, if its output is a recording.
@@ -19,7 +19,7 @@ pub struct Intervention {
     stop_between_runs: Option<Stop>,
 }
 
-impl Intervention {
+impl HostActions {
     /// Does to a recording what its host did to the guest.
     pub fn replay(&mut self, recorded: ExitFile, engine: &mut Engine) {
         engine.set_budget(recorded.budget);
