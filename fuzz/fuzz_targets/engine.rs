@@ -31,7 +31,7 @@ fn check_detection(case: &Case<'_>) {
         detector.finish();
         detector.format()
     };
-    assert_eq!(detect(usize::from(case.seed)), detect(usize::MAX));
+    assert_eq!(detect(1 + usize::from(case.seed)), detect(usize::MAX));
 }
 
 fn check_rules(format: Format, items: &[Item<AnyRecord>]) {

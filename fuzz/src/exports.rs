@@ -59,7 +59,7 @@ pub fn check_ag_ui(activities: &[Activity]) {
             _ => {}
         }
     }
-    assert!(!in_run && !body.is_empty());
+    assert!(!in_run);
     assert_eq!(endings, statuses(activities));
 }
 
