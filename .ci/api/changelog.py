@@ -30,7 +30,8 @@ def paths_in(line: str) -> list[str]:
     """The paths in a line of a listing, with the item that the line is about first."""
     owner = line.partition(" for ")[2] if " impl " in line or ">::" in line else ""
     paths = re.findall(PATH, re.sub(r"<[^<>]*>::", "::", f"{owner} {line}"))
-    return [path.replace(".", "::") for path in paths]
+    # A field that has only a number goes by its variant's name.
+    return [re.sub(r"\.\d+$", "", path).replace(".", "::") for path in paths]
 
 
 def is_named(path: str, names: Collection[str]) -> bool:

@@ -109,7 +109,9 @@ fn crash_is_named(crashed: &Followed) {
 
 /// A read error cuts a log at an unknown place.
 fn cut_adds_no_success(whole: &Followed, cut: &Followed) {
-    assert_eq!(whole.runs.len(), cut.runs.len());
+    // A log without a run gets one, to report the error.
+    assert_eq!(whole.runs.len().max(1), cut.runs.len());
+    assert!(!whole.runs.is_empty() || !cut.runs[0].is_success(), "{cut:?}");
     for (whole, cut) in whole.runs.iter().zip(&cut.runs) {
         assert!(whole.is_success() || !cut.is_success(), "{cut:?}");
     }

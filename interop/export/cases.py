@@ -81,7 +81,8 @@ def cases(fixtures: Path) -> Iterator[Case]:
     for path in sorted(recordings.rglob("outcomes.tsv")):
         with path.open(encoding="utf-8") as table:
             rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
-        for index, row in enumerate(rows):
+        # `dsh` is the example of a custom dialect, which the plain command does not have.
+        for index, row in enumerate(row for row in rows if row["format"] != "dsh"):
             formats.add(row["format"])
             case = whole(fixtures, row)
             parts = list(cut_cases(fixtures, case))
