@@ -69,7 +69,8 @@ def judge(case: Case, spans: list[Span]) -> None:
             require(is_error == (status != "succeeded"), "wrong status code")
         else:
             require((span.trace_id, span.parent_span_id) in ids, "parent is missing")
-    require(statuses == case.statuses, f"runs are {statuses}")
+    # A span is written when its run ends, so runs that overlap can come in another order.
+    require(sorted(statuses) == sorted(case.statuses), f"runs are {statuses}")
     calls = sum(attribute(span, "gen_ai.operation.name") == "execute_tool" for span in spans)
     require(case.tool_calls in (None, calls), f"calls are {calls}")
 
