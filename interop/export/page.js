@@ -234,8 +234,8 @@ await test("the slowest calls, the costliest replies and each reply's tokens are
   const { page } = await open("long", long);
   const firsts = await page.locator(".rankings li:first-child").allTextContents();
   assert.deepEqual(firsts, ["1 min 30 s Bash $ gauge --station 30", "987,684 tokens Bash $ gauge --station 70"]);
-  // Claude Code gives the tokens of its last reply only in the total.
-  assert.equal(await page.locator(".model-call", { hasText: "1,200 in, 30 out" }).count(), 118);
+  // These are all replies but the costly one.
+  assert.equal(await page.locator(".model-call", { hasText: "1,200 in, 30 out" }).count(), 119);
 });
 
 await test("every bar can be hit and names itself, by mouse, keyboard and touch", async () => {
