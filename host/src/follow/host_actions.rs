@@ -1,6 +1,6 @@
 //! What a host did to its guest, told to the engine at its place in the output.
 //!
-//! Supervision and the replay of a recording both go through it, and so agree.
+//! Supervision and the replay of a recording both go through this module, and so agree.
 
 use super::journal::JournalReader;
 use super::pipe::ItemPipe;
@@ -9,11 +9,11 @@ use crate::runs::{BetweenRuns, Engine, HostEvent};
 
 #[derive(Debug, Clone, Default)]
 pub struct HostActions {
-    /// It waits for the items that were read before it.
+    /// A stop that the engine gets after the items that were read before it.
     pub stop: Option<StopPoint>,
     /// How the guest ended, if its output is a recording.
     pub recorded: Option<ExitFile>,
-    /// What else its host did then.
+    /// What else the recording's host did, such as writing to stdin.
     pub journal: JournalReader,
     /// The limit that was reached while the guest waited for its next run.
     stop_between_runs: Option<Stop>,
