@@ -1,4 +1,4 @@
-// How a process ended, in the ways that runtimes say it.
+// How a process ended, in the forms that the JavaScript runtimes report.
 
 /**
  * An exit code; `{ code, signal }`, as from Deno; or `[code, signal]`, as from Node's
@@ -10,13 +10,13 @@ export type Exit =
   | { code?: number | null; signal?: number | string | null }
   | readonly unknown[];
 
-/** In the order of their numbers on Linux, from 1. */
+/** The signals' names, in the order of their numbers on Linux, from 1. */
 const SIGNALS = (
   "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT " +
   "CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS"
 ).split(" ");
 
-/** The code and the signal's number. A signal without a number here is 0. */
+/** The code and the signal's number. A signal whose name is not listed above becomes 0. */
 export function readExit(exit: Exit | undefined): [number | undefined, number | undefined] {
   const [code, signal] = partsOf(exit);
   const number = typeof signal === "string" ? SIGNALS.indexOf(signal.replace(/^SIG/, "")) + 1 : signal;

@@ -16,7 +16,7 @@ export * from "./types/index.js";
 
 /**
  * What each run in a stream does, in the same terms for every format. Each run has one `run_end`,
- * with its outcome. An error in reading is no ending, so it makes a run `incomplete` and is not thrown.
+ * with its outcome. A read error is not thrown. It makes an unfinished run `incomplete`.
  *
  * @throws A `TypeError` for a wrong option, and during the loop an `Error` if the format cannot be detected.
  */

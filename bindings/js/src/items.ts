@@ -4,29 +4,29 @@ import type { Format, MarkedFormat, Records } from "./types/index.js";
 
 /** Where an item is in its stream. */
 export interface Place {
-  /** The line that it starts on, from 1. */
+  /** The line that the item starts on, from 1. */
   line: number;
-  /** The byte that it starts at, from 0. */
+  /** The byte that the item starts at, from 0. */
   offset: number;
-  /** Its size in the input, with its line ending. */
+  /** The item's size in the input, with its line ending. */
   length: number;
-  /** The time in its prefix, in a container's log. */
+  /** In a container's log, the time in the line's prefix. */
   time?: string;
 }
 
-/** A record, in `value`. Where the format has markers, `marker` tells its type. */
+/** A record, in `value`. Where the format has markers, `marker` determines its type. */
 export type RecordItem<F extends Format = Format> = Place & {
   kind: "record";
-  /** Whether it started in mid-line. */
+  /** Whether the record started in mid-line. */
   recovered?: true;
   /** JSON pointers to the parts of `value` that do not fit its type. `""` is all of it, as for a new `type`. */
   untyped?: string[];
 } & (F extends MarkedFormat ? Records[F] : { marker?: undefined; value: Records[F] });
 
-/** A line that is no record. */
+/** A line that is not a record. */
 export interface TextItem extends Place {
   kind: "text";
-  /** Without its line ending. */
+  /** The line, without its line ending. */
   text: string;
 }
 
@@ -43,7 +43,7 @@ export interface ControlItem extends Place {
 export interface FaultItem extends Place {
   kind: "fault";
   fault: "malformed" | "truncated" | "too_long";
-  /** Why, for people. */
+  /** Why the input could not be read, in words. */
   message: string;
 }
 

@@ -12,7 +12,7 @@ export interface DecodeOptions<F extends Format = Format> {
   containerLog?: boolean | undefined;
   /** The limit on one record. By default it is 64 MiB, and for `thyme` 128 MiB. */
   maxBytes?: number | undefined;
-  /** Always, or never, takes a record that starts in mid-line. */
+  /** Whether to accept a record that starts in mid-line. The default depends on the format. */
   recover?: boolean | undefined;
 }
 
@@ -23,8 +23,9 @@ export interface FollowOptions extends DecodeOptions {
   /** How the guest's process ended. It is awaited once the sources have ended. */
   exit?: PromiseLike<Exit> | Exit | undefined;
   /**
-   * Abort it when you stop the guest. A run without an ending is then `cancelled`, and no crash. It is
-   * `timed_out` if the reason is a `TimeoutError`, as that of `AbortSignal.timeout` is.
+   * Abort this signal when you stop the guest. A run without an ending is then `cancelled` rather
+   * than crashed. It is `timed_out` if the signal's reason is a `TimeoutError`, as with
+   * `AbortSignal.timeout`.
    */
   stopped?: AbortSignal | undefined;
   /** What a Thyme task was started for. By default it is `run`. */
@@ -67,7 +68,8 @@ export const followChecks: Record<keyof FollowOptions, Check> = {
   stopped: signal,
   phase: oneOf(["run", "callback"]),
   redact: boolean,
-  // A variable that is not set must not pass for a secret that is masked.
+  // An unset environment variable must be an error, or the caller would believe that its secret is
+  // masked.
   secrets: [
     "a list of strings that are not blank",
     (value) => Array.isArray(value) && value.every((it) => typeof it === "string" && it.trim() !== ""),

@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     out.finish(all_written)
 }
 
-/// The next line, or why it is passed over. `None` at the end of input.
+/// The next line, or why it is skipped. `None` at the end of input.
 fn read_line(input: &mut impl BufRead, max_bytes: u64) -> std::io::Result<Option<Result<Vec<u8>>>> {
     let mut line = Vec::new();
     let length = input.take(max_bytes.saturating_add(1)).read_until(b'\n', &mut line)?;

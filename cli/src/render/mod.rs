@@ -63,7 +63,7 @@ impl Display for Painted<'_> {
     }
 }
 
-/// `None` if nothing is to wrap.
+/// The width to wrap at, from `COLUMNS` or the terminal. `None` means no wrapping.
 fn stdout_width() -> Option<usize> {
     let chosen = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let of_terminal = || Term::stdout().size_checked().map(|(_, columns)| columns.into());

@@ -29,7 +29,7 @@ pub fn write_run_line(
     if !outcome.is_success() {
         text += &format!(": {}", first_line(&outcome.reason));
     }
-    // Of a crash, the stream itself says little.
+    // The stream says little about a crash, so the last line of stderr is added.
     if outcome.cause == Some(Cause::Crash) {
         let stderr = outcome.stderr.to_string();
         let last_words = stderr.lines().rfind(|line| !line.trim().is_empty());

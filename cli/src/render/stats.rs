@@ -73,7 +73,8 @@ impl StatsView<'_> {
     }
 }
 
-/// Says on stderr what the period leaves out, in whatever form they are printed.
+/// Reports the runs that the period leaves out. It writes to stderr, so that JSON and CSV get the
+/// note too.
 pub fn note_gaps(report: &Report) {
     if report.undated_runs > 0 {
         let runs = counted(report.undated_runs, "run");
@@ -168,7 +169,7 @@ fn columns(by: &[By], rows: &[&Group]) -> Vec<Column> {
         add("output", 6, &|group| spent(group, group.usage.output.map(figure)));
         add("cache read", 4, &|group| spent(group, group.usage.cache_read.map(figure)));
         add("cache write", 2, &|group| spent(group, group.usage.cache_write.map(figure)));
-        // The mark of an unknown cost goes on the last of the two.
+        // The mark of an unknown cost goes in the last of the cost columns.
         if rows.iter().any(|group| group.estimated_cost.is_some()) {
             add("cost", 8, &|group| spent(group, group.usage.cost.map(money)));
             add("estimated", 7, &|group| spent(group, with_unknown(group.estimated_cost, group)));

@@ -9,9 +9,9 @@ use crate::output::inert;
 
 const GAP: &str = "  ";
 const BAR_WIDTHS: (usize, usize) = (6, 24);
-/// A name is cut to this before any column is dropped.
+/// A name is cut to this width before any column is dropped.
 const NAME_WIDTH: usize = 28;
-/// Any text is cut to this once no more can be dropped.
+/// Any text is cut to this width once no more columns can be dropped.
 const LEAST_WIDTH: usize = 4;
 
 pub struct Column {
@@ -24,7 +24,7 @@ pub struct Column {
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
     Names,
-    /// Places to open, which are of little use when they are cut.
+    /// Files with line numbers, which are of little use when they are cut.
     Places,
     /// When the table is too wide, the column of least worth goes first.
     Figures {
@@ -93,7 +93,7 @@ impl Table {
         Ok(())
     }
 
-    /// With the gap ahead of the bar.
+    /// The width of the columns, including the gap ahead of the bar.
     fn width(&self) -> usize {
         self.columns.iter().map(|column| column.width + GAP.len()).sum()
     }
@@ -130,7 +130,7 @@ fn cut_start(text: &str, width: usize) -> String {
     format!("…{}", ends.take_while(|end| measure_text_width(end) < width).last().unwrap_or(""))
 }
 
-/// In eighths of a cell. Nothing at all is a dot.
+/// A bar, drawn in eighths of a cell. A share of zero is a dot.
 fn bar(share: f64, width: usize) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     match (share * (width * 8) as f64).ceil() as usize {

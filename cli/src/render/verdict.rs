@@ -39,7 +39,7 @@ pub fn figures(
     calls(tool_calls, tool_errors).map(|calls| ("tools", calls)).into_iter().chain(spent)
 }
 
-/// The pipe whose plain text most likely tells why a run failed, and that text.
+/// The pipe whose plain text most likely explains why a run failed, and that text.
 pub fn plain_output(outcome: &Outcome) -> (&'static str, String) {
     match outcome.stderr.is_empty() {
         true => ("output", outcome.stdout.to_string()),

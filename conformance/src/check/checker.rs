@@ -12,9 +12,9 @@ use crate::check::{drift, framing};
 
 /// Applies every [`Rule`] of one format. It does no I/O.
 ///
-/// Give it each item of a stream in order, then call [`finish`](Self::finish). Time is linear in the
-/// input, and memory is bounded: it remembers 65,536 open starts, runs or entries at a time, and
-/// gives what it could not remember the benefit of the doubt.
+/// Give it each item of a stream in order, then call [`finish`](Self::finish). Time is linear in
+/// the input, and memory is bounded: it remembers 65,536 open starts, runs or entries at a time,
+/// and reports no finding that depends on one that it has had to forget.
 #[derive(Debug)]
 pub struct Checker {
     format: Format,
@@ -45,7 +45,8 @@ impl Checker {
             self.system.leave_run();
         }
         self.system.item(item, report);
-        // A glued start has its warning, and must not cost an error at its end too.
+        // A glued record is checked too. It already has a warning, and if it is a start, skipping
+        // it would add a false error at its end.
         if let Some(record) = item.record().or(glued.as_ref()) {
             self.system.record(record, report);
         }

@@ -1,4 +1,4 @@
-//! Rules about what a record holds without a type.
+//! Rules about drift: what a record holds beyond this release's types.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use guestwire_protocol::{AnyRecord, Drift, DriftKind, Record, WireForm};
 use crate::check::finding::{Report, quote};
 use crate::check::rule::Rule;
 
-/// Reports each rule once a record, since one record can drift in a million places.
+/// Reports each rule once per record, since one record can drift in a million places.
 pub fn check(record: &AnyRecord, report: &mut Report) {
     let mut found = BTreeMap::new();
     for drift in record.drift() {

@@ -11,7 +11,7 @@ const MAX_LINES: usize = 1000;
 /// No format has a longer name for a type or a field.
 const MAX_NAME_LENGTH: usize = 48;
 
-/// Each unknown type and field of some records, with how often it occurs.
+/// Each unknown type and field in the records that were added, with how often it occurs.
 ///
 /// It holds names and no values, so it is safe to send with a request to type them. A name that
 /// looks like data, such as a path or an id, is written as `*`.
@@ -28,7 +28,7 @@ const MAX_NAME_LENGTH: usize = 48;
 #[derive(Debug, Clone, Default)]
 pub struct DriftReport {
     counts: BTreeMap<String, u64>,
-    /// How often something occurred that found no room in `counts`.
+    /// How many occurrences were left out because `counts` was full.
     unlisted: u64,
 }
 
@@ -38,7 +38,7 @@ impl DriftReport {
         Self::default()
     }
 
-    /// Counts whatever `record` holds without a type.
+    /// Counts the drift in `record`.
     pub fn add(&mut self, record: &AnyRecord) {
         let drift = record.drift();
         if drift.is_empty() {
@@ -83,7 +83,7 @@ impl fmt::Display for DriftReport {
     }
 }
 
-/// The tags that tell the record's type, as in `system:init`.
+/// The tags that name the record's type, as in `system:init`.
 fn type_of(record: &AnyRecord) -> String {
     let json = record.to_json();
     let payload_type = json.get("payload").and_then(|payload| payload.get("type"));
@@ -102,7 +102,8 @@ fn describe(record_type: &str, Drift { pattern, kind, tag, .. }: &Drift) -> Stri
     }
 }
 
-/// Names in a format are short words. Paths, addresses, ids and keys have other signs or many digits.
+/// Names in a format are short words. Paths, addresses, ids and keys have other characters or many
+/// digits.
 fn name_or_star(name: &str) -> &str {
     let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.$".contains(&byte));
     let digits = name.bytes().filter(u8::is_ascii_digit).count();

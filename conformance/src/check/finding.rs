@@ -15,7 +15,7 @@ const MAX_QUOTE: usize = 80;
 pub struct Finding {
     /// The rule.
     pub rule: Rule,
-    /// The line, from 1. For what is missing at the end of input, it is the last item's.
+    /// The line, from 1. For something that is missing at the end of input, it is the last item's line.
     pub line: u64,
     /// What is wrong here. It can hold short pieces of the stream, such as a key or an id, so escape
     /// it for a terminal. The wording can change in any release.
@@ -47,7 +47,7 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Collects the findings of the line at hand.
+/// Collects the findings of the current line.
 #[derive(Debug, Default)]
 pub struct Report {
     pub line: u64,

@@ -12,9 +12,10 @@ const BOM: &[u8] = "\u{FEFF}".as_bytes();
 /// Where a format's real consumer is stricter than our decoder.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Consumer {
-    /// What it does with a line that is no record, unless such lines belong in the stream.
+    /// What the consumer does with a line that is not a record. `None` if such lines belong in the
+    /// stream.
     pub on_text: Option<&'static str>,
-    /// The blank lines that it takes for text.
+    /// The blank lines that the consumer takes for text.
     pub refused_blanks: &'static [&'static [u8]],
     /// Whether records may be indented, or the elements of an array.
     pub takes_documents: bool,
@@ -25,7 +26,8 @@ pub struct Consumer {
     pub uses_node_readline: bool,
 }
 
-/// Gives the record that ends a line of text, if the decoder left one there.
+/// Checks the framing of `item`. Returns the glued record at the end of a line of text, if the
+/// decoder left one there.
 pub fn check(
     format: Format,
     consumer: Consumer,
@@ -98,7 +100,8 @@ fn check_record_line(consumer: Consumer, item: &Item<AnyRecord>, report: &mut Re
 fn find_glued(format: Format, text: &str, report: &mut Report) -> Option<AnyRecord> {
     let Framing::Lines(lines) = format.framing() else { return None };
     let record = glued_record(format, text);
-    // Recovery passes over a marker that more output follows, such as the end of a colour.
+    // Recovery skips a marker if more output follows its record, such as a colour reset, so the
+    // marker is also searched for here.
     let marker = || {
         text.match_indices('_').find_map(|(at, _)| {
             let marker = lines.markers.at_start(&text.as_bytes()[at..])?;
@@ -108,7 +111,7 @@ fn find_glued(format: Format, text: &str, report: &mut Report) -> Option<AnyReco
     if let Some(marker) = record.as_ref().map(Record::marker).or_else(|| marker().map(Some)) {
         report_glued(marker, report);
     }
-    // In a format that never recovers a record, this one does not exist.
+    // In a format that never recovers a record, the other rules must not see this one.
     record.filter(|_| lines.recovery != Recovery::Never)
 }
 

@@ -1,4 +1,4 @@
-//! The rules of each stream of a log.
+//! Checking a log that holds several streams.
 
 use guestwire_codecs::Item;
 use guestwire_host::Pipe;
@@ -33,8 +33,10 @@ impl LogChecker {
         Self::default()
     }
 
-    /// Says whose items follow: the [number](guestwire_host::LogSource::number) of their source, or 0
-    /// in a log without a wrapper. Gives what is wrong with a stream that ends by this.
+    /// Selects the stream that the next items belong to. `source` is the
+    /// [number](guestwire_host::LogSource::number) of their source, or 0 in a log without a
+    /// wrapper. Returns the findings of any stream that this ends, as when a source changes its
+    /// format.
     #[must_use]
     pub fn select(&mut self, source: u64, format: Format) -> Vec<Finding> {
         let mut ended = Vec::new();

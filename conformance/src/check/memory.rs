@@ -1,4 +1,5 @@
-//! What a checker remembers. Ids are kept as keys and only so many, since the guest chooses them.
+//! What a checker remembers. The guest chooses the ids, so they are kept as hashes, and only a
+//! limited number of them.
 
 use std::hash::Hash;
 
@@ -32,7 +33,7 @@ impl Spans {
         self.open.get(Key::of((kind, id))).is_some() || self.forgotten > 0
     }
 
-    /// Whether there was a start.
+    /// Ends a span, and returns whether it had a start.
     pub fn end(&mut self, kind: &str, id: impl Hash) -> bool {
         let key = Key::of((kind, id));
         match self.open.get_mut(key) {
@@ -60,7 +61,7 @@ pub struct ById<V> {
 }
 
 impl<V: Copy + Default> ById<V> {
-    /// The default, for an id that is not known.
+    /// The value for `id`, or the default if the id is not known.
     pub fn get(&self, id: impl Hash) -> V {
         self.values.get(Key::of(id)).copied().unwrap_or_default()
     }

@@ -23,7 +23,8 @@ impl Runs {
         Self { tracker: Tracker::new(format), open: OpenRuns::default(), has_records: false }
     }
 
-    /// Whether anything has come that is meant as a record, be it torn or a closing frame.
+    /// Whether the input has had anything that is meant as a record, including a torn record or
+    /// `[DONE]`.
     pub fn has_records(&self) -> bool {
         self.has_records
     }
@@ -51,11 +52,11 @@ impl Runs {
     }
 }
 
-/// The engine bounds how many runs are open.
+/// The open runs. The engine limits how many there are.
 #[derive(Debug, Default)]
 struct OpenRuns {
     runs: HashMap<RunId, OpenRun>,
-    /// How many calls they remember between them.
+    /// How many open calls the runs hold in all.
     calls: usize,
 }
 

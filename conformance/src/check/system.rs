@@ -14,7 +14,8 @@ pub trait HasRules {
 }
 
 /// The rules of one format, with what they remember: the grammar of its starts and ends, and the
-/// habits of its real consumer. What is left unfinished is for the host's engine to say.
+/// habits of its real consumer. Unfinished runs are not its concern, since the host's engine finds
+/// those.
 pub trait System: Debug + Send + Sync {
     fn consumer(&self) -> Consumer {
         Consumer::default()
@@ -25,7 +26,8 @@ pub trait System: Debug + Send + Sync {
         self.consumer().on_text.is_some()
     }
 
-    /// By the format's life cycle, the next item is of another run than the last one was.
+    /// Called when the next item belongs to another run than the last item did, by the format's
+    /// life cycle.
     fn leave_run(&mut self) {}
 
     /// Sees every item, ahead of [`record`](Self::record).

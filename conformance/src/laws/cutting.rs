@@ -71,7 +71,8 @@ fn cut_anywhere(trial: &mut Trial<'_>, recording: &Recording, log: &Log) {
     trial.judge(Law::Cutting, &cut, problem.map(Into::into));
 }
 
-/// Whether a call of the last run has no result. A sub-agent's can outlast the run.
+/// Whether a call of the last run has no result. A sub-agent's calls do not count, since they can
+/// outlast the run.
 fn has_open_call(activities: &[Activity]) -> bool {
     let last_run = activities.iter().filter_map(|activity| activity.run).max();
     let mut open = HashSet::new();

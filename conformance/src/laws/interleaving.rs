@@ -49,7 +49,8 @@ fn named_records(log: &Log) -> Vec<Vec<u8>> {
     named.map(|item| as_line(&item.bytes)).collect()
 }
 
-/// All that must not depend on what other guests write, in no order.
+/// The parts of each outcome that must not depend on what other guests write, sorted so that the
+/// runs' order does not matter.
 fn outcomes(logs: impl IntoIterator<Item = Log>) -> Vec<String> {
     let runs = logs.into_iter().flat_map(|log| log.follow(None).runs).map(|run| {
         format!("{:?}", (&run.id, run.status, run.cause, run.tool_calls, run.usage, &run.text))

@@ -21,7 +21,8 @@ pub fn check(trial: &mut Trial<'_>) {
         let first = trial.any_log_or_its_head();
         let joined = first.joined(second);
         let [head, tail, both] = [&first, second, &joined].map(|log| log.follow(None));
-        // Input without a run gets an entry all the same, which a second log makes needless.
+        // A log without a run still gets an outcome when it is read alone, but not when a second
+        // log follows it.
         let is_excused = !head.activities.iter().any(is_work) && runs(&both) == runs(&tail);
         let problem = mismatch(
             "the statuses and tool calls are",

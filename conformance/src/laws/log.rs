@@ -54,7 +54,7 @@ impl Log {
         Self { bytes: text.into_bytes().into(), ..self.clone() }
     }
 
-    /// The names that its dialect finds for its runs.
+    /// The names that the format's dialect finds for the log's runs.
     pub fn run_names(&self) -> BTreeSet<String> {
         self.records()
             .filter_map(|item| Tracker::run_named_by(item.record()?))
@@ -74,7 +74,7 @@ impl Log {
         self.follow_with(Follower::new(self.format), usize::MAX, exit).expect("its format is named")
     }
 
-    /// Feeds `follower` so many bytes at a time. `None` if it finds no format.
+    /// Feeds `follower` `read_size` bytes at a time. `None` if it finds no format.
     pub fn follow_with(
         &self,
         mut follower: Follower,
@@ -93,7 +93,7 @@ impl Log {
 
 pub struct Followed {
     pub activities: Vec<Activity>,
-    /// In the order of their starts.
+    /// The outcomes, in the order of the runs' starts.
     pub runs: Vec<Arc<Outcome>>,
 }
 

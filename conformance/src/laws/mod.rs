@@ -45,7 +45,7 @@ pub fn check(format: Format, recordings: &[Recording]) -> Report {
     check_with_seed(format, recordings, 1)
 }
 
-/// The same, with other cases for each `seed`.
+/// Like [`check`], but each `seed` gives different random cases.
 ///
 /// # Panics
 ///

@@ -47,9 +47,9 @@ pub struct Violation {
     pub law: Law,
     /// The recordings, and what was done to them.
     pub case: String,
-    /// What came out.
+    /// What was found, in words.
     pub problem: String,
-    /// The stream that shows it, for a test of your own.
+    /// The stream that breaks the law, for a test of your own.
     pub input: Vec<u8>,
 }
 
@@ -86,7 +86,7 @@ impl Report {
         &self.violations
     }
 
-    /// How many cases tested `law`. It is 0 for one that does not apply, as interleaving does not
+    /// How many cases tested `law`. It is 0 for a law that does not apply, such as interleaving
     /// where no record names its run.
     pub fn cases(&self, law: Law) -> usize {
         self.cases.get(&law).copied().unwrap_or(0)

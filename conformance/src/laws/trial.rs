@@ -1,4 +1,4 @@
-//! One test of the laws: the recordings, the dice and the findings so far.
+//! One test of the laws: the recordings, the random numbers and the findings so far.
 
 use fastrand::Rng;
 use guestwire_codecs::ItemKind;
@@ -42,7 +42,8 @@ impl<'a> Trial<'a> {
         self.logs[self.dice.usize(..self.logs.len())].clone()
     }
 
-    /// A recording that is whole, or cut as a guest leaves it that is killed between two writes.
+    /// A random recording, either whole or cut after a record, as when its guest is killed between
+    /// two writes.
     pub fn any_log_or_its_head(&mut self) -> Log {
         let log = self.any_log();
         let ends: Vec<_> = log.records().map(|item| item.offset + item.length).collect();

@@ -10,7 +10,8 @@ use super::names::{self, Id, Naming};
 use super::parts::{Declared, described, document, pascal_case, reference};
 
 pub fn of_format(format: Format) -> Value {
-    // A type has one name in all the formats that share it. Its own system has the first choice.
+    // A type has one name in all the formats that share it. The formats of the type's own system
+    // choose that name first.
     let (mut own, mut foreign) = (Vec::new(), Vec::new());
     for format in Format::ALL {
         let mut survey = Writer::default();
@@ -27,7 +28,7 @@ fn system_of(format: Format) -> &'static str {
     format.name().split('-').next().unwrap_or_default()
 }
 
-/// For a part of the format `guestwire`.
+/// The schema of a part of the format `guestwire`.
 pub fn of_own(shape: Shape) -> Value {
     let (mut survey, root) = (Writer::default(), [(None, shape)]);
     survey.root(&root);
@@ -37,7 +38,7 @@ pub fn of_own(shape: Shape) -> Value {
 
 #[derive(Default)]
 struct Writer {
-    /// Empty during a survey, whose only use is `met`.
+    /// The definitions' names. It is empty during the first pass, which only collects `met`.
     names: HashMap<Id, String>,
     /// The system whose names need no prefix.
     system: &'static str,
@@ -89,7 +90,8 @@ impl Writer {
         let is_foreign = id.system() != self.system;
         let key = if is_foreign { pascal_case(id.system()) + &name } else { name.clone() };
         if !self.met.contains(&id) {
-            // Taking the place first ends the recursion of a type that contains itself.
+            // Marking the type as met before writing its body ends the recursion of a type that
+            // contains itself.
             self.met.push(id.clone());
             let mut definition = described(self.body(&id, shape, case), doc);
             definition["title"] = key.clone().into();

@@ -21,8 +21,8 @@ pub use item::item_schema;
 /// among its keys, and each choice by a tag has a `discriminator`. A type of another system has that
 /// system's name ahead of its own.
 ///
-/// In `compose` and `thyme` the marker tells the type, so validate `{"marker": …, "value": …}`; an
-/// item of `guestwire decode` will do.
+/// In `compose` and `thyme` the marker determines the type, so validate
+/// `{"marker": …, "value": …}`; an item of `guestwire decode` will do.
 ///
 /// ```
 /// let schema = guestwire_conformance::schema(guestwire_protocol::Format::Pi);
@@ -34,8 +34,9 @@ pub fn schema(format: Format) -> Value {
 
 /// The JSON Schema (2020-12) of a line of `guestwire events`, which is an activity as serde writes it.
 ///
-/// It allows unknown keys. It lists this release's types of event, and later ones can add more. It is
-/// the [`schema`] of the format `guestwire`, but it also requires the keys that only a guest may leave out.
+/// It allows unknown keys. It lists this release's types of event, and later releases can add more.
+/// It is the [`schema`] of the format `guestwire`, but it also requires the keys that only a guest
+/// may leave out.
 pub fn event_schema() -> Value {
     let mut schema = schema(Format::Guestwire);
     let definitions = schema["$defs"].as_object_mut().into_iter().flatten();

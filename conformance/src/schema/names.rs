@@ -6,22 +6,23 @@ use guestwire_protocol::internal::ChosenBy;
 
 use super::parts::pascal_case;
 
-/// What tells one definition from another.
+/// The identity of a definition.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Id {
-    /// Its modules, of which the first is its system.
+    /// The type's modules. The first is the name of its system.
     pub path: Vec<&'static str>,
-    /// The type that it is, or that it is a variant of.
+    /// The name of the type, or of the enum if this is a variant.
     pub owner: &'static str,
     pub naming: Naming,
-    /// The tags and keys that lead to it, outermost first.
+    /// The tags and keys that select this variant, outermost first.
     pub chosen_by: Vec<(&'static str, ChosenBy)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Naming {
     ByType,
-    /// It has no type of its own, as when its payload is generic.
+    /// The variant is named by its tag, since it has no type of its own, as when its payload is
+    /// generic.
     ByTag,
 }
 
@@ -30,7 +31,7 @@ impl Id {
         self.path.first().copied().unwrap_or_default()
     }
 
-    /// The words that lead to it, outermost first.
+    /// The words that select this variant, outermost first.
     fn tags(&self) -> impl Iterator<Item = String> {
         self.chosen_by
             .iter()

@@ -80,7 +80,8 @@ impl Implementation for Command {
         options: &Options,
         input: &[u8],
     ) -> Result<String, Box<dyn Error + Send + Sync>> {
-        // A file, since `subprocess` reports a timeout when a command leaves a full pipe unread.
+        // Stdin is a file, since `subprocess` reports a timeout when a command leaves a full pipe
+        // unread.
         let mut stdin = tempfile::tempfile()?;
         stdin.write_all(input)?;
         stdin.rewind()?;
@@ -104,7 +105,7 @@ impl Implementation for Command {
     }
 }
 
-/// Either signal can find that there is nothing left to kill.
+/// Kills the command and its group. Errors are ignored, since either may be gone already.
 fn kill(job: &Job) {
     #[cfg(unix)]
     {

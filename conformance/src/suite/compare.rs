@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use guestwire_protocol::{Json, Map, Text};
 use similar::TextDiff;
 
-/// What an item means, in the order in which a difference is best explained.
+/// The keys that are compared, in the order in which a difference is best explained.
 const KEYS: [&str; 10] = [
     "kind",
     "fault",
@@ -25,7 +25,8 @@ const MAX_WIDTH: usize = 160;
 /// How many characters lead up to the first difference in a long value.
 const LEAD: usize = 24;
 
-/// Both are JSON Lines. The error explains the first difference, then shows a diff.
+/// Compares two lists of items in JSON Lines. The error explains the first difference, then shows a
+/// diff.
 pub(super) fn compare(expected: &str, actual: &str, own_keys: bool) -> Result<(), String> {
     let expected = read_items(expected, own_keys).map_err(|why| format!("expected file: {why}"))?;
     let actual = read_items(actual, own_keys).map_err(|why| format!("output: {why}"))?;
@@ -47,7 +48,8 @@ fn read_items(lines: &str, own_keys: bool) -> Result<Vec<Json>, String> {
         let item =
             item.ok_or_else(|| format!("line {number} is no JSON object: {}", clip(line)))?;
         let members: Map<Json> = item.members().collect();
-        // A key with nothing to say may be left out. A record's value can be anything.
+        // A key that is `null`, `false` or `[]` may be left out. `value` is the exception, since a
+        // record can be any JSON.
         let says_something = |(key, value): &(&str, Json)| {
             *key == "value" || !matches!(value.as_str(), "null" | "false" | "[]")
         };

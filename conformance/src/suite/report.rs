@@ -34,9 +34,9 @@ pub enum Status {
     Passed,
     /// The items were wrong, or the decoder crashed or hung.
     Failed,
-    /// It failed, as the list of known failures says.
+    /// The case failed, as the list of known failures says.
     KnownFailure,
-    /// It passed, so its entry in the list of known failures is stale.
+    /// The case passed, so its entry in the list of known failures is stale.
     UnexpectedPass,
 }
 
@@ -55,7 +55,7 @@ impl Report {
             && self.unmatched_entries.is_empty()
     }
 
-    /// The end of what it displays: the entries that match no case, and a line of totals.
+    /// The end of the report's `Display` text: the entries that match no case, and a line of totals.
     pub fn summary(&self) -> String {
         let count = |status| self.results.iter().filter(|it| it.status == status).count();
         let entries = self.unmatched_entries.iter();

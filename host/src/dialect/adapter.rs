@@ -63,7 +63,8 @@ impl<D: Dialect> Adapter<D> {
         }
     }
 
-    /// A marker in mid-line may be an echo, so its record is not believed. Nor is it ignored.
+    /// Handles a marker in mid-line. It may be an echo, so its record is not read, but the run gets
+    /// a warning, and cannot succeed if the record's type reports failures.
     fn on_text(text: &str, run: &mut Run) {
         let json = Self::MARKER.and_then(|marker| text.split_once(marker)).map(|(_, json)| json);
         if let Some(json) = json.map(str::trim_start).filter(|json| json.starts_with('{')) {

@@ -1,4 +1,4 @@
-//! What a user tells of a format.
+//! The trait by which a user describes a format.
 
 use std::fmt::Debug;
 
@@ -16,8 +16,8 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// One record, usually an enum with `#[serde(tag = "type")]`.
     ///
     /// A record whose tag the enum lacks is passed on as an
-    /// [`UnknownRecord`](crate::ActivityKind::UnknownRecord). So is one that serde refuses for any
-    /// other reason, with a warning. The enum therefore needs no `#[serde(other)]`.
+    /// [`UnknownRecord`](crate::ActivityKind::UnknownRecord). So is a record that serde refuses for
+    /// any other reason, with a warning. The enum therefore needs no `#[serde(other)]`.
     type Record: DeserializeOwned + Send + Sync + 'static;
 
     /// The format's name in outcomes, totals and exports. No two formats may share one.
@@ -32,8 +32,8 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// What every run reports. A guest is not started under a [`Budget`](crate::Budget) that limits anything else.
     const MEASURES: &'static [Measure] = &[];
 
-    /// The types of record that can report a failure which the run's ending does not repeat. A
-    /// run in which one cannot be read does not succeed.
+    /// The types of record that can report a failure which the run's ending does not repeat. A run
+    /// in which such a record cannot be read does not succeed.
     const FAILURES: &'static [&'static str] = &[];
 
     /// Where in a run `record` can stand.
@@ -43,7 +43,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     fn read(&mut self, record: &Self::Record, report: &mut Report<'_, '_>);
 
     /// The run that `record` names, in a format whose runs can interleave. A record without a name
-    /// belongs to the run that was heard of last.
+    /// belongs to the run that had a record most recently.
     fn run_name(_record: &Self::Record) -> Option<&str> {
         None
     }
@@ -56,7 +56,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     }
 
     /// The verdict on a run that no record has ended, in a format that has no final ending of its
-    /// own. Without one, the run is incomplete, or has failed if its process did.
+    /// own. With `None`, the run is incomplete, or has failed if its process did.
     fn verdict_at(&self, _end: StreamEnd) -> Option<Verdict> {
         None
     }
@@ -78,11 +78,13 @@ pub enum Framing {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Position {
-    /// It is the first of its run, so an unfinished run of the same name is over.
+    /// The record is the first of its run, so an unfinished run of the same name is over.
     Start,
-    /// It only ever follows a start. A log that begins with it gets a warning that its start is missing.
+    /// The record only ever follows a start. A log that begins with it gets a warning that its
+    /// start is missing.
     Inside,
-    /// It can come with no start, as an error can, or as any record does in a format that has none.
+    /// The record can come with no start, as an error can, or as any record does in a format that
+    /// has none.
     Anywhere,
 }
 

@@ -1,4 +1,4 @@
-//! What a user's dialect reports through.
+//! How a user's dialect reports the meaning of a record.
 
 use std::time::SystemTime;
 
@@ -18,7 +18,7 @@ pub struct Report<'a, 'run> {
     pub(super) reported: &'a mut Reported,
 }
 
-/// What a run's reports leave for the next record.
+/// The state that a run's reports keep from one record to the next.
 #[derive(Debug, Clone, Default)]
 pub struct Reported {
     pub replay: Replay,
@@ -32,7 +32,7 @@ impl Report<'_, '_> {
         self.run.begin_as(&Identity::of(Some(id)));
     }
 
-    /// Says when this record was written. Call it ahead of the others.
+    /// Says when this record was written. Call it before the other methods.
     pub fn time(&mut self, time: SystemTime) {
         self.run.set_time(Some(time));
     }
@@ -68,7 +68,8 @@ impl Report<'_, '_> {
         self.run.end_tool(id, ToolEnd { output, is_error: result.is_err(), ..ToolEnd::default() });
     }
 
-    /// Tokens were spent. Report each token once, so of a running total, report what it adds.
+    /// Tokens were spent. Report each token once, so if the guest writes a running total, report
+    /// only the increase.
     pub fn usage(&mut self, usage: Usage, model: Option<&str>) {
         self.run.set_model(model);
         self.run.add_usage(usage, None, model);

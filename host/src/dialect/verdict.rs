@@ -24,7 +24,7 @@ impl Verdict {
         Self::new(Status::Succeeded, reason)
     }
 
-    /// A failure. It gets the [`Cause`] that its words point to, such as `Auth` for `401 Unauthorized`.
+    /// A failure. Its [`Cause`] is inferred from `reason`, such as `Auth` for `401 Unauthorized`.
     pub fn failed(reason: impl AsRef<str>) -> Self {
         Self::new(Status::Failed, reason)
     }
@@ -34,12 +34,12 @@ impl Verdict {
         Self::new(Status::Cancelled, reason)
     }
 
-    /// Gives the cause, where the format has a code for it. A success has none.
+    /// Sets the cause, where the format has a code for it. A success has none.
     pub fn with_cause(self, cause: impl Into<Option<Cause>>) -> Self {
         Self { judgement: self.judgement.with_cause(cause), ..self }
     }
 
-    /// Gives the run's answer, which is otherwise its last reply.
+    /// Sets the run's answer, which is otherwise its last reply.
     pub fn with_answer(self, answer: impl Into<String>) -> Self {
         Self { answer: Some(answer.into()), ..self }
     }

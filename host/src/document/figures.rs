@@ -12,7 +12,7 @@ use crate::transcript::wording::{self, Cost, counted, dollars, duration, number}
 pub struct Fact {
     pub label: &'static str,
     pub value: String,
-    /// What the value is made of, or why it is not the whole truth.
+    /// What the value is made of, or why it is incomplete.
     pub note: Option<String>,
 }
 
@@ -84,7 +84,7 @@ pub fn spent(charge: &Charge) -> Option<String> {
     cost(charge).or_else(|| (tokens > 0).then(|| counted(tokens, "token")))
 }
 
-/// The same for a run in a list, with the signs of a cost that is not the whole.
+/// Like [`spent`], for a run in a list, with the signs that mark a bound or tokens without a price.
 pub fn spent_by_run(outcome: &Outcome) -> Option<String> {
     let charge = Charge::of(outcome);
     let rest = if charge.cost() > 0.0 && !outcome.unpriced_models.is_empty() { " + ?" } else { "" };

@@ -1,6 +1,6 @@
 //! A transcript for a pull request comment or a CI job's summary.
 //!
-//! All of a guest's text stands in code, where no link, image, HTML or mention is live.
+//! All of a guest's text is written as code, where GitHub renders no link, image, HTML or mention.
 
 use std::fmt::{self, Write};
 
@@ -20,7 +20,7 @@ pub const LIMITS: Limits =
 
 /// How many errors and warnings, and how many failed calls, stand under a verdict.
 const LISTED: usize = 5;
-/// Code does not wrap by itself.
+/// Prose is wrapped at this width, since a code block does not wrap by itself.
 const PROSE_WIDTH: usize = 100;
 
 pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {

@@ -25,9 +25,9 @@ use content::{Content, Limits};
 /// # Ok::<(), guestwire_host::ReadError>(())
 /// ```
 ///
-/// It masks credentials unless you [say otherwise](Self::with_redactor), and a guest's text is never
-/// live in it. It does no I/O. Its memory is bounded: past the limits in `docs/sharing.md`, it leaves
-/// out the middle of the log and says so.
+/// It masks credentials unless you [say otherwise](Self::with_redactor), and a guest's text cannot
+/// run or load anything in the result. It does no I/O. Its memory is bounded: past the limits in
+/// `docs/sharing.md`, it leaves out the middle of the log and says so.
 pub struct Document {
     write: fn(&Content, &mut String) -> fmt::Result,
     content: Content,
@@ -54,12 +54,12 @@ impl Document {
         Self { content: self.content.with_redactor(redactor.into()), ..self }
     }
 
-    /// Names the pod, container or unit that the next updates are of, for the titles of its runs.
+    /// Names the pod, container or unit that the next updates come from, for the titles of its runs.
     pub fn set_source(&mut self, name: Option<&str>) {
         self.content.set_source(name);
     }
 
-    /// Takes the next update of a follower or a supervised guest. Items are passed over.
+    /// Takes the next update of a follower or a supervised guest. Items are ignored.
     pub fn push(&mut self, update: Update) {
         self.content.push(update);
     }

@@ -9,7 +9,7 @@
 //!
 //! None of them does I/O or reads a clock, and their memory does not grow with the stream. They
 //! need no call at the end of input: [`Follower::finish`](crate::Follower::finish) ends every open
-//! run, and a run's end brings out all that is left of it.
+//! run, and a run's end flushes all that is still held for that run.
 
 #[cfg(feature = "ag-ui")]
 mod ag_ui;

@@ -14,7 +14,8 @@ pub struct Ask {
     pub form: AskForm,
     /// The agent's own record.
     pub record: AnyRecord,
-    /// One request can hold several questions. Each is an ask of its own, and has its place among them.
+    /// One request can hold several questions. Each becomes an `Ask`, and this one has the index
+    /// `part` among `parts`.
     pub(super) part: usize,
     pub(super) parts: usize,
 }
@@ -39,9 +40,9 @@ pub struct ApprovalForm {
     pub call: ToolCall,
     /// The agent's own words on why it asks, if it has any.
     pub reason: Option<String>,
-    /// Whether it takes [`Answer::AllowWith`].
+    /// Whether the agent accepts [`Answer::AllowWith`].
     pub can_edit: bool,
-    /// Whether it takes [`Answer::AllowForSession`].
+    /// Whether the agent accepts [`Answer::AllowForSession`].
     pub can_allow_for_session: bool,
 }
 
@@ -49,7 +50,7 @@ pub struct ApprovalForm {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ToolCall {
-    /// The id that its [`ToolStart`](crate::ActivityKind::ToolStart) has.
+    /// The id in the call's [`ToolStart`](crate::ActivityKind::ToolStart).
     pub id: Option<String>,
     /// The tool, by the agent's name for it.
     pub tool: String,
@@ -59,7 +60,7 @@ pub struct ToolCall {
     pub args: Option<Json>,
 }
 
-/// What a tool does, as far as that is known of an agent's own tools.
+/// What a tool does. It is known only for an agent's built-in tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ToolKind {
@@ -71,7 +72,7 @@ pub enum ToolKind {
     Edit,
     /// It uses the web.
     Fetch,
-    /// It does something else, or is not one of the agent's own.
+    /// It does something else, or is not built into the agent.
     Other,
 }
 
@@ -81,7 +82,7 @@ pub enum ToolKind {
 pub struct QuestionForm {
     /// The question.
     pub text: String,
-    /// The answers to choose from. It is empty if any text is asked for.
+    /// The answers to choose from. The list is empty if the question asks for free text.
     pub choices: Vec<Choice>,
     /// Whether several answers can be given.
     pub takes_several: bool,
@@ -109,7 +110,7 @@ pub enum Answer {
     AllowForSession,
     /// The call runs with these arguments in place of its own.
     AllowWith(Json),
-    /// The call does not run. The model is told this reason, if the agent has a way to.
+    /// The call does not run. The model is told this reason, if the agent can pass one on.
     Deny(String),
     /// The answer to a question, or its answers if it takes several.
     Chosen(Vec<String>),
@@ -120,7 +121,7 @@ pub enum Answer {
 }
 
 impl Ask {
-    /// Tells whether the agent can take `answer`.
+    /// Checks that the agent accepts `answer`.
     ///
     /// # Errors
     ///

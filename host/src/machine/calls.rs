@@ -12,7 +12,7 @@ use crate::model::{Outcome, Status};
 pub struct CallId(pub(super) u64);
 
 impl CallId {
-    /// Its number, which no other call or turn of the session has.
+    /// The call's number, which no other call or turn of the session has.
     pub fn get(self) -> u64 {
         self.0
     }
@@ -30,7 +30,7 @@ pub trait AgentCommand<F>: Send + 'static {
     /// The command as a record for stdin, under this id.
     fn into_record(self, id: &str) -> AnyRecord;
 
-    /// The reply in a successful response.
+    /// Extracts the reply from a successful response.
     ///
     /// # Errors
     ///
@@ -48,7 +48,7 @@ pub enum CallError {
     Unreadable,
     /// The agent is gone. The outcome has its exit and its stderr.
     Gone(Arc<Outcome>),
-    /// The agent cannot do that, for this reason. Nothing was sent.
+    /// The agent does not support the request, for this reason. Nothing was sent.
     Unsupported(String),
 }
 

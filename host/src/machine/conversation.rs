@@ -1,6 +1,6 @@
 //! The host's side of a session: the handshake, the calls in flight, the turns and the answers.
 //!
-//! It never reads an agent's life cycle itself. The engine says what became of each prompt.
+//! This module does not interpret the records of a run. The engine reports what became of each prompt.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -20,10 +20,11 @@ use crate::model::{ActivityKind, HostAct, Outcome, Pipe, Status, Stop, Update};
 use crate::runs::Verdict;
 use crate::watch::{Input, Time, Watch, earliest, is_due};
 
-/// While this much waits for the agent to read it, there is no room for calls and prompts.
+/// While this many bytes wait to be written to the agent, callers should hold back calls and prompts.
 const MAX_UNWRITTEN: usize = 1 << 20;
 
-/// An agent that asks for more while it has this much to read would fill the host's memory with answers.
+/// An agent that sends more requests while this many bytes wait for it is stopped, since the
+/// answers would fill the host's memory.
 const MAX_UNREAD: usize = 64 << 20;
 
 /// A request beyond this many open ones is dismissed.
@@ -36,15 +37,15 @@ const QUIET: Duration = Duration::from_millis(250);
 pub struct Conversation {
     protocol: Box<dyn Protocol>,
     pub stage: Stage,
-    /// Whether it has ever been ready for a prompt.
+    /// Whether the session has ever been ready for a prompt.
     pub has_begun: bool,
     pub session_id: Option<String>,
     pub unwritten: BytesMut,
     pub outputs: VecDeque<Output>,
     last_number: u64,
-    /// By their ids on the wire.
+    /// The host's requests that have no response yet, by their ids on the wire.
     requests: HashMap<String, Purpose>,
-    /// The oldest first.
+    /// The open turns, oldest first.
     turns: Vec<Turn>,
     /// The answers so far to each request that has several questions.
     partial_answers: HashMap<String, Vec<Option<Answer>>>,
@@ -69,7 +70,8 @@ enum Purpose {
     Handshake,
     Call(CallId),
     InterruptCall(CallId),
-    /// Its response counts only if the agent has written no event since it had written this many.
+    /// A query whether the agent is idle, with the count of its events at that time. The response
+    /// is out of date if another event has come since.
     IdleQuery(u64),
 }
 
@@ -168,7 +170,8 @@ impl Conversation {
         Ok(call)
     }
 
-    /// Passes over the answer to a request that is no longer open.
+    /// Answers `ask`, unless its request is no longer open. A request with several questions gets
+    /// one response, when all have their answers.
     pub fn answer(&mut self, ask: &Ask, answer: Answer, watch: &mut Watch, now: Time) {
         let questions = &watch.engine().exchange().questions;
         self.partial_answers.retain(|id, _| questions.get(id).is_some());
@@ -226,7 +229,7 @@ impl Conversation {
         }
     }
 
-    /// Takes each update as soon as it has been judged.
+    /// Call this with each update as soon as the watch gives it, ahead of its delivery to the host.
     pub fn observe(&mut self, update: &Update, watch: &mut Watch, now: Time) {
         match update {
             Update::Item(Pipe::Stdout, item) => self.read(item, watch, now),
@@ -244,7 +247,8 @@ impl Conversation {
         self.ask_if_idle_at = watch.engine().may_be_idle().then(|| now + QUIET);
     }
 
-    /// Acts on all that has happened. Call it between items, and after each of the host's own acts.
+    /// Ends the turns that have their outcomes, passes on interrupts, and sends the next prompt.
+    /// Call it between items, and after each of the host's own acts.
     pub fn advance(&mut self, watch: &mut Watch, now: Time) {
         while let Some((id, end)) = watch.follower.engine.exchange_mut().prompts.next_end() {
             let ended = self.turns.extract_if(.., |turn| turn.request_id == id);
@@ -286,7 +290,8 @@ impl Conversation {
         }
     }
 
-    /// Tells the agent of each interruption, and has the engine judge the run by its reason.
+    /// Sends the agent an interrupt for each interrupted turn, and gives the engine the reason for
+    /// the run's verdict. A turn whose prompt was not sent yet just ends.
     fn pass_on_interruptions(&mut self, watch: &mut Watch, now: Time) {
         let is_withdrawn = |turn: &mut Turn| turn.unsent.is_some() && turn.interruption.is_some();
         for turn in self.turns.extract_if(.., is_withdrawn) {
@@ -405,7 +410,8 @@ impl Conversation {
         }
     }
 
-    /// Tells whether the agent has been stopped for asking without reading.
+    /// Stops an agent that keeps sending requests without reading the answers. Returns whether the
+    /// agent is doing that.
     fn stop_if_flooded(&mut self, watch: &mut Watch, now: Time) -> bool {
         let is_flooded = self.unwritten.len() > MAX_UNREAD;
         if is_flooded && !self.is_closed() {
@@ -421,11 +427,13 @@ impl Conversation {
         (self.last_number, self.protocol.request_id(self.last_number))
     }
 
-    /// A record counts as sent from now on, so that a prompt which the agent never reads still gets its outcome.
+    /// Queues `record` for stdin. It counts as sent from now on, so that a prompt which the agent
+    /// never reads still gets its outcome.
     fn send(&mut self, record: &AnyRecord, watch: &mut Watch, now: Time) {
         if !self.is_closed() {
             let start = self.unwritten.len();
-            // A typed command is always an object, which is all that these formats ask for.
+            // Encoding cannot fail: these formats need only an object, and a typed command is
+            // always one.
             _ = Encoder::new(record.format()).encode(record, &mut self.unwritten);
             watch.handle(Input::Wrote(&self.unwritten[start..]), now);
         }

@@ -1,4 +1,4 @@
-//! The machine: a watch, the queue of what it has judged, and a conversation if it is a session.
+//! The machine: a watch, the queue of its updates, and a conversation if the guest is in a session.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,11 +19,11 @@ use crate::model::{ExitFile, Outcome, PerPipe, Pipe, Update};
 use crate::runs::{BetweenRuns, Detail, HostEvent};
 use crate::watch::{Action, Input, Limits, StdinState, Watch, Wiring, earliest};
 
-/// The queue gives back what it has grown by beyond this, once it is empty.
+/// An empty queue shrinks to this capacity, so that a burst of updates does not hold memory for good.
 const KEPT_CAPACITY: usize = 16;
 
-/// One guest, from its start to its last outcome. Every `now` is the time since that start, by any
-/// clock that does not go back.
+/// Supervises one guest without I/O, from its start to its last outcome. Every `now` is the time
+/// since that start, by any clock that does not go back.
 ///
 /// Until [`Update::Finished`] has come, do these in a loop:
 ///
@@ -34,20 +34,21 @@ const KEPT_CAPACITY: usize = 16;
 /// 4. Wait for a read of [`read_size`](Self::read_size) from either pipe, the guest's exit, or
 ///    [`poll_timeout`](Self::poll_timeout). [`handle`](Self::handle) whichever comes.
 ///
-/// Each item is judged as it is read, into a queue that is bounded by reading no further.
+/// Each item is processed as soon as it is read, and its updates are queued. The queue is bounded:
+/// while the host is behind, [`read_size`](Self::read_size) returns `None`.
 #[derive(Debug)]
 pub struct Machine {
     watch: Watch,
     conversation: Option<Conversation>,
-    /// Each with the place in the guest's output that it was judged at.
+    /// Each output, with how far the guest's pipes had been processed when it was made.
     queue: VecDeque<(Output, PerPipe<u64>)>,
     queued_responses: usize,
 }
 
 /// Supervision.
 impl Machine {
-    /// Supervises a guest as `follower` reads it, which must not have been fed. The host writes to
-    /// the guest by itself, if at all, and reports that as [`Input::Wrote`].
+    /// Supervises a guest whose output `follower` reads. The follower must not have been fed. If
+    /// the host writes to the guest's stdin, it reports each write as [`Input::Wrote`].
     pub fn new(follower: Follower, limits: Limits, wiring: Wiring) -> Self {
         let watch = Watch::new(follower, limits, wiring);
         Self { watch, conversation: None, queue: VecDeque::new(), queued_responses: 0 }
@@ -58,13 +59,13 @@ impl Machine {
         self.watch.engine().format()
     }
 
-    /// The limits that it was given.
+    /// The limits that the machine was made with.
     pub fn limits(&self) -> Limits {
         self.watch.limits
     }
 
-    /// How much to read from `pipe` at most. `None` once it has ended, and while the host has yet to
-    /// take what was read before.
+    /// How much to read from `pipe` at most. `None` once the pipe has ended, and while the host has
+    /// yet to take what was read before.
     pub fn read_size(&mut self, pipe: Pipe) -> Option<usize> {
         self.watch.read_size(pipe)
     }
@@ -74,7 +75,7 @@ impl Machine {
         self.watch.is_open(pipe)
     }
 
-    /// Takes something that has happened.
+    /// Tells the machine what has happened.
     pub fn handle(&mut self, input: Input<'_>, now: Duration) {
         match (&mut self.conversation, &input) {
             (Some(conversation), Input::StdinClosed) => {
@@ -99,7 +100,8 @@ impl Machine {
         earliest([self.watch.poll_timeout(), of_session])
     }
 
-    /// The next output. `None` means that an input is needed, or that all have been given.
+    /// The next output. `None` means that an input is needed, or that [`Update::Finished`] has been
+    /// returned.
     pub fn poll_output(&mut self, now: Duration) -> Option<Output> {
         loop {
             if self.queue.is_empty() {
@@ -117,7 +119,8 @@ impl Machine {
         }
     }
 
-    /// What [`Update::Finished`] holds, as soon as the guest is gone and its output judged.
+    /// The outcome in [`Update::Finished`]. It is known as soon as the guest is gone and its output
+    /// is processed, which can be before the host has taken that update.
     pub fn outcome(&self) -> Option<&Arc<Outcome>> {
         self.watch.outcome()
     }
@@ -150,7 +153,7 @@ impl Machine {
 
 /// Recording.
 impl Machine {
-    /// Takes what is to be added to a recording's `.stdin` file. It gives nothing unless the follower
+    /// Takes the lines to append to a recording's `.stdin` file. There are none unless the follower
     /// was made [`with_recording`](Follower::with_recording).
     pub fn take_recorded_stdin(&mut self) -> String {
         let journal = self.watch.follower.journal.as_mut();
@@ -162,7 +165,7 @@ impl Machine {
         self.outcome().map(|_| self.watch.exit_file())
     }
 
-    /// Adds an error of the host's own to the run at hand, such as a recording that cannot be written.
+    /// Adds an error of the host's own to the current run, such as a recording that cannot be written.
     pub fn report_error(&mut self, message: &str) {
         self.watch.follower.engine.handle(HostEvent::Error(message.into()));
     }
@@ -172,7 +175,7 @@ impl Machine {
 ///
 /// # Panics
 ///
-/// Those that send something panic in a machine that is no session.
+/// The methods that write to the agent panic if the machine was made with [`Machine::new`].
 impl Machine {
     /// Drives an agent that was started with the [`session_arguments`](super::session_arguments) of
     /// `follower`'s format. The handshake, if the agent needs one, is ready to be written.
@@ -191,7 +194,8 @@ impl Machine {
         Ok(machine)
     }
 
-    /// The same for an agent that is past its handshake, or for a host that makes its own by [`call`](Self::call).
+    /// Like [`session`](Self::session), for an agent that is past its handshake, or for a host that
+    /// makes its own handshake with [`call`](Self::call).
     ///
     /// # Errors
     ///
@@ -219,7 +223,7 @@ impl Machine {
         }
     }
 
-    /// The id to resume the session by. Claude Code gives that of a new one in its first run.
+    /// The id to resume the session by. Claude Code reports a new session's id only in its first run.
     pub fn session_id(&self) -> Option<&str> {
         self.conversation.as_ref()?.session_id.as_deref()
     }
@@ -241,8 +245,9 @@ impl Machine {
         self.converse(now, |conversation, _| conversation.prompt(prompt, now))
     }
 
-    /// Begins a turn with a prompt of the agent's own format, which `prompt` makes under the id that
-    /// it is given. That is sent at once, so it can join the run under way and share its outcome.
+    /// Begins a turn with a prompt in the agent's own format. `prompt` gets the request's id, and
+    /// builds the record. The record is sent at once, so it can join the run under way and share
+    /// its outcome.
     pub fn send_prompt(
         &mut self,
         prompt: impl FnOnce(&str) -> AnyRecord,
@@ -254,8 +259,8 @@ impl Machine {
         })
     }
 
-    /// Interrupts a turn, unless it is over. It is then `cancelled`, and the session lives on. Only
-    /// an agent that ignores this for the grace period is stopped.
+    /// Interrupts a turn, unless it is over. The turn is then `cancelled`, and the session lives
+    /// on. Only an agent that ignores the interrupt for the grace period is stopped.
     pub fn interrupt(&mut self, turn: TurnId, now: Duration) {
         self.converse(now, |conversation, _| conversation.interrupt(turn));
     }
@@ -275,7 +280,8 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// If the name cannot be one of the agent's. The agent's own refusal is an [`Output::Response`].
+    /// If the name is not in the form that the agent needs. The agent's own refusal is an
+    /// [`Output::Response`].
     pub fn set_model(&mut self, model: &str, now: Duration) -> Result<CallId, CallError> {
         let command = |protocol: &mut dyn Protocol, id: &str| protocol.set_model(id, model);
         self.converse(now, |conversation, watch| conversation.call(command, watch, now))
@@ -285,7 +291,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// If it is another agent's.
+    /// If the command is for another kind of agent.
     pub fn call<F>(
         &mut self,
         command: impl AgentCommand<F>,
@@ -295,7 +301,8 @@ impl Machine {
         self.converse(now, |conversation, watch| conversation.call(command, watch, now))
     }
 
-    /// Takes the next [`Output::Response`] ahead of its turn, for a host that is behind with the other outputs.
+    /// Takes the next [`Output::Response`] out of order, for a host that is behind with the other
+    /// outputs.
     pub fn poll_response(&mut self) -> Option<Output> {
         self.queued_responses = self.queued_responses.checked_sub(1)?;
         let position = self.queue.iter().position(|(it, _)| matches!(it, Output::Response(..)))?;
@@ -322,7 +329,8 @@ impl Machine {
         self.conversation.as_ref().is_some_and(Conversation::has_room)
     }
 
-    /// Whether the session is over and all is written. Close stdin then, and report [`Input::StdinClosed`].
+    /// Whether the session is closed and nothing is left to write. Close stdin then, and report
+    /// [`Input::StdinClosed`].
     pub fn wants_stdin_closed(&self) -> bool {
         self.conversation.as_ref().is_some_and(|it| it.is_closed() && it.unwritten.is_empty())
     }

@@ -1,7 +1,7 @@
 //! Supervision and sessions without I/O, a clock or a runtime.
 //!
-//! A [`Machine`] is all that `Supervisor`, `Session` and `pi::Client` decide by. Use it where tokio
-//! is not wanted, as in WebAssembly, or to test a host on a simulated clock.
+//! A [`Machine`] makes every decision for `Supervisor`, `Session` and `pi::Client`. Use it directly
+//! where tokio is not wanted, as in WebAssembly, or to test a host on a simulated clock.
 //!
 //! ```
 //! use std::time::Duration;

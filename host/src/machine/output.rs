@@ -8,7 +8,8 @@ use super::prompt::TurnId;
 use crate::model::Update;
 use crate::runs::TurnEnd;
 
-/// Something for the host, in the order in which it happened. Only a session gives any but updates.
+/// Something for the host, in the order in which it happened. Outside a session, every output is an
+/// update.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "most outputs are updates")]

@@ -9,7 +9,7 @@ use crate::model::Budget;
 pub struct TurnId(pub(super) u64);
 
 impl TurnId {
-    /// Its number, which no other turn or call of the session has.
+    /// The turn's number, which no other turn or call of the session has.
     pub fn get(self) -> u64 {
         self.0
     }
@@ -43,14 +43,15 @@ impl Prompt {
         self
     }
 
-    /// Gives it a deadline or a budget.
+    /// Gives the prompt a deadline or a budget.
     #[must_use]
     pub fn with_limits(self, limits: PromptLimits) -> Self {
         Self { limits, ..self }
     }
 }
 
-/// The limits of one prompt. Past either, its run is interrupted, and the agent lives on for the next prompt.
+/// The limits of one prompt. When one is exceeded, the prompt's run is interrupted, and the agent
+/// lives on for the next prompt.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct PromptLimits {
     pub(super) timeout: Option<Duration>,
@@ -63,13 +64,14 @@ impl PromptLimits {
         Self::default()
     }
 
-    /// Interrupts the run this long after the prompt is given. It is then `timed_out`.
+    /// Interrupts the run this long after the prompt is given. Its status is then `timed_out`.
     #[must_use]
     pub fn with_timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { timeout: timeout.into(), ..self }
     }
 
-    /// Interrupts the run once it has spent more than this on the prompt. It is then `cancelled`.
+    /// Interrupts the run once it has spent more than this on the prompt. Its status is then
+    /// `cancelled`.
     #[must_use]
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }

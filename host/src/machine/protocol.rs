@@ -1,6 +1,7 @@
 //! What a session needs to know of an agent's protocol.
 //!
-//! Which run answers which prompt, and which questions are open, the format's dialect tells the engine.
+//! The format's dialect, not the protocol, tells the engine which run answers which prompt and
+//! which questions are open.
 
 use std::fmt::Debug;
 
@@ -16,12 +17,12 @@ use crate::runs::Questions;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SessionOptions {
-    /// The id of an earlier session to go on with.
+    /// The id of an earlier session to resume.
     pub resume: Option<String>,
     /// The folder that the agent works in, as an absolute path on its own machine. An ACP agent needs it.
     pub folder: Option<String>,
-    /// A random number, which the ids of prompts are made from. Claude Code passes over a prompt
-    /// whose id its session has seen before.
+    /// A random number, which the ids of prompts are made from. Claude Code ignores a prompt whose
+    /// id its session has seen before.
     pub nonce: u128,
 }
 
@@ -32,7 +33,7 @@ impl SessionOptions {
     }
 }
 
-/// Each method that gives a request puts it under `id`.
+/// How to talk to one kind of agent. A method that builds a request uses `id` as the request's id.
 pub trait Protocol: Debug + Send {
     /// The id on the wire of the session's request with this number.
     fn request_id(&self, number: u64) -> String {
@@ -44,26 +45,31 @@ pub trait Protocol: Debug + Send {
 
     fn prompt(&self, id: &str, prompt: &Prompt) -> AnyRecord;
 
-    /// `None` if the agent cannot be told yet. It is asked again when the prompt's run has begun.
+    /// The record that interrupts a run, or `None` if the agent cannot be interrupted yet. The
+    /// method is called again when the prompt's run has begun.
     fn interrupt(&self, id: &str) -> Option<AnyRecord>;
 
     fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError>;
 
     /// Answers `request`, the record that asked under `id`, with one answer for each of its forms.
-    /// Each is one that its form accepts, and no [`Answer::Record`].
+    /// The caller has checked that each form accepts its answer, and that none is an
+    /// [`Answer::Record`].
     fn answer(&self, id: &str, request: &AnyRecord, answers: &[Answer]) -> AnyRecord;
 
-    /// What closes the open question `id` at an interrupt. `None` if the agent withdraws it by itself.
+    /// The record that closes the open question `id` at an interrupt. `None` if the agent withdraws
+    /// it by itself.
     fn dismissal(&self, _id: &str) -> Option<AnyRecord> {
         None
     }
 
-    /// Whether a command of the host's own is an interrupt, which open questions would hold up too.
+    /// Whether a command that the host calls is an interrupt. Open questions are then dismissed,
+    /// since they would hold it up.
     fn is_interrupt(&self, _command: &AnyRecord) -> bool {
         false
     }
 
-    /// For an agent that may not say when a prompt is over, a request whose response tells.
+    /// A request that asks whether the agent is idle, for an agent that may not report when a
+    /// prompt is over.
     fn idle_query(&self, _id: &str) -> Option<AnyRecord> {
         None
     }
@@ -72,7 +78,7 @@ pub trait Protocol: Debug + Send {
         false
     }
 
-    /// Tells what an item of stdout is. The engine has read it, so a request is among `questions`.
+    /// Classifies an item of stdout. The engine has already read it, so a request is among `questions`.
     fn read(&mut self, item: &Item<AnyRecord>, questions: &Questions) -> Message;
 }
 
@@ -86,11 +92,11 @@ pub enum Handshake {
 
 #[derive(Debug)]
 pub enum Message {
-    /// To the host's request with this id.
+    /// The response to the host's request with this id.
     Response(String, Result<(), CallError>),
     /// The agent waits for an answer under this id, to one form or to several questions.
     Request(String, Vec<AskForm>),
-    /// The agent asks for what the session does not offer, and gets this at once.
+    /// The agent asks for what the session does not offer, and gets this refusal at once.
     Refused(Box<AnyRecord>),
     Event,
 }

@@ -11,9 +11,9 @@ use crate::watch::Time;
 #[derive(Debug)]
 pub struct Turn {
     pub id: TurnId,
-    /// The id of its prompt on the wire.
+    /// The id of the turn's prompt on the wire.
     pub request_id: String,
-    /// Its prompt, while that waits for the handshake or for earlier turns.
+    /// The prompt, while it waits for the handshake or for earlier turns.
     pub unsent: Option<Prompt>,
     pub interruption: Option<Interruption>,
     deadline: Option<Time>,
@@ -25,9 +25,10 @@ pub struct Turn {
 pub struct Interruption {
     pub stop: Stop,
     pub reason: String,
-    /// When the agent was last told. Its time to obey counts from then.
+    /// When the interrupt was last sent. The grace period counts from then.
     pub told_at: Option<Time>,
-    /// An interrupt that comes ahead of the turn's run does nothing, and has to be repeated.
+    /// Whether the interrupt was sent while the turn's run was under way. One that arrives before
+    /// the run begins does nothing, and has to be repeated.
     pub has_reached_run: bool,
 }
 
@@ -44,7 +45,7 @@ impl Turn {
         }
     }
 
-    /// The first reason stands.
+    /// Marks the turn as interrupted. If it already is, the earlier reason is kept.
     pub fn interrupt(&mut self, stop: Stop, reason: &str) {
         let interruption =
             || Interruption { stop, reason: reason.into(), told_at: None, has_reached_run: false };
@@ -58,7 +59,7 @@ impl Turn {
         }
     }
 
-    /// When it reaches its time limit, or else when the agent will have ignored its interrupt for `grace`.
+    /// The turn's time limit or, once it is interrupted, the end of the grace period.
     pub fn deadline(&self, grace: Duration) -> Option<Time> {
         match &self.interruption {
             None => self.deadline,

@@ -24,20 +24,20 @@ use super::warning::WarningCode;
 pub struct Activity {
     /// What happened.
     pub kind: ActivityKind,
-    /// The line of the item that it comes from. 0 before any item.
+    /// The input line of the item that the activity comes from. It is 0 before any item.
     pub line: u64,
     /// When it happened, if the item says.
     pub time: Option<SystemTime>,
     /// The step that it happens in. For a step's start or end, that step's parent.
     pub step: Option<StepId>,
-    /// Its place in the stream, from 0. The same bytes give the same numbers.
+    /// The activity's position in the stream, from 0. The same bytes give the same numbers.
     pub seq: u64,
     /// The run that it belongs to. `None` outside a run.
     pub run: Option<RunId>,
 }
 
 impl Activity {
-    /// An activity with no place, time or run. Set the fields that you need.
+    /// An activity with no line, time or run. Set the fields that you need.
     ///
     /// ```
     /// use guestwire_host::{Activity, ActivityKind, RunId};
@@ -84,7 +84,8 @@ pub enum ActivityKind {
         /// For a sub-agent, the tool call that started it, if the format says.
         call: Option<String>,
     },
-    /// A part of the run ends. Where only a later record shows that, it comes late, with its own time.
+    /// A part of the run ends. If only a later record shows the end, this activity comes late, but
+    /// has the time at which the step ended.
     #[non_exhaustive]
     StepEnd {
         /// Pairs it with its start.
@@ -103,7 +104,8 @@ pub enum ActivityKind {
     Prompt {
         /// The whole prompt.
         text: String,
-        /// The prompt's id, where another log can hold an unmarked copy of its run.
+        /// The prompt's id, in formats where another log can hold an unmarked copy of the run.
+        /// Totals use it to count the run once.
         id: Option<String>,
     },
     /// More of the agent's reply. Each piece comes once, and no character is split between two.
@@ -114,7 +116,7 @@ pub enum ActivityKind {
         /// The new piece, never empty.
         text: String,
     },
-    /// More of the model's reasoning, in the same way.
+    /// More of the model's reasoning, in pieces like those of [`Text`](ActivityKind::Text).
     #[non_exhaustive]
     Reasoning {
         /// The pieces of one message share this number.
@@ -154,7 +156,8 @@ pub enum ActivityKind {
         output: Option<String>,
         /// Whether it failed.
         is_error: bool,
-        /// How long it ran, if the format says. It is truer than the times of its start and end.
+        /// How long it ran, if the format says. This is more accurate than the times of its start
+        /// and end.
         duration: Option<Duration>,
     },
     /// How long a tool call ran, where the format says so only after the call's end, in the same step.
@@ -207,18 +210,19 @@ pub enum ActivityKind {
         /// The provider's id for the call, or else a hash of its time and counts. If a call's tokens
         /// come in parts, each has this id. `None` if the log has neither a session nor a time.
         id: Option<String>,
-        /// What it takes, beside `id`, to count these tokens once over many logs.
+        /// What else is needed, with `id`, to count these tokens once over many logs.
         identity: Option<Box<UsageIdentity>>,
-        /// What changes the price of the whole call so far.
+        /// The details that affect the price, such as the tier. They cover the whole call so far.
         billing: Box<Billing>,
-        /// What these tokens cost at list prices, if `usage` has no cost. A later event of the run
-        /// that is no [call](crate::UsageKind::Call) and has a cost takes the place of such estimates.
+        /// What these tokens cost at list prices, if `usage` has no cost. If a later usage activity
+        /// of the run has a cost and is not of the kind [`Call`](crate::UsageKind::Call), that cost
+        /// replaces the estimates before it.
         estimated_cost: Option<f64>,
     },
     /// The guest asks its user a question.
     #[non_exhaustive]
     InputRequest {
-        /// What an answer names.
+        /// The id that an answer must name.
         id: Option<String>,
         /// The question.
         prompt: String,
@@ -231,7 +235,7 @@ pub enum ActivityKind {
         /// The tool call that waits for the answer, such as one that needs approval.
         call: Option<String>,
     },
-    /// The host answered a question, or the question lapsed.
+    /// The host answered a question, or the question was closed without an answer.
     #[non_exhaustive]
     InputAnswer {
         /// The question's id.
@@ -245,16 +249,16 @@ pub enum ActivityKind {
         /// The arguments that the call really runs with, if the host has changed them.
         args: Option<Json>,
     },
-    /// In a saved session, the conversation goes back to an earlier point and on from there.
-    /// What came between was still done and paid for.
+    /// In a saved session, the conversation goes back to an earlier point and continues from there.
+    /// The abandoned part was still done and paid for.
     #[non_exhaustive]
     Branch {},
     /// Something is amiss, such as a line that could not be read.
     #[non_exhaustive]
     Warning {
-        /// What it is.
+        /// What is amiss.
         message: String,
-        /// What kind of thing it is. `None` in events that release 0.1.0 stored.
+        /// The kind of warning. `None` in events that release 0.1.0 stored.
         code: Option<WarningCode>,
         /// For sub-agents that are missing, the id of each one's session, or of the call that started it.
         sub_agents: Vec<String>,

@@ -5,7 +5,8 @@ use std::fmt;
 use super::activity::ActivityKind;
 use super::usage::Usage;
 
-/// The most that a guest may spend. Past it, its run is cancelled with the cause [`Limit`](crate::Cause::Limit).
+/// The most that a guest may spend. When the guest exceeds it, the run is cancelled with the cause
+/// [`Limit`](crate::Cause::Limit).
 ///
 /// A guest reports tokens after it has spent them, so it can pass a budget by one model call.
 ///
@@ -26,7 +27,8 @@ impl Budget {
         Self::default()
     }
 
-    /// Limits the price in US dollars: what the guest reports, and an estimate of what it has not yet.
+    /// Limits the price in US dollars: what the guest reports, plus an estimate for the tokens
+    /// whose cost it has not reported yet.
     #[must_use]
     pub fn with_max_cost(self, cost: impl Into<Option<f64>>) -> Self {
         Self { cost: cost.into(), ..self }
@@ -51,20 +53,20 @@ impl Budget {
         Self { spent, ..self }
     }
 
-    /// What it limits.
+    /// The measures that have a limit.
     pub(crate) fn measures(&self) -> impl Iterator<Item = Measure> {
         let cost = self.cost.map(|_| Measure::Cost);
         let tokens = self.tokens.map(|_| Measure::Tokens);
         [cost, tokens, self.tool_calls.map(|_| Measure::ToolCalls)].into_iter().flatten()
     }
 
-    /// The limit that `spent` is past, in words.
+    /// A sentence about the limit that `spent` exceeds, if there is one.
     pub(crate) fn passed_by(&self, spent: &Spent) -> Option<String> {
         let mut usage = spent.usage;
         usage += self.spent;
         let (cost, tokens) = (usage.cost.unwrap_or(0.0) + spent.estimate, usage.tokens());
         let calls = spent.tool_calls;
-        // A limit that is no number must not let everything through.
+        // A limit of NaN must not let everything through.
         if let Some(most) = self.cost.filter(|most| cost > *most || most.is_nan()) {
             let kind = if spent.estimate > 0.0 { "estimated cost" } else { "cost" };
             Some(format!("the {kind} reached {cost:.4}, past the budget of {most}"))
@@ -106,7 +108,7 @@ impl fmt::Display for Measure {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Spent {
     usage: Usage,
-    /// Of the tokens that no reported cost covers.
+    /// The estimated cost of the tokens that no reported cost covers.
     estimate: f64,
     tool_calls: u64,
 }

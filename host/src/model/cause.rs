@@ -31,7 +31,8 @@ pub enum Cause {
     Other,
 }
 
-/// The first that matches wins, so a phrase stands ahead of the status codes that it refines.
+/// The phrases and HTTP statuses that point to each cause. The first row that matches wins, so
+/// specific causes come ahead of general ones.
 const SIGNS: [(Cause, &[&str], &[u16]); 8] = [
     (
         Cause::ContextLength,
@@ -68,7 +69,8 @@ impl Cause {
     }
 }
 
-/// A status code that opens `message` or follows a word that announces one. Other numbers mean nothing.
+/// A status code that opens `message` or follows `status`, `http` or `error`. Other numbers are
+/// ignored.
 fn http_status(message: &str) -> Option<u16> {
     let mut is_announced = true;
     let words = message.split(|letter: char| !letter.is_ascii_alphanumeric());

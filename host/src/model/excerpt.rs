@@ -9,7 +9,7 @@ const KEEP: usize = 4096;
 #[derive(Debug, Clone, Default, Eq)]
 pub struct Excerpt {
     head: String,
-    /// Up to twice what is shown, so that trimming it takes linear time in all.
+    /// Holds up to twice what is shown, so that trimming it takes linear time in all.
     tail: String,
     total: u64,
 }
@@ -20,7 +20,7 @@ impl Excerpt {
         &self.head
     }
 
-    /// How it ends. Empty if the head holds it all.
+    /// How the output ends. Empty if the head holds it all.
     pub fn tail(&self) -> &str {
         last_bytes(&self.tail)
     }
@@ -108,7 +108,7 @@ fn last_bytes(text: &str) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(KEEP))..]
 }
 
-/// What [`clip`] has left of a text, if it can have cut it.
+/// The text ahead of the ellipsis, if `text` may have been cut by [`clip`].
 pub fn clipped_start(text: &str) -> Option<&str> {
     text.strip_suffix('…').filter(|start| start.len() + size_of::<char>() > KEEP)
 }

@@ -23,17 +23,18 @@ const STOPS: [(Stop, &str); 4] = [
 pub struct ExitFile {
     /// How the process ended, if that is known.
     pub exit: Option<Exit>,
-    /// Whether the host stopped the guest, so that its exit is no crash.
+    /// Whether the host stopped the guest, in which case its exit does not count as a crash.
     pub was_stopped: bool,
-    /// Why and where it did, unless that follows from the budget.
+    /// Why and where the host stopped the guest. A stop for the budget is left out, since a replay
+    /// finds that from `budget`.
     pub(crate) stop: Option<StopPoint>,
-    /// The budget, if the guest passed it.
+    /// The budget, if the guest exceeded it.
     pub(crate) budget: Budget,
-    /// What the host had said that a resumed session had spent.
+    /// What a resumed session had already spent, according to the host.
     pub(crate) earlier_usage: Option<Usage>,
     /// Why the recording may lack the end of the guest's output.
     pub(crate) gap: Option<Gap>,
-    /// What the host had told the format, as far as a recording keeps that.
+    /// The format option that the host had set, if it is one that recordings keep.
     pub(crate) option: Option<&'static FormatOption>,
 }
 
@@ -42,17 +43,17 @@ pub struct ExitFile {
 pub struct StopPoint {
     /// Why the guest was stopped.
     pub stop: Stop,
-    /// Where the last item ends that had been read from stdout.
+    /// The offset in stdout of the end of the last item that was read before the stop.
     pub stdout_bytes: u64,
-    /// The same for stderr, if that holds records.
+    /// The same offset in stderr, if stderr holds records.
     pub stderr_bytes: u64,
-    /// Whether that was all that the guest had written, as far as can be known.
+    /// Whether the host had read all that the guest had written, as far as can be known.
     pub was_all: bool,
     /// Whether the guest could still have been given a prompt.
     pub was_stdin_open: bool,
 }
 
-/// Why the end of a recording is no ending.
+/// Why a recording may stop before the guest's output did.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Gap {
     /// A pipe that holds records could not be read to its end.
@@ -62,7 +63,8 @@ pub enum Gap {
 }
 
 impl ExitFile {
-    /// `None` if `text` is no such file. An empty one tells nothing, and unknown lines are passed over.
+    /// Parses a `.exit` file, or returns `None` if `text` is not one. Empty text gives the default,
+    /// and unknown lines are ignored.
     pub fn parse(text: &str) -> Option<Self> {
         let lines = text.trim_start_matches('\u{FEFF}').lines();
         let mut lines = lines.map(str::trim).filter(|line| !line.is_empty());
@@ -145,7 +147,7 @@ fn parse_usage(text: &str) -> Option<Usage> {
 }
 
 impl Stop {
-    /// Its name in a recording.
+    /// The stop's name in a recording.
     pub(super) fn name(self) -> &'static str {
         STOPS.iter().find(|(stop, _)| *stop == self).map_or("cancel", |row| row.1)
     }

@@ -20,7 +20,7 @@ pub struct Outcome {
     pub status: Status,
     /// Why, in words. It can quote the guest, so it can hold terminal escapes.
     pub reason: String,
-    /// The line that decided it, if one did.
+    /// The line that decided the verdict, if one did.
     pub line: Option<u64>,
     /// The guest's id for the run or its session.
     pub id: Option<String>,
@@ -38,7 +38,7 @@ pub struct Outcome {
     pub usage: Usage,
     /// How the guest's process ended. Only the last run of a stream has this.
     pub exit: Option<Exit>,
-    /// The first 20 errors, those that a retry overcame included.
+    /// The first 20 errors, including those that a retry overcame.
     pub errors: Vec<Note>,
     /// The first 20 warnings, and any about how the run ended.
     pub warnings: Vec<Note>,
@@ -60,15 +60,16 @@ pub struct Outcome {
     pub duration: Option<Duration>,
     /// What kind of thing went wrong. `None` for a success.
     pub cause: Option<Cause>,
-    /// Whether the host stopped the guest, be it after the run's ending.
+    /// Whether the host stopped the guest, even if that was after the run's ending.
     pub was_stopped: bool,
     /// The folder that the agent worked in, if its log says.
     pub project: Option<String>,
-    /// What the tokens that `usage.cost` does not cover cost at list prices, in US dollars.
+    /// The estimate, at list prices and in US dollars, for the tokens that `usage.cost` does not cover.
     pub estimated_cost: Option<f64>,
-    /// Which prices gave its estimate and those of its events: the built-in table's date, or `your file`.
+    /// Which prices the run's estimates use: the built-in table's date, or `your file`.
     pub prices: Option<String>,
-    /// The models that spent tokens which are in neither cost. `None` stands for an unnamed one.
+    /// The models whose tokens have neither a reported cost nor an estimate. `None` stands for an
+    /// unnamed model.
     pub unpriced_models: Vec<Option<String>>,
 }
 
@@ -106,7 +107,7 @@ impl Outcome {
         }
     }
 
-    /// How its tokens and cost stand to the truth, by its warnings.
+    /// Whether the run's tokens and cost are exact, too low or too high, according to its warnings.
     pub fn bound_on_tokens(&self) -> Bound {
         self.warnings
             .iter()
@@ -122,7 +123,8 @@ impl Outcome {
 
     /// Whether the run succeeded, and its guest neither failed nor had to be stopped after that.
     ///
-    /// Ask the outcome of [`Update::Finished`](crate::Update::Finished), which knows how the guest ended.
+    /// Call this on the outcome in [`Update::Finished`](crate::Update::Finished), which has the
+    /// guest's exit.
     pub fn is_strict_success(&self) -> bool {
         self.is_success() && self.exit.is_none_or(Exit::is_success) && !self.was_stopped
     }
@@ -132,11 +134,11 @@ impl Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// The stream has an ending, and that says so.
+    /// The stream has an ending that reports success.
     Succeeded,
-    /// The stream says so, or it has no ending and the process failed.
+    /// The stream reports a failure, or it has no ending and the process failed.
     Failed,
-    /// The stream says so, or the host cancelled the guest before an ending came.
+    /// The stream reports a cancellation, or the host cancelled the guest before an ending came.
     Cancelled,
     /// The host stopped the guest at a time limit, before an ending came.
     TimedOut,

@@ -2,8 +2,8 @@
 
 use super::usage::Usage;
 
-/// What tells these tokens from all others, together with the event's `id`. It is the same in every
-/// log that holds them, so that a total can count them once.
+/// Identifies the tokens of a usage activity, together with its `id`. The identity is the same in
+/// every log that holds them, so that a total can count them once.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct UsageIdentity {
@@ -30,19 +30,22 @@ impl UsageIdentity {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum UsageKind {
-    /// Those of one model call.
+    /// The tokens of one model call.
     #[default]
     Call,
-    /// What a sum has beyond the calls in the same log. Another log of the session can show them as calls.
+    /// The part of a reported sum that the calls in the same log do not account for. Another log of
+    /// the session can show these tokens as calls.
     Rest,
     /// The session's running total, which includes its earlier runs.
     Total,
-    /// What a fork's running total started from. Its parent spent them, so they count as nothing.
+    /// The tokens that a forked session's running total started from. The parent session spent
+    /// them, so they are not counted again.
     Inherited,
 }
 
 impl UsageKind {
-    /// Whether the cost in such `usage` is also that of the calls that came before it in its run.
+    /// Whether the cost in `usage` also covers the earlier calls of its run, and so replaces their
+    /// estimates.
     pub(crate) fn pays_for_calls(self, usage: Usage) -> bool {
         self != Self::Call && usage.cost.is_some_and(|cost| cost > 0.0)
     }

@@ -13,22 +13,23 @@ use super::per_pipe::PerPipe;
 pub enum HostAct {
     Write(Vec<u8>),
     CloseStdin,
-    /// It interrupts the run under way, for this reason.
+    /// The host interrupts the run under way, for this reason.
     Interrupt(Stop, String),
-    /// It has found the guest idle.
+    /// The host has found the guest idle.
     FindIdle,
     /// The time for this question has run out.
     Lapse(String),
     Hint(String),
     Warn(String),
-    /// It has only read so far. That fixes the order of the two pipes.
+    /// The host did nothing but read up to this place. A replay needs that to take the two pipes in
+    /// the same order.
     Read,
 }
 
 /// One line of the file.
 #[derive(Debug, Clone)]
 pub struct PlacedAct {
-    /// Where the last item ends that had been judged on each pipe.
+    /// The offset in each pipe up to which the engine had processed items.
     pub place: PerPipe<u64>,
     pub act: HostAct,
 }
@@ -70,7 +71,8 @@ enum Spelled {
 }
 
 impl PlacedAct {
-    /// `None` if `line` is none of this file's. An act of a later release only keeps its place.
+    /// `None` if `line` is not a line of a `.stdin` file. An act that only a later release knows is
+    /// parsed as `Read`, so its place is kept.
     pub fn parse(line: &[u8]) -> Option<Self> {
         let line: Line = Json::from_json(str::from_utf8(line).ok()?).ok()?.parse().ok()?;
         let act = match line.act {
@@ -87,7 +89,7 @@ impl PlacedAct {
         Some(Self { place: PerPipe { stdout: line.stdout, stderr: line.stderr }, act })
     }
 
-    /// With its newline.
+    /// The act as a line of the file, with its newline.
     pub fn into_line(self) -> String {
         let act = match self.act {
             HostAct::Write(bytes) => match String::from_utf8(bytes) {

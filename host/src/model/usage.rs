@@ -22,7 +22,7 @@ pub struct Usage {
 const NO_COST: f64 = 1e-12;
 
 impl Usage {
-    /// These tokens, with no word on the cache or the price.
+    /// Usage with these input and output tokens. The cached tokens and the cost are `None`.
     pub fn new(input: u64, output: u64) -> Self {
         Self { input: Some(input), output: Some(output), ..Self::default() }
     }
@@ -40,7 +40,7 @@ impl Usage {
         self.tokens() == 0 && self.cost.is_none_or(|cost| cost < NO_COST)
     }
 
-    /// What it has beyond `counted`, and never less than 0.
+    /// Subtracts `counted`. No count or cost goes below 0.
     pub(crate) fn beyond(self, counted: Self) -> Self {
         let less = |a: Option<u64>, b: Option<u64>| Some(a?.saturating_sub(b.unwrap_or(0)));
         Self {

@@ -30,32 +30,32 @@ pub enum WarningCode {
     PermissionDenied,
     /// The guest itself warned of something.
     Guest,
-    /// The host has something to say of the guest's process, such as a crash after a good ending.
+    /// A warning from the host about the guest's process, such as a crash after a good ending.
     Process,
-    /// A budget of cost cannot be kept in time, since a model has no price.
+    /// A cost budget cannot be enforced as tokens are spent, since a model has no price.
     NoPrice,
-    /// The entry stands for a session that reached its time limit between prompts, and for no run.
+    /// The outcome is not a run's. It reports that a session reached its time limit between prompts.
     NoPrompt,
     /// Anything else, such as a code of a later release.
     Other,
 }
 
-/// How a figure stands to the truth.
+/// Whether a total is exact, or in which direction it may be off.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Bound {
-    /// Nothing shows that it is off.
+    /// Nothing shows that the total is off.
     #[default]
     Exact,
-    /// The truth is this or more.
+    /// The true value is this or more.
     AtLeast,
-    /// The truth is this or less.
+    /// The true value is this or less.
     AtMost,
-    /// Some of it is missing, and some may be too much.
+    /// Parts of the total may be too low, and others too high.
     About,
 }
 
 impl WarningCode {
-    /// What a warning of this kind makes of its run's tokens and cost.
+    /// The bound that a warning of this kind puts on its run's tokens and cost.
     pub fn bound_on_tokens(self) -> Bound {
         match self {
             Self::Unreadable
@@ -69,7 +69,7 @@ impl WarningCode {
         }
     }
 
-    /// What it makes of its run's count of tool calls.
+    /// The bound that a warning of this kind puts on its run's count of tool calls.
     pub fn bound_on_tool_calls(self) -> Bound {
         match self {
             Self::Unreadable
@@ -83,7 +83,7 @@ impl WarningCode {
 }
 
 impl Bound {
-    /// What stands ahead of such a figure: nothing, `≥`, `≤` or `≈`.
+    /// The sign to print ahead of a total with this bound: nothing, `≥`, `≤` or `≈`.
     pub fn sign(self) -> &'static str {
         match self {
             Self::Exact => "",

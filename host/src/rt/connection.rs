@@ -13,9 +13,11 @@ pub type Writer = Pin<Box<dyn AsyncWrite + Send>>;
 pub type Boxed<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 pub type Stopper = Box<dyn FnMut(StopSignal) -> Boxed<()> + Send>;
 
-/// What a host has of a guest that runs elsewhere, for [`Supervisor::attach`](crate::Supervisor::attach).
+/// The streams and controls of a guest that runs elsewhere, for
+/// [`Supervisor::attach`](crate::Supervisor::attach).
 ///
-/// With all five parts, it is supervised as a child process is.
+/// With stdout, stderr, stdin, an exit and a way to stop it, the guest is supervised as a child
+/// process is.
 ///
 /// ```no_run
 /// use guestwire_host::{Connection, Exit, StopSignal, Supervisor, protocol::Format};
@@ -41,22 +43,24 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// A guest of which the host has only stdout. An error in reading it is no ending.
+    /// A guest of which the host has only stdout. A read error does not count as the end of its output.
     pub fn new(stdout: impl AsyncRead + Send + 'static) -> Self {
         Self { stdout: Box::pin(stdout), stderr: None, stdin: None, exit: None, stop: None }
     }
 
-    /// Adds its stderr. A workflow then needs its result to succeed.
+    /// Adds the guest's stderr. An agent-compose workflow then succeeds only if its result is read.
     pub fn with_stderr(self, stderr: impl AsyncRead + Send + 'static) -> Self {
         Self { stderr: Some(Box::pin(stderr)), ..self }
     }
 
-    /// Adds its stdin, to be had from [`Guest::take_stdin`](crate::Guest::take_stdin). To close it is to shut it down.
+    /// Adds the guest's stdin, which [`Guest::take_stdin`](crate::Guest::take_stdin) hands out.
+    /// Closing stdin shuts this writer down.
     pub fn with_stdin(self, stdin: impl AsyncWrite + Send + 'static) -> Self {
         Self { stdin: Some(Box::pin(stdin)), ..self }
     }
 
-    /// Adds a future that completes when the guest has exited, with `None` if how is not known.
+    /// Adds a future that completes when the guest has exited, with `None` if its exit status is
+    /// unknown.
     ///
     /// Without one, the guest is taken to be gone when its output ends.
     pub fn with_exit(self, exit: impl Future<Output: Into<Option<Exit>>> + Send + 'static) -> Self {
@@ -67,7 +71,7 @@ impl Connection {
     /// [`StopSignal::Kill`] if the guest is still there after the grace period. Each future runs in
     /// a task of its own.
     ///
-    /// Without one, to stop the guest is to drop the connection.
+    /// Without one, stopping the guest only drops the connection.
     pub fn with_stop<F>(self, mut stop: impl FnMut(StopSignal) -> F + Send + 'static) -> Self
     where
         F: Future<Output = ()> + Send + 'static,

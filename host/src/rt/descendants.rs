@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, RandomState};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::process::Command;
 
-/// A process id, with the start time that tells its owner from a later one.
+/// A process id, with the process's start time, since the system reuses ids.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Identity {
     id: u32,
@@ -27,7 +27,8 @@ struct Stat {
 
 #[derive(Debug, Default)]
 pub struct Descendants {
-    /// The name of a variable that only this guest is given. A guest that is a host keeps it, and adds its own.
+    /// The name of an environment variable that only this guest is given. If the guest is itself a
+    /// host, its own guests inherit the variable and get another.
     mark: String,
     guest: Option<Identity>,
     seen: BTreeSet<Identity>,
@@ -47,7 +48,8 @@ impl Descendants {
         self.guest = guest.and_then(stat).map(|stat| stat.identity);
     }
 
-    /// Remembers those that are below the guest now, since one may have cleared its environment.
+    /// Remembers the guest's current descendants. One that has cleared its environment could not be
+    /// found by the mark once its parent is gone.
     pub fn look(&mut self) {
         let mut roots: Vec<_> = self.seen.iter().copied().chain(self.guest).collect();
         self.seen.clear();
@@ -58,7 +60,8 @@ impl Descendants {
         }
     }
 
-    /// Asks each to end, once, and tells whether there is any.
+    /// Sends SIGTERM, once, to each descendant outside the guest's group. Returns whether any is
+    /// still running.
     pub fn terminate(&mut self) -> bool {
         let strays = self.outside_group();
         for &process in &strays {
@@ -75,7 +78,7 @@ impl Descendants {
         self.outside_group().into_iter().for_each(|process| signal(process, Signal::KILL));
     }
 
-    /// The guest's own group gets its signals as a whole.
+    /// The descendants outside the guest's process group. The group itself is signalled as a whole.
     fn outside_group(&mut self) -> Vec<Identity> {
         let Some(guest) = self.guest else { return Vec::new() };
         let parent_of = |id: &u32| stat(*id).map(|stat| stat.parent).filter(|parent| *parent != 0);

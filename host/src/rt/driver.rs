@@ -20,7 +20,8 @@ use super::stdin::{StdinEvent, StdinLog};
 use crate::machine::{Input, Machine, Output};
 use crate::model::{PerPipe, Pipe};
 
-/// Enough to find a pipe's end right after its last bytes, and few enough for the other to get its turn.
+/// Enough reads to find a pipe's end right after its last bytes, and few enough not to starve the
+/// other pipe.
 const READS_PER_TURN: usize = 3;
 
 /// Cancels a [`Guest`](crate::Guest) from any task or thread. Dropping it does nothing.
@@ -34,7 +35,7 @@ impl Canceller {
     }
 }
 
-/// Why a recording is not whole, until the host takes that.
+/// The error that cut a recording short, kept until the host takes it.
 #[derive(Debug, Clone, Default)]
 pub struct RecordingError(Arc<Mutex<Option<io::Error>>>);
 
@@ -100,7 +101,8 @@ impl Driver {
             () = sleep_until_some(deadline) => {}
         }
         if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            // What has already happened came in time.
+            // An exit or output that is already there came before the deadline, so the machine gets
+            // it ahead of the timer.
             if let Some(exit) = self.control.take_exit() {
                 self.feed.handle(exit);
             }
@@ -147,7 +149,8 @@ impl Feed {
         self.act(|machine, now| machine.handle(Input::StdinClosed, now));
     }
 
-    /// The guest can answer a write before this task has heard of it, so writes go first.
+    /// Gives `input` to the machine. Pending writes to stdin are reported first, since the guest
+    /// can answer a write before this task has learnt of it.
     fn handle(&mut self, input: Input<'_>) {
         self.catch_up_on_stdin();
         self.act(|machine, now| machine.handle(input, now));
@@ -167,7 +170,7 @@ impl Feed {
         }
     }
 
-    /// Reads each pipe that the machine has room for. It is ready if any gave something.
+    /// Reads each pipe that the machine has room for. Returns `Ready` if any read completed.
     fn poll_pipes(&mut self, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
         let mut progress = Poll::Pending;
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
@@ -186,7 +189,7 @@ impl Feed {
         else {
             return Poll::Pending;
         };
-        // It lives for one read, so that a quiet guest costs no buffer.
+        // The buffer lives for one read, so that a quiet guest costs no buffer.
         let mut bytes = Vec::with_capacity(size);
         match std::task::ready!(reader.poll_read(context, &mut bytes, ask)) {
             Ok(0) => self.handle(Input::Closed(pipe)),

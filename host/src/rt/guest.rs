@@ -15,7 +15,8 @@ use crate::machine::Output;
 use crate::model::{Outcome, Update};
 use crate::runs::Engine;
 
-/// Updates that can wait for the host. Each can hold a record of the largest size.
+/// How many updates can wait for the host. The number is small, since each can hold a record of the
+/// largest size.
 pub const QUEUE: usize = 8;
 
 /// A running guest: a `Stream` of [`Update`]s that always ends with [`Update::Finished`].
@@ -55,20 +56,23 @@ impl Guest {
         std::future::poll_fn(|context| self.poll_update(context)).await
     }
 
-    /// Closes stdin unless it was taken, passes over the updates that are left, and gives the last run's outcome.
+    /// Closes stdin unless it was taken, discards the remaining updates, and gives the last run's
+    /// outcome.
     pub async fn outcome(mut self) -> Arc<Outcome> {
         self.stdin = None;
         while self.next().await.is_some() {}
         self.outcome.unwrap_or_else(|| unsupervised(self.format))
     }
 
-    /// The guest's stdin, once, if the supervisor was built [`with_stdin`](crate::Supervisor::with_stdin)
-    /// or the connection [has one](crate::Connection::with_stdin).
+    /// Takes the guest's stdin. The first call returns it if the supervisor was built
+    /// [`with_stdin`](crate::Supervisor::with_stdin) or the connection
+    /// [has one](crate::Connection::with_stdin).
     pub fn take_stdin(&mut self) -> Option<GuestStdin> {
         self.stdin.take()
     }
 
-    /// Why the [recording](crate::Supervisor::with_recording) is not whole, once. Ask after [`Update::Finished`].
+    /// Takes the error that cut the [recording](crate::Supervisor::with_recording) short, if there
+    /// was one. Call it after [`Update::Finished`].
     pub fn take_recording_error(&mut self) -> Option<io::Error> {
         self.recording_error.take()
     }
@@ -83,7 +87,7 @@ impl Guest {
         self.canceller.clone()
     }
 
-    /// The id that a child process, and its group, had at the start.
+    /// The process id that a child was started with, which is also the id of its process group.
     pub fn process_id(&self) -> Option<u32> {
         self.process_id
     }

@@ -5,8 +5,10 @@ use std::pin::Pin;
 
 pub type Interrupt = Pin<Box<dyn Future<Output = ()> + Send>>;
 
-/// Takes over the signals of [`Supervisor::with_cancel_on_interrupt`](crate::Supervisor::with_cancel_on_interrupt),
-/// and completes at the first. A host that cancels its guests on them can end itself by this.
+/// Installs handlers for the signals of
+/// [`Supervisor::with_cancel_on_interrupt`](crate::Supervisor::with_cancel_on_interrupt), and
+/// returns a future that completes at the first one. Those signals no longer end the host's
+/// process, so a host can await this future to know when to exit.
 ///
 /// # Errors
 ///
@@ -18,7 +20,8 @@ pub fn interrupt_signal() -> io::Result<Pin<Box<dyn Future<Output = ()> + Send>>
 
     use tokio::signal::unix::{SignalKind, signal};
 
-    // A handler would undo `nohup`, which ignores SIGHUP and takes all three off the terminal.
+    // SIGHUP is handled only on a terminal. A handler would undo `nohup`, which ignores SIGHUP and
+    // redirects all three standard streams away from the terminal.
     let on_terminal =
         io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
     let hangup = on_terminal.then(SignalKind::hangup);
@@ -31,7 +34,7 @@ pub fn interrupt_signal() -> io::Result<Pin<Box<dyn Future<Output = ()> + Send>>
     })))
 }
 
-/// Takes Ctrl-C over, and completes when it comes.
+/// Installs a handler for Ctrl-C, and returns a future that completes when it is pressed.
 ///
 /// # Errors
 ///

@@ -1,4 +1,4 @@
-//! A child process and an attached guest, as one thing.
+//! One interface to a guest's pipes and controls, whether it is a child process or attached.
 
 use std::future::pending;
 use std::io;
@@ -20,7 +20,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// `command` says what its stdin is.
+    /// Starts `command` with stdout and stderr piped. The caller has configured its stdin.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let spawned = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
         let mut process = spawned.map_err(|error| {
@@ -115,7 +115,8 @@ impl Control {
         if let Self::Child(process) = self { process.take_exit() } else { None }
     }
 
-    /// It is safe to use in `select!`.
+    /// Waits for the guest's exit, its suspension or the end of its clean-up. It is safe to use in
+    /// `select!`.
     pub async fn next_input(&mut self) -> Input<'static> {
         match self {
             Self::Child(process) => process.next_input().await,

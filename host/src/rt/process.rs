@@ -11,19 +11,23 @@ use super::descendants::Descendants;
 use crate::model::Exit;
 use crate::watch::{Action, Input, StopSignal};
 
-/// How often a group is checked for survivors. Only a parent can wait for a process.
+/// How often a process group is checked for survivors. It has to be polled, since only a parent can
+/// wait for a process.
 const GROUP_POLL: Duration = Duration::from_millis(20);
 
-/// How often a child is checked for new descendants, and for having been suspended, which its exit does not report.
+/// How often a child is checked for new descendants, and for having been suspended, which waiting
+/// for its exit does not reveal.
 const CHILD_POLL: Duration = Duration::from_millis(500);
 
-/// An agent reports a tool call just before it starts the tool, so output is worth this many looks.
+/// How many checks for new descendants follow any output. An agent reports a tool call just before
+/// it starts the tool, so that is when they appear.
 const LOOKS_AFTER_OUTPUT: u8 = 2;
 
 pub struct Process {
     pub child: Child,
     group: Group,
-    /// `None` once the child has exited well by itself. What it leaves in other groups is then meant to stay.
+    /// `None` once the child has exited successfully by itself. Processes that it left in other
+    /// groups are then meant to keep running.
     descendants: Option<Descendants>,
     looks_due: u8,
     was_stopped: bool,
@@ -35,7 +39,8 @@ enum Stage {
         next_check: Instant,
     },
     Exited,
-    /// What is left of its group has until this time, if it can be reached.
+    /// The processes that the child left behind are killed at `kill_at`. That is `None` if the
+    /// grace period is too long to add to an `Instant`.
     CleaningUp {
         kill_at: Option<Instant>,
         left_behind: bool,
@@ -67,7 +72,7 @@ impl Process {
         match action {
             Action::Signal(StopSignal::Terminate) => {
                 self.was_stopped = true;
-                // They are easiest to find while the child lives.
+                // Descendants are easiest to find while the child lives.
                 self.terminate_descendants();
                 if !self.group.terminate() {
                     _ = self.child.start_kill();
@@ -96,7 +101,8 @@ impl Process {
         Some(self.on_exit(Some(status.into())))
     }
 
-    /// The tools of a child that has crashed must not work on while its pipes are drained.
+    /// Terminates the descendants at once unless the child succeeded by itself, so that a crashed
+    /// agent's tools do not keep working while its pipes are drained.
     fn on_exit(&mut self, exit: Option<Exit>) -> Input<'static> {
         self.stage = Stage::Exited;
         self.descendants.take_if(|_| exit.is_some_and(Exit::is_success) && !self.was_stopped);
@@ -104,7 +110,7 @@ impl Process {
         Input::Exited(exit)
     }
 
-    /// Tells whether any is left.
+    /// Returns whether any descendant outside the group is still running.
     fn terminate_descendants(&mut self) -> bool {
         self.descendants.as_mut().is_some_and(Descendants::terminate)
     }
@@ -116,7 +122,8 @@ impl Process {
         self.group.kill();
     }
 
-    /// It is safe to use in `select!`.
+    /// Waits for the child's exit, its suspension or the end of its clean-up. It is safe to use in
+    /// `select!`.
     pub async fn next_input(&mut self) -> Input<'static> {
         loop {
             match &mut self.stage {
@@ -158,7 +165,7 @@ impl Drop for Process {
     }
 }
 
-/// Elsewhere only the child's group is known.
+/// Descendants can be traced only on Linux. Other systems have just the child's process group.
 #[cfg(not(target_os = "linux"))]
 struct Descendants;
 
@@ -192,7 +199,8 @@ mod unix {
 
     use crate::rt::watchdog::Watchdog;
 
-    /// Once it is empty or killed, its id is forgotten, since the system may reuse it.
+    /// The child's process group. Once it is empty or killed, its id is forgotten, since the system
+    /// may reuse it.
     pub struct Group {
         id: Option<Pid>,
         /// `None` on a system without `/bin/sh`.
@@ -219,7 +227,8 @@ mod unix {
             self.id.is_some()
         }
 
-        /// Whether the signal was delivered, now or before. A second one would cut a clean shutdown short.
+        /// Sends SIGTERM at most once, since a second one would cut a clean shutdown short. Returns
+        /// whether it was delivered, now or before.
         pub fn terminate(&mut self) -> bool {
             if let Some(id) = self.id.filter(|_| !self.was_terminated) {
                 self.was_terminated = kill_process_group(id, Signal::TERM).is_ok();

@@ -15,12 +15,13 @@ pub enum Reader {
     Stderr(ChildStderr),
 }
 
-/// Who is asked whether there is something to read.
+/// How a pipe is checked for output.
 #[derive(Debug, Clone, Copy)]
 pub enum Ask {
-    /// It wakes the task when there is.
+    /// Through tokio, which wakes the task when there is output.
     Runtime,
-    /// The runtime hears of output late, and a deadline must not pass over what is already there.
+    /// By a direct system call. tokio learns of output late, and a deadline must not miss output
+    /// that is already there.
     System,
 }
 
@@ -44,7 +45,7 @@ impl Reader {
     }
 }
 
-/// tokio has made the pipe non-blocking.
+/// Reads without tokio. The call cannot block, since tokio has made the pipe non-blocking.
 #[cfg(unix)]
 fn read_now(pipe: impl std::os::fd::AsFd, bytes: &mut Vec<u8>) -> Poll<io::Result<usize>> {
     match rustix::io::read(pipe, rustix::buffer::spare_capacity(bytes)) {

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{ExitFile, Gap, PerPipe, Pipe};
 
-/// A recording holds the guest's raw output, with every secret in it.
+/// Only the owner may read a recording, since it holds the guest's raw output with every secret in it.
 #[cfg(unix)]
 const OWNER_ONLY: u32 = 0o600;
 
-/// It writes in the supervising task. A write to a local file is short, and must not be reordered or lost.
+/// The files are written with blocking calls in the supervising task. A write to a local file is
+/// short, and must not be reordered or lost.
 pub struct Recording {
     pipes: PerPipe<NamedFile>,
     stdin: NamedFile,
@@ -20,7 +21,8 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Makes sure that the files can be written. Unless it [begins](Self::begin), they stay as they were.
+    /// Makes sure that the files can be written. They stay as they were until
+    /// [`begin`](Self::begin) is called.
     pub fn open(prefix: &Path) -> io::Result<Self> {
         let file = |extension| NamedFile::open(prefix.with_added_extension(extension));
         Ok(Self {
@@ -30,7 +32,8 @@ impl Recording {
         })
     }
 
-    /// Replaces an earlier recording with one that says it is unfinished, in case it stays so.
+    /// Empties any earlier recording, and marks this one as unfinished in case the host dies before
+    /// the guest ends.
     pub fn begin(&mut self) -> io::Result<()> {
         let unfinished = ExitFile { gap: Some(Gap::Unfinished), ..ExitFile::default() };
         self.exit.replace(&unfinished.to_string())?;
@@ -55,7 +58,7 @@ impl Recording {
 struct NamedFile {
     file: File,
     path: PathBuf,
-    /// Whether it was made only to see that it can be.
+    /// Whether the file was created only to check that it can be written. If so, it is removed on drop.
     is_placeholder: bool,
 }
 
@@ -76,9 +79,9 @@ impl NamedFile {
     fn replace(&mut self, text: &str) -> io::Result<()> {
         self.is_placeholder = false;
         let mut replace = || {
-            // A device or a named pipe has no content.
+            // A device or a named pipe cannot be truncated.
             if self.file.metadata()?.is_file() {
-                // The file of an earlier recording can be open to others.
+                // The file of an earlier recording may be readable by other users.
                 #[cfg(unix)]
                 self.file.set_permissions(fs::Permissions::from_mode(OWNER_ONLY))?;
                 self.file.set_len(0)?;

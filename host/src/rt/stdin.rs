@@ -12,7 +12,7 @@ use super::connection::Writer;
 
 pub enum StdinEvent {
     Wrote(Vec<u8>),
-    /// With the writer, if it has yet to be shut down.
+    /// Stdin was closed. This holds the writer, if it has yet to be shut down.
     Closed(Option<Writer>),
 }
 
@@ -28,7 +28,8 @@ impl StdinLog {
         self.changed.notified().await;
     }
 
-    /// It has every write that the guest can have seen, since a writer holds the lock while it writes.
+    /// Takes the events so far. They include every write that the guest can have seen, since a
+    /// writer holds the lock while it writes.
     pub fn take(&self) -> Vec<StdinEvent> {
         std::mem::take(&mut self.lock())
     }
@@ -50,7 +51,8 @@ impl StdinLog {
 pub struct GuestStdin {
     /// The lock is never taken. It makes any writer `Sync`.
     writer: Mutex<Option<Writer>>,
-    /// It is gone with the supervising task, so that a writer in it does not stay open.
+    /// The reference is weak so that the log is dropped with the supervising task. A writer that
+    /// waits in the log would otherwise stay open.
     log: Weak<StdinLog>,
 }
 

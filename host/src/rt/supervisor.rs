@@ -48,7 +48,7 @@ use crate::model::{Budget, Usage};
 /// Off Unix there are no process groups: the guest alone is killed, at once.
 #[derive(Debug, Clone)]
 pub struct Supervisor {
-    /// It is never fed. Each guest's follower is a copy of it.
+    /// This follower is never fed. Each guest's follower is a copy of it.
     follower: Follower,
     limits: Limits,
     pipes_stdin: bool,
@@ -62,7 +62,8 @@ impl Supervisor {
         Self::following(Follower::new(decoder))
     }
 
-    /// A supervisor that reads each guest as `follower` would, which must not have been fed.
+    /// A supervisor that reads each guest with a copy of `follower`. The follower must not have
+    /// been fed.
     ///
     /// With [`Follower::detecting`], output is plain text until a record shows its format. A guest is
     /// then stopped at once if that format does not report what its budget limits.
@@ -86,8 +87,9 @@ impl Supervisor {
 
     /// Stops the guest once it has written no record or line of text for this long.
     ///
-    /// Pings and blank lines do not count as output. It is no silence when the guest waits: for a slow
-    /// host, through a back-off that it announced, for the answer to a question, or for its next prompt.
+    /// Pings and blank lines do not count as output. The timeout does not run while the guest
+    /// waits: for a slow host, through a back-off that it announced, for the answer to a question,
+    /// or for its next prompt.
     #[must_use]
     pub fn with_idle_timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         self.limits.idle_timeout = timeout.into();
@@ -115,15 +117,16 @@ impl Supervisor {
         Self { follower: self.follower.with_options(options), ..self }
     }
 
-    /// Gives the guest a pipe for stdin, to be had from [`Guest::take_stdin`]. Otherwise its stdin is empty.
+    /// Gives the guest a pipe for stdin, which [`Guest::take_stdin`] hands out. Otherwise its stdin
+    /// is empty.
     #[must_use]
     pub fn with_stdin(self, pipes_stdin: bool) -> Self {
         Self { pipes_stdin, ..self }
     }
 
-    /// Cancels the guest when the host gets Ctrl-C, SIGTERM or SIGQUIT, or SIGHUP while one of
-    /// its standard streams is a terminal.
-    /// In a group of its own, the guest would not get those signals.
+    /// Cancels the guest when the host gets Ctrl-C, SIGTERM or SIGQUIT, or SIGHUP while one of its
+    /// standard streams is a terminal. The guest has its own process group, so it does not get
+    /// those signals from the terminal.
     ///
     /// It is off by default, since from then on those signals no longer end the host's process.
     #[must_use]
@@ -149,8 +152,9 @@ impl Supervisor {
     /// Keeps a guest's raw output in `PREFIX.stdout` and `PREFIX.stderr`, what the host sent and did in
     /// `PREFIX.stdin`, and how the guest ended in `PREFIX.exit`.
     ///
-    /// Each guest that starts replaces the files. Starting one fails if they cannot be made. A later failure to
-    /// write is an error of the run at hand, and [`Guest::take_recording_error`] has it.
+    /// Each guest that starts replaces the files. Starting one fails if they cannot be made. A
+    /// later failure to write is an error of the current run, and [`Guest::take_recording_error`]
+    /// returns it.
     #[must_use]
     pub fn with_recording(self, prefix: impl Into<PathBuf>) -> Self {
         Self { recording: Some(prefix.into()), ..self }
@@ -176,8 +180,8 @@ impl Supervisor {
     ///
     /// # Errors
     ///
-    /// If the budget cannot be measured, the recording cannot be made, or it is to
-    /// [cancel on an interrupt](Self::with_cancel_on_interrupt) and cannot listen for one.
+    /// If the budget cannot be measured, the recording cannot be made, or the handlers for
+    /// [`with_cancel_on_interrupt`](Self::with_cancel_on_interrupt) cannot be installed.
     ///
     /// # Panics
     ///
@@ -187,7 +191,7 @@ impl Supervisor {
     }
 
     /// Watches a stream that no child process writes, such as the body of an HTTP response.
-    /// To stop it is to drop `source`.
+    /// Stopping the guest drops `source`.
     ///
     /// # Errors
     ///
@@ -245,7 +249,8 @@ pub fn invalid(why: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> io::
     io::Error::new(io::ErrorKind::InvalidInput, why)
 }
 
-/// Such a guest writes nothing before its first command, so only its arguments tell of it.
+/// Whether `command` starts a guest that waits for a command on stdin. Such a guest writes nothing
+/// until then, so only its arguments can show this.
 fn awaits_command(format: Option<Format>, command: &Command) -> bool {
     let formats = if format.is_some() { format.as_slice() } else { Format::ALL };
     let arguments: Vec<_> = command.as_std().get_args().collect();

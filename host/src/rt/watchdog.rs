@@ -26,12 +26,12 @@ command -p sleep 1
 signal KILL
 "#;
 
-/// It lives for as long as the host has a guest.
+/// The watchdog's shell, which lives for as long as the host has a guest.
 #[derive(Debug)]
 pub struct Watchdog(Mutex<Child>);
 
 impl Watchdog {
-    /// The one that is running, or else a new one.
+    /// The watchdog that is running, or else a new one.
     pub fn shared() -> io::Result<Arc<Self>> {
         static SHARED: Mutex<Weak<Watchdog>> = Mutex::new(Weak::new());
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -46,7 +46,7 @@ impl Watchdog {
     fn start() -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT, "guestwire-watchdog"]).env_clear().current_dir("/");
-        // In a group of its own, it survives a signal to the host's.
+        // In a process group of its own, the shell survives a signal to the host's group.
         shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(Self(Mutex::new(shell.spawn()?)))
     }
@@ -55,7 +55,7 @@ impl Watchdog {
         self.tell(&format!("+ {group}\n"));
     }
 
-    /// The system can give the id to another group from now on.
+    /// Stops watching `group`, since the system can give its id to another group from now on.
     pub fn forget(&self, group: i32) {
         self.tell(&format!("- {group}\n"));
     }

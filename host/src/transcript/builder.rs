@@ -12,7 +12,7 @@ use crate::model::{Activity, ActivityKind, Level, Outcome, RunId, StepId, StepKi
 use crate::recent::{Key, Recent};
 use crate::redact::Redactor;
 
-/// Past this, the result of the oldest open call gets a number of its own.
+/// Beyond this many open calls, the oldest is forgotten, and its result gets a new number.
 const MAX_OPEN_CALLS: usize = 4096;
 const MAX_ENDED_CALLS: usize = 256;
 
@@ -27,7 +27,7 @@ pub struct Transcript {
     ended_calls: Recent<EndedCall, MAX_ENDED_CALLS>,
     source: Option<String>,
     shows_unknown_records: bool,
-    /// Where the last entry that a reader sees has left off.
+    /// The run and the section of the last visible entry, so that a change of either can be announced.
     shown_run: Option<RunId>,
     shown_section: Option<StepId>,
 }
@@ -58,12 +58,13 @@ struct Place {
     depth: usize,
 }
 
-/// Turns and model calls are no sections: what happens in them says enough.
+/// Turns and model calls get no section, since their replies and tool calls already show them.
 fn is_section(kind: StepKind) -> bool {
     !matches!(kind, StepKind::Turn | StepKind::ModelCall)
 }
 
-/// The letters of the agent at this place from 0, which count as a spreadsheet's columns do.
+/// The letters of the agent with this index from 0: `A` to `Z`, then `AA`, like a spreadsheet's
+/// columns.
 fn letters(place: u64) -> String {
     let last = char::from(b'A' + (place % 26) as u8);
     match place / 26 {
@@ -87,8 +88,8 @@ impl Transcript {
 
     /// Masks with this redactor in place of [`Redactor::new`]. With `None`, nothing is masked.
     ///
-    /// Give it your redactor, rather than activities that are masked already. It drops colour codes
-    /// first, so that one inside a secret cannot hide that secret.
+    /// Give the transcript your redactor, rather than activities that are masked already. The
+    /// transcript drops colour codes first, so that a code inside a secret cannot hide that secret.
     #[must_use]
     pub fn with_redactor(mut self, redactor: impl Into<Option<Redactor>>) -> Self {
         self.filter.redactor = redactor.into();
@@ -100,12 +101,13 @@ impl Transcript {
         self.filter.redactor.as_ref()
     }
 
-    /// An outcome that is no activity, with its text treated as that of the entries is.
+    /// A copy of `outcome` with its colour codes dropped and its secrets masked, as in the entries.
+    /// Use it for an outcome that is not in an activity, such as that of `Update::Finished`.
     pub fn outcome(&self, outcome: &Outcome) -> Outcome {
         self.filter.outcome(outcome)
     }
 
-    /// Names the pod, container or unit that the next activities are of, for the titles of its runs.
+    /// Names the pod, container or unit that the next activities come from, for the titles of its runs.
     pub fn set_source(&mut self, name: Option<&str>) {
         self.source = name.map(|name| self.filter.text(name));
     }

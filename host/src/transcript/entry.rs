@@ -19,7 +19,8 @@ pub struct Entry {
     pub time: Option<SystemTime>,
     /// How many sections it is inside.
     pub depth: usize,
-    /// The innermost of those. For a section's start or end, the one around that section.
+    /// The innermost section that it is inside. For a section's start or end, the one around that
+    /// section.
     pub section: Option<StepId>,
     /// The request to a model that it is part of, if it is a text or tokens.
     pub model_call: Option<StepId>,
@@ -33,13 +34,13 @@ pub struct Entry {
 pub enum EntryKind {
     /// A run begins. The text is its name, model and id, as far as they are known.
     RunStart(String),
-    /// Runs overlap, and what follows is of this one again.
+    /// Runs overlap, and the next entries belong to the run with this title again.
     BackInRun(String),
     /// A run is over.
     RunEnd(Arc<Outcome>),
     /// A phase, a node, a sub-agent or a compaction begins. What happens in it is one level deeper.
     SectionStart(Section),
-    /// Sub-agents overlap, and what follows is of this one again.
+    /// Sub-agents overlap, and the next entries belong to this sub-agent again.
     BackInSection(Section),
     /// A section ends.
     SectionEnd(Section, StepStatus),
@@ -57,14 +58,14 @@ pub enum EntryKind {
     CallEdited(Call, Action),
     /// A tool call ends.
     Result(CallResult),
-    /// How long the call with this number ran, where that is told after its result.
+    /// How long the call with this number ran, where the stream reports that after the call's result.
     CallDuration(u64, Duration),
     /// Tokens were spent.
     Usage(Usage),
     /// Anything else: a log, a retry, a question, a warning, an aborted reply, a change of branch.
     #[non_exhaustive]
     Note {
-        /// A word or two of ours, such as `retry`.
+        /// A short label that is never the guest's text, such as `retry`.
         label: &'static str,
         /// Whether something went wrong.
         level: Level,
@@ -82,7 +83,7 @@ impl EntryKind {
         )
     }
 
-    /// Whether it tells of something that went wrong.
+    /// Whether the entry reports something that went wrong.
     pub fn is_problem(&self) -> bool {
         match self {
             Self::RunEnd(outcome) => !outcome.is_success(),
@@ -120,14 +121,15 @@ pub struct Section {
     pub line: u64,
     /// When it began, if the stream says.
     pub started: Option<SystemTime>,
-    /// For an agent, what tells it from the others of its run: `A` to `Z`, then `AA` and so on.
+    /// For an agent, the label that tells it apart from the run's other agents: `A` to `Z`, then
+    /// `AA` and so on.
     pub letters: Option<String>,
     /// For a sub-agent, the call that started it, if the stream says.
     pub call: Option<Call>,
 }
 
 impl Section {
-    /// Its name, and for an agent what tells it from others of that name, as in `scout (B): Read the logs`.
+    /// The section's name, with an agent's letters and task, as in `scout (B): Read the logs`.
     pub fn title(&self) -> String {
         let mut title = self.name.clone();
         title.extend(self.letters.as_ref().map(|letters| format!(" ({letters})")));
@@ -137,7 +139,7 @@ impl Section {
         title
     }
 
-    /// A word of ours for its kind.
+    /// The word to print for the section's kind.
     pub fn label(&self) -> &'static str {
         match self.kind {
             StepKind::Phase => "phase",
@@ -150,7 +152,7 @@ impl Section {
     }
 }
 
-/// What tells one tool call from another.
+/// A tool call's number, tool and title.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Call {
@@ -164,7 +166,7 @@ pub struct Call {
     pub started: Option<SystemTime>,
 }
 
-/// All that a call asks for.
+/// The full input of a tool call.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
@@ -188,6 +190,6 @@ pub struct CallResult {
     pub output: String,
     /// Whether it failed.
     pub is_error: bool,
-    /// How long it ran, by the guest's word or by the times of its records.
+    /// How long the call ran, as the guest reports it or else from the times of its records.
     pub duration: Option<Duration>,
 }

@@ -14,7 +14,7 @@ const MAX_PARAMETER_BYTES: usize = 64;
 #[derive(Debug, Clone)]
 pub struct TextFilter {
     pub redactor: Option<Redactor>,
-    /// The start of a code that the last chunk of plain output ended in.
+    /// The unfinished colour code at the end of each pipe's last chunk of plain output.
     open_codes: PerPipe<String>,
 }
 
@@ -29,7 +29,7 @@ impl TextFilter {
     pub fn push(&mut self, mut activity: Activity) -> Vec<Activity> {
         use ActivityKind::*;
         match &mut activity.kind {
-            // No transcript shows it, and each repeats all the output before it.
+            // No transcript shows progress, and each such activity repeats all the output before it.
             ToolProgress { .. } => return Vec::new(),
             Output { pipe, text } => {
                 let open_code = self.open_codes.get_mut(*pipe);
@@ -90,7 +90,7 @@ fn drop_codes(text: &mut String) {
     }
 }
 
-/// `text` without its colour codes, and the start of a code that it ends in.
+/// `text` without its colour codes, and any unfinished code at its end.
 ///
 /// A colour code is `ESC [ … m`. Two others come with it and show nothing either: `ESC [ K`, which
 /// grep and GCC write after each, and `ESC ( B`, which is part of `tput sgr0`. Any other escape stays,

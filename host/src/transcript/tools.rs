@@ -10,7 +10,7 @@ use similar::TextDiff;
 use super::entry::Action;
 use super::wording::shorten;
 
-/// The arguments that say in a few words what a call is about, the most telling first.
+/// The arguments that say in a few words what a call is about, the most informative first.
 const SUBJECT_KEYS: [&str; 5] = ["description", "subject", "pattern", "query", "url"];
 
 /// The lines of a diff that are shown around a change.
@@ -19,10 +19,10 @@ const CONTEXT: usize = 2;
 /// right, but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_millis(200);
 const MAX_TITLE: usize = 120;
-/// A path stays whole up to this length, since its end tells most.
+/// A path stays whole up to this length, since its end is the most informative part.
 const MAX_PATHS: usize = 1024;
 
-/// A call's title, and all that it asks for.
+/// A call's title, and its full input.
 pub fn describe(name: &str, args: Option<&Json>) -> (String, Action) {
     let Some(args) = args else { return (String::new(), Action::Nothing) };
     let name = name.to_ascii_lowercase();

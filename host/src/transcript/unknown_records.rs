@@ -11,7 +11,8 @@ const MAX_NAME_LENGTH: usize = 32;
 #[derive(Debug, Clone, Default)]
 pub struct UnknownRecords {
     count: u64,
-    /// The first types that were seen. One more than is shown tells that there are others.
+    /// The first types that were seen. One more is kept than is shown, to know whether there are
+    /// others.
     names: Vec<String>,
     last_line: u64,
 }

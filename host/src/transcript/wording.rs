@@ -1,4 +1,4 @@
-//! How the command and the documents put things, for a printer of your own that is to match them.
+//! The wording that the command and the documents use, so that a printer of your own can match them.
 //!
 //! The results are for people. A later release can word them differently.
 
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::model::{Bound, Cause, Outcome, Status, Usage};
 
-/// How many characters of a guest's line are shown where not all is.
+/// How many characters are shown of a guest's line that is shortened.
 const MAX_LINE: usize = 160;
 /// JSON that is nested deeper is indented no further, so that its size stays linear.
 const MAX_INDENTS: usize = 12;
@@ -192,16 +192,17 @@ pub struct Cost<'a> {
     pub estimated: Option<f64>,
     /// The [edition](crate::stats::Prices::edition) of the prices that gave the estimate.
     pub prices: Option<&'a str>,
-    /// Whether some tokens are in neither.
+    /// Whether some tokens have neither a reported cost nor an estimate.
     pub has_unpriced: bool,
-    /// How the tokens stand to the truth.
+    /// Whether the count of tokens is exact, or in which direction it may be off.
     pub bound: Bound,
 }
 
 impl<'a> Cost<'a> {
     /// The cost of one run.
     pub fn of(outcome: &'a Outcome) -> Self {
-        // An entry that release 0.1.0 stored names no model without a price.
+        // An entry that release 0.1.0 stored has no `unpriced_models`, so tokens without any cost
+        // count as unpriced too.
         let has_no_cost = outcome.usage.cost.or(outcome.estimated_cost).is_none();
         Self {
             reported: outcome.usage.cost,
@@ -223,7 +224,7 @@ impl<'a> Cost<'a> {
         }
     }
 
-    /// What must stand beside an amount that is wholly or partly an estimate.
+    /// The note to print beside an amount that is wholly or partly an estimate.
     pub fn mark(&self) -> Option<String> {
         let estimated = self.estimated.filter(|estimated| *estimated > 0.0)?;
         let prices =

@@ -1,4 +1,4 @@
-//! The wait for a guest that stays after its final ending.
+//! The time that a guest gets to exit after its final ending, before it is stopped.
 
 use std::time::Duration;
 
@@ -16,7 +16,8 @@ impl ExitWait {
         self.since.is_some()
     }
 
-    /// Begins the wait if a final ending has come and the guest has no reason to stay. Otherwise ends it.
+    /// Begins the wait if a final ending has come and the guest has no reason to keep running.
+    /// Otherwise cancels the wait.
     pub fn update(&mut self, engine: &Engine, stdin: StdinState, now: Time) {
         let has_nothing_left = engine.has_ended()
             && !engine.exchange().prompts.has_unanswered()
@@ -28,7 +29,8 @@ impl ExitWait {
         self.since = has_nothing_left.then(|| self.since.unwrap_or(now));
     }
 
-    /// One record can both begin and end a run.
+    /// Restarts the wait. One record can both begin and end a run, and `update` then never sees a
+    /// run under way.
     pub fn on_run_start(&mut self, now: Time) {
         self.since = self.since.map(|_| now);
     }

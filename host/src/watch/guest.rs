@@ -20,29 +20,30 @@ use crate::model::{
 };
 use crate::runs::{BetweenRuns, Detail, Engine, Source};
 
-/// How long a guest must be silent before one record is enough to tell its format.
+/// How long a guest must be silent before one record is enough to detect its format.
 const PAUSE: Time = Time::from_millis(100);
 
 const PIPES: [Pipe; 2] = [Pipe::Stdout, Pipe::Stderr];
 
-/// Telling the follower that a guest whose format is in doubt has gone quiet.
+/// Whether the follower must be told that the guest has gone quiet while its format is being detected.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Pause {
     NotNeeded,
     DueAt(Time),
-    /// It has been told, and nothing has been read since.
+    /// The follower has been told, and nothing has been read since.
     Told,
 }
 
-/// After each input, take [`judge_next`](Self::judge_next) until it gives `None`, and report each of
-/// those updates to [`on_delivered`](Self::on_delivered) once the host has it.
+/// Reads one guest's output, and decides when the guest is stopped. After each input, call
+/// [`judge_next`](Self::judge_next) until it returns `None`, and pass each update to
+/// [`on_delivered`](Self::on_delivered) once the host has taken it.
 #[derive(Debug)]
 pub struct Watch {
     pub follower: Follower,
     pub limits: Limits,
     /// Whether the host waits for the guest's answer to a request.
     pub awaits_response: bool,
-    /// Whether that is a handshake, so that the guest has no right to be silent.
+    /// Whether the host waits for the handshake, during which silence counts towards the idle timeout.
     pub awaits_handshake: bool,
     shutdown: Shutdown,
     silence: Silence,
@@ -52,7 +53,8 @@ pub struct Watch {
     exit_wait: ExitWait,
     hints: Hints,
     pause: Pause,
-    /// A stop gets its place in the output once all that had been read is judged.
+    /// A stop whose position in the output is not known yet. It gets one when the engine has
+    /// processed all that was read before the stop.
     unplaced_stop: Option<StopPoint>,
     stop: Option<StopPoint>,
     gap: Option<Gap>,
@@ -102,7 +104,7 @@ impl Watch {
         self.follower.pipes.get(pipe).is_open()
     }
 
-    /// What [`Update::Finished`] holds, once it has been judged.
+    /// The outcome in [`Update::Finished`], once `judge_next` has returned that update.
     pub fn outcome(&self) -> Option<&Arc<Outcome>> {
         self.outcome.as_ref()
     }
@@ -191,7 +193,7 @@ impl Watch {
         ])
     }
 
-    /// The next update of what has been read. `None` means that an input is needed.
+    /// The next update from the bytes read so far. `None` means that another input is needed.
     pub fn judge_next(&mut self, now: Time) -> Option<Update> {
         let update = self.next_update(now).or_else(|| {
             self.place_stop()?;
@@ -200,7 +202,8 @@ impl Watch {
         match &update {
             Some(Update::Item(_, item)) if item.record().is_some() => {
                 self.hints.on_record();
-                // Where answers cannot be seen, the guest's next record is the sign of one.
+                // If the host's answers are not visible here, the guest's next record shows that
+                // its questions were answered.
                 if !self.sees_answers() {
                     self.follower.engine.exchange_mut().questions.forget_before(item.line);
                 }
@@ -217,7 +220,8 @@ impl Watch {
         update.inspect(|_| self.read_ahead.on_judged())
     }
 
-    /// `place` is what the follower had judged when it gave `update`.
+    /// Notes that the host has taken `update`. `place` is how far each pipe had been processed when
+    /// the update was made.
     pub fn on_delivered(&mut self, update: &Update, place: PerPipe<u64>, now: Time) {
         self.read_ahead.on_delivered(place);
         match update {
@@ -242,7 +246,8 @@ impl Watch {
         self.shutdown.terminate(now);
     }
 
-    /// Nothing more can be told once the last outcome has been given.
+    /// Passes a host's act to the engine. After the last outcome it is dropped, since no update may
+    /// follow that.
     pub fn tell(&mut self, act: HostAct) {
         if self.outcome.is_none() {
             self.follower.tell(act);
@@ -281,9 +286,9 @@ impl Watch {
         Some(())
     }
 
-    /// Draws the consequences of whatever has just happened.
+    /// Brings the shutdown, the pipes and the wait for the exit up to date after an input or an update.
     fn advance(&mut self, now: Time) {
-        // The engine keeps the budget, since it must act ahead of a run's ending.
+        // The engine enforces the budget, since that stop must take effect ahead of a run's ending.
         if self.engine().stop().is_some() {
             self.shutdown.terminate(now);
         }
@@ -385,7 +390,7 @@ impl Watch {
             && self.engine().format().and_then(Format::input_format).is_some()
     }
 
-    /// Whether the guest is rightly silent: it waits for a prompt, or for an answer.
+    /// Whether the guest waits for a prompt or an answer, so that the idle timeout does not apply.
     fn awaits_input(&self) -> bool {
         let (engine, exchange) = (self.engine(), self.engine().exchange());
         let awaits_prompt = self.stdin != StdinState::Closed

@@ -1,4 +1,4 @@
-//! Naming what a guest may be stuck on.
+//! Hints and warnings about what a silent guest may be waiting for: its stdin, or the terminal.
 
 use std::time::Duration;
 
@@ -21,14 +21,14 @@ pub struct Hints {
     has_named_terminal: bool,
 }
 
-/// How the guest's start is going.
+/// Whether the guest has written its first record.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Start {
     #[default]
     Silent,
-    /// It is still silent, and the host has been told of its stdin.
+    /// The guest is still silent, and the host has had the hint about stdin.
     Hinted,
-    /// It has written a record.
+    /// The guest has written a record.
     Over,
 }
 
@@ -47,7 +47,8 @@ impl Hints {
         (self.start == Start::Silent && may_wait_on(stdin, engine)).then_some(STDIN_HINT_AFTER)
     }
 
-    /// A guest that is merely slow to start looks the same, so this is no warning, and in no outcome.
+    /// Gives the hint about stdin when it is due. A guest that is merely slow to start looks the
+    /// same, so the hint is only a log activity and stays out of the outcome.
     pub fn on_timer(&mut self, follower: &mut Follower, stdin: StdinState, now: Time) {
         if is_due(self.deadline(&follower.engine, stdin), now) {
             self.start = Start::Hinted;
@@ -55,7 +56,7 @@ impl Hints {
         }
     }
 
-    /// Warns if the guest's stdin could be why it has to be stopped.
+    /// Warns if the guest may have been waiting on its open stdin when it was stopped.
     pub fn on_stop(&self, stop: Stop, follower: &mut Follower, stdin: StdinState) {
         let was_silent = match stop {
             Stop::IdleTimeout => true,

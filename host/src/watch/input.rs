@@ -12,7 +12,8 @@ pub enum Input<'a> {
     Closed(Pipe),
     /// A pipe could not be read, for this reason.
     Broken(Pipe, String),
-    /// The host wrote this to the guest's stdin by itself. A session knows its own writes.
+    /// The host wrote these bytes to the guest's stdin. Do not report what a session has queued,
+    /// since the machine knows of that already.
     Wrote(&'a [u8]),
     /// The guest's stdin was closed, or can no longer be written.
     StdinClosed,
@@ -20,13 +21,14 @@ pub enum Input<'a> {
     Cancel,
     /// The guest is suspended because it used the terminal.
     StuckOnTerminal,
-    /// The guest has exited. `None` if how is not known.
+    /// The guest has exited. The value is `None` if its exit status is unknown.
     Exited(Option<Exit>),
     /// The answer to [`Action::CleanUp`](super::Action::CleanUp).
     CleanedUp {
-        /// Whether any process of the guest's was still there.
+        /// Whether any process that the guest started was still running.
         left_behind: bool,
     },
-    /// The machine's deadline has passed. Give it what the pipes hold first, since that came in time.
+    /// The machine's deadline has passed. Report any output that waits in the pipes first, since
+    /// that arrived before the deadline.
     Timer,
 }

@@ -13,13 +13,15 @@ pub type Time = Duration;
 pub struct Limits {
     /// The guest is stopped this long after its start.
     pub timeout: Option<Duration>,
-    /// It is stopped once it has been silent for this long, with no reason to wait.
+    /// The guest is stopped once it has been silent for this long. A wait for a prompt, an answer
+    /// or a slow host does not count.
     pub idle_timeout: Option<Duration>,
-    /// How long it has to obey a stop or an interrupt. The default is 5 s.
+    /// How long the guest has to obey a stop or an interrupt. The default is 5 s.
     pub grace: Duration,
-    /// How long it may stay after its ending, and its pipes after its exit. The default is 2 s.
+    /// How long the guest may keep running after its ending, and how long its pipes may stay open
+    /// after its exit. The default is 2 s.
     pub drain: Duration,
-    /// What all its runs together may spend.
+    /// What all the guest's runs together may spend.
     pub budget: Budget,
 }
 

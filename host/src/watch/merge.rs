@@ -1,7 +1,7 @@
-//! Keeping a run's two pipes together, where both hold records and they arrive in no order.
+//! Ordering the records of stdout and stderr, in a format that writes records to both.
 //!
-//! A record that leaves the current run waits until the other pipe has given what it holds, since
-//! that may be the end of this run.
+//! The two pipes are read in no fixed order. So a record of another run waits until the other pipe
+//! has been emptied, since the end of the current run may still be in that pipe.
 
 use std::time::Duration;
 
@@ -9,10 +9,11 @@ use super::limits::{Time, is_due};
 use crate::follow::Follower;
 use crate::model::Pipe;
 
-/// A pipe that gives nothing for this long holds nothing.
+/// A pipe that gives nothing for this long is taken to be empty.
 pub const QUIET: Duration = Duration::from_millis(20);
 
-/// Enough to take all that a pipe holds, which is at most 1 MiB. A pipe that gives more is a flood.
+/// Enough reads to empty a pipe, which holds at most 1 MiB. The limit keeps a guest that floods one
+/// pipe from holding up the other for ever.
 const MAX_READS: u32 = 32;
 
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,7 +1,7 @@
-//! When a guest is stopped. It does no I/O and reads no clock.
+//! Decides when a guest is stopped. This module does no I/O and reads no clock.
 //!
-//! [`Watch`] judges each item as soon as it is read, so no decision waits for a slow host.
-//! `machine` queues what it gives, and speaks to the guest on top of it.
+//! [`Watch`] *judges* each item, which means passing it through the engine, as soon as it is read.
+//! So no decision waits for a slow host. `machine` queues the resulting updates, and adds sessions.
 
 mod exit_wait;
 mod guest;

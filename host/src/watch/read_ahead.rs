@@ -1,11 +1,13 @@
-//! How far ahead of its host a guest is read. As a rule by one read, so that a slow host slows it down.
+//! How far a guest's output is read ahead of the host. Usually that is one read, so that a slow
+//! host slows the guest down.
 
 use super::shutdown::{Presence, Shutdown};
 use super::wiring::Transport;
 use crate::follow::Follower;
 use crate::model::{PerPipe, Pipe};
 
-/// All of a read is judged at once, and its updates take several times its size while they wait.
+/// Reads are small, since each becomes updates at once, and those take several times its size while
+/// they are queued.
 const READ_SIZE: usize = 8 << 10;
 
 /// The most that a pipe holds, so that one read takes all that a child left in it.
@@ -14,13 +16,16 @@ const PIPE_CAPACITY: usize = 1 << 20;
 /// How far a guest that has ended is read ahead of the host, to see whether it begins another run.
 const AHEAD_AFTER_ENDING: u64 = 128 << 10;
 
-/// The same where output would otherwise be lost, or an answer to the host would be stuck behind it.
+/// How far a guest is read ahead where output would otherwise be lost, or where a response that the
+/// host waits for would be stuck behind other output.
 const AHEAD_TO_LOSE_NOTHING: u64 = 64 << 20;
 
-/// Each update that waits takes memory, and is work for the host after a stop, however short its line is.
+/// Updates are limited by count as well as by bytes. However short its line, each takes memory, and
+/// the host must still take it after a stop.
 const MAX_WAITING_UPDATES: usize = 250_000;
 
-/// Reading stops early enough for all that was read to be judged, so that no bytes pile up behind the updates.
+/// Reading stops at this lower count, which leaves room for the updates of what was already read.
+/// So no unprocessed bytes pile up behind the queue.
 const MAX_WAITING_FOR_READ: usize = 200_000;
 
 /// Why the guest's output cannot wait for the host.
@@ -34,7 +39,7 @@ pub enum Urgency {
 #[derive(Debug, Clone, Default)]
 pub struct ReadAhead {
     reads_since_exit: PerPipe<u32>,
-    /// Where the items end whose updates the host has taken.
+    /// The offset in each pipe up to which the host has taken the updates.
     delivered: PerPipe<u64>,
     waiting_updates: usize,
 }
@@ -50,7 +55,7 @@ impl ReadAhead {
         self.waiting_updates += 1;
     }
 
-    /// `place` is where the follower stood when it gave the update.
+    /// `place` is how far each pipe had been processed when the update was made.
     pub fn on_delivered(&mut self, place: PerPipe<u64>) {
         self.waiting_updates -= 1;
         self.delivered = place;
@@ -79,7 +84,8 @@ impl ReadAhead {
             return None;
         }
         let ahead = match (shutdown.presence, shutdown.transport, urgency) {
-            // The second read finds the pipe's end. Whatever else it gives is not the guest's.
+            // After a child's exit, one read empties the pipe and a second finds its end. Any
+            // further output is from a process that the guest left behind.
             (Presence::Exited(_), Transport::Child, _) if *self.reads_since_exit.get(name) < 2 => {
                 return Some(PIPE_CAPACITY);
             }

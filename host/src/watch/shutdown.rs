@@ -11,9 +11,9 @@ use crate::model::Exit;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StopSignal {
-    /// Ask it to end, as SIGTERM does.
+    /// Ask the guest to end, as SIGTERM does.
     Terminate,
-    /// The grace period is over. End it, as SIGKILL does.
+    /// The grace period is over. End the guest, as SIGKILL does.
     Kill,
 }
 
@@ -21,18 +21,19 @@ pub enum StopSignal {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Tell it to stop.
+    /// Send the guest this signal.
     Signal(StopSignal),
-    /// Stop whatever it has left behind, within this time, and report [`Input::CleanedUp`](super::Input::CleanedUp).
+    /// Stop any process that the guest has left behind, within this time, and then report
+    /// [`Input::CleanedUp`](super::Input::CleanedUp).
     CleanUp(Duration),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Presence {
     Running,
-    /// Its pipes are still read.
+    /// The guest exited at this time, and its pipes are still being read.
     Exited(Time),
-    /// Its pipes are closed.
+    /// The pipes are closed, and the processes that the guest left behind are being stopped.
     CleaningUp,
     Gone,
 }
@@ -47,19 +48,19 @@ enum Signalled {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Stdout {
     Sound,
-    /// Since then the guest has had time to exit.
+    /// Reading failed at this time. The guest gets the drain time to exit by itself.
     Broken(Time),
-    /// It broke, and the guest was told to stop for no other reason.
+    /// Reading failed, and the guest was told to stop for that reason alone.
     GivenUp,
 }
 
 /// A wait that ran out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Overdue {
-    /// An attached guest exited, and its output stays open. Unlike a pipe, that can still have
-    /// the guest's own bytes in flight.
+    /// An attached guest exited, and its output stays open. Unlike a pipe, a connection can still
+    /// have the guest's own bytes in flight.
     Connection,
-    /// It was killed, and is still not known to be gone.
+    /// The guest was killed, and is still not known to be gone.
     Exit,
 }
 
@@ -95,12 +96,13 @@ impl Shutdown {
         self.presence == Presence::Running && !self.has_signalled()
     }
 
-    /// The guest's exit. After a read error, one that the host brought about would pass for a crash.
+    /// The guest's exit. It is withheld if the host stopped the guest because of a read error,
+    /// since it would look like a crash.
     pub fn exit(&self) -> Option<Exit> {
         self.exit.filter(|_| self.stdout != Stdout::GivenUp)
     }
 
-    /// Whether the host cut the guest short, as against giving up one that it could not read.
+    /// Whether the host stopped the guest for any reason other than a read error on stdout.
     pub fn was_stopped(&self) -> bool {
         self.has_signalled() && self.stdout != Stdout::GivenUp
     }
@@ -120,7 +122,7 @@ impl Shutdown {
         }
         self.signalled = Signalled::Terminated(now);
         match self.transport {
-            // To stop a guest that cannot be reached is to stop reading it.
+            // The host cannot signal this guest, so it just stops reading.
             Transport::Attached { can_stop: false, .. } => self.clean_up(now),
             _ => self.actions.push_back(Action::Signal(StopSignal::Terminate)),
         }
@@ -133,10 +135,11 @@ impl Shutdown {
         }
     }
 
-    /// A guest that cannot be read is of no use, but may live on.
+    /// Arranges to stop the guest, which may keep running although its output can no longer be read.
     pub fn on_stdout_broken(&mut self, now: Time) {
         match self.transport {
-            // There is no exit to wait for, and it counts as gone once its pipes are closed.
+            // No exit will be reported, and the guest counts as gone once its pipes are closed. So
+            // it must be signalled now.
             Transport::Attached { reports_exit: false, can_stop: true } => self.give_up(now),
             _ => self.stdout = Stdout::Broken(now),
         }
@@ -157,7 +160,7 @@ impl Shutdown {
         self.presence = Presence::Gone;
         Some(match (left_behind, self.held_pipes) {
             (false, false) => return None,
-            // After a stop, the rest of its group is expected to take its time.
+            // After a stop, the guest's other processes are expected to outlive it for a while.
             (true, _) if self.has_signalled() => return None,
             (true, true) => {
                 "a process that the guest started held its pipes open after the exit, and was stopped"
@@ -209,7 +212,7 @@ impl Shutdown {
 
     fn kill_deadline(&self) -> Option<Time> {
         match (self.signalled, self.presence, self.transport) {
-            // A child's group can outlive it.
+            // A child's process group can outlive the child, so it is killed even after the exit.
             (Signalled::Terminated(at), Presence::Exited(_), Transport::Child)
             | (Signalled::Terminated(at), Presence::Running, _) => {
                 at.checked_add(self.limits.grace)

@@ -1,4 +1,4 @@
-//! How long a guest has said nothing, not counting a wait that it announced.
+//! How long a guest has been silent, for the idle timeout. A back-off that it announced does not count.
 
 use std::time::Duration;
 
@@ -8,7 +8,8 @@ use guestwire_protocol::AnyRecord;
 use super::limits::Time;
 use crate::model::ActivityKind;
 
-/// More pings and blank lines in a row than this are no backlog behind a slow host, but a flood.
+/// A slow host excuses silence only up to this many bytes of pings and blank lines in a row.
+/// Otherwise a flood of them would put off the idle timeout for ever.
 const MAX_FILLER: u64 = 256 << 10;
 
 #[derive(Debug, Clone, Default)]
@@ -38,7 +39,7 @@ impl Silence {
             ActivityKind::Retry { delay: Some(delay), .. } => {
                 self.back_off_ends = now.saturating_add(*delay);
             }
-            // The wait was cut short.
+            // The guest has moved on, so its back-off is over.
             ActivityKind::StepStart { .. } | ActivityKind::RunEnd(_) => {
                 self.back_off_ends = Time::ZERO
             }
@@ -46,7 +47,8 @@ impl Silence {
         }
     }
 
-    /// When it will have lasted for `limit`. With output unread, the one who is slow is the host.
+    /// When the silence will have lasted for `limit`. There is no deadline while output is unread,
+    /// since the host is then the slow one.
     pub fn deadline(&self, limit: Duration, has_unread_output: bool) -> Option<Time> {
         let is_excused = has_unread_output && self.filler_bytes <= MAX_FILLER;
         self.since.max(self.back_off_ends).checked_add(limit).filter(|_| !is_excused)

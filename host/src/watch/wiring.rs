@@ -1,4 +1,4 @@
-//! What a host has of its guest.
+//! How a host is connected to its guest.
 
 /// How a host is connected to its guest, beyond stdout.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -6,9 +6,9 @@
 pub struct Wiring {
     /// How the guest is stopped, and how its exit is reported.
     pub transport: Transport,
-    /// Whether the host reads its stderr.
+    /// Whether the host reads the guest's stderr.
     pub has_stderr: bool,
-    /// What its stdin is at the start.
+    /// The state of the guest's stdin at the start.
     pub stdin: StdinState,
 }
 
@@ -26,23 +26,24 @@ pub enum Transport {
     Child,
     /// A guest that runs elsewhere.
     Attached {
-        /// Whether the host learns of its exit. Otherwise it is gone when its output ends.
+        /// Whether the host learns of the guest's exit. If not, the guest counts as gone when its
+        /// output ends.
         reports_exit: bool,
-        /// Whether the host can signal it. Otherwise to stop it is to stop reading it.
+        /// Whether the host can signal the guest. If not, a stop only ends the reading.
         can_stop: bool,
     },
 }
 
-/// What a guest's stdin tells of its silence.
+/// The state of a guest's stdin, which shows whether a silent guest may be waiting for input.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum StdinState {
-    /// It is empty or closed.
+    /// Stdin is empty or closed.
     Closed,
-    /// The host does not hold it, so it may be open.
+    /// The host does not hold stdin, so it may be open.
     Elsewhere,
-    /// The host holds it open.
+    /// The host holds stdin open.
     Open,
-    /// It is open, and the guest is known to wait for its first command there.
+    /// Stdin is open, and the guest is known to wait for its first command there.
     AwaitsCommand,
 }

@@ -38,7 +38,7 @@ export class Driver {
   #isClosing = false;
   #isScheduled = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  /** The oldest first. */
+  /** The open turns, oldest first. */
   readonly #turns = new Map<number, OpenTurn>();
   readonly #calls = new Map<number, (error: string | null) => void>();
   readonly #asks = new Map<number, AbortController>();
@@ -138,7 +138,7 @@ export class Driver {
     }
   }
 
-  /** An agent that cannot be signalled is given up by the machine's own deadline. */
+  /** Errors are ignored, since the machine's own deadline gives up on an agent that cannot be signalled. */
   #kill(signal: "SIGTERM" | "SIGKILL"): void {
     (async () => this.#streams.kill?.(signal))().catch(() => {});
   }
@@ -166,7 +166,7 @@ export class Driver {
     this.#tell((machine, now) => machine.stdin_closed(now));
   }
 
-  /** Hands out what the host has room for, and gives the last outcome if that is among it. */
+  /** Delivers the outputs that the host has room for. Returns the last outcome if it is among them. */
   #deliver(machine: engine.Session): Outcome | undefined {
     for (;;) {
       const [turn] = this.#turns.values();

@@ -36,7 +36,7 @@ export function sessionArguments(agent: Agent, options: Pick<SessionOptions, "re
 }
 
 /**
- * Shakes hands with an agent that was started with its `sessionArguments`.
+ * Opens a session with an agent that was started with its `sessionArguments`.
  *
  * @throws A `TypeError` for a wrong option. An `Error` if the session does not begin, whose `cause` is the agent's last outcome.
  */

@@ -1,4 +1,4 @@
-// An agent's stdin and exit, in the ways that runtimes have them.
+// An agent's stdin and exit, in the forms that the JavaScript runtimes provide.
 
 import type { Exit } from "../exit.js";
 import type { Sink, Streams } from "./types.js";
@@ -13,7 +13,7 @@ export function writerOf(sink: Sink): Writer {
     const writer = sink.getWriter();
     return { write: (bytes) => writer.write(bytes), close: () => void writer.close().catch(() => {}) };
   }
-  // The write that fails has the error too.
+  // An unhandled `error` event would crash Node. The write that fails gets the same error.
   sink.on("error", () => {});
   return {
     write: (bytes) => new Promise((resolve, reject) => sink.write(bytes, (error) => (error ? reject(error) : resolve()))),
@@ -32,7 +32,7 @@ function isChild(streams: object): streams is Child {
   return "exitCode" in streams && "signalCode" in streams && "on" in streams;
 }
 
-/** `undefined` if nothing tells how the agent exits. It is rejected if a child could not be started. */
+/** The agent's exit, or `undefined` if the streams do not report it. It rejects if a child could not be started. */
 export function exitOf(streams: Streams): Promise<Exit> | undefined {
   if (streams.exit) return Promise.resolve(streams.exit);
   if (!isChild(streams)) return undefined;

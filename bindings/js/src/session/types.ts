@@ -16,18 +16,18 @@ export interface NodeWritable {
   on(event: "error", listener: () => void): unknown;
 }
 
-/** The way to an agent. A child process of Node's is one as it stands. */
+/** The connection to an agent. A Node `ChildProcess` can be passed as it is. */
 export interface Streams {
   stdin: Sink | null;
   stdout: Source | null;
   stderr?: Source | null | undefined;
   /** How the agent's process ended. Without it, the agent is gone when its output ends. */
   exit?: PromiseLike<Exit> | undefined;
-  /** Stops the agent. Without it, to stop the agent is to stop reading it. */
+  /** Stops the agent. Without it, a stop only ends the reading of the agent's output. */
   kill?(signal: "SIGTERM" | "SIGKILL"): unknown;
 }
 
-/** What may be spent. A limit acts as soon as the agent reports what passes it. */
+/** Limits on time and spending. Each acts as soon as the agent reports something that exceeds it. */
 export interface Limits {
   timeoutMs?: number | undefined;
   maxCost?: number | undefined;
@@ -36,13 +36,16 @@ export interface Limits {
   signal?: AbortSignal | undefined;
 }
 
-/** Its limits and its signal cover the whole session, and stop the agent. */
+/** The options of a session. The limits and the signal cover the whole session, and stop the agent. */
 export interface SessionOptions extends Limits {
   /** The folder that the agent works in, as an absolute path on its own machine. `acp` needs it. */
   folder?: string | undefined;
-  /** The id of an earlier session to go on with. */
+  /** The id of an earlier session to resume. */
   resume?: string | undefined;
-  /** Stops the agent once it has been silent for this long. A wait for a prompt or an answer is no silence. */
+  /**
+   * Stops the agent once it has been silent for this long. Time spent waiting for a prompt or an
+   * answer does not count.
+   */
   idleTimeoutMs?: number | undefined;
   /** How long the agent has to obey an interrupt or a stop. By default it is 5 s. */
   graceMs?: number | undefined;
@@ -56,7 +59,7 @@ export interface SessionOptions extends Limits {
 
 /** A tool call that needs approval. */
 export interface Approval {
-  /** The id that its `tool_start` has. */
+  /** The id in the call's `tool_start` event. */
   id: string | null;
   tool: string;
   kind: "execute" | "read" | "edit" | "fetch" | "other";
@@ -77,7 +80,7 @@ export type Ruling = boolean | "session" | { args: object } | { deny: string };
 /** A question for the user. */
 export interface Question {
   text: string;
-  /** It is empty if any text is asked for. */
+  /** The answers to choose from. The list is empty if the question asks for free text. */
   choices: { label: string; description: string | null }[];
   takesSeveral: boolean;
   /** Whether an answer can be other text than a choice's label. */
@@ -97,12 +100,12 @@ export interface Turn extends AsyncIterable<Event> {
 }
 
 export interface Session {
-  /** The id to resume by. Claude Code gives that of a new session in its first turn. */
+  /** The id to resume by. Claude Code reports a new session's id only in its first turn. */
   readonly id: string | undefined;
   /** Sends a prompt, once every earlier turn is over. Its limits and its signal interrupt only this turn. */
   prompt(text: string, limits?: Limits): Turn;
   /** Changes the model for the prompts that follow. */
   setModel(name: string): Promise<void>;
-  /** Closes the agent's stdin, and stops an agent that stays. It gives the last outcome, with the exit. */
+  /** Closes the agent's stdin, and stops the agent if it does not exit. Resolves to the last outcome, with the exit. */
   close(): Promise<Outcome>;
 }

@@ -16,7 +16,7 @@ use crate::render::counted;
 /// A new field in every delta must not bury the other findings.
 const MAX_WARNINGS_SHOWN: u64 = 20;
 
-/// Among many logs, the findings of these rules stand only in the drift report.
+/// Among many logs, the findings of these rules appear only in the drift report.
 const DRIFT_RULES: [Rule; 4] =
     [Rule::UnknownType, Rule::UnknownField, Rule::UnknownValue, Rule::IllTyped];
 

@@ -20,13 +20,13 @@ pub struct Collector {
     pub headers: HeaderMap,
     pub tls: TlsConfig,
     pub proxy: Option<Proxy>,
-    /// For one request with its retries. `None` is no limit.
+    /// The time limit for one request with its retries. `None` means no limit.
     pub timeout: Option<Duration>,
     pub wants_gzip: bool,
 }
 
 impl Collector {
-    /// `url` counts for more than the environment's address.
+    /// `url` overrides the address in the environment.
     pub fn from_environment(url: Option<Uri>) -> Result<Self> {
         let url = url.map_or_else(address, Ok)?;
         Ok(Self {
@@ -40,7 +40,8 @@ impl Collector {
     }
 }
 
-/// The value of `--endpoint`. Vendors give out both kinds of address, and one for traces says so in its path.
+/// Parses the value of `--endpoint`. Vendors give out either a base address or one for traces, so
+/// `/v1/traces` is added unless the path mentions traces.
 pub fn parse_url(text: &str) -> Result<Uri, &'static str> {
     let url = web_url(text).filter(|url| url.path().contains("trace"));
     url.or_else(|| under_base(text)).ok_or(EXPECTED_URL)
@@ -50,7 +51,7 @@ fn web_url(text: &str) -> Option<Uri> {
     text.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")))
 }
 
-/// The address for traces under one that serves every signal.
+/// The address for traces under a base address that serves every signal.
 fn under_base(base: &str) -> Option<Uri> {
     web_url(base)?;
     let (path, query) = base.split_at(base.find('?').unwrap_or(base.len()));

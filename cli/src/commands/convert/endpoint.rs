@@ -63,7 +63,7 @@ impl Endpoint {
     }
 
     pub fn post(&mut self, content_type: &str, body: &[u8]) -> Result<()> {
-        // The rest of the URL can hold a password.
+        // Messages name only the host, since the rest of the URL can hold a password.
         let host = self.collector.url.host().unwrap_or_default();
         let compressed = self.collector.wants_gzip.then(|| gzip(body)).transpose()?;
         let response = self
@@ -106,7 +106,7 @@ impl Endpoint {
             let has_time_for = |delay| deadline.is_none_or(|end| Instant::now() + delay < end);
             match (retry, delays.next()) {
                 (Retry::WithBackOff, Some(delay)) if has_time_for(delay) => thread::sleep(delay),
-                // A wait that the collector asks for is no sign that it is gone.
+                // A wait that the collector asks for does not count against the timeout.
                 (Retry::After(delay), Some(_)) => {
                     deadline = deadline.map(|end| end + delay);
                     thread::sleep(delay);
@@ -116,7 +116,7 @@ impl Endpoint {
         }
     }
 
-    /// Gives the body of a success, or `None` for a success that is no OTLP answer.
+    /// Posts once. Returns the body of a successful response, or `None` if that body is not OTLP.
     fn attempt(
         &self,
         content_type: &str,

@@ -109,7 +109,7 @@ pub struct Args {
 }
 
 impl Args {
-    /// `format` counts for more than `--format`.
+    /// The supervisor that the flags describe. `format` overrides `--format`.
     pub fn supervisor(&self, format: Option<Format>) -> Result<Supervisor> {
         let budget = Budget::new()
             .with_max_cost(self.max_cost)

@@ -92,7 +92,7 @@ impl Asker {
         _ = write_inert(text.as_bytes(), io::stderr());
     }
 
-    /// It is empty at the end of stdin, and if the agent stops waiting first.
+    /// Reads the user's answer. It is empty at the end of stdin, and if the agent stops waiting first.
     async fn read(&mut self, hint: &str, withdrawn: impl Future<Output = ()>) -> String {
         _ = write!(io::stderr(), "[{hint}] ");
         let line = tokio::select! {

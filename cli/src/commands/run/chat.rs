@@ -24,13 +24,13 @@ pub async fn chat(args: &Args, command: Command, screen: Screen) -> Result<ExitC
     }
     let session = builder.spawn().await?;
     let shown = Chat { screen, asker }.hold(&session, &args.prompt).await;
-    // If showing it failed, the agent is still there.
+    // If printing failed, the agent is still running and must be stopped.
     session.cancel();
     session.close().await;
     shown
 }
 
-/// An agent is silent until its first prompt, so only its program's name can tell its format.
+/// An agent is silent until its first prompt, so only its program's name can show its format.
 fn format_of_program(command: &Command) -> Option<Format> {
     match Path::new(command.get_program()).file_stem()?.to_str()? {
         "codex" => Some(Format::CodexApp),
@@ -72,7 +72,7 @@ impl Chat {
         self.screen.finish(session.take_recording_error())
     }
 
-    /// Tells whether it succeeded.
+    /// Sends one prompt and shows its events. Returns whether the turn succeeded.
     async fn take_turn(&mut self, session: &Session, prompt: &str) -> Result<bool> {
         let mut turn = match session.prompt(prompt).start().await {
             Ok(turn) => turn,

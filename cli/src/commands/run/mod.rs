@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             false => chat::chat(args, command, screen).await,
         }
     });
-    // A read of stdin cannot be cancelled.
+    // A read of stdin cannot be cancelled, so the runtime must not wait for it.
     runtime.shutdown_background();
     result
 }
@@ -39,7 +39,7 @@ async fn supervise(args: &Args, command: Command, screen: Screen) -> Result<Exit
         tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut stdin).await });
     }
     let shown = show(&mut guest, screen).await;
-    // If showing it failed, the guest is still there.
+    // If printing failed, the guest is still running and must be stopped.
     guest.cancel();
     guest.outcome().await;
     shown
@@ -52,7 +52,8 @@ async fn show(guest: &mut Guest, mut screen: Screen) -> Result<ExitCode> {
     screen.finish(guest.take_recording_error())
 }
 
-/// The supervisor takes these signals over, and a stdout that nobody reads would then hold the command for ever.
+/// Exits once the guest has had time to stop after a signal. The supervisor handles those signals,
+/// so the command would otherwise hang if nobody reads its stdout.
 fn exit_after_signal(time_to_stop: Duration) -> io::Result<()> {
     let signal = interrupt_signal()?;
     tokio::spawn(async move {

@@ -27,7 +27,8 @@ impl Screen {
         let mut redactor = args.secrets.redactor(Audience::program_if(args.json))?;
         let layout = match args.json {
             false => Layout::Transcript(Box::new(Terminal::new(args.terminal, redactor.take()))),
-            // An item is the guest's own record, which nothing masks.
+            // Items are the guest's raw records and cannot be masked, so they are left out when
+            // there are secrets to mask.
             true => Layout::Json { entries: Entries::new(), has_items: redactor.is_none() },
         };
         Ok(Self { layout, redactor, out: Output::new(), is_strict: args.strict, is_fine: true })

@@ -17,7 +17,7 @@ enum Field {
     Object(Vec<(&'static str, Value)>),
 }
 
-/// Without a group, every value is null.
+/// A group's fields. Without a group every value is null, which serves for the CSV header.
 fn fields(by: &[By], prices: &Prices, group: Option<&Group>) -> Vec<(&'static str, Field)> {
     let plain =
         |name, value: &dyn Fn(&Group) -> Value| (name, Field::Plain(group.map(value).into()));
@@ -88,7 +88,7 @@ pub fn write_json(out: &mut Output, by: &[By], prices: &Prices, groups: &[Group]
     Ok(())
 }
 
-/// Unlike a [`Value`], it keeps the order of its members.
+/// A JSON object as text. Unlike a [`Value`], it keeps the order of its members.
 fn object(members: impl Iterator<Item = (&'static str, impl std::fmt::Display)>) -> String {
     let members: Vec<_> = members.map(|(name, json)| format!("\"{name}\":{json}")).collect();
     format!("{{{}}}", members.join(","))
@@ -101,7 +101,7 @@ pub fn write_csv(out: &mut Output, by: &[By], prices: &Prices, groups: &[Group])
             Field::Object(members) => members,
         })
     };
-    // It is written to memory first, since the library's error would hide a closed pipe.
+    // The CSV is written to memory first, since the `csv` crate's error would hide a closed pipe.
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(columns(None).map(|(name, _)| name))?;
     for group in groups {
@@ -127,8 +127,8 @@ fn cell(value: &Value) -> String {
     }
 }
 
-/// Puts an apostrophe ahead of whatever a spreadsheet would run as a formula. Some split cells at
-/// semicolons, so what follows one gets it too.
+/// Puts an apostrophe ahead of whatever a spreadsheet would run as a formula. Some spreadsheets
+/// split cells at semicolons, so the text after each semicolon is guarded too.
 fn as_text(text: &str) -> String {
     let text = inert(text).replace('\t', "\\t");
     let parts = text.split_inclusive(';').map(|part| {

@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let (mut tally, mut entries, mut list) =
             (Tally::new(&query, &file), Entries::new(), List::new());
         while let Some(update) = log.next(&mut io::sink())? {
-            // Only people get the totals.
+            // JSON output has no totals.
             if let (Update::Activity(activity), false) = (&update, args.json) {
                 tally.add(activity);
             }
@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 /// One log's lines.
 struct List {
     now: SpooledTempFile,
-    /// What people see after every log's failures.
+    /// The lines of the runs that succeeded, which are printed after the failures of all logs.
     later: SpooledTempFile,
     entries: u64,
     has_failure: bool,

@@ -71,7 +71,7 @@ struct Summary<'a> {
     layout: Layout,
     palette: Palette,
     progress: ProgressBar,
-    /// The formats of its runs, in the order in which they came.
+    /// The formats of the log's runs, in the order in which they came.
     formats: Vec<Format>,
     runs: u64,
     succeeded: u64,
@@ -88,7 +88,8 @@ enum Layout {
 /// Text that waits, in memory at first and then in a temporary file.
 struct Spool {
     file: SpooledTempFile,
-    /// How much of it is whole entries.
+    /// How many of the file's bytes are complete entries. A failed write can leave part of one
+    /// after them.
     length: u64,
 }
 
@@ -114,7 +115,8 @@ impl Summary<'_> {
                     self.write(run, &outcome)?;
                 }
             }
-            // A live log may never end, so a pause releases the runs that have concluded.
+            // A live log may never end, so at a pause, the runs that have their outcomes are
+            // printed without waiting for earlier runs.
             if !self.args.run.describes_one_log() && !entries.is_empty() && log.is_quiet() {
                 while let Some((run, outcome)) = entries.next_concluded() {
                     self.write(run, &outcome)?;

@@ -22,14 +22,14 @@ pub struct Gutter {
 #[derive(Debug)]
 pub struct Lines {
     palette: Palette,
-    /// Without one, nothing wraps.
+    /// The width to wrap at. With `None`, nothing wraps.
     width: Option<usize>,
     open: Option<OpenLine>,
 }
 
 #[derive(Debug, Default)]
 struct OpenLine {
-    /// For the lines that it wraps onto.
+    /// The gutter of the lines that this one wraps onto.
     gutter: Gutter,
     room: usize,
     used: usize,
@@ -126,7 +126,7 @@ fn room_beside(gutter: &Gutter, width: Option<usize>) -> usize {
     width.map_or(usize::MAX, |width| width.saturating_sub(taken).max(MIN_ROOM))
 }
 
-/// Gives the room that is left.
+/// Returns the width that is left for text.
 fn write_gutter(
     out: &mut impl Write,
     gutter: &Gutter,

@@ -1,6 +1,6 @@
 //! A transcript on a terminal, as it happens.
 //!
-//! Every line of a guest's has a mark of ours in its gutter, so none can pass for an entry.
+//! Every line of a guest's text has a mark in its gutter, so that the guest cannot fake an entry.
 
 use std::io::{self, Write};
 
@@ -57,16 +57,17 @@ pub struct Terminal {
     channel: Option<Channel>,
     /// The call that was shown last, if nothing has followed it.
     last_call: Option<(Option<RunId>, u64)>,
-    /// With `--errors`, the heading of a run that has had none yet.
+    /// With `--errors`, the heading of the current run, which is held back until that run has a
+    /// problem.
     unshown_heading: Option<Entry>,
     /// The latest run whose verdict was shown, with the tokens that it had then.
     last_verdict: Option<(Option<RunId>, Usage)>,
-    /// The margins of the entry at hand: of its first line, and of the rest.
+    /// The margins of the current entry: of its first line, and of the rest.
     margins: [String; 2],
 }
 
 impl Terminal {
-    /// It masks what it shows, so give it activities that are not masked.
+    /// The terminal masks what it shows, so give it activities that are not masked.
     pub fn new(args: TerminalArgs, redactor: Option<Redactor>) -> Self {
         Self {
             args,
@@ -92,7 +93,7 @@ impl Terminal {
                 EntryKind::RunStart(_) | EntryKind::BackInRun(_) => {
                     self.unshown_heading = Some(entry)
                 }
-                // That a run succeeded after all is worth a line.
+                // A run whose problems were shown gets its verdict too, even if it succeeded.
                 EntryKind::RunEnd(_) if self.unshown_heading.is_none() => {
                     self.write(&entry, out)?
                 }
@@ -267,7 +268,7 @@ impl Terminal {
             self.write_field("result", PLAIN, &self.start_of(value.as_str(), 1).concat(), out)?;
         }
         self.write_figures(outcome, out)?;
-        // Plain output was left out, and is all that tells of a crash.
+        // `--errors` left out the plain output, which may be the only sign of why the guest crashed.
         if self.args.errors && !outcome.is_success() {
             let lines = last_lines(&verdict::plain_output(outcome).1, FAILURE_LINES);
             lines.iter().try_for_each(|line| self.detail(out, PLAIN, line))?;

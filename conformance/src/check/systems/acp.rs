@@ -23,7 +23,7 @@ impl HasRules for format::Acp {
 #[derive(Debug, Default)]
 struct Acp {
     exchange: Exchange<Asked>,
-    /// `None` until the response to `initialize` tells.
+    /// `None` until the response to `initialize` gives the version of ACP.
     version: Option<u64>,
     sessions: ById<Session>,
     calls: ById<()>,
@@ -38,9 +38,9 @@ enum Asked {
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Session {
-    /// In version 1, the prompts that have no response. In version 2, 1 while it works.
+    /// In ACP 1, how many prompts have no response. In ACP 2, it is 1 while the agent works.
     open_turns: u64,
-    /// Whether a turn has ended, and no update since has been reported.
+    /// Whether a turn has ended, and no late update has been reported as a finding since.
     is_after_turn: bool,
     is_replaying: bool,
     /// The line on which the client cancelled the turn under way.
@@ -101,7 +101,7 @@ impl Acp {
             }
             _ => {}
         }
-        // Version 2 lets a call go on in the background.
+        // ACP 2 lets a call go on in the background.
         let is_work = match &params.update {
             Update::AgentMessageChunk(_)
             | Update::AgentThoughtChunk(_)
@@ -166,7 +166,8 @@ impl Acp {
     }
 }
 
-/// A result has no type until it is read as its request's, so decoding has not looked at its reason.
+/// Checks a response's `stopReason`. The rules for drift do not see it, since a result has no type
+/// until it is paired with its request.
 fn check_stop_reason(result: &Json, report: &mut Report) {
     let known = [
         StopReason::EndTurn,

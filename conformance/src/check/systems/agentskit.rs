@@ -120,7 +120,7 @@ impl System for Devtools {
     }
 
     fn item(&mut self, item: &Item<AnyRecord>, _: &mut Report) {
-        // What could not be read may have had a number.
+        // An item that could not be read may have had a `seq`, so the count starts again.
         if matches!(item.kind, ItemKind::Fault(_))
             || item.record().is_some_and(|record| !record.is_typed())
         {

@@ -22,7 +22,8 @@ impl HasRules for format::Alineo {
 struct Stream {
     run: PiRun,
     permissions: Spans,
-    /// Until then, events can be the rest of a run that started while no stream was open.
+    /// Until a run's start is seen, events can be the rest of a run that started while no stream
+    /// was open.
     has_seen_run_start: bool,
 }
 

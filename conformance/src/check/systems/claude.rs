@@ -62,7 +62,8 @@ impl Calls {
 #[derive(Debug, Default)]
 struct Stdout {
     calls: Calls,
-    /// An older Claude Code leaves the last block of a cut reply open, so one that never ends is no finding.
+    /// Some versions of Claude Code leave the last block of a cut reply open, so a block that never
+    /// ends is not a finding.
     blocks: Spans,
 }
 
@@ -103,7 +104,7 @@ impl System for Stdout {
 /// How many lines later than its child an entry can be saved.
 const MAX_LATENESS: u64 = 256;
 
-/// An id that has been named ahead of what it stands for.
+/// An id that was referred to before its entry or call, with the finding to report if that never comes.
 #[derive(Debug)]
 struct Awaited {
     id: Key,

@@ -55,7 +55,7 @@ impl System for Stdout {
         let AnyRecord::Codex(event) = record else { return };
         match event {
             Event::ThreadStarted(_) => *self = Self { stage: Stage::NoTurn, ..Self::default() },
-            // Codex 0.93.0 repeats it for a sub-agent's turns, which have no ending.
+            // Codex 0.93.0 repeats `turn.started` for a sub-agent's turns, which have no ending.
             Event::TurnStarted(_) => {
                 if self.stage == Stage::NoThread {
                     report.add(Rule::OutOfOrder, "a turn starts before any thread has");

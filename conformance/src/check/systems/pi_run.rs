@@ -25,7 +25,7 @@ pub enum Step<'a> {
 pub struct PiRun {
     spans: Spans,
     pub in_message: bool,
-    /// Apart from the rest, since a message that fails leaves its blocks open.
+    /// Blocks are kept apart from the other spans, since a message that fails leaves its blocks open.
     blocks: Spans,
 }
 

@@ -12,7 +12,8 @@ const MAX_METHOD: usize = 128;
 #[derive(Debug)]
 pub struct Exchange<T> {
     open: OpenRequests<Request<T>>,
-    /// A log of one side has none of the responses to that side's requests.
+    /// Which sides the log shows. A log of one side lacks the responses to that side's requests, so
+    /// those must not be reported as missing.
     hears_client: bool,
     hears_agent: bool,
     has_forgotten: bool,
@@ -38,8 +39,8 @@ impl<T> Default for Exchange<T> {
 }
 
 impl<T> Exchange<T> {
-    /// Keeps `note` with a request, and gives it back with the response. `asker` is who must have
-    /// sent the request of a response, if its shape tells.
+    /// Keeps `note` with a request, and gives it back with the response. For a response, `asker` is
+    /// the side that must have sent the request, if the response's shape shows that.
     pub fn check<M: RpcMessage>(
         &mut self,
         message: &M,
@@ -87,7 +88,8 @@ impl<T> Exchange<T> {
         }
     }
 
-    /// Takes the response to `initialize`. Without that request, it is of a new process whose client is not heard.
+    /// Takes the response to `initialize`. If the request was not seen, a new process has begun,
+    /// and the log lacks its client's side.
     pub fn greet(&mut self, id: &RequestId, report: &mut Report) {
         let request = self.open.remove(id, Some(Side::Client));
         if request.is_none_or(|(_, request)| request.method != "initialize") {
@@ -108,7 +110,7 @@ impl<T> Exchange<T> {
         }
     }
 
-    /// The connection is over.
+    /// Ends the connection, and reports the requests that were never answered.
     pub fn finish(&mut self, report: &mut Report) {
         let Self { open, hears_client, hears_agent, .. } = std::mem::take(self);
         let unanswered = open

@@ -19,9 +19,10 @@ pub struct Limits {
     pub output: usize,
     /// The bytes of all blocks.
     pub total: usize,
-    /// What a block weighs beside its text.
+    /// The bytes that each block counts towards `total`, beside its text.
     pub block: usize,
-    /// What the figures of a model call weigh. `None` if the document has no room for them.
+    /// The bytes that the figures of a model call count towards `total`. `None` if the document has
+    /// no room for them.
     pub model_call: Option<usize>,
     pub runs: usize,
 }
@@ -40,7 +41,7 @@ pub enum Body {
     Text(Channel, Clipped),
     /// Plain output, and the agents that were running when it was written.
     Output(String, Clipped),
-    /// It stands ahead of what the model wrote.
+    /// The figures of a model call, which come ahead of what the model wrote.
     ModelCall(ModelCall),
     Section(Box<SectionBlock>),
     Call(Box<ToolCall>),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::block::{Block, Body, CallState, Limits, ToolCall};
 
-/// A group that is nested deeper stands beside its parent.
+/// A group that is nested deeper than this is shown at the level of its parent.
 const MAX_DEPTH: usize = 8;
 
 /// Blocks by their number, from 0, in the order in which they began.
@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 8;
 pub struct Blocks {
     limits: Limits,
     kept: BTreeMap<u64, Block>,
-    /// How many there have been.
+    /// How many blocks there have been, including those that were left out.
     count: u64,
     weight: usize,
 }
@@ -20,7 +20,7 @@ pub struct Blocks {
 /// A step of the walk through the blocks, on which each group follows the block that it is under.
 #[derive(Debug, Clone, Copy)]
 pub enum Visit<'a> {
-    /// The blocks up to its `Leave` are under it.
+    /// A block begins. The blocks up to the matching `Leave` are nested under it.
     Enter {
         number: u64,
         block: &'a Block,
@@ -30,7 +30,7 @@ pub enum Visit<'a> {
     Leave {
         has_group: bool,
     },
-    /// This many were left out, from the block with this number on.
+    /// This many blocks were left out, from the block with this number on.
     Gap {
         number: u64,
         count: u64,

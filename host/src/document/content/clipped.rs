@@ -9,7 +9,7 @@ pub struct Clipped {
     /// How much is kept of each end.
     half: usize,
     head: String,
-    /// Up to twice that, so that trimming it takes linear time in all.
+    /// Holds up to twice `half`, so that trimming it takes linear time in all.
     tail: String,
     dropped: usize,
 }

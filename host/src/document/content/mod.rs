@@ -32,14 +32,15 @@ pub struct Content {
     pub succeeded: u64,
     /// What the runs that were left out add to the whole.
     left_out: (Totals, Rankings),
-    /// The runs that are left out first.
+    /// The runs that succeeded, which are the first to be left out.
     successes: VecDeque<RunId>,
     weight: usize,
-    /// The blocks that came once it was half full, which are left out oldest first.
+    /// The blocks that came once the document was half full, which are left out oldest first.
     middle: VecDeque<(RunId, u64)>,
-    /// The weight of the failures among those that were kept.
+    /// The weight of the blocks from `middle` that were kept because they are failures.
     spared_failures: usize,
-    /// The same for the blocks by which a reader finds the way: prompts, sections and what is ranked.
+    /// The weight of those that were kept because a reader navigates by them: prompts, sections and
+    /// ranked work.
     spared_landmarks: usize,
 }
 
@@ -101,7 +102,7 @@ impl Content {
         totals
     }
 
-    /// The rankings over every run, in the same way.
+    /// The rankings over every run, including those that were left out.
     pub fn rankings(&self) -> Rankings {
         let mut rankings = self.left_out.1.clone();
         self.runs.values().for_each(|run| rankings.add_all(&run.rankings));
@@ -109,7 +110,7 @@ impl Content {
     }
 
     fn add(&mut self, entry: Entry) {
-        // What comes outside a run goes with the one before it, or with the first.
+        // What comes outside a run goes with the run before it, or with the first run.
         let (id, limits) = (entry.run.unwrap_or(RunId::new(self.begun.max(1))), self.limits);
         match &entry.kind {
             EntryKind::RunStart(_) => {
@@ -151,7 +152,7 @@ impl Content {
 
     fn trim_blocks(&mut self) {
         let limits = self.limits;
-        // More blocks than this cannot fit, so the excess is of runs that were left out.
+        // More blocks than this cannot fit, so any excess belongs to runs that were left out.
         let most_blocks = limits.total / limits.model_call.unwrap_or(limits.block);
         while (self.weight > limits.total || self.middle.len() > most_blocks)
             && let Some((id, number)) = self.middle.pop_front()
@@ -160,7 +161,7 @@ impl Content {
             let Some(block) = run.blocks.get(number) else { continue };
             let weight = block.weight(&limits);
             let is_heading = matches!(block.body, Body::Prompt(_) | Body::Section(_));
-            // The headings get only half of the landmarks' room, so that what is ranked finds some.
+            // The headings get only half of the landmarks' room, so that room is left for ranked work.
             let landmarks_room = match run.rankings.has_block(number) {
                 true => limits.total / 8,
                 false if is_heading => limits.total / 16,

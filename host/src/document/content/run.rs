@@ -19,9 +19,9 @@ use crate::transcript::{Action, Call, CallResult, Channel, Entry, EntryKind, Sec
 const MAX_PROMPT: usize = 160;
 /// As many calls as a transcript keeps open.
 const MAX_CALLS: usize = 4096;
-/// How many of the agents that are running the label of plain output names.
+/// How many running agents the label of plain output names at most.
 const MAX_NAMED_AGENTS: usize = 8;
-/// Records that span up to this much more than the reported duration agree with it.
+/// The reported duration is trusted if the records' times span at most this multiple of it.
 const CLOCK_TOLERANCE: f64 = 1.02;
 
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub struct DocumentRun {
     pub title: String,
     /// The start of its first prompt, on one line.
     pub prompt: Option<String>,
-    /// Without its answer and result.
+    /// The outcome, with its answer and result moved to the next two fields.
     pub outcome: Outcome,
     pub answer: Option<Clipped>,
     pub result: Option<Clipped>,
@@ -52,7 +52,7 @@ pub struct DocumentRun {
     open_model_calls: HashMap<StepId, (Charge, Option<u64>)>,
     /// The block of each tool call, by the call's number.
     call_blocks: Recent<u64, MAX_CALLS>,
-    /// The texts outside any section that can go on.
+    /// The texts outside any section that a later piece can continue.
     open_texts: OpenTexts,
 }
 
@@ -60,7 +60,7 @@ pub struct DocumentRun {
 struct OpenSection {
     block: u64,
     open_texts: OpenTexts,
-    /// Its letters, if it is an agent that no call started, as those of a workflow are.
+    /// The section's letters, if it is an agent that no call started, as those of a workflow are.
     workflow_agent: Option<String>,
 }
 
@@ -111,7 +111,7 @@ impl DocumentRun {
         }
     }
 
-    /// When it began and how long it took, for both its heading and its timeline.
+    /// When the run began and how long it took, for both its heading and its timeline.
     ///
     /// A guest's own count can leave out time that its records show, such as a wait for an agent
     /// in the background. The records then decide.
@@ -356,7 +356,8 @@ impl DocumentRun {
             tool.end(result);
             tool.call.started
         });
-        // A duration is truer than the time of the start, which can be when the model asked for the call.
+        // A reported duration is more accurate than the time of the start, which can be when the
+        // model asked for the call.
         let length = duration.unwrap_or_default();
         let start = time.and_then(|end| end.checked_sub(length)).or(started.flatten());
         let times = start.and_then(|start| Some((start, start.checked_add(length)?)));
@@ -398,7 +399,8 @@ fn name_of(call: &Call) -> String {
     format!("{} {}", call.name, call.title).trim_end().into()
 }
 
-/// `None` also for no time at all, which means that one record gave both times.
+/// The time from start to end. A length of zero gives `None` too, since it means that one record
+/// gave both times.
 fn length_of(times: Option<(SystemTime, SystemTime)>) -> Option<Duration> {
     times.and_then(|(start, end)| end.duration_since(start).ok()).filter(|it| !it.is_zero())
 }

@@ -67,7 +67,7 @@ pub struct Span {
     pub count: u64,
     pub longest: Work,
     pub failures: u64,
-    /// The block of the first of those.
+    /// The block of the first failure.
     pub first_failure: Option<u64>,
 }
 
@@ -133,7 +133,7 @@ impl Lane {
 /// What each reply spent, and when it ended, in bounded memory.
 #[derive(Debug, Default)]
 pub struct Spending {
-    /// Each stands for up to `2 ^ halvings` replies in a row.
+    /// Each point stands for up to `2 ^ halvings` replies in a row.
     pub points: Vec<(Option<SystemTime>, Charge)>,
     halvings: u32,
     replies: u64,

@@ -99,7 +99,8 @@ pub fn write(content: &Content, out: &mut impl Write) -> fmt::Result {
 }
 
 impl Page<'_> {
-    /// It lets only our own style and script run, and nothing be fetched.
+    /// The page's Content Security Policy. It lets only our own style and script run, and nothing
+    /// be fetched.
     fn policy(&self) -> String {
         let [style, script] =
             [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
@@ -124,7 +125,7 @@ impl RunSection<'_> {
         }
     }
 
-    /// What stands for it in a list of runs.
+    /// The run's name in a list of runs.
     fn name(&self) -> String {
         let DocumentRun { prompt, title, .. } = self.run;
         let name = prompt.as_ref().or(Some(title).filter(|title| !title.is_empty()));
@@ -139,7 +140,7 @@ impl RunSection<'_> {
         counted(self.failures.len().saturating_sub(LISTED) as u64, "more failed call")
     }
 
-    /// What it returned, or else its answer if no reply has shown that.
+    /// The run's result, or else its answer if the page shows no reply.
     fn result(&self) -> Option<&Clipped> {
         let mut blocks = self.run.blocks.from(0);
         let has_reply =

@@ -18,7 +18,7 @@ pub struct RankingList {
 pub struct Place {
     pub figure: String,
     pub name: String,
-    /// The id of its row. `None` if its run was left out.
+    /// The HTML id of the row to link to. `None` if the run was left out.
     pub target: Option<String>,
 }
 

@@ -1,4 +1,5 @@
-//! A reply's Markdown as HTML in which nothing of the guest's is live, but for plain links.
+//! A reply's Markdown as HTML. The guest's raw HTML and images become text, and only web links stay
+//! active.
 
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
 

@@ -16,7 +16,7 @@ pub struct SpendingChart {
 }
 
 impl SpendingChart {
-    /// It draws the cost if every reply has one, or else the tokens. Where the run has a timeline,
+    /// Charts the cost if every reply has one, or else the tokens. Where the run has a timeline,
     /// only what has a time is drawn. Where it has none, the replies are evenly spaced.
     pub fn of(run: &DocumentRun) -> Option<Self> {
         let (axis, all) = (Axis::of(run), &run.spending.points);

@@ -6,10 +6,10 @@ use crate::document::content::{DocumentRun, Lane, Span};
 use crate::document::figures;
 use crate::transcript::wording::{self, counted, inert, number, shorten};
 
-/// Past this, work that overlaps shares a bar.
+/// Beyond this many rows, work that overlaps shares a bar.
 const MAX_ROWS: usize = 6;
 const ROW_HEIGHT: usize = 24;
-/// No bar is thinner, and none covers another, so that each can be seen and hit.
+/// No bar is thinner, and none covers another, so that each can be seen and clicked.
 const MIN_WIDTH: f64 = 1.25;
 /// How many characters of a name a bar's label has.
 const MAX_NAME: usize = 160;
@@ -49,7 +49,7 @@ impl Axis {
         Some(Self { start, length })
     }
 
-    /// It leaves room for a bar that starts at the very end.
+    /// The position of `time` in percent. The scale leaves room for a bar that starts at the very end.
     pub fn place(self, time: SystemTime) -> f64 {
         let elapsed = time.duration_since(self.start).unwrap_or_default();
         (100.0 - MIN_WIDTH) * elapsed.div_duration_f64(self.length).min(1.0)
@@ -102,7 +102,8 @@ impl DrawnLane {
     }
 }
 
-/// Work that overlaps in time gets rows of its own. In a row, a bar takes in what it would cover.
+/// Work that overlaps in time gets rows of its own. Within a row, bars that would cover each other
+/// are merged.
 fn rows_of(lane: &Lane, axis: Axis) -> Vec<Vec<Placed>> {
     let mut spans = lane.spans.clone();
     spans.sort_by_key(|span| span.start);
@@ -118,7 +119,8 @@ fn rows_of(lane: &Lane, axis: Axis) -> Vec<Vec<Placed>> {
         let is_free = is_free(row);
         match row.last_mut().filter(|last| last.right > left) {
             None => row.push(Placed { span, left, right: end.max(left + MIN_WIDTH) }),
-            // The bar ahead was only widened, and this one is long enough to give way.
+            // The previous bar overlaps only because it was widened to the minimum, and this one is
+            // long enough to start after it.
             Some(&mut Placed { right: left, .. }) if is_free && end - left >= MIN_WIDTH => {
                 row.push(Placed { span, left, right: end });
             }

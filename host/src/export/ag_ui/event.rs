@@ -1,4 +1,4 @@
-//! How events are spelled.
+//! Writing AG-UI events as JSON.
 
 use std::time::{Duration, SystemTime};
 
@@ -12,7 +12,7 @@ use crate::model::{ActivityKind, Named, clip};
 /// The schemas refuse a larger integer.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
-/// It fits a frame however it is escaped.
+/// A delta of this many bytes fits in a frame however it is escaped.
 const MAX_DELTA: usize = 1 << 20;
 
 /// A key and its value. The schemas refuse `null`, so a member without a value is left out.
@@ -23,7 +23,7 @@ pub type Member = (&'static str, Option<Json>);
 pub struct Events {
     json: Vec<String>,
     bytes: usize,
-    /// For those that are added next.
+    /// The timestamp of the events that are added next.
     timestamp: Option<u64>,
 }
 
@@ -70,7 +70,8 @@ impl Events {
         self.push(json + "}");
     }
 
-    /// `members` say what the text is of.
+    /// Adds `text` as deltas that each fit in a frame. `members` name the message or call that it
+    /// belongs to.
     pub fn add_deltas(&mut self, tag: &str, members: &[Member], mut text: &str) {
         while !text.is_empty() {
             let (delta, rest) = text.split_at(text.floor_char_boundary(MAX_DELTA));
@@ -94,13 +95,14 @@ impl Events {
         self.add("CUSTOM", [("name", name), ("value", Some(object(value)))]);
     }
 
-    /// An activity that opens and closes nothing.
+    /// Adds the `CUSTOM` event for an activity that opens and closes nothing, such as a log line.
     pub fn aside(&mut self, kind: &ActivityKind) {
         let label = |text: &Option<String>| name(text.as_deref()?);
         let half = |text: &str| string(&fit(text, ROOM / 2));
         match kind {
             ActivityKind::Prompt { text, .. } => self.custom("prompt", [("text", words(text))]),
-            // A payload is text, since a depth that a client's parser refuses would end its stream.
+            // A payload is sent as a string, since a depth that a client's parser refuses would end
+            // its stream.
             ActivityKind::Log { level, message, payload } => self.custom(
                 "log",
                 [
@@ -165,7 +167,7 @@ pub fn name(text: &str) -> Option<Json> {
     string(&clip(text))
 }
 
-/// The one text of a frame that can be large.
+/// The one large text of a frame, cut to fit.
 pub fn words(text: &str) -> Option<Json> {
     string(&fit(text, ROOM))
 }

@@ -12,13 +12,14 @@ use crate::model::{Activity, ActivityKind, RunId};
 ///
 /// Each run opens with `RUN_STARTED`, closes all that it opened, and ends with one `RUN_FINISHED`
 /// (it succeeded or was cancelled) or `RUN_ERROR`. What AG-UI has no event for, such as a log line,
-/// is a `CUSTOM` event. If that comes outside a run, it waits for the next one.
+/// is a `CUSTOM` event. If such an event comes outside a run, it waits for the next run.
 ///
-/// A question outside a run goes out at once. Ahead of the first run, it opens that run. After one,
-/// it gets a run of its own, whose outcome is `interrupt` and so no verdict.
+/// A question outside a run goes out at once. Ahead of the first run, it opens that run. After a
+/// run, it gets a run of its own, which ends with the AG-UI outcome `interrupt` and has no verdict.
 ///
-/// AG-UI's runs cannot overlap, so a run waits behind those that began before it. Once 16 MiB wait,
-/// the open run is closed as `incomplete`. It goes on as a new run if it is heard of again.
+/// AG-UI's runs cannot overlap, so a run waits behind those that began before it. Once 16 MiB of
+/// events wait, the open run is closed as `incomplete`. If more of its activities come, it
+/// continues as a new AG-UI run.
 ///
 /// ```
 /// use guestwire_host::{Tracker, codecs::Decoder, export::AgUi, protocol::Format};
@@ -45,12 +46,12 @@ pub struct AgUi {
 /// What is known of the next run to open.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Stage {
-    /// It will come, since every stream has one.
+    /// The first run has not begun. It is sure to come, since every stream has a run.
     #[default]
     First,
-    /// It has begun, and its `RUN_STARTED` is not out.
+    /// The run has begun, but its `RUN_STARTED` has not been sent.
     Begun(Option<RunId>),
-    /// It may never come.
+    /// A run has already been opened, and another may never come.
     Later,
 }
 
@@ -155,9 +156,10 @@ impl AgUi {
         self.queue.push(activity, &mut self.names, events);
     }
 
-    /// Keeps `activity` back if it is too early to open a run. Gives whether it did.
+    /// Keeps `activity` back if it is too early to open a run. Returns whether it did.
     fn keep_back(&mut self, activity: &Activity) -> bool {
-        // Every run of Pi starts with the same bytes, so its id has to wait for something of its own.
+        // Every run of Pi starts with the same bytes, so the run's id, which is a hash, has to wait
+        // for an activity that differs between runs.
         let is_anonymous = activity.time.is_none();
         match (&activity.kind, self.stage) {
             (ActivityKind::RunStart { id, .. }, _) => return is_anonymous && id.is_none(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use guestwire_protocol::{Json, Text};
 
-/// What a frame has for the guest's text. The rest is for keys, ids and names.
+/// The UTF-16 units that a frame has for the guest's text. The rest is for keys, ids and names.
 pub const ROOM: usize = 9 << 20;
 
 /// Escaping makes at most this many units of one byte.

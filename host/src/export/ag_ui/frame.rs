@@ -12,8 +12,8 @@ pub struct AgUiFrame {
 }
 
 impl AgUiFrame {
-    /// Its place in the stream, from 1. The same activities give the same frames with the same ids,
-    /// so a client that sends `Last-Event-ID` needs those with a larger one.
+    /// The frame's position in the stream, from 1. The same activities give the same frames with
+    /// the same ids, so a client that sends `Last-Event-ID` needs the frames with a larger id.
     pub fn id(&self) -> u64 {
         self.id
     }

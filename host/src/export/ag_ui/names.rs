@@ -1,4 +1,4 @@
-//! The ids of a stream. A client merges messages or calls that share one, even across runs.
+//! The ids of a stream. A client merges messages or calls that share an id, even across runs.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! What waits for a run to open, since a client throws at any event outside one.
+//! The events that wait for a run to open, since an AG-UI client throws at any event outside a run.
 
 use std::collections::VecDeque;
 
@@ -18,7 +18,7 @@ pub struct Prelude {
 #[derive(Debug)]
 pub enum Entry {
     Aside(Events),
-    /// It has no events yet, since its name depends on the run's other steps.
+    /// A step's start. It has no events yet, since its name depends on the run's other steps.
     Step(Box<Activity>),
 }
 
@@ -60,7 +60,7 @@ impl Prelude {
         }
     }
 
-    /// Moves all of it into a run that has just started.
+    /// Moves every entry into a run that has just started.
     pub fn empty_into(&mut self, run: &mut AgUiRun, names: &mut Names, events: &mut Events) {
         for entry in std::mem::take(self).entries {
             match entry {

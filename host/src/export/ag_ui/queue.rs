@@ -7,7 +7,8 @@ use super::names::Names;
 use super::run::AgUiRun;
 use crate::model::{Activity, ActivityKind, RunId, Status};
 
-/// The limit on the runs that wait, and another on those that were cut short.
+/// The limit on the memory of the runs that wait. The runs that were closed early have a separate
+/// limit of the same size.
 const MAX_BYTES: usize = 16 << 20;
 
 /// What a run is taken to cost beyond its events and calls.
@@ -16,7 +17,7 @@ const OVERHEAD: usize = 1024;
 #[derive(Debug, Default)]
 pub struct Queue {
     live: Option<Live>,
-    /// By their places in the queue.
+    /// The runs that wait, by their places in the queue.
     waiting: BTreeMap<u64, Waiting>,
     places: HashMap<RunId, u64>,
     last_place: u64,
@@ -28,7 +29,7 @@ pub struct Queue {
 
 #[derive(Debug)]
 struct Live {
-    /// `None` if it opened ahead of its start, or its activities name no run.
+    /// `None` if the run opened ahead of its start, or its activities name no run.
     id: Option<RunId>,
     run: AgUiRun,
 }
@@ -69,7 +70,7 @@ impl Queue {
         self.live = Some(Live { id, run });
     }
 
-    /// Adds to `events` what can be sent now. What names no run goes into the live one.
+    /// Adds to `events` what can be sent now. An activity without a run goes into the live run.
     pub fn push(&mut self, activity: &Activity, names: &mut Names, events: &mut Events) {
         match (activity.run, &mut self.live) {
             (Some(id), _) if self.cut.contains_key(&id) => self.push_cut(id, activity, names),
@@ -121,7 +122,9 @@ impl Queue {
         self.waiting.insert(self.last_place, Waiting { id, held, has_ended: false });
     }
 
-    /// A run that is given up ends with a warning, its steps' ends and `incomplete`. None of that is news.
+    /// Takes an activity of a run that was closed early, and reopens the run if the activity is
+    /// news. Warnings, the ends of steps and an `incomplete` outcome are not, since the engine
+    /// emits those for any run that it gives up.
     fn push_cut(&mut self, id: RunId, activity: &Activity, names: &mut Names) {
         let Some(mut held) = self.cut.remove(&id) else { return };
         self.cut_bytes -= held.bytes();

@@ -19,16 +19,16 @@ pub struct AgUiRun {
     thread: String,
     id: String,
     steps: BTreeMap<StepId, Step>,
-    /// The sub-agent whose text or call is at hand.
+    /// The sub-agent that the current text or call belongs to.
     speaker: Option<String>,
-    /// The activities' number for the message that is being spoken.
+    /// The activities' number for the current message.
     message: u64,
     text: Option<String>,
     reasoning: Option<String>,
     /// The text message that the next tool calls belong to.
     caller: Option<String>,
     calls: OpenCalls<String>,
-    /// The tokens that no ending has reported.
+    /// The tokens that no `RUN_FINISHED` or `RUN_ERROR` has reported yet.
     spent: UsageByModel,
     was_cut: bool,
 }
@@ -37,7 +37,7 @@ pub struct AgUiRun {
 struct Step {
     name: String,
     kind: StepKind,
-    /// The `subagentRunId` of the sub-agent that it is, or is inside.
+    /// The `subagentRunId` of the sub-agent that this step is, or is inside.
     agent: Option<String>,
 }
 
@@ -48,7 +48,7 @@ impl AgUiRun {
         run
     }
 
-    /// Starts it on the thread that `activity` names, if that is its start.
+    /// Starts a run. If `activity` is a run's start, the guest's id in it names the thread.
     pub fn start_with(activity: &Activity, names: &mut Names, events: &mut Events) -> Self {
         let guest_id = match &activity.kind {
             ActivityKind::RunStart { id, .. } => id.as_deref(),
@@ -57,14 +57,15 @@ impl AgUiRun {
         Self::start(names.thread(guest_id), names, events)
     }
 
-    /// Opens it under a new id: at its start, and again if it goes on after a [`cut`](Self::cut).
+    /// Opens the run under a new id: at its start, and again if it goes on after a [`cut`](Self::cut).
     pub fn announce(&mut self, names: &mut Names, events: &mut Events) {
         self.id = names.run();
         let version = ("protocolVersion", string("1.0"));
         events.add("RUN_STARTED", self.identity().into_iter().chain([version]));
     }
 
-    /// What it holds that the guest can make large. Its steps are few.
+    /// The size of the parts that the guest can make large. Steps are not counted, since few are
+    /// open at once.
     pub fn bytes(&self) -> usize {
         self.thread.len() + self.calls.bytes() + self.spent.bytes()
     }
@@ -143,14 +144,14 @@ impl AgUiRun {
         }
     }
 
-    /// Closes it ahead of its end. It keeps its open calls, whose results can still come.
+    /// Closes the run ahead of its end. It keeps its open calls, whose results can still come.
     pub fn cut(&mut self, reason: &str, events: &mut Events) {
         self.close_all(events);
         fail(Status::Incomplete, reason, &std::mem::take(&mut self.spent), events);
         self.was_cut = true;
     }
 
-    /// Closes it with no verdict, as waiting for the answer to a question.
+    /// Closes the run with no verdict, as waiting for the answer to a question.
     pub fn interrupt(mut self, question: &str, prompt: &str, events: &mut Events) {
         self.close_all(events);
         let interrupt =
@@ -162,7 +163,8 @@ impl AgUiRun {
 
     fn end(&mut self, outcome: &Outcome, events: &mut Events) {
         self.close_all(events);
-        // The outcome counts the tokens that a cut has reported.
+        // After a cut, the outcome's total includes tokens that were already reported, so it is not
+        // used.
         if !self.was_cut {
             self.spent.fit_to(outcome.usage);
         }
@@ -315,7 +317,7 @@ impl AgUiRun {
         self.text = Some(id);
     }
 
-    /// Open text stays open, so that a reply is one message however the two alternate.
+    /// Open text stays open, so that a reply is one message however text and reasoning alternate.
     fn think(&mut self, text: &str, names: &mut Names, events: &mut Events) {
         let id = self.reasoning.take().unwrap_or_else(|| {
             let id = names.fresh("reasoning");

@@ -9,7 +9,7 @@ use crate::model::{Usage, clip};
 /// The tokens of further models share an entry without names.
 const MAX_MODELS: usize = 32;
 
-/// In the order of their first use.
+/// The tokens of each model, in the order of the models' first use.
 #[derive(Debug, Default)]
 pub struct UsageByModel(Vec<(Spender, Usage)>);
 
@@ -36,8 +36,8 @@ impl UsageByModel {
         names.map(String::len).sum()
     }
 
-    /// Makes the entries add up to a run's `total`. That also holds what was spent ahead of the run's
-    /// start, and can be lower than what its calls opened with.
+    /// Makes the entries add up to a run's `total`. The total includes tokens that were spent ahead
+    /// of the run's start, and can be lower than the counts that its calls first reported.
     pub fn fit_to(&mut self, total: Usage) {
         let mut left = total;
         for (_, usage) in &mut self.0 {

@@ -9,7 +9,7 @@ const MAX_BYTES: usize = 16 << 20;
 /// What a call is taken to cost beyond its text.
 const OVERHEAD: usize = 1024;
 
-/// Several can have the same id. An end then belongs to the oldest.
+/// The open tool calls. Several can have the same id, and an end then belongs to the oldest.
 #[derive(Debug)]
 pub struct OpenCalls<T> {
     by_age: BTreeMap<u64, Call<T>>,
@@ -17,7 +17,8 @@ pub struct OpenCalls<T> {
     by_id: BTreeSet<(u128, u64)>,
     begun: u64,
     bytes: usize,
-    /// How many were given up on, less the ends that were put down to them.
+    /// How many calls were dropped to save memory, less the unmatched ends that were attributed to
+    /// them.
     forgotten: u64,
 }
 
@@ -31,9 +32,9 @@ struct Call<T> {
 /// The call that an end belongs to.
 pub enum Answered<T> {
     Open(T),
-    /// Most likely one that [`OpenCalls::shed`] gave up on.
+    /// Most likely a call that [`OpenCalls::shed`] gave up on.
     Forgotten,
-    /// One whose start never came.
+    /// A call whose start never came.
     Unseen,
 }
 

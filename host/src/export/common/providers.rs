@@ -1,6 +1,6 @@
 //! Who serves a model, where the stream does not say.
 
-/// The starts of the names of each provider's models, and of the formats of its own agent.
+/// For each provider, the prefixes of its models' names and of its own agent's formats.
 const FAMILIES: [(&str, &[&str]); 6] = [
     ("anthropic", &["claude"]),
     ("deepseek", &["deepseek"]),

@@ -56,12 +56,13 @@ impl Clock {
         }
     }
 
-    /// What stands in for a missing time.
+    /// The latest moment so far, which stands in for a missing time.
     pub fn latest(&self) -> Moment {
         self.known.map_or(Moment::Elapsed(self.elapsed), |(_, last)| Moment::Unix(last))
     }
 
-    /// What came before the first time leads up to it.
+    /// Fixes the run's start, so that the moments without a time lead up to the first known time.
+    /// If no time is known, the run starts at `fallback`.
     pub fn timeline(&self, fallback: u64) -> Timeline {
         Timeline(self.known.map_or(fallback, |(first, _)| first.saturating_sub(self.elapsed)))
     }

@@ -1,4 +1,4 @@
-//! The conventions' own words for what guests name in theirs.
+//! Translates the guests' names for providers and finish reasons to those of the GenAI conventions.
 
 /// The well-known name of a provider that Pi, OpenCode or Codex names. Any other keeps its own.
 pub fn provider(name: &str) -> &str {

@@ -17,7 +17,7 @@ const SERVICE_NAME: &str = "service.name";
 /// The limit on what overlapping runs hold together.
 const MAX_BYTES: usize = 32 << 20;
 
-/// More than a follower keeps open, so only activities from elsewhere reach it.
+/// More than a follower keeps open, so only activities from another source can reach this limit.
 const MAX_OPEN_RUNS: usize = 16_384;
 
 /// Turns activities into OTLP traces, by the GenAI semantic conventions 1.41.0.
@@ -45,9 +45,10 @@ pub struct Otlp {
     settings: Settings,
     ids: Ids,
     runs: BTreeMap<RunId, Box<OpenTrace>>,
-    /// The sum of their `bytes`.
+    /// The sum of the open traces' `bytes`.
     bytes: usize,
-    /// What names no run. It belongs to the next to begin, or is a run whose activities have no id.
+    /// The activities without a run id. They join the next run to begin, or are a run of their own
+    /// if no activity has an id.
     unnamed: Box<OpenTrace>,
     /// The run that ended last, which gets the tokens that no later run takes.
     last_ended: Option<Box<OpenTrace>>,
@@ -182,7 +183,8 @@ impl Otlp {
         }
     }
 
-    /// Frees half, so that this is rare. What is finished goes first, since sending it loses nothing.
+    /// Frees memory down to half the limit, so that this is rarely needed. Finished spans go first,
+    /// since sending them loses nothing.
     fn make_room(&mut self, requests: &mut Vec<OtlpRequest>) {
         for trace in self.runs.values_mut() {
             trace.run.finish_untimed_calls();

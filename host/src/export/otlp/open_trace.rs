@@ -10,7 +10,7 @@ pub struct OpenTrace {
     pub run: RunSpans,
     /// What [`RunSpans::bytes`] gave when it was last asked.
     pub bytes: usize,
-    /// Its ids and its fallback time, which its first request fixes.
+    /// The trace's ids and fallback time, which its first request fixes.
     fixed: Option<(Trace, u64)>,
 }
 
@@ -23,7 +23,8 @@ impl OpenTrace {
         requests: &mut Vec<OtlpRequest>,
     ) {
         while let Some(spans) = self.run.finished.take(batch) {
-            // As late as can be, so that runs which only start alike get different ids.
+            // The ids are chosen as late as possible, so that runs which only start alike get
+            // different ids.
             let (trace, fallback_time) = self.fixed.get_or_insert_with(|| {
                 let parents = self.run.traceparent.iter().chain(&settings.traceparent);
                 (Trace::new(ids.fresh(), parents), settings.fallback_time)

@@ -10,9 +10,9 @@ use crate::model::clip;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OtlpRejection {
-    /// How many spans it left out. With none, the message is a warning.
+    /// How many spans the collector rejected. If that is 0, the message is a warning.
     pub spans: u64,
-    /// Its reason.
+    /// The collector's reason.
     pub message: String,
 }
 

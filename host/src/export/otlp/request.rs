@@ -64,7 +64,7 @@ impl OtlpRequest {
         fitting
     }
 
-    /// It has one resource and one scope.
+    /// The request's spans, which are all under its one resource and scope.
     fn spans(&mut self) -> Option<&mut Vec<proto::Span>> {
         Some(&mut self.0.resource_spans.first_mut()?.scope_spans.first_mut()?.spans)
     }
@@ -124,7 +124,7 @@ impl Finished {
         self.spans.push_back((span, bytes));
     }
 
-    /// What they are taken to cost.
+    /// An estimate of the memory that the spans take.
     pub fn bytes(&self) -> usize {
         self.bytes + self.spans.len() * OVERHEAD
     }

@@ -32,14 +32,14 @@ pub struct RunSpans {
     pub traceparent: Option<String>,
     pub finished: Finished,
     root: Span,
-    /// The engine bounds how many are open.
+    /// The open steps. The engine limits how many there are.
     steps: BTreeMap<StepId, Span>,
     calls: OpenCalls<Call>,
     /// The calls that ended with no time or duration, by their ids, until a step starts or ends.
     untimed_calls: VecDeque<(String, Call)>,
     spans: u64,
     has_spoken: bool,
-    /// Whether it has had a step or a tool call.
+    /// Whether the run has had a step or a tool call.
     has_work: bool,
     /// The provider that the stream named last.
     provider: Option<String>,
@@ -52,7 +52,7 @@ struct Call {
 }
 
 impl RunSpans {
-    /// Takes an activity. After that of its end, call [`end`](Self::end).
+    /// Takes an activity. After a `RunEnd`, call [`end`](Self::end).
     pub fn push(&mut self, activity: &Activity, settings: &Settings) {
         let (step, time) = (activity.step, self.clock.read(activity.time));
         let now = time.unwrap_or(self.clock.latest());
@@ -95,7 +95,7 @@ impl RunSpans {
             ActivityKind::ToolEnd { id, name, output, is_error, duration } => {
                 let mut call = match self.calls.end(id) {
                     Answered::Open(call) => call,
-                    // It has had its span.
+                    // The call's span was finished when the call was dropped to save memory.
                     Answered::Forgotten => return,
                     Answered::Unseen => {
                         self.new_call(id, name.as_deref().unwrap_or("tool"), step, now)
@@ -137,8 +137,8 @@ impl RunSpans {
         }
     }
 
-    /// Tokens stand on leaves alone. Some backends add up a whole tree, and others skip every span
-    /// under one that has tokens, so only this way do all get the run's total.
+    /// Tokens are put only on leaf spans. Some backends add up a whole tree, and others skip every
+    /// span under one that has tokens, so only this way do all get the run's total.
     fn add_usage(
         &mut self,
         usage: Usage,
@@ -198,7 +198,7 @@ impl RunSpans {
         }
     }
 
-    /// Ends it as a trace of what belongs to no run.
+    /// Ends the trace as one that holds only activities outside any run.
     pub fn end_without_run(&mut self) {
         let mut root = std::mem::take(&mut self.root);
         root.proto.name = "outside a run".into();
@@ -206,7 +206,7 @@ impl RunSpans {
         self.finished.push(root);
     }
 
-    /// Whether it has any span beside the run's own.
+    /// Whether the trace has any span beside the run's own.
     pub fn has_spans(&self) -> bool {
         self.spans > 0
     }
@@ -260,7 +260,8 @@ impl RunSpans {
         Call { span, step }
     }
 
-    /// A duration is truer than the time of the call's start, which can be when the model asked for it.
+    /// A reported duration is more accurate than the time of the call's start, which can be when
+    /// the model asked for it.
     fn end_call(
         &mut self,
         id: &str,
@@ -288,7 +289,7 @@ impl RunSpans {
         }
     }
 
-    /// The run's answer is that of its last model call, so it gets the reason too.
+    /// The run's answer is that of its last model call, so the run's span gets the reason too.
     fn set_finish_reason(&mut self, id: StepId, word: &str, settings: &Settings) {
         let unknown = if settings.content { word } else { "unknown" };
         let reason = conventions::finish_reason(word).unwrap_or(unknown);
@@ -340,7 +341,8 @@ impl RunSpans {
         }
     }
 
-    /// The size of what it can let go of: its finished spans by sending them, the rest by [`shed`](Self::shed).
+    /// The memory that can be freed: the finished spans by sending them, the rest by
+    /// [`shed`](Self::shed).
     pub fn bytes(&self) -> usize {
         let gathered: usize =
             self.steps.values().chain([&self.root]).map(Span::gathered_bytes).sum();
@@ -349,7 +351,7 @@ impl RunSpans {
         self.finished.bytes() + self.calls.bytes() + untimed + gathered
     }
 
-    /// Gives up on its open calls, and on the events and text of its open spans.
+    /// Ends the open calls as unfinished, and drops the events and text of the open spans.
     pub fn shed(&mut self) {
         self.abandon_calls();
         for span in self.steps.values_mut().chain([&mut self.root]) {

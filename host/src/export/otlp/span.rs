@@ -18,10 +18,10 @@ const MAX_EVENTS: usize = 128;
 /// What an event takes in memory beyond its encoded size.
 const EVENT_OVERHEAD: usize = 256;
 
-/// Ids and times are filled in when it is sent.
+/// A span under construction. Its ids and times are filled in when it is sent.
 #[derive(Debug, Default)]
 pub struct Span {
-    /// Its place in the run. The run's own is 0.
+    /// The span's number within its run. The run's own span is 0.
     pub number: u64,
     pub parent: u64,
     pub start: Moment,
@@ -43,7 +43,7 @@ impl Span {
         Self { number, parent, start, end: start, ..Self::default() }
     }
 
-    /// Names it `operation subject`, as the conventions do, with the subject also under `key`.
+    /// Names the span `operation subject`, as the conventions do, with the subject also under `key`.
     pub fn describe(&mut self, operation: &str, key: &str, subject: Option<&str>) {
         let subject = subject.filter(|subject| !subject.is_empty()).map(clip);
         self.proto.name = operation.into();
@@ -105,7 +105,8 @@ impl Span {
         events + texts.iter().map(|content| content.text.len()).sum::<usize>()
     }
 
-    /// Lets go of them, and leaves the marks of a limit that was reached.
+    /// Drops the gathered events and text. The events are counted as dropped, and each text becomes
+    /// an ellipsis.
     pub fn shed(&mut self) {
         let events = std::mem::take(&mut self.proto.events).len() as u32;
         self.proto.dropped_events_count = self.proto.dropped_events_count.saturating_add(events);
@@ -118,7 +119,7 @@ impl Span {
         }
     }
 
-    /// Turns what it gathered into attributes.
+    /// Turns the gathered usage and text into attributes.
     pub fn seal(&mut self) {
         let Usage { output, cache_read, cache_write, cost, .. } = self.usage;
         let cost = cost.filter(|cost| cost.is_finite());

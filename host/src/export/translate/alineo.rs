@@ -82,7 +82,7 @@ impl PiToAlineo {
                 self.stream = Stream::Prompt;
                 String::new()
             }
-            // It has a stream of its own, which cannot go in the middle of a prompt's.
+            // A `bash` command has a stream of its own, which cannot go in the middle of a prompt's.
             "bash" if self.stream != Stream::Prompt => {
                 self.stream = Stream::Closed;
                 text(pi.0.get("data").and_then(|data| data.get("output"))) + DONE

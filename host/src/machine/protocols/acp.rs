@@ -20,7 +20,7 @@ use crate::machine::protocol::{Handshake, Message, Protocol, SessionOptions};
 use crate::runs::{AskedCall, Questions};
 use crate::systems::shared::fields::present;
 
-/// Version 1 reports many failures as a success, so the session asks for this one.
+/// The session asks for this version of ACP, since version 1 reports many failures as a success.
 const LATEST_VERSION: u64 = 2;
 
 #[derive(Debug)]
@@ -67,7 +67,8 @@ impl Acp {
     }
 }
 
-/// It has the fields of both versions, since the agent has yet to choose one. It offers nothing.
+/// The `initialize` request. It has the fields of ACP 1 and 2, since the agent has yet to choose a
+/// version, and it offers no capabilities.
 fn greeting() -> InitializeParams {
     let client = Implementation::new(rpc::CLIENT_NAME, rpc::CLIENT_VERSION);
     let nothing = Json::object::<&str>([]);
@@ -88,7 +89,7 @@ impl Protocol for Acp {
             self.version = Some(greeting.protocol_version);
             return Ok(Handshake::Send(vec![self.open_session(id, &greeting)?]));
         }
-        // Version 1 lets the result of a load be `null`.
+        // ACP 1 lets the result of `session/load` be `null`.
         let opened = NewSessionParams::reply(response).unwrap_or_default();
         self.model_option =
             opened.model_option().and_then(|it| it.config_id.clone().or(it.id.clone()));
@@ -111,7 +112,8 @@ impl Protocol for Acp {
     fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
         let model = Json::from(Text::from(model));
         let Some(option) = self.model_option.clone() else {
-            // Agents from before there were settings, such as Gemini CLI, have a method for it.
+            // An agent with no config option for its model, such as Gemini CLI, takes the older
+            // method `session/set_model`.
             let params = Json::object([
                 ("sessionId", Text::from(self.session()).into()),
                 ("modelId", model),
@@ -192,13 +194,15 @@ fn of_kind<'a>(
     options.iter().find(|option| option.kind == *kind)
 }
 
-/// The protocol does not say how long `allow_always` lasts, so one that names the session comes first.
+/// The protocol does not say how long `allow_always` lasts, so an option whose label mentions the
+/// session is preferred.
 fn lasting_option(options: &[PermissionOption]) -> Option<&PermissionOption> {
     let lasting = options.iter().filter(|option| option.kind == PermissionKind::AllowAlways);
     lasting.min_by_key(|option| !label(option).contains("session"))
 }
 
-/// A request that cannot be allowed just once is no approval, but a choice for the user.
+/// A permission request is an approval only if it is about a tool call and offers `allow_once`. Any
+/// other becomes a question with the options as its choices.
 fn form_of(params: &PermissionParams, call: Option<AskedCall>) -> AskForm {
     let Some(call) =
         call.filter(|_| of_kind(&params.options, &PermissionKind::AllowOnce).is_some())

@@ -40,7 +40,7 @@ impl Protocol for Claude {
         format!("{}-{}-4{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
     }
 
-    /// It needs none, and names a new session only in its first run.
+    /// Claude Code needs no handshake, and reports the id of a new session only in its first run.
     fn handshake(&mut self, _: &str, _: Option<AnyRecord>) -> Result<Handshake, CallError> {
         Ok(Handshake::Done(self.0.resume.clone()))
     }
@@ -174,7 +174,7 @@ fn permission(request: &CanUseToolRequest, answers: &[Answer]) -> Permission {
         });
         return request.answer_questions(&given.collect()).into();
     }
-    // Version 2.0 needs the arguments, even if they are the call's own.
+    // Claude Code 2.0 needs the arguments in the answer, even if they are unchanged.
     let mut allow = Allow::new();
     allow.updated_input = request.input.clone();
     match answers.first() {
@@ -188,8 +188,9 @@ fn permission(request: &CanUseToolRequest, answers: &[Answer]) -> Permission {
     }
 }
 
-/// The narrowest of Claude Code's own suggestions: its rules if it has any, and else its folders and
-/// mode. None is written to a file of settings.
+/// The narrowest of the permissions that Claude Code suggests: its rules if it has any, and
+/// otherwise its folders and mode. Each is limited to the session, so that none is written to a
+/// settings file.
 fn session_permissions(request: &CanUseToolRequest) -> Vec<PermissionUpdate> {
     let is_offered = request.suppress_always_allow_rule != Some(true);
     let suggestions = request.permission_suggestions.iter().flatten().filter(|_| is_offered);

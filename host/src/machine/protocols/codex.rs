@@ -82,7 +82,8 @@ impl Protocol for Codex {
         Some(InterruptParams::new(self.thread(), self.turn.clone()?).into_record(id))
     }
 
-    /// Codex takes a model only with a prompt, so the request just shows that the thread is still there.
+    /// Codex takes a model only with a prompt, so the name is kept for later prompts. The request
+    /// that is sent now only checks that the thread still exists.
     fn set_model(&mut self, id: &str, model: &str) -> Result<AnyRecord, CallError> {
         self.model = Some(model.into());
         Ok(ReadThreadParams::new(self.thread()).into_record(id))

@@ -20,7 +20,8 @@ pub fn session_arguments(format: Format, resume: Option<&str>) -> Result<Vec<Str
     let (always, resume_option) = match format {
         Format::Claude => (claude::ARGUMENTS, Some(claude::RESUME)),
         Format::Pi => (pi::ARGUMENTS, Some(pi::RESUME)),
-        // Each ACP agent has its own way to be started, and both of these resume in their handshake.
+        // Each ACP agent has its own way to be started. ACP agents and Codex resume a session in
+        // their handshake, so they need no option for that.
         Format::Acp => (&[][..], None),
         Format::CodexApp => (&[codex::SUBCOMMAND][..], None),
         _ => return Err(no_session(Some(format))),

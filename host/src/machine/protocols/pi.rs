@@ -25,7 +25,7 @@ const NO: &str = "No";
 pub struct Pi;
 
 impl Protocol for Pi {
-    /// Pi tells its session's id only when it is asked.
+    /// Pi reports its session's id only when it is asked.
     fn handshake(&mut self, id: &str, response: Option<AnyRecord>) -> Result<Handshake, CallError> {
         let Some(response) = response else {
             return Ok(Handshake::Send(vec![GetState::new().into_record(id)]));
@@ -34,7 +34,8 @@ impl Protocol for Pi {
         Ok(Handshake::Done(state.and_then(|state| state.session_id).map(Into::into)))
     }
 
-    /// An extension can have begun a run of its own, and Pi would then refuse a plain prompt.
+    /// The prompt is sent as a follow-up, since an extension may have begun a run of its own, and
+    /// Pi would then refuse a plain prompt.
     fn prompt(&self, id: &str, prompt: &Prompt) -> AnyRecord {
         let block = |image: &Image| {
             Block::from(ImageBlock::new(image.base64.as_str(), image.media_type.as_str()))
@@ -77,7 +78,8 @@ impl Protocol for Pi {
         matches!(command, AnyRecord::PiCommands(Command::Abort(_)))
     }
 
-    /// Before 0.80.4 Pi does not say that a run has settled, and before 0.99.0 not whether one follows a prompt.
+    /// Pi before 0.80.4 does not report that a run is over for good, with no retry to follow. Pi
+    /// before 0.99.0 does not report whether a prompt starts a run.
     fn idle_query(&self, id: &str) -> Option<AnyRecord> {
         Some(GetState::new().into_record(id))
     }

@@ -23,12 +23,13 @@ pub fn result_of<M: Method>(response: Option<&M::Message>) -> Result<M::Result, 
     }
 }
 
-/// The id of the agent's request that has the question `id`, which is that id as JSON.
+/// Turns a question's id back into the id of the agent's request. The question's id is the
+/// request's id as JSON text.
 pub fn request_id(id: &str) -> RequestId {
     Json::from_json(id).ok().and_then(|json| json.parse().ok()).unwrap_or_else(|| id.into())
 }
 
-/// Tells what a message is that asks nothing of the host's user. The session offers an agent no
+/// Classifies a message that is neither an approval nor a question. The session offers an agent no
 /// file system, terminal or tool, so it refuses every request at once, and the agent never hangs.
 pub fn classify<M: RpcMessage>(message: &M, into_record: fn(M) -> AnyRecord) -> Message {
     match message.envelope() {

@@ -1,16 +1,17 @@
-//! An object that has to be written with a loss holds its whole JSON as a string too, so that it
-//! still comes back equal.
+//! Lossless round trips. Where an object cannot be written exactly, its member `exact` holds the
+//! original JSON as a string, so that the object is read back unchanged.
 
 use guestwire_protocol::{Json, Text, WireForm, guestwire as wire};
 
 const KEY: &str = "exact";
 
-/// The object as it was ahead of any loss.
+/// The original object, if `object` has the member `exact`.
 pub fn restore(object: &Json) -> Option<Json> {
     Json::from_json(&object.get(KEY)?.to_text()?).ok()
 }
 
-/// For serde's data model, which has no lone surrogate and no number past `f64`.
+/// Adds the member `exact` if serde would change `object`. serde's data model has no lone
+/// surrogates, and no numbers beyond `f64`.
 pub fn keep_through_serde(object: Json) -> Json {
     if Json::new(&object).is_ok_and(|through_serde| through_serde == object) {
         return object;
@@ -43,7 +44,7 @@ fn well_formed(json: &Json) -> Option<Json> {
 
 const ESCAPE_LENGTH: usize = "\\u0000".len();
 
-/// Where valid JSON has the escape of half a pair.
+/// The offsets in valid JSON of the `\u` escapes that are half of a surrogate pair.
 fn lone_surrogates(json: &str) -> Vec<usize> {
     let unit = |at: usize| {
         let digits = json.get(at..at + ESCAPE_LENGTH)?.strip_prefix("\\u")?;

@@ -18,7 +18,7 @@ use crate::model::spending::{Billing, UsageIdentity, UsageKind};
 const ENVELOPE: [&str; 6] = ["seq", "run", "line", "time", "step", "type"];
 
 impl Activity {
-    /// `None` if `event` has no `type`. One that this release cannot type is kept as it is.
+    /// `None` if `event` has no `type`. An event that this release cannot type is kept as it is.
     pub(super) fn from_event(event: &Event) -> Option<Self> {
         #[allow(deprecated)]
         let unknown = || {
@@ -162,7 +162,7 @@ fn step_status(end: &wire::StepEnd) -> Option<StepStatus> {
     }
 }
 
-/// Tokens of a kind that this release does not know still count, as those of a call.
+/// `None` for a kind that this release does not know. Those tokens still count, as those of a call.
 fn identity(identity: &wire::UsageIdentity) -> Option<Box<UsageIdentity>> {
     Some(Box::new(UsageIdentity {
         session: string(&identity.session),

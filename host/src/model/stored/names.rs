@@ -61,7 +61,7 @@ twins! {
     Pipe { Stdout, Stderr }
 }
 
-/// A later release can have more codes.
+/// An unknown code becomes `Other`, since a later release can have more codes.
 pub fn warning_code(code: &wire::WarningCode) -> WarningCode {
     WarningCode::from_wire(code).unwrap_or(WarningCode::Other)
 }

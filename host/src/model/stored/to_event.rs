@@ -1,4 +1,4 @@
-//! An activity as an event. Keys with nothing to say are left out.
+//! An activity as an event. Keys without a value are left out.
 
 use guestwire_protocol::guestwire::{self as wire, Event};
 use guestwire_protocol::internal::write_json;

@@ -18,7 +18,7 @@ pub fn millis(duration: Duration) -> u64 {
     duration.as_millis().try_into().unwrap_or(u64::MAX)
 }
 
-/// Whether `time` lies in the years 1970 to 9999, and so has a spelling.
+/// Whether `time` lies in the years 1970 to 9999, and so can be written as a timestamp.
 pub fn is_writable(time: &SystemTime) -> bool {
     let start_of_10000 = UNIX_EPOCH.checked_add(Duration::from_secs(253_402_300_800));
     *time >= UNIX_EPOCH && start_of_10000.is_none_or(|end| *time < end)
@@ -33,13 +33,13 @@ pub fn timestamp(time: SystemTime) -> Timestamp {
     }
 }
 
-/// The date in a time's spelling.
+/// The date of `time` in UTC, as `YYYY-MM-DD`.
 pub fn utc_day(time: SystemTime) -> Option<String> {
     let spelling = is_writable(&time).then(|| Timestamp::from(time))?;
     Some(spelling.as_str().split_once('T')?.0.to_owned())
 }
 
-/// What stands for a count that is not known.
+/// How a count that is not known is written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gaps {
     LeftOut,

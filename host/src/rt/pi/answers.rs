@@ -12,9 +12,9 @@ use crate::rt::session::Request;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Prompted {
-    /// It started or joined a run, which ended like this.
+    /// The prompt started or joined a run, which had this outcome.
     Ran(Arc<Outcome>),
-    /// An extension took it, as with a slash command, and no run followed.
+    /// An extension handled the prompt, as with a slash command, and no run followed.
     Handled,
 }
 
@@ -26,7 +26,7 @@ pub enum DialogAnswer {
     Value(String),
     /// For `confirm`.
     Confirmed(bool),
-    /// For any: the user gives no answer.
+    /// For any dialog: the user gives no answer.
     Cancel,
 }
 

@@ -29,7 +29,7 @@ pub struct Builder {
 impl Client {
     /// A builder with a default [`Supervisor`], which cancels every dialog.
     pub fn builder() -> Builder {
-        // With no receiver, it drops every update.
+        // The channel has no receiver, so it drops every update.
         let listener: Listener = mpsc::channel(1).0;
         let hooks =
             Hooks { on_update: None, on_request: Some(Box::new(drop)), listener: Some(listener) };
@@ -38,8 +38,8 @@ impl Client {
 }
 
 impl Builder {
-    /// Runs Pi under this supervisor, for its limits. It must be for [`Format::Pi`].
-    /// Its idle timeout does not run while Pi waits for a prompt, or for the answer to a dialog.
+    /// Runs Pi with the limits of this supervisor, which must be for [`Format::Pi`]. Its idle
+    /// timeout does not run while Pi waits for a prompt, or for the answer to a dialog.
     pub fn with_supervisor(self, supervisor: Supervisor) -> Self {
         Self { supervisor, ..self }
     }
@@ -50,7 +50,7 @@ impl Builder {
         self
     }
 
-    /// Every update as a stream, in place of any that this gave before.
+    /// Returns a stream of every update. It replaces any stream that an earlier call returned.
     ///
     /// While the stream is not read, Pi is held back and no prompt completes. So read it from another
     /// task, or beside the calls, or drop it.

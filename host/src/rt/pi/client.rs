@@ -28,10 +28,11 @@ impl Client {
         self.0.call(request).await
     }
 
-    /// Sends a prompt, and waits until its run has settled: after every retry and compaction.
+    /// Sends a prompt, and waits until its run is over, including every retry and compaction.
     ///
-    /// A prompt that is queued into a run gets that run's outcome. A failed run is an outcome, not an error.
-    /// Pi before 0.80.4 does not say when a run has settled, so there the client asks for its state.
+    /// A prompt that is queued into a run gets that run's outcome. A failed run is an outcome, not
+    /// an error. Pi before 0.80.4 does not report when a run is over for good, so the client asks
+    /// such a Pi for its state.
     ///
     /// # Errors
     ///
@@ -42,8 +43,8 @@ impl Client {
 
     /// As [`prompt`](Self::prompt), with a deadline or a budget of its own.
     ///
-    /// Past either, the run is aborted and Pi lives on. Only a Pi that ignores the abort for the
-    /// supervisor's grace period is stopped.
+    /// When either is exceeded, the run is aborted and Pi lives on. Only a Pi that ignores the
+    /// abort for the supervisor's grace period is stopped.
     ///
     /// # Errors
     ///

@@ -56,8 +56,9 @@ impl Agent {
         Self { format, endpoint: Endpoint::Command(Box::new(command.into())) }
     }
 
-    /// An agent that something else has started with [those arguments](session_arguments), such as
-    /// one in a remote sandbox. The connection must have a stdin.
+    /// An agent that something else has started with
+    /// [the arguments that a session needs](session_arguments), such as one in a remote sandbox.
+    /// The connection must have a stdin.
     pub fn attached(format: Format, connection: Connection) -> Self {
         Self { format, endpoint: Endpoint::Connection(connection) }
     }
@@ -81,18 +82,21 @@ impl Session {
 }
 
 impl Builder {
-    /// Goes on with an earlier session, by its [`id`](Session::id). An attached agent must have been started for that.
+    /// Resumes an earlier session, by its [`id`](Session::id). An attached agent must have been
+    /// started with the [arguments](session_arguments) for that id.
     pub fn with_resume(self, id: impl Into<String>) -> Self {
         Self { resume: Some(id.into()), ..self }
     }
 
     /// Tells Codex or an ACP agent which folder to work in, as an absolute path on its own machine.
-    /// By default it is the command's. An attached ACP agent needs it.
+    /// The default is the command's working directory. An attached ACP agent has no default, and
+    /// needs this.
     pub fn with_folder(self, folder: impl Into<String>) -> Self {
         Self { folder: Some(folder.into()), ..self }
     }
 
-    /// Takes every setting from `supervisor`, which must be for the agent's format. The setters below are short for its own.
+    /// Takes every setting from `supervisor`, which must be for the agent's format. The setters
+    /// below are shorthand for the supervisor's own.
     pub fn with_supervisor(self, supervisor: Supervisor) -> Self {
         Self { supervisor, ..self }
     }
@@ -102,7 +106,8 @@ impl Builder {
         Self { supervisor: self.supervisor.with_timeout(timeout), ..self }
     }
 
-    /// Stops the agent once it has been silent for this long. A wait for a prompt or an answer is no silence.
+    /// Stops the agent once it has been silent for this long. Time spent waiting for a prompt or an
+    /// answer does not count.
     pub fn with_idle_timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { supervisor: self.supervisor.with_idle_timeout(timeout), ..self }
     }
@@ -112,7 +117,7 @@ impl Builder {
         Self { supervisor: self.supervisor.with_budget(budget), ..self }
     }
 
-    /// Keeps both directions as a [recording](Supervisor::with_recording).
+    /// Keeps the agent's input and output as a [recording](Supervisor::with_recording).
     pub fn with_recording(self, prefix: impl Into<PathBuf>) -> Self {
         Self { supervisor: self.supervisor.with_recording(prefix), ..self }
     }
@@ -133,7 +138,7 @@ impl Builder {
         supervisor.check_format(format)?;
         if let Endpoint::Command(command) = &endpoint {
             let command = command.as_std();
-            // A subcommand cannot stand twice, and callers tend to write it out.
+            // Callers tend to pass `app-server` themselves, and the subcommand must not be given twice.
             if format == Format::CodexApp {
                 arguments.retain(|added| command.get_args().all(|own| own != added.as_str()));
             }
@@ -163,7 +168,8 @@ fn random() -> u128 {
     u128::from(state.hash_one(0)) << 64 | u128::from(state.hash_one(1))
 }
 
-/// It shows the last line of stderr, where an agent that cannot start says why.
+/// A failed handshake. Its message has the last line of stderr, where an agent that cannot start
+/// says why.
 #[derive(Debug)]
 struct HandshakeError(CallError);
 

@@ -19,11 +19,11 @@ use crate::model::{Activity, Outcome, Pipe, Update};
 pub enum Event {
     /// Something that the agent does.
     Activity(Activity),
-    /// The agent waits to hear whether a tool call may run.
+    /// The agent waits for the host to decide whether a tool call may run.
     Approval(Approval),
     /// The agent waits for the user's answer.
     Question(Question),
-    /// The agent waits for something else, which only its own protocol can give.
+    /// The agent waits for a response that has to be written in its own protocol.
     Request(Request),
     /// An item of the agent's output, as it was read. Its activities come next.
     Item(Pipe, Item<AnyRecord>),
@@ -32,11 +32,12 @@ pub enum Event {
 }
 
 impl Event {
-    /// The same event as a supervised guest gives it, for an exporter or a redactor.
+    /// Converts the event to the [`Update`] that a supervised guest would give, for an exporter or
+    /// a redactor.
     ///
     /// # Errors
     ///
-    /// It gives back an event that needs an answer.
+    /// An approval, a question or a request is returned unchanged, since it still needs an answer.
     #[expect(clippy::result_large_err, reason = "it is the same event, which is not kept")]
     pub fn into_update(self) -> Result<Update, Self> {
         match self {
@@ -104,12 +105,12 @@ impl Approval {
         self.form.reason.as_deref()
     }
 
-    /// Whether [`allow_with`](Self::allow_with) can work.
+    /// Whether the agent supports [`allow_with`](Self::allow_with).
     pub fn can_edit(&self) -> bool {
         self.form.can_edit
     }
 
-    /// Whether [`allow_for_session`](Self::allow_for_session) can work.
+    /// Whether the agent supports [`allow_for_session`](Self::allow_for_session) for this call.
     pub fn can_allow_for_session(&self) -> bool {
         self.form.can_allow_for_session
     }
@@ -137,7 +138,7 @@ impl Approval {
         self.request.check_and_send(Answer::AllowWith(args.into()))
     }
 
-    /// Keeps the call from running. Claude Code tells its model the reason. Pi has no way to.
+    /// Keeps the call from running. Only Claude Code passes the reason on to its model.
     pub fn deny(mut self, reason: impl Into<String>) {
         self.request.send(Answer::Deny(reason.into()));
     }
@@ -161,7 +162,7 @@ impl Question {
         &self.form.text
     }
 
-    /// The answers to choose from. It is empty if any text is asked for.
+    /// The answers to choose from. The list is empty if the question asks for free text.
     pub fn choices(&self) -> &[Choice] {
         &self.form.choices
     }
@@ -180,7 +181,7 @@ impl Question {
     ///
     /// # Errors
     ///
-    /// If the question does not take that. It then stays unanswered.
+    /// If the question does not accept this answer. The question then stays unanswered.
     pub fn answer(self, answer: impl Into<String>) -> Result<(), CallError> {
         self.answer_several([answer])
     }
@@ -236,7 +237,7 @@ impl Request {
     ///
     /// # Errors
     ///
-    /// If it is of another format. The request then fails.
+    /// If `response` is of another format. The request then fails.
     pub fn respond(self, response: AnyRecord) -> Result<(), CallError> {
         self.check_and_send(Answer::Record(Box::new(response)))
     }

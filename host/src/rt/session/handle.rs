@@ -16,7 +16,7 @@ use crate::rt::guest::{QUEUE, unsupervised};
 
 /// A conversation with a running agent. Clones share it.
 ///
-/// Dropping the last clone and the last [`Turn`](super::Turn) stops the agent at once, where
+/// Dropping the last clone and the last [`Turn`](super::Turn) stops the agent at once.
 /// [`close`](Self::close) lets it exit by itself.
 #[derive(Debug, Clone)]
 pub struct Session(Arc<Shared>);
@@ -56,13 +56,13 @@ impl Session {
         Self(Arc::new(shared))
     }
 
-    /// The id to [resume](super::Builder::with_resume) it by. Claude Code gives that of a new session
-    /// in its first run.
+    /// The id to [resume](super::Builder::with_resume) the session by. Claude Code reports a new
+    /// session's id only in its first run.
     pub fn id(&self) -> Option<String> {
         self.0.state.borrow().session_id.clone()
     }
 
-    /// The id that a child process had at the start.
+    /// The process id that the agent was started with. `None` for an attached agent.
     pub fn process_id(&self) -> Option<u32> {
         self.0.process_id
     }
@@ -70,8 +70,8 @@ impl Session {
     /// The events that come while no turn is open, such as those of a sub-agent in the background,
     /// and [`Event::Finished`](super::Event::Finished). It replaces any earlier such stream.
     ///
-    /// Until this is called, those events wait, and are the next turn's first. From then on, read the
-    /// stream or drop it, since the turns wait while it is full.
+    /// Until this is called, those events wait, and the next turn delivers them ahead of its own.
+    /// From then on, read the stream or drop it, since the turns wait while it is full.
     pub fn events(&self) -> Events {
         let (listener, events) = mpsc::channel(QUEUE);
         self.signal(Signal::Listen(listener));
@@ -110,7 +110,7 @@ impl Session {
         self.wait_for(|state| (state.is_idle || state.outcome.is_some()).then_some(())).await;
     }
 
-    /// Stops the agent's process. To stop only a turn, [interrupt](super::Turn::interrupt) that.
+    /// Stops the agent's process. To stop only a turn, [interrupt](super::Turn::interrupt) the turn.
     pub fn cancel(&self) {
         self.0.canceller.cancel();
     }
@@ -122,7 +122,8 @@ impl Session {
         self.last_outcome().await
     }
 
-    /// Why the [recording](super::Builder::with_recording) is not whole, once. Ask after [`close`](Self::close).
+    /// Takes the error that cut the [recording](super::Builder::with_recording) short, if there was
+    /// one. Call it after [`close`](Self::close).
     pub fn take_recording_error(&self) -> Option<io::Error> {
         self.0.recording_error.take()
     }
@@ -168,7 +169,8 @@ impl Session {
         outcome.unwrap_or_else(|| unsupervised(self.0.format))
     }
 
-    /// `None` if the task is gone first, as after its runtime's shutdown.
+    /// Waits until `find` returns something for the session's state. `None` if the task is gone
+    /// first, as after its runtime's shutdown.
     async fn wait_for<T>(&self, find: impl Fn(&State) -> Option<T>) -> Option<T> {
         let mut state = self.0.state.clone();
         let found = state.wait_for(|state| find(state).is_some()).await;

@@ -20,18 +20,20 @@ type Act<T> = Box<dyn FnOnce(&mut Machine, Duration) -> T + Send>;
 type Observer = Box<dyn FnMut(&Update) + Send>;
 pub type Listener = mpsc::Sender<Event>;
 
-/// What adds to the agent's stdin, and so waits while the agent reads nothing.
+/// A message from a handle that writes to the agent's stdin, and so has to wait while the agent
+/// reads nothing.
 pub enum Order {
     Prompt {
         begin: Act<TurnId>,
-        /// Where its events go, and its id. Without that, they go to the session's listener.
+        /// The channels for the turn's events and for its id. With `None`, the events go to the
+        /// session's listener.
         reader: Option<(Listener, oneshot::Sender<TurnId>)>,
         end: oneshot::Sender<TurnEnd>,
     },
     Call(Act<Result<CallId, CallError>>, oneshot::Sender<Result<Box<AnyRecord>, CallError>>),
 }
 
-/// What never waits.
+/// A message from a handle that the task takes at once, even if the agent reads nothing.
 #[derive(Debug)]
 pub enum Signal {
     Interrupt(TurnId),
@@ -41,7 +43,7 @@ pub enum Signal {
     Abandon,
 }
 
-/// What the handles can ask without waiting.
+/// The state that the task publishes, so that handles can read it without waiting.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct State {
     pub handshake: Option<Result<(), CallError>>,
@@ -50,13 +52,13 @@ pub struct State {
     pub outcome: Option<Arc<Outcome>>,
 }
 
-/// What `pi::Client` has in place of events.
+/// The callbacks and the listener that `pi::Client` uses in place of a turn's events.
 #[derive(Default)]
 pub struct Hooks {
-    /// It sees every update ahead of any call that the update completes.
+    /// Sees every update ahead of any call that the update completes.
     pub on_update: Option<Observer>,
     pub on_request: Option<Box<dyn FnMut(Request) + Send>>,
-    /// It gets the events that are in no turn. While there is none, they wait for the next turn.
+    /// Gets the events that belong to no turn. While there is no listener, they wait for the next turn.
     pub listener: Option<Listener>,
 }
 
@@ -69,7 +71,7 @@ struct OpenTurn {
 pub struct Task {
     driver: Driver,
     hooks: Hooks,
-    /// The oldest first, which is the one that gets the events.
+    /// The open turns, oldest first. The oldest gets the events.
     turns: VecDeque<OpenTurn>,
     calls: HashMap<CallId, oneshot::Sender<Result<Box<AnyRecord>, CallError>>>,
     state: watch::Sender<State>,
@@ -114,7 +116,8 @@ impl Task {
             self.pass_on_responses();
             let machine = self.machine();
             let takes_orders = machine.has_room() || machine.outcome().is_some();
-            // A copy, since the driver holds the machine meanwhile. It is as much as a pipe takes.
+            // The bytes are copied, since the driver borrows the machine during `select!`. 64 KiB
+            // is what a pipe usually holds.
             let unwritten = machine.unwritten();
             let unwritten = unwritten[..unwritten.len().min(64 << 10)].to_vec();
             tokio::select! {
@@ -177,7 +180,8 @@ impl Task {
         }
     }
 
-    /// A host may await a call while it reads no events.
+    /// Delivers responses ahead of queued events, since a host may await a call while it reads no
+    /// events.
     fn pass_on_responses(&mut self) {
         while self.hooks.on_update.is_none()
             && let Some(response) = self.driver.feed.machine.poll_response()
@@ -186,7 +190,8 @@ impl Task {
         }
     }
 
-    /// Gives `output` back as an event, unless it is for someone else.
+    /// Returns `output` as an event for the listener, or sends it to the hook, turn or call that
+    /// waits for it.
     fn route(&mut self, output: Output) -> Option<Event> {
         match output {
             Output::Update(update) => {
@@ -214,7 +219,7 @@ impl Task {
     }
 
     fn answer(&mut self, ask: &Ask, answer: Answer) {
-        // Its handle has checked that the agent takes it.
+        // This cannot fail, since `Request` has checked that the agent accepts the answer.
         _ = self.driver.feed.act(|machine, now| machine.answer(ask, answer, now));
     }
 
@@ -230,7 +235,7 @@ impl Task {
             Signal::Close => self.driver.feed.act(Machine::close),
             Signal::Abandon => self.driver.canceller.cancel(),
         }
-        // No turn will come to read what is left.
+        // No later turn will read the remaining events, so a closed channel discards them.
         self.hooks.listener.get_or_insert_with(|| mpsc::channel(1).0);
     }
 
@@ -272,7 +277,8 @@ struct Stdin {
     is_flushed: bool,
 }
 
-/// Writes or flushes once, if there is need to. Gives how much it wrote, or `None` if it failed.
+/// Writes or flushes once, if either is needed. Returns how many bytes were written, or `None` if
+/// it failed.
 async fn write(stdin: &mut Option<Stdin>, unwritten: &[u8]) -> Option<usize> {
     match stdin {
         Some(stdin) if !unwritten.is_empty() => {

@@ -63,7 +63,8 @@ impl PromptBuilder {
     }
 }
 
-/// A prompt that has been given: a `Stream` of [`Event`]s, and then an outcome. Dropping it interrupts it.
+/// A prompt that has been given: a `Stream` of [`Event`]s, and then an outcome. Dropping it
+/// interrupts the turn.
 ///
 /// While its events are not read, the agent is held back and later turns wait. Its deadline runs all the same.
 #[derive(Debug)]
@@ -87,7 +88,7 @@ impl Turn {
         self.session.signal(Signal::Interrupt(self.id));
     }
 
-    /// Passes over the events that are left, which denies their approvals, and gives this prompt's
+    /// Discards the remaining events, which denies their approvals, and gives this prompt's
     /// outcome. A turn that fails, or that the agent's death cuts short, has one too.
     pub async fn outcome(mut self) -> Arc<Outcome> {
         while self.next().await.is_some() {}

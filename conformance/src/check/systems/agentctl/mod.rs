@@ -66,7 +66,7 @@ impl System for Adapter {
 
     fn item(&mut self, item: &Item<AnyRecord>, report: &mut Report) {
         if matches!(&item.kind, ItemKind::Fault(fault) if fault.kind() == FaultKind::TooLong) {
-            // Only its head is at hand, so the length is all that can be judged.
+            // Only the start of the line was kept, so its length is all that can be checked.
             if item.length > MAX_LINE + 1 {
                 self.length = item.length - 1;
                 self.judge_line(report);
@@ -147,7 +147,7 @@ struct Sessions {
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Session {
-    /// The line of its start, which tells a rerun from the run before it.
+    /// The line of its start, which tells a rerun apart from the run before it.
     line: u64,
     is_codex_or_claude: bool,
 }

@@ -27,7 +27,7 @@ struct WorkflowRun {
 }
 
 impl WorkflowRun {
-    /// Takes a terminal event, and gives whether it is the first.
+    /// Takes a terminal event, and returns whether it is the first.
     fn end(&mut self, status: Option<&WorkflowStatus>, report: &mut Report) -> bool {
         if let Some(earlier) = self.terminal_event.replace(report.line) {
             let message = format!("the run already had a terminal event, on line {earlier}");
@@ -50,7 +50,7 @@ impl WorkflowRun {
     }
 }
 
-/// What else is known of the run that a result is of.
+/// What came before a workflow's result in the same run.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Standing {
     Alone,

@@ -15,7 +15,8 @@ use crate::model::{Activity, ActivityKind, Outcome, RunId, StepId, StepKind, cli
 use crate::recent::Key;
 use crate::systems::shared::call_ids::CallIds;
 
-/// The most bytes of JSON for a line's content. With its id and name, it stays within the 1 MiB that the host reads.
+/// The most bytes of JSON for a line's content. With its id and name, it stays within the 1 MiB
+/// that agentctl reads.
 const MAX_CONTENT: usize = 960 << 10;
 
 /// Turns the activities of any agent into the lines of an agentctl adapter, with a session for each run.
@@ -47,7 +48,7 @@ pub struct ToAgentctl {
     agent_name: Option<Text>,
     model: Option<ModelSpec>,
     sessions: HashMap<Option<RunId>, Session>,
-    /// Of every start so far, for the ids.
+    /// A hash of every run's start so far, from which the sessions' ids are made.
     hasher: SipHasher13,
 }
 
@@ -187,7 +188,7 @@ impl Session {
                 let counts = [("tokensIn", count(usage.input)), ("tokensOut", count(usage.output))];
                 ("model.response", object(counts))
             }
-            // To the host, any `error` fails the run, so only the outcome gives one.
+            // agentctl fails a run at any `error` line, so only the outcome writes one.
             ActivityKind::Warning { message, .. } | ActivityKind::Error { message } => {
                 ("warning", object([("message", string(fit(message)))]))
             }
@@ -201,7 +202,8 @@ impl Session {
         self.lines(now).event("message", message(text, "assistant"))
     }
 
-    /// The host takes the last reply for the answer, so an answer that is not that one comes last.
+    /// agentctl takes the last reply for the answer, so an answer that differs from it is written
+    /// as one more reply.
     fn end(&mut self, outcome: &Outcome, now: SystemTime) -> String {
         let is_unwritten = |answer: &&str| self.last_reply != Some(Key::of(fit(answer).as_str()));
         let answer = outcome.text.as_deref().filter(is_unwritten);

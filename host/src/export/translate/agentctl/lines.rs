@@ -40,7 +40,8 @@ impl Lines<'_> {
         match status {
             Status::Succeeded => ended("completed", None),
             Status::Cancelled => ended("cancelled", None),
-            // An incomplete run too: the real host takes a stream that just stops for a success.
+            // An incomplete run ends with an error too, since agentctl takes a stream that just
+            // stops for a success.
             _ => {
                 let message = string(reason);
                 self.event("error", object([("message", message.clone())]))
