@@ -38,9 +38,14 @@ impl AgentctlArgs {
     }
 
     fn adapter(&self, format: Format) -> ToAgentctl {
-        let adapter =
-            self.agent_name.iter().fold(ToAgentctl::new(format), ToAgentctl::with_agent_name);
-        self.model_spec().into_iter().fold(adapter, ToAgentctl::with_model)
+        let mut adapter = ToAgentctl::new(format);
+        if let Some(name) = &self.agent_name {
+            adapter = adapter.with_agent_name(name);
+        }
+        if let Some(model) = self.model_spec() {
+            adapter = adapter.with_model(model);
+        }
+        adapter
     }
 
     fn model_spec(&self) -> Option<ModelSpec> {

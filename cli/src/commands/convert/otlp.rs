@@ -90,9 +90,13 @@ impl OtlpArgs {
         for (key, value) in pairs("OTEL_RESOURCE_ATTRIBUTES")? {
             exporter = exporter.with_resource_attribute(key, value);
         }
-        let service_name = self.service_name.clone().or_else(|| variable("OTEL_SERVICE_NAME"));
-        let exporter = service_name.into_iter().fold(exporter, Otlp::with_service_name);
-        Ok(variable("TRACEPARENT").into_iter().fold(exporter, Otlp::with_traceparent))
+        if let Some(name) = self.service_name.clone().or_else(|| variable("OTEL_SERVICE_NAME")) {
+            exporter = exporter.with_service_name(name);
+        }
+        if let Some(traceparent) = variable("TRACEPARENT") {
+            exporter = exporter.with_traceparent(traceparent);
+        }
+        Ok(exporter)
     }
 }
 
