@@ -27,7 +27,7 @@ export interface Streams {
   kill?(signal: "SIGTERM" | "SIGKILL"): unknown;
 }
 
-/** Limits on time and spending. Each acts as soon as the agent reports something that exceeds it. */
+/** Limits on time and spending. A budget acts as soon as the agent reports spending beyond it. */
 export interface Limits {
   timeoutMs?: number | undefined;
   maxCost?: number | undefined;
