@@ -15,7 +15,7 @@ pub fn check(trial: &mut Trial<'_>) {
         cut_after_each_item(trial, recording, &log);
     }
     for _ in 0..trial.effort() {
-        let index = trial.dice.usize(..trial.logs.len());
+        let index = trial.rng.usize(..trial.logs.len());
         cut_anywhere(trial, &trial.recordings[index], &trial.logs[index].clone());
     }
 }
@@ -52,8 +52,8 @@ fn cut_after_each_item(trial: &mut Trial<'_>, recording: &Recording, log: &Log) 
 
 /// Endings are few and come last, so half the cuts are near the end.
 fn cut_anywhere(trial: &mut Trial<'_>, recording: &Recording, log: &Log) {
-    let first = if trial.dice.bool() { 0 } else { log.bytes.len().saturating_sub(400) };
-    let cut = log.cut(trial.dice.usize(first..log.bytes.len()));
+    let first = if trial.rng.bool() { 0 } else { log.bytes.len().saturating_sub(400) };
+    let cut = log.cut(trial.rng.usize(first..log.bytes.len()));
     let endings = endings(recording, log);
     let read = cut.items().filter(|item| !matches!(item.kind, ItemKind::Fault(_)));
     let whole_endings = read.filter(|item| endings.contains(&item.line)).count();

@@ -10,7 +10,7 @@ pub fn check(trial: &mut Trial<'_>) {
     let is_mostly_named = |log: &&Log| 2 * named_records(log).len() > log.records().count();
     let logs: Vec<_> = trial.logs.iter().filter(is_mostly_named).cloned().collect();
     for _ in 0..trial.effort() / 2 {
-        let chosen = (0..trial.dice.usize(2..=3)).filter_map(|_| trial.dice.choice(&logs));
+        let chosen = (0..trial.rng.usize(2..=3)).filter_map(|_| trial.rng.choice(&logs));
         let guests: Vec<_> =
             chosen.zip(["a", "b", "c"]).map(|(log, name)| log.of_guest(name)).collect();
         let [first, others @ ..] = &guests[..] else { return };
@@ -21,8 +21,8 @@ pub fn check(trial: &mut Trial<'_>) {
 
         let mut bytes = Vec::new();
         while waiting.iter().any(|records| records.len() > 0) {
-            let records = &mut waiting[trial.dice.usize(..guests.len())];
-            bytes.extend(records.take(trial.dice.usize(1..6)).flatten());
+            let records = &mut waiting[trial.rng.usize(..guests.len())];
+            bytes.extend(records.take(trial.rng.usize(1..6)).flatten());
         }
         let names: Vec<_> = others.iter().map(|log| log.name.as_str()).collect();
         let mixed = first.changed(format_args!("interleaved with {}", names.join(" and ")), &bytes);

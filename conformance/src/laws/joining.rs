@@ -17,7 +17,7 @@ pub fn check(trial: &mut Trial<'_>) {
     });
     let seconds: Vec<_> = seconds.collect();
     for _ in 0..trial.effort() {
-        let Some(second) = trial.dice.choice(&seconds) else { return };
+        let Some(second) = trial.rng.choice(&seconds) else { return };
         let first = trial.any_log_or_its_head();
         let joined = first.joined(second);
         let [head, tail, both] = [&first, second, &joined].map(|log| log.follow(None));

@@ -13,10 +13,10 @@ use crate::check::{Checker, Rule};
 pub fn check(trial: &mut Trial<'_>) {
     for _ in 0..trial.effort() / 2 {
         let mut log = trial.any_log_or_its_head();
-        if trial.dice.bool() {
+        if trial.rng.bool() {
             log = log.joined(&trial.any_log());
         }
-        let (exit, read_size) = (Some(Exit::Code(trial.dice.i32(0..2))), trial.dice.usize(1..2000));
+        let (exit, read_size) = (Some(Exit::Code(trial.rng.i32(0..2))), trial.rng.usize(1..2000));
         let problem = by_other_paths(&log, read_size, exit).or_else(|| by_the_checker(&log));
         trial.judge(Law::OneVerdict, &log, problem);
     }

@@ -57,7 +57,7 @@ pub fn check(trial: &mut Trial<'_>) {
         }
     }
     for _ in 0..trial.effort().min(16) {
-        let (log, code) = (trial.any_log(), trial.dice.i32(1..=255));
+        let (log, code) = (trial.any_log(), trial.rng.i32(1..=255));
         let last = log.follow(Some(Exit::Code(code))).runs.pop();
         let is_silent = last.is_some_and(|run| {
             run.is_success() && !notes(&run).any(|note| note.contains(&format!("code {code}")))
@@ -75,7 +75,7 @@ fn damage_a_record(trial: &mut Trial<'_>, log: &Log, damage: Damage) -> Option<L
         let damaged = Some(damage.apply(text)).filter(|damaged| damaged != text)?;
         Some((item, damaged))
     });
-    let (item, damaged) = trial.dice.choice(candidates.collect::<Vec<_>>())?;
+    let (item, damaged) = trial.rng.choice(candidates.collect::<Vec<_>>())?;
     let (start, end) = (item.offset as usize, (item.offset + item.length) as usize);
     let bytes = [&log.bytes[..start], damaged.as_bytes(), &log.bytes[end..]].concat();
     Some(log.changed(format_args!("{damage:?} on line {}", item.line), &bytes))

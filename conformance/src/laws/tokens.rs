@@ -11,7 +11,7 @@ pub fn check(trial: &mut Trial<'_>) {
     let mut counted: Vec<_> = counted
         .filter_map(|(guest, (recording, log))| Some((log.of_guest(guest), recording.tokens?)))
         .collect();
-    trial.dice.shuffle(&mut counted);
+    trial.rng.shuffle(&mut counted);
     let all = counted.iter().cloned().reduce(|(first, [input, output]), (second, more)| {
         (first.joined(&second), [input + more[0], output + more[1]])
     });

@@ -17,7 +17,7 @@ pub struct Trial<'a> {
     pub recordings: &'a [Recording],
     /// One for each recording.
     pub logs: Vec<Log>,
-    pub dice: Rng,
+    pub rng: Rng,
     pub report: Report,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Trial<'a> {
         for log in &logs {
             assert!(log.records().next().is_some(), "{} has no record of `{format}`", log.name);
         }
-        Self { recordings, logs, dice: Rng::with_seed(seed), report: Report::new(format) }
+        Self { recordings, logs, rng: Rng::with_seed(seed), report: Report::new(format) }
     }
 
     /// How many random cases a law gets. Short recordings get more.
@@ -39,7 +39,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn any_log(&mut self) -> Log {
-        self.logs[self.dice.usize(..self.logs.len())].clone()
+        self.logs[self.rng.usize(..self.logs.len())].clone()
     }
 
     /// A random recording, either whole or cut after a record, as when its guest is killed between
@@ -47,7 +47,7 @@ impl<'a> Trial<'a> {
     pub fn any_log_or_its_head(&mut self) -> Log {
         let log = self.any_log();
         let ends: Vec<_> = log.records().map(|item| item.offset + item.length).collect();
-        let end = self.dice.choice(ends).filter(|_| self.dice.bool());
+        let end = self.rng.choice(ends).filter(|_| self.rng.bool());
         // An array of records is one write.
         let is_whole_write = |head: &Log| {
             !head

@@ -36,7 +36,7 @@ const QUIET: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub struct Conversation {
     protocol: Box<dyn Protocol>,
-    pub stage: Stage,
+    pub stage: SessionStage,
     /// Whether the session has ever been ready for a prompt.
     pub has_begun: bool,
     pub session_id: Option<String>,
@@ -54,7 +54,7 @@ pub struct Conversation {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Stage {
+pub enum SessionStage {
     Handshake,
     Ready,
     /// Nothing more is sent. The agent is cancelled unless it has exited by `cancel_at`.
@@ -79,7 +79,7 @@ impl Conversation {
     pub fn new(protocol: Box<dyn Protocol>) -> Self {
         Self {
             protocol,
-            stage: Stage::Ready,
+            stage: SessionStage::Ready,
             has_begun: true,
             session_id: None,
             unwritten: BytesMut::new(),
@@ -94,7 +94,7 @@ impl Conversation {
     }
 
     pub fn is_closed(&self) -> bool {
-        matches!(self.stage, Stage::Closed { .. })
+        matches!(self.stage, SessionStage::Closed { .. })
     }
 
     pub fn has_room(&self) -> bool {
@@ -109,12 +109,13 @@ impl Conversation {
         let (_, id) = self.next_id();
         match self.protocol.handshake(&id, response) {
             Ok(Handshake::Send(records)) => {
-                (self.stage, self.has_begun) = (Stage::Handshake, false);
+                (self.stage, self.has_begun) = (SessionStage::Handshake, false);
                 self.requests.insert(id, Purpose::Handshake);
                 records.iter().for_each(|record| self.send(record, watch, now));
             }
             Ok(Handshake::Done(session_id)) => {
-                (self.stage, self.has_begun, self.session_id) = (Stage::Ready, true, session_id);
+                (self.stage, self.has_begun, self.session_id) =
+                    (SessionStage::Ready, true, session_id);
             }
             Err(error) => self.close(Some(error), watch, now),
         }
@@ -192,7 +193,8 @@ impl Conversation {
 
     pub fn close(&mut self, failure: Option<CallError>, watch: &Watch, now: Time) {
         if !self.is_closed() {
-            self.stage = Stage::Closed { cancel_at: now.checked_add(watch.limits.drain), failure };
+            self.stage =
+                SessionStage::Closed { cancel_at: now.checked_add(watch.limits.drain), failure };
         }
     }
 
@@ -200,7 +202,7 @@ impl Conversation {
         let turns = self.turns.iter().map(|turn| turn.deadline(watch.limits.grace));
         match self.stage {
             _ if !watch.is_undisturbed() => None,
-            Stage::Closed { cancel_at, .. } => cancel_at,
+            SessionStage::Closed { cancel_at, .. } => cancel_at,
             _ => earliest(turns.chain([self.ask_if_idle_at])),
         }
     }
@@ -258,7 +260,7 @@ impl Conversation {
             return self.end_all(last);
         }
         self.pass_on_interruptions(watch, now);
-        let may_send = self.stage == Stage::Ready
+        let may_send = self.stage == SessionStage::Ready
             && watch.is_undisturbed()
             && self.turns.iter().all(|turn| turn.unsent.is_some());
         if let Some(turn) = self.turns.first_mut().filter(|_| may_send)
@@ -267,14 +269,14 @@ impl Conversation {
             let record = self.protocol.prompt(&turn.request_id, &prompt);
             self.send(&record, watch, now);
         }
-        watch.awaits_handshake = self.stage == Stage::Handshake;
+        watch.awaits_handshake = self.stage == SessionStage::Handshake;
         watch.awaits_response = !self.requests.is_empty() || self.is_interrupting();
     }
 
     fn end_all(&mut self, last: &Arc<Outcome>) {
         for turn in self.turns.drain(..) {
             let verdict = match (&self.stage, last.exit.filter(|exit| !exit.is_success())) {
-                (Stage::Closed { failure: Some(error), .. }, _) => {
+                (SessionStage::Closed { failure: Some(error), .. }, _) => {
                     Verdict::new(Status::Failed, &format!("the session did not begin: {error}"))
                 }
                 (_, Some(exit)) if !last.was_stopped => Verdict::by_exit(Some(exit)),

@@ -9,7 +9,7 @@ use guestwire_protocol::{AnyRecord, Format};
 
 use super::ask::{Answer, Ask};
 use super::calls::{AgentCommand, CallError, CallId};
-use super::conversation::{Conversation, Stage};
+use super::conversation::{Conversation, SessionStage};
 use super::output::Output;
 use super::prompt::{Prompt, PromptLimits, TurnId};
 use super::protocol::{Protocol, SessionOptions};
@@ -217,7 +217,7 @@ impl Machine {
     pub fn handshake(&self) -> Option<Result<(), CallError>> {
         let conversation = self.conversation.as_ref()?;
         match (&conversation.stage, self.outcome()) {
-            (Stage::Closed { failure: Some(error), .. }, _) => Some(Err(error.clone())),
+            (SessionStage::Closed { failure: Some(error), .. }, _) => Some(Err(error.clone())),
             _ if conversation.has_begun => Some(Ok(())),
             (_, last) => last.map(|last| Err(CallError::Gone(Arc::clone(last)))),
         }

@@ -39,12 +39,12 @@ struct Line {
     stdout: u64,
     stderr: u64,
     #[serde(flatten)]
-    act: Spelled,
+    act: StoredAct,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Spelled {
+enum StoredAct {
     Write {
         text: String,
     },
@@ -76,15 +76,19 @@ impl PlacedAct {
     pub fn parse(line: &[u8]) -> Option<Self> {
         let line: Line = Json::from_json(str::from_utf8(line).ok()?).ok()?.parse().ok()?;
         let act = match line.act {
-            Spelled::Write { text } => HostAct::Write(text.into()),
-            Spelled::WriteBytes { base64 } => HostAct::Write(BASE64_STANDARD.decode(base64).ok()?),
-            Spelled::Close => HostAct::CloseStdin,
-            Spelled::Interrupt { stop, reason } => HostAct::Interrupt(Stop::named(&stop)?, reason),
-            Spelled::Idle => HostAct::FindIdle,
-            Spelled::Lapse { id } => HostAct::Lapse(id),
-            Spelled::Hint { message } => HostAct::Hint(message),
-            Spelled::Warning { message } => HostAct::Warn(message),
-            Spelled::Read => HostAct::Read,
+            StoredAct::Write { text } => HostAct::Write(text.into()),
+            StoredAct::WriteBytes { base64 } => {
+                HostAct::Write(BASE64_STANDARD.decode(base64).ok()?)
+            }
+            StoredAct::Close => HostAct::CloseStdin,
+            StoredAct::Interrupt { stop, reason } => {
+                HostAct::Interrupt(Stop::named(&stop)?, reason)
+            }
+            StoredAct::Idle => HostAct::FindIdle,
+            StoredAct::Lapse { id } => HostAct::Lapse(id),
+            StoredAct::Hint { message } => HostAct::Hint(message),
+            StoredAct::Warning { message } => HostAct::Warn(message),
+            StoredAct::Read => HostAct::Read,
         };
         Some(Self { place: PerPipe { stdout: line.stdout, stderr: line.stderr }, act })
     }
@@ -93,20 +97,20 @@ impl PlacedAct {
     pub fn into_line(self) -> String {
         let act = match self.act {
             HostAct::Write(bytes) => match String::from_utf8(bytes) {
-                Ok(text) => Spelled::Write { text },
+                Ok(text) => StoredAct::Write { text },
                 Err(error) => {
-                    Spelled::WriteBytes { base64: BASE64_STANDARD.encode(error.as_bytes()) }
+                    StoredAct::WriteBytes { base64: BASE64_STANDARD.encode(error.as_bytes()) }
                 }
             },
-            HostAct::CloseStdin => Spelled::Close,
+            HostAct::CloseStdin => StoredAct::Close,
             HostAct::Interrupt(stop, reason) => {
-                Spelled::Interrupt { stop: stop.name().into(), reason }
+                StoredAct::Interrupt { stop: stop.name().into(), reason }
             }
-            HostAct::FindIdle => Spelled::Idle,
-            HostAct::Lapse(id) => Spelled::Lapse { id },
-            HostAct::Hint(message) => Spelled::Hint { message },
-            HostAct::Warn(message) => Spelled::Warning { message },
-            HostAct::Read => Spelled::Read,
+            HostAct::FindIdle => StoredAct::Idle,
+            HostAct::Lapse(id) => StoredAct::Lapse { id },
+            HostAct::Hint(message) => StoredAct::Hint { message },
+            HostAct::Warn(message) => StoredAct::Warning { message },
+            HostAct::Read => StoredAct::Read,
         };
         let line = Line { stdout: self.place.stdout, stderr: self.place.stderr, act };
         format!("{}\n", Json::new(&line).expect("it holds only strings and integers"))

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::connection::Writer;
 use super::interrupt::Interrupt;
 use super::link::{Control, Link};
-use super::reader::{Ask, Reader};
+use super::reader::{ReadMode, Reader};
 use super::recording::Recording;
 use super::stdin::{StdinEvent, StdinLog};
 use crate::machine::{Input, Machine, Output};
@@ -95,7 +95,7 @@ impl Driver {
             () = self.canceller.0.notified() => self.feed.handle(Input::Cancel),
             () = interrupted(&mut self.interrupt) => self.feed.handle(Input::Cancel),
             () = stdin_log.changed() => self.feed.catch_up_on_stdin(),
-            () = poll_fn(|context| self.feed.poll_pipes(context, Ask::Runtime)) => {
+            () = poll_fn(|context| self.feed.poll_pipes(context, ReadMode::Runtime)) => {
                 self.control.on_output();
             }
             () = sleep_until_some(deadline) => {}
@@ -107,7 +107,7 @@ impl Driver {
                 self.feed.handle(exit);
             }
             let last_read =
-                poll_fn(|context| Poll::Ready(self.feed.poll_pipes(context, Ask::System)));
+                poll_fn(|context| Poll::Ready(self.feed.poll_pipes(context, ReadMode::System)));
             _ = coop::unconstrained(last_read).await;
             self.feed.handle(Input::Timer);
         }
@@ -171,11 +171,11 @@ impl Feed {
     }
 
     /// Reads each pipe that the machine has room for. Returns `Ready` if any read completed.
-    fn poll_pipes(&mut self, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
+    fn poll_pipes(&mut self, context: &mut Context<'_>, mode: ReadMode) -> Poll<()> {
         let mut progress = Poll::Pending;
         for pipe in [Pipe::Stdout, Pipe::Stderr] {
             for _ in 0..READS_PER_TURN {
-                if self.poll_pipe(pipe, context, ask).is_pending() {
+                if self.poll_pipe(pipe, context, mode).is_pending() {
                     break;
                 }
                 progress = Poll::Ready(());
@@ -184,14 +184,14 @@ impl Feed {
         progress
     }
 
-    fn poll_pipe(&mut self, pipe: Pipe, context: &mut Context<'_>, ask: Ask) -> Poll<()> {
+    fn poll_pipe(&mut self, pipe: Pipe, context: &mut Context<'_>, mode: ReadMode) -> Poll<()> {
         let (Some(size), Some(reader)) = (self.machine.read_size(pipe), self.readers.get_mut(pipe))
         else {
             return Poll::Pending;
         };
         // The buffer lives for one read, so that a quiet guest costs no buffer.
         let mut bytes = Vec::with_capacity(size);
-        match std::task::ready!(reader.poll_read(context, &mut bytes, ask)) {
+        match std::task::ready!(reader.poll_read(context, &mut bytes, mode)) {
             Ok(0) => self.handle(Input::Closed(pipe)),
             Ok(_) => {
                 if let Some(recording) = &mut self.recording {

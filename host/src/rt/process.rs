@@ -31,10 +31,10 @@ pub struct Process {
     descendants: Option<Descendants>,
     looks_due: u8,
     was_stopped: bool,
-    stage: Stage,
+    stage: ProcessStage,
 }
 
-enum Stage {
+enum ProcessStage {
     Running {
         next_check: Instant,
     },
@@ -60,7 +60,7 @@ impl Process {
             descendants: Some(descendants),
             looks_due: LOOKS_AFTER_OUTPUT,
             was_stopped: false,
-            stage: Stage::Running { next_check: Instant::now() + CHILD_POLL },
+            stage: ProcessStage::Running { next_check: Instant::now() + CHILD_POLL },
         })
     }
 
@@ -86,7 +86,7 @@ impl Process {
             Action::CleanUp(grace) => {
                 let left_behind = self.group.has_members() && self.group.terminate();
                 self.terminate_descendants();
-                self.stage = Stage::CleaningUp {
+                self.stage = ProcessStage::CleaningUp {
                     kill_at: Instant::now().checked_add(grace),
                     left_behind,
                     next_check: Instant::now(),
@@ -96,7 +96,7 @@ impl Process {
     }
 
     pub fn take_exit(&mut self) -> Option<Input<'static>> {
-        let Stage::Running { .. } = self.stage else { return None };
+        let ProcessStage::Running { .. } = self.stage else { return None };
         let status = self.child.try_wait().ok()??;
         Some(self.on_exit(Some(status.into())))
     }
@@ -104,7 +104,7 @@ impl Process {
     /// Terminates the descendants at once unless the child succeeded by itself, so that a crashed
     /// agent's tools do not keep working while its pipes are drained.
     fn on_exit(&mut self, exit: Option<Exit>) -> Input<'static> {
-        self.stage = Stage::Exited;
+        self.stage = ProcessStage::Exited;
         self.descendants.take_if(|_| exit.is_some_and(Exit::is_success) && !self.was_stopped);
         self.terminate_descendants();
         Input::Exited(exit)
@@ -127,7 +127,7 @@ impl Process {
     pub async fn next_input(&mut self) -> Input<'static> {
         loop {
             match &mut self.stage {
-                Stage::Running { next_check } => tokio::select! {
+                ProcessStage::Running { next_check } => tokio::select! {
                     biased;
                     status = self.child.wait() => return self.on_exit(status.ok().map(Exit::from)),
                     () = sleep_until(*next_check) => {
@@ -141,7 +141,7 @@ impl Process {
                         }
                     }
                 },
-                &mut Stage::CleaningUp { kill_at, left_behind, ref mut next_check } => {
+                &mut ProcessStage::CleaningUp { kill_at, left_behind, ref mut next_check } => {
                     if *next_check > Instant::now() {
                         sleep_until(*next_check).await;
                     }
@@ -149,11 +149,11 @@ impl Process {
                     let has_survivors = self.terminate_descendants() | self.group.has_members();
                     if !has_survivors || kill_at.is_some_and(|at| at <= Instant::now()) {
                         self.kill_all();
-                        (self.descendants, self.stage) = (None, Stage::Gone);
+                        (self.descendants, self.stage) = (None, ProcessStage::Gone);
                         return Input::CleanedUp { left_behind };
                     }
                 }
-                Stage::Exited | Stage::Gone => std::future::pending().await,
+                ProcessStage::Exited | ProcessStage::Gone => std::future::pending().await,
             }
         }
     }

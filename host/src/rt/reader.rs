@@ -17,7 +17,7 @@ pub enum Reader {
 
 /// How a pipe is checked for output.
 #[derive(Debug, Clone, Copy)]
-pub enum Ask {
+pub enum ReadMode {
     /// Through tokio, which wakes the task when there is output.
     Runtime,
     /// By a direct system call. tokio learns of output late, and a deadline must not miss output
@@ -31,13 +31,13 @@ impl Reader {
         &mut self,
         context: &mut Context<'_>,
         bytes: &mut Vec<u8>,
-        ask: Ask,
+        mode: ReadMode,
     ) -> Poll<io::Result<usize>> {
-        match (self, ask) {
+        match (self, mode) {
             #[cfg(unix)]
-            (Self::Stdout(pipe), Ask::System) => read_now(pipe, bytes),
+            (Self::Stdout(pipe), ReadMode::System) => read_now(pipe, bytes),
             #[cfg(unix)]
-            (Self::Stderr(pipe), Ask::System) => read_now(pipe, bytes),
+            (Self::Stderr(pipe), ReadMode::System) => read_now(pipe, bytes),
             (Self::Stdout(pipe), _) => pin!(pipe.read_buf(bytes)).poll(context),
             (Self::Stderr(pipe), _) => pin!(pipe.read_buf(bytes)).poll(context),
             (Self::Attached(stream), _) => pin!(stream.read_buf(bytes)).poll(context),

@@ -165,8 +165,8 @@ impl Transcript {
         };
         for kind in self.read(activity, place).into_iter().flatten() {
             if !kind.is_figure() {
-                entries.extend(self.turn_to_run(run, &kind).map(|back| entry(0, back)));
-                let back = self.turn_to_section(place, &kind);
+                entries.extend(self.select_run(run, &kind).map(|back| entry(0, back)));
+                let back = self.select_section(place, &kind);
                 entries.extend(back.map(|back| entry(place.depth.saturating_sub(1), back)));
             }
             if let EntryKind::RunEnd(_) = kind {
@@ -309,7 +309,7 @@ impl Transcript {
         }
     }
 
-    fn turn_to_run(&mut self, run: Option<RunId>, next: &EntryKind) -> Option<EntryKind> {
+    fn select_run(&mut self, run: Option<RunId>, next: &EntryKind) -> Option<EntryKind> {
         if run.is_none() || std::mem::replace(&mut self.shown_run, run) == run {
             return None;
         }
@@ -317,7 +317,7 @@ impl Transcript {
         Some(EntryKind::BackInRun(open.title.clone()))
     }
 
-    fn turn_to_section(&mut self, place: Place, next: &EntryKind) -> Option<EntryKind> {
+    fn select_section(&mut self, place: Place, next: &EntryKind) -> Option<EntryKind> {
         let after = if let EntryKind::SectionStart(section) = next {
             Some(section.id)
         } else {

@@ -17,24 +17,24 @@ const TERMINAL_HINT: &str = "the guest is suspended because it used the terminal
 
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
-    start: Start,
+    first_record: FirstRecord,
     has_named_terminal: bool,
 }
 
 /// Whether the guest has written its first record.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Start {
+enum FirstRecord {
     #[default]
-    Silent,
+    Awaited,
     /// The guest is still silent, and the host has had the hint about stdin.
     Hinted,
     /// The guest has written a record.
-    Over,
+    Seen,
 }
 
 impl Hints {
     pub fn on_record(&mut self) {
-        self.start = Start::Over;
+        self.first_record = FirstRecord::Seen;
     }
 
     pub fn on_stuck_on_terminal(&mut self, follower: &mut Follower) {
@@ -44,14 +44,15 @@ impl Hints {
     }
 
     pub fn deadline(&self, engine: &Engine, stdin: StdinState) -> Option<Time> {
-        (self.start == Start::Silent && may_wait_on(stdin, engine)).then_some(STDIN_HINT_AFTER)
+        (self.first_record == FirstRecord::Awaited && may_wait_on(stdin, engine))
+            .then_some(STDIN_HINT_AFTER)
     }
 
     /// Gives the hint about stdin when it is due. A guest that is merely slow to start looks the
     /// same, so the hint is only a log activity and stays out of the outcome.
     pub fn on_timer(&mut self, follower: &mut Follower, stdin: StdinState, now: Time) {
         if is_due(self.deadline(&follower.engine, stdin), now) {
-            self.start = Start::Hinted;
+            self.first_record = FirstRecord::Hinted;
             follower.tell(HostAct::Hint(STDIN_HINT.into()));
         }
     }
@@ -60,8 +61,8 @@ impl Hints {
     pub fn on_stop(&self, stop: Stop, follower: &mut Follower, stdin: StdinState) {
         let was_silent = match stop {
             Stop::IdleTimeout => true,
-            Stop::Timeout => self.start != Start::Over,
-            Stop::Cancel | Stop::OverBudget => self.start == Start::Hinted,
+            Stop::Timeout => self.first_record != FirstRecord::Seen,
+            Stop::Cancel | Stop::OverBudget => self.first_record == FirstRecord::Hinted,
         };
         if was_silent && may_wait_on(stdin, &follower.engine) {
             follower.tell(HostAct::Warn(STDIN_HINT.into()));

@@ -24,12 +24,12 @@ impl HasRules for format::CodexSession {
 
 #[derive(Debug, Default)]
 struct Stdout {
-    stage: Stage,
+    stage: ThreadStage,
     items: Spans,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum ThreadStage {
     #[default]
     NoThread,
     NoTurn,
@@ -39,9 +39,9 @@ enum Stage {
 impl Stdout {
     /// Only a warning can come outside a turn.
     fn expect_turn(&mut self, item: &Item, report: &mut Report) {
-        if self.stage != Stage::InTurn && !matches!(item, Item::Error(_)) {
+        if self.stage != ThreadStage::InTurn && !matches!(item, Item::Error(_)) {
             report.add(Rule::OutOfOrder, "an item comes outside a turn");
-            self.stage = Stage::InTurn;
+            self.stage = ThreadStage::InTurn;
         }
     }
 }
@@ -54,19 +54,21 @@ impl System for Stdout {
     fn record(&mut self, record: &AnyRecord, report: &mut Report) {
         let AnyRecord::Codex(event) = record else { return };
         match event {
-            Event::ThreadStarted(_) => *self = Self { stage: Stage::NoTurn, ..Self::default() },
+            Event::ThreadStarted(_) => {
+                *self = Self { stage: ThreadStage::NoTurn, ..Self::default() }
+            }
             // Codex 0.93.0 repeats `turn.started` for a sub-agent's turns, which have no ending.
             Event::TurnStarted(_) => {
-                if self.stage == Stage::NoThread {
+                if self.stage == ThreadStage::NoThread {
                     report.add(Rule::OutOfOrder, "a turn starts before any thread has");
                 }
-                self.stage = Stage::InTurn;
+                self.stage = ThreadStage::InTurn;
             }
             Event::TurnCompleted(_) | Event::TurnFailed(_) => {
-                if self.stage != Stage::InTurn {
+                if self.stage != ThreadStage::InTurn {
                     report.add(Rule::EndWithoutStart, "this turn ends, but never started");
                 }
-                self.stage = Stage::NoTurn;
+                self.stage = ThreadStage::NoTurn;
             }
             Event::ItemStarted(start) => {
                 self.expect_turn(&start.item, report);

@@ -14,8 +14,8 @@ pub struct Exchange<T> {
     open: OpenRequests<Request<T>>,
     /// Which sides the log shows. A log of one side lacks the responses to that side's requests, so
     /// those must not be reported as missing.
-    hears_client: bool,
-    hears_agent: bool,
+    has_seen_client: bool,
+    has_seen_agent: bool,
     has_forgotten: bool,
 }
 
@@ -31,8 +31,8 @@ impl<T> Default for Exchange<T> {
     fn default() -> Self {
         Self {
             open: OpenRequests::new(),
-            hears_client: false,
-            hears_agent: false,
+            has_seen_client: false,
+            has_seen_agent: false,
             has_forgotten: false,
         }
     }
@@ -50,7 +50,7 @@ impl<T> Exchange<T> {
     ) -> Option<T> {
         match message.envelope() {
             Envelope::Request { id, sender } => {
-                self.hear(sender);
+                self.note_sender(sender);
                 let method = message.method().chars().take(MAX_METHOD).collect();
                 let request = Request { method, line: report.line, is_withdrawn: false, note };
                 self.has_forgotten |=
@@ -58,12 +58,12 @@ impl<T> Exchange<T> {
                 None
             }
             Envelope::Notification { sender } => {
-                self.hear(sender);
+                self.note_sender(sender);
                 None
             }
-            Envelope::Response { id: Some(id), result } if self.hears_client => {
+            Envelope::Response { id: Some(id), result } if self.has_seen_client => {
                 let Some((sender, request)) = self.open.remove(id, asker) else {
-                    if self.hears_agent && !self.has_forgotten {
+                    if self.has_seen_agent && !self.has_forgotten {
                         let id = quote(&id.to_string());
                         report.add(
                             Rule::EndWithoutStart,
@@ -72,7 +72,7 @@ impl<T> Exchange<T> {
                     }
                     return None;
                 };
-                self.hear(Some(sender.other()));
+                self.note_sender(Some(sender.other()));
                 if let Ok(Err(why)) = result.map(|it| M::check_result(&request.method, it)) {
                     report.add(
                         Rule::WrongShape,
@@ -95,12 +95,12 @@ impl<T> Exchange<T> {
         if request.is_none_or(|(_, request)| request.method != "initialize") {
             self.finish(report);
         }
-        self.hears_agent = true;
+        self.has_seen_agent = true;
     }
 
-    fn hear(&mut self, sender: Option<Side>) {
-        self.hears_client |= sender == Some(Side::Client);
-        self.hears_agent |= sender == Some(Side::Agent);
+    fn note_sender(&mut self, sender: Option<Side>) {
+        self.has_seen_client |= sender == Some(Side::Client);
+        self.has_seen_agent |= sender == Some(Side::Agent);
     }
 
     /// Says that a request of the agent's needs no response any more.
@@ -112,10 +112,10 @@ impl<T> Exchange<T> {
 
     /// Ends the connection, and reports the requests that were never answered.
     pub fn finish(&mut self, report: &mut Report) {
-        let Self { open, hears_client, hears_agent, .. } = std::mem::take(self);
+        let Self { open, has_seen_client, has_seen_agent, .. } = std::mem::take(self);
         let unanswered = open
             .iter()
-            .filter(|(.., request)| hears_client && hears_agent && !request.is_withdrawn);
+            .filter(|(.., request)| has_seen_client && has_seen_agent && !request.is_withdrawn);
         for (_, _, Request { method, line, .. }) in unanswered {
             report.add(
                 Rule::NoResponse,

@@ -37,7 +37,7 @@ use crate::model::{Activity, ActivityKind, RunId};
 #[derive(Debug, Default)]
 pub struct AgUi {
     names: Names,
-    stage: Stage,
+    next_run: NextRun,
     prelude: Prelude,
     queue: Queue,
     frames: u64,
@@ -45,7 +45,7 @@ pub struct AgUi {
 
 /// What is known of the next run to open.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum NextRun {
     /// The first run has not begun. It is sure to come, since every stream has a run.
     #[default]
     First,
@@ -128,7 +128,7 @@ impl AgUi {
 
     fn route(&mut self, activity: &Activity, events: &mut Events) {
         // Runs are sent in the order of their starts.
-        if let Stage::Begun(Some(begun)) = self.stage
+        if let NextRun::Begun(Some(begun)) = self.next_run
             && activity.run.is_some_and(|run| run != begun)
         {
             let run = AgUiRun::start(self.names.thread(None), &mut self.names, events);
@@ -136,10 +136,10 @@ impl AgUi {
         }
         if !self.queue.takes(activity) {
             if activity.run.is_some() || matches!(activity.kind, ActivityKind::RunStart { .. }) {
-                self.stage = Stage::Begun(activity.run);
+                self.next_run = NextRun::Begun(activity.run);
             }
-            if let (ActivityKind::InputRequest { id, prompt, .. }, Stage::Later) =
-                (&activity.kind, self.stage)
+            if let (ActivityKind::InputRequest { id, prompt, .. }, NextRun::Later) =
+                (&activity.kind, self.next_run)
             {
                 let mut run = AgUiRun::start(self.names.last_thread(), &mut self.names, events);
                 self.prelude.empty_into(&mut run, &mut self.names, events);
@@ -161,16 +161,16 @@ impl AgUi {
         // Every run of Pi starts with the same bytes, so the run's id, which is a hash, has to wait
         // for an activity that differs between runs.
         let is_anonymous = activity.time.is_none();
-        match (&activity.kind, self.stage) {
+        match (&activity.kind, self.next_run) {
             (ActivityKind::RunStart { id, .. }, _) => return is_anonymous && id.is_none(),
             (ActivityKind::StepStart { .. }, _) if is_anonymous => {}
-            (_, Stage::Begun(_)) | (ActivityKind::InputRequest { .. }, _) => return false,
+            (_, NextRun::Begun(_)) | (ActivityKind::InputRequest { .. }, _) => return false,
             // A script that only logs has no start, and should still be seen live.
-            (ActivityKind::Log { .. }, Stage::First) if !is_anonymous => return false,
+            (ActivityKind::Log { .. }, NextRun::First) if !is_anonymous => return false,
             _ => {}
         }
         let entry = Entry::of(activity);
-        let must_wait = self.stage == Stage::Later || self.prelude.has_room_for(&entry);
+        let must_wait = self.next_run == NextRun::Later || self.prelude.has_room_for(&entry);
         if must_wait {
             self.prelude.push(entry);
         }
@@ -179,9 +179,9 @@ impl AgUi {
 
     fn open(&mut self, mut run: AgUiRun, events: &mut Events) {
         self.prelude.empty_into(&mut run, &mut self.names, events);
-        let id = match std::mem::replace(&mut self.stage, Stage::Later) {
-            Stage::Begun(id) => id,
-            Stage::First | Stage::Later => None,
+        let id = match std::mem::replace(&mut self.next_run, NextRun::Later) {
+            NextRun::Begun(id) => id,
+            NextRun::First | NextRun::Later => None,
         };
         self.queue.open(id, run);
     }

@@ -4,7 +4,7 @@ use guestwire_codecs::Item;
 use guestwire_protocol::{AnyRecord, Json};
 use serde_json::{Value, json};
 
-use super::members::{Member, Source, is_truthy, object, string};
+use super::members::{Member, PiRecord, is_truthy, object, string};
 
 const DONE: &str = "data: [DONE]\n\n";
 
@@ -46,8 +46,8 @@ impl PiToAlineo {
     /// Takes the next item of Pi's stdout, and gives the frames to send. There may be none.
     #[must_use]
     pub fn push(&mut self, item: &Item<AnyRecord>) -> String {
-        let Some(tag) = Source::tag(item) else { return String::new() };
-        let pi = Source::read(item);
+        let Some(tag) = PiRecord::tag(item) else { return String::new() };
+        let pi = PiRecord::read(item);
         if tag == "response" {
             return self.answer(&pi);
         }
@@ -72,7 +72,7 @@ impl PiToAlineo {
         frames
     }
 
-    fn answer(&mut self, pi: &Source) -> String {
+    fn answer(&mut self, pi: &PiRecord) -> String {
         match pi.text("command").as_str() {
             "prompt" if pi.0.get("success").is_some_and(|success| success.as_str() == "false") => {
                 self.stream = Stream::Closed;
@@ -93,7 +93,7 @@ impl PiToAlineo {
 }
 
 /// The event's type and members. `None` if the bridge drops it.
-fn translate<'a>(tag: &'a str, pi: &Source) -> Option<(&'a str, Vec<Member>)> {
+fn translate<'a>(tag: &'a str, pi: &PiRecord) -> Option<(&'a str, Vec<Member>)> {
     let copy = |key| pi.copy(key);
     let or = |key, default| or(pi, key, default);
     let call = |rest: Vec<Member>| [copy("toolCallId"), copy("toolName")].into_iter().chain(rest);
@@ -134,7 +134,7 @@ fn translate<'a>(tag: &'a str, pi: &Source) -> Option<(&'a str, Vec<Member>)> {
     Some((tag, members))
 }
 
-fn ui_request(pi: &Source) -> Vec<Member> {
+fn ui_request(pi: &PiRecord) -> Vec<Member> {
     let is_dialog = matches!(pi.text("method").as_str(), "select" | "confirm" | "input" | "editor");
     let params = pi.0.iter().filter(|(key, _)| *key != "type" && *key != "id");
     vec![
@@ -146,7 +146,7 @@ fn ui_request(pi: &Source) -> Vec<Member> {
 }
 
 /// JavaScript's `pi[key] || default`.
-fn or(pi: &Source, key: &'static str, default: Value) -> Member {
+fn or(pi: &PiRecord, key: &'static str, default: Value) -> Member {
     (key, Some(pi.get(key).filter(is_truthy).unwrap_or_else(|| default.into())))
 }
 

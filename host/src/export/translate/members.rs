@@ -10,9 +10,9 @@ use guestwire_protocol::{AnyRecord, Json, Map, Text, WireForm};
 pub type Member = (&'static str, Option<Json>);
 
 /// One of Pi's records.
-pub struct Source(pub Map<Json>);
+pub struct PiRecord(pub Map<Json>);
 
-impl Source {
+impl PiRecord {
     /// The item's tag, if it is a record of Pi's.
     pub fn tag(item: &Item<AnyRecord>) -> Option<&str> {
         if let AnyRecord::Pi(event) = item.record()? { Some(event.tag()) } else { None }

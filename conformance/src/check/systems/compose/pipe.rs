@@ -6,7 +6,7 @@ use guestwire_protocol::internal::validate;
 use guestwire_protocol::{AnyRecord, Record as _, WireForm};
 
 use super::sdk;
-use super::workflow::{Standing, Workflows};
+use super::workflow::{ResultContext, Workflows};
 use crate::check::finding::Report;
 use crate::check::framing::Consumer;
 use crate::check::rule::Rule;
@@ -67,7 +67,7 @@ impl System for Pipe {
             }
             Record::WorkflowResult(result) => {
                 // A workflow whose events are here too is a process of its own.
-                if self.workflows.result(result, report) == Standing::Alone {
+                if self.workflows.result(result, report) == ResultContext::Alone {
                     self.count_result(report);
                 }
                 sdk::judge_result(result)

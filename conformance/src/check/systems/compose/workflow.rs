@@ -52,7 +52,7 @@ impl WorkflowRun {
 
 /// What came before a workflow's result in the same run.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum ResultContext {
     Alone,
     AfterEvents,
     Duplicate,
@@ -95,19 +95,19 @@ impl Workflows {
         self.runs.set(&id, run);
     }
 
-    pub fn result(&mut self, result: &WorkflowResult, report: &mut Report) -> Standing {
+    pub fn result(&mut self, result: &WorkflowResult, report: &mut Report) -> ResultContext {
         let id = result.run_id().unwrap_or_default();
         let mut run = self.runs.get(&id);
-        let standing = if let Some(line) = run.result.replace(report.line) {
+        let context = if let Some(line) = run.result.replace(report.line) {
             let message = format!("the run already had a result, on line {line}");
             report.add(Rule::DuplicateResult, message);
-            Standing::Duplicate
+            ResultContext::Duplicate
         } else {
             run.agree_on(result.tag(), report);
-            run.first_event.map_or(Standing::Alone, |_| Standing::AfterEvents)
+            run.first_event.map_or(ResultContext::Alone, |_| ResultContext::AfterEvents)
         };
         self.runs.set(&id, run);
-        standing
+        context
     }
 }
 
