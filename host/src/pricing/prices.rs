@@ -1,10 +1,10 @@
 //! Tables of prices, in the form of `LiteLLM`'s file.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+use foldhash::{HashMap, HashMapExt};
 use guestwire_protocol::Json;
 
 use super::model_name::{alias_as_listed, plain_name, without_context_size, without_date};
@@ -79,11 +79,12 @@ impl Table {
     fn tariff(&self, provider: Option<&str>, model: &str) -> Option<&Tariff> {
         let find = |name: &str| self.tariffs.get(name).map(|tariff| &**tariff);
         let model = without_context_size(model);
-        let last_part = model.rsplit('/').next().unwrap_or(model);
-        let exact = provider.and_then(|provider| find(&format!("{provider}/{model}")));
-        exact.or_else(|| find(model)).or_else(|| find(last_part)).or_else(|| {
+        let exact = provider.and_then(|provider| find(&[provider, "/", model].concat()));
+        exact.or_else(|| find(model)).or_else(|| {
+            let last_part = model.rsplit('/').next().unwrap_or(model);
             let plain = plain_name(last_part);
-            find(&plain)
+            find(last_part)
+                .or_else(|| find(&plain))
                 .or_else(|| find(without_date(&plain)?))
                 .or_else(|| find(&alias_as_listed(&plain)?))
         })

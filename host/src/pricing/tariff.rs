@@ -24,6 +24,7 @@ enum Token {
 
 #[derive(Debug, Default)]
 pub struct Tariff {
+    /// Of two that hold for a call, the later one is the more specific.
     prices: Vec<Price>,
     /// What a region, or Anthropic's fast mode, multiplies the price of every token by.
     factors: Vec<(String, f64)>,
@@ -67,6 +68,7 @@ impl Tariff {
                 tariff.prices.extend(Price::of(&key, &value));
             }
         }
+        tariff.prices.sort_by_key(|price| (price.tier.is_some(), price.from));
         (!tariff.prices.is_empty()).then_some(tariff)
     }
 
@@ -79,16 +81,13 @@ impl Tariff {
         };
         let factor = speed * billing.region.as_deref().and_then(factor).unwrap_or(1.0);
         // A tier that has no price of its own, as Anthropic's `priority`, costs the standard one.
-        let price = |token| {
-            let fits = |it: &&Price| {
-                it.token == token
-                    && it.from <= prompt
-                    && it.tier.as_deref().is_none_or(|it| Some(it) == tier)
-            };
-            let best =
-                self.prices.iter().filter(fits).max_by_key(|it| (it.tier.is_some(), it.from));
-            best.map(|price| price.per_token * factor)
-        };
+        let mut best = [None; KEYS.len()];
+        for price in &self.prices {
+            if price.from <= prompt && price.tier.as_deref().is_none_or(|it| Some(it) == tier) {
+                best[price.token as usize] = Some(price.per_token * factor);
+            }
+        }
+        let price = |token: Token| best[token as usize];
         // Where the cache has no price of its own, its tokens are billed like any other input.
         let input = price(Token::Input);
         let cache_write = price(Token::CacheWrite).or(input);

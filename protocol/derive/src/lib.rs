@@ -34,7 +34,7 @@ use options::Options;
 /// | `#[wire(init = 1)]` | Optional to read, and `new` sets it to this |
 /// | `#[wire(now)]` | A time that a guest's writer fills in when it is unset |
 /// | `#[wire(skim)]` | No verdict or total depends on it, so a skimming reader only checks it |
-/// | `#[wire(skim_lines = 5)]` | They depend only on so many first lines of each text within it |
+/// | `#[wire(skim_tail = test)]` | They depend only on the start of a long text within it, if that start passes the test |
 ///
 /// `#[wire("name", tag = "type")]` on the struct itself gives it a fixed tag.
 /// With `#[wire(snake_case)]` on a struct or an enum, a key is the field's name as it stands.

@@ -84,8 +84,8 @@ impl Field {
         };
         let ident = &self.ident;
         let read = quote!(object.#method(#index, &mut self.#ident));
-        match &self.options.skim_lines {
-            Some(lines) => quote!(object.skim_lines(#lines, |object| #read)),
+        match &self.options.skim_tail {
+            Some(is_enough) => quote!(object.skim_tail(#is_enough, |object| #read)),
             None => read,
         }
     }

@@ -22,10 +22,10 @@ impl Place {
     fn rule(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Struct => ("a struct", &[NAME, "tag", "snake_case", "open"]),
-            Self::RequiredField => ("a field that is no `Option`", &[NAME, "before", "skim_lines"]),
+            Self::RequiredField => ("a field that is no `Option`", &[NAME, "before", "skim_tail"]),
             Self::OptionalField => (
                 "a field",
-                &[NAME, "before", "also_before", "new", "init", "now", "skim", "skim_lines"],
+                &[NAME, "before", "also_before", "new", "init", "now", "skim", "skim_tail"],
             ),
             Self::Choice => ("an enum of structs", &["tag", "shared", "snake_case"]),
             Self::ChoiceVariant => ("a variant with a struct", &[NAME, "has", "any_of", "nested"]),
@@ -48,7 +48,7 @@ impl Place {
         }
         let ways_to_choose = [(NAME, "has"), (NAME, "any_of"), ("has", "any_of")];
         for (first, second) in
-            [("new", "init"), ("skim", "skim_lines")].into_iter().chain(ways_to_choose)
+            [("new", "init"), ("skim", "skim_tail")].into_iter().chain(ways_to_choose)
         {
             if let (Some(_), Some(span)) = (span_of(options, first), span_of(options, second)) {
                 return Err(Error::new(
@@ -153,8 +153,8 @@ mod tests {
         => "`new` and `init` rule each other out");
     case!(skim_on_a_required_field: "", "struct S { #[wire(skim)] a: u8 }"
         => "`skim` has no meaning on a field that is no `Option`");
-    case!(skim_and_skim_lines: "", "struct S { #[wire(skim, skim_lines = 1)] a: Option<u8> }"
-        => "`skim` and `skim_lines` rule each other out");
+    case!(skim_and_skim_tail: "", "struct S { #[wire(skim, skim_tail = any_start)] a: Option<u8> }"
+        => "`skim` and `skim_tail` rule each other out");
     case!(name_and_has: r#"tag = "t""#, r#"enum E { #[wire("a", has = "b")] A(S) }"#
         => "`\"name\"` and `has` rule each other out");
     case!(name_and_any_of: r#"tag = "t""#, r#"enum E { #[wire("a", any_of = "b c")] A(Listed<S>) }"#

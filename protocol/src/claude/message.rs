@@ -1,7 +1,7 @@
 //! Messages and their blocks, which stdout, stdin and saved sessions share.
 
 use super::Usage;
-use crate::wire::wire;
+use crate::wire::{any_start, wire};
 use crate::{Json, Nullable, Text, TextOr};
 
 /// One block of a model's reply. The records of one reply share its `id`, and each repeats `usage`.
@@ -150,7 +150,7 @@ pub struct ToolResultBlock {
     #[wire(before = "type")]
     pub tool_use_id: Text,
     /// The output as the model sees it.
-    #[wire(new)]
+    #[wire(new, skim_tail = any_start)]
     pub content: Option<TextOr<Vec<OutputBlock>>>,
     /// Whether the call was unknown, invalid or denied, or its command exited with an error.
     pub is_error: Option<bool>,

@@ -46,12 +46,23 @@ macro_rules! formats {
         /// A record of any format.
         ///
         /// With serde, it is `{"format": …, "marker": …, "value": …}`.
-        #[derive(Debug, Clone, PartialEq)]
+        #[derive(Debug, PartialEq)]
         #[non_exhaustive]
         pub enum AnyRecord {
             $($(#[$doc])* $format($record),)*
             /// A format that is defined outside guestwire.
             Custom(CustomRecord),
+        }
+
+        // A derived `clone` is inlined, so each crate that called it would compile every record's again.
+        impl Clone for AnyRecord {
+            #[inline(never)]
+            fn clone(&self) -> Self {
+                match self {
+                    $(Self::$format(record) => Self::$format(record.clone()),)*
+                    Self::Custom(record) => Self::Custom(record.clone()),
+                }
+            }
         }
 
         impl Format {

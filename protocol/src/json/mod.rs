@@ -16,7 +16,7 @@ mod unescape;
 mod write;
 
 pub(crate) use equality::same_value;
-pub(crate) use reader::Mark;
 pub use reader::{Depth, Reader, Stop};
+pub(crate) use reader::{Mark, StartTest};
 pub(crate) use tokens::{Token, Tokens};
 pub(crate) use write::{respell_numbers, write_compact, write_escaped, write_f64, write_string};

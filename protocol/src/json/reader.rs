@@ -1,7 +1,7 @@
 //! A cursor over JSON text that can step back, so an ill-typed value costs only itself.
 
 use super::scan;
-use super::unescape::{first_lines, unescape};
+use super::unescape::{unescape, unescape_start};
 use crate::Text;
 
 /// The most list elements, map members and tree nodes that are typed in one record. A typed element
@@ -14,9 +14,12 @@ pub enum Depth {
     /// All of it.
     #[default]
     Whole,
-    /// Free-form members and fields marked `skim` are left out, and those marked `skim_lines` are cut short.
+    /// Free-form members and fields marked `skim` are left out, and those marked `skim_tail` are cut short.
     Skim,
 }
+
+/// Tells from the start of a long text whether the rest can be left out.
+pub(crate) type StartTest = fn(&str) -> bool;
 
 /// Why a typed read gave up.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,8 +39,8 @@ pub struct Reader<'a> {
     at: usize,
     elements_left: u32,
     pub(crate) depth: Depth,
-    /// How many lines of a text will do, if not all are needed.
-    pub(crate) max_lines: Option<u8>,
+    /// `None` where texts are needed whole.
+    pub(crate) is_enough: Option<StartTest>,
 }
 
 /// A place that a [`Reader`] can go back to.
@@ -50,7 +53,7 @@ pub(crate) struct Mark {
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, elements_left: MAX_ELEMENTS, depth: Depth::Whole, max_lines: None }
+        Self { text, at: 0, elements_left: MAX_ELEMENTS, depth: Depth::Whole, is_enough: None }
     }
 
     #[inline]
@@ -236,13 +239,12 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn read_escaped_text(&mut self, text: &mut Text) -> Result<(), Stop> {
-        if let Some(lines) = self.max_lines {
-            let end = scan::string_with_escapes(self.text.as_bytes(), self.at);
-            let spelled = self.take(end.map_err(|_| Stop::Syntax)?);
-            return match first_lines(spelled, lines) {
-                "" => Ok(()),
-                head => unescape(head, text).map(drop).ok_or(Stop::Syntax),
-            };
+        if let Some(is_enough) = self.is_enough
+            && let Some(length) = unescape_start(&self.text[self.at..], is_enough, text)
+        {
+            let end = scan::string_with_escapes(self.text.as_bytes(), self.at + length);
+            self.at = end.map_err(|_| Stop::Syntax)?;
+            return Ok(());
         }
         self.at += unescape(&self.text[self.at..], text).ok_or(Stop::Syntax)?;
         if self.eat_exactly("\"") { Ok(()) } else { Err(Stop::Syntax) }

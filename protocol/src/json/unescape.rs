@@ -1,12 +1,15 @@
 //! Reading a string that has escapes. Tool output has one in every line, so this is a hot loop.
 
-use super::scan::{STRIDE, plain_run, run_ends, search_stride, unescaped};
+use super::scan::{STRIDE, run_ends, search_stride, unescaped};
 use crate::Text;
 
 /// Copying a whole stride and writing over the excess is cheaper than a copy of unknown length.
 /// So input is looked at through a window with room for one, and output is gathered on the stack.
 const WINDOW: usize = 2 * STRIDE + 1;
 const GATHERED: usize = 1024;
+
+/// The least that is kept of a text whose tail is left out, give or take a character.
+const START: usize = 256;
 
 /// A longer string is taken to fill the rest of its record, up to this many bytes.
 const MAX_GUESS: usize = 32 << 10;
@@ -17,16 +20,13 @@ pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
     let bytes = spelled.as_bytes();
     let (mut at, mut out) = (0, [0; GATHERED + WINDOW]);
     loop {
-        let (read, written) = gather(&bytes[at..], &mut out);
-        // A stride can end inside a character.
-        let excess = at + read - spelled.floor_char_boundary(at + read);
-        let gathered = simdutf8::basic::from_utf8(&out[..written - excess]).ok()?;
-        match (at, written) {
-            (0, ..GATHERED) => text.fill(gathered),
-            (0, _) => text.fill_with_room(gathered, bytes.len().min(MAX_GUESS)),
+        let (read, gathered, is_full) = gather(&spelled[at..], GATHERED, &mut out)?;
+        match (at, is_full) {
+            (0, false) => text.fill(gathered),
+            (0, true) => text.fill_with_room(gathered, bytes.len().min(MAX_GUESS)),
             _ => text.push_str(gathered),
         }
-        at += read - excess;
+        at += read;
         match bytes[at..] {
             [] | [b'"', ..] => {
                 text.trim_capacity();
@@ -40,30 +40,46 @@ pub(super) fn unescape(spelled: &str, text: &mut Text) -> Option<usize> {
                 text.push_unit(unit as u16);
                 at += 6;
             }
-            _ if written >= GATHERED => {}
+            _ if is_full => {}
             _ => return None,
         }
     }
 }
 
-/// The start of `spelled`, the inside of a string, that holds at least its first `lines` with their endings.
-pub(super) fn first_lines(spelled: &str, mut lines: u8) -> &str {
-    let (bytes, mut at) = (spelled.as_bytes(), 0);
-    while lines > 0 {
-        at = plain_run(bytes, at);
-        let [b'\\', letter, ..] = bytes[at..] else { break };
-        lines -= u8::from(letter == b'n');
-        at += 2;
-    }
-    &spelled[..at]
+/// Reads the start of a long string into an empty `text`, if that start is enough. Gives its spelled length.
+pub(super) fn unescape_start(
+    spelled: &str,
+    is_enough: impl Fn(&str) -> bool,
+    text: &mut Text,
+) -> Option<usize> {
+    let mut out = [0; GATHERED + WINDOW];
+    let (read, start, is_full) = gather(spelled, START, &mut out)?;
+    (is_full && is_enough(start)).then(|| {
+        text.fill(start);
+        read
+    })
 }
 
-/// Takes plain text and escapes of one letter, until something else comes or `out` is full.
+/// Takes plain text and escapes of one letter, until something else comes or `limit` bytes are
+/// written. Gives the length that was read, its text, and whether it reached the limit.
+#[inline(always)]
+fn gather<'a>(
+    spelled: &str,
+    limit: usize,
+    out: &'a mut [u8; GATHERED + WINDOW],
+) -> Option<(usize, &'a str, bool)> {
+    let (read, written) = gather_bytes(spelled.as_bytes(), limit, out);
+    // A stride can end inside a character.
+    let excess = read - spelled.floor_char_boundary(read);
+    let text = simdutf8::basic::from_utf8(&out[..written - excess]).ok()?;
+    Some((read - excess, text, written >= limit))
+}
+
 /// Gives the lengths read and written.
 #[inline(always)]
-fn gather(bytes: &[u8], out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
+fn gather_bytes(bytes: &[u8], limit: usize, out: &mut [u8; GATHERED + WINDOW]) -> (usize, usize) {
     let (mut read, mut written) = (0, 0);
-    while written < GATHERED {
+    while written < limit {
         let mut padded;
         let window: &[u8; WINDOW] = match bytes[read..].first_chunk() {
             Some(window) => window,

@@ -45,6 +45,7 @@ pub(crate) use members::{Fields, Members};
 pub(crate) use object::{Object, debug_object, most_tags, set, shown, written};
 pub use shape::{ChosenBy, Member, Shape, Variant};
 pub(crate) use sink::Sink;
+pub(crate) use skim::any_start;
 pub use unknown::{Unknown, UnknownName};
 
 /// A value that can be written.

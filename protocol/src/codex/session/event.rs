@@ -7,7 +7,7 @@ use super::{
     ThreadRolledBack, Tokens, UndoCompleted, ViewImage,
 };
 use crate::codex::{ItemStatus, MessagePhase, SearchAction};
-use crate::wire::{family, wire};
+use crate::wire::{any_start, family, wire};
 use crate::{Json, Map, Nullable, Text, TextOr, UnixMillis};
 
 /// The payload of an `event_msg` line.
@@ -316,7 +316,7 @@ pub struct AgentMessage {
 #[wire]
 pub struct AgentReasoning {
     /// The whole part.
-    #[wire(skim_lines = 1)]
+    #[wire(skim_tail = any_start)]
     pub text: Text,
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Block, ImageGenerationItem, OutputItem, SleepItem};
 use crate::codex::{Failure, ItemStatus, MessagePhase, SearchAction};
-use crate::wire::{family, wire};
+use crate::wire::{any_start, family, wire};
 use crate::{Json, Map, Nullable, Text};
 
 /// One thing that was said or done in a turn.
@@ -101,7 +101,7 @@ family! {
     /// The model's reasoning, as far as the provider shows it.
     pub struct ReasoningItem {
         /// The parts of its summary.
-        #[wire("summary_text", new, skim_lines = 1)]
+        #[wire("summary_text", new, skim_tail = any_start)]
         pub summary_text: Option<Vec<Text>>,
         /// The reasoning itself. Mostly empty.
         #[wire("raw_content", skim)]

@@ -5,7 +5,7 @@ use super::{
     LocalShellCall,
 };
 use crate::codex::{ItemStatus, MessagePhase, SearchAction};
-use crate::wire::{family, wire};
+use crate::wire::{any_start, family, wire};
 use crate::{Json, Nullable, Text, TextOr};
 
 /// The payload of a `response_item` line. Those whose type ends in `_call` are the model's calls.
@@ -81,7 +81,7 @@ family! {
         /// `developer`, `user` or `assistant`.
         pub role: Text,
         /// Its text and images.
-        #[wire(skim_lines = 0)]
+        #[wire(skim_tail = any_start)]
         pub content: Vec<Block>,
         /// What the model meant it as.
         pub phase: Option<MessagePhase>,
@@ -125,7 +125,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. A command's starts with a header that has its exit code.
-        #[wire(new)]
+        #[wire(new, skim_tail = has_whole_header)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
@@ -150,7 +150,7 @@ family! {
         #[wire("call_id", new)]
         pub call_id: Option<Text>,
         /// The result. Of a patch in 0.93.0, JSON as text with `metadata.exit_code`.
-        #[wire(new)]
+        #[wire(new, skim_tail = has_whole_header)]
         pub output: Option<TextOr<Vec<Block>>>,
     }
 
@@ -232,4 +232,14 @@ pub struct Block {
     pub detail: Option<Text>,
     /// Text for the provider alone.
     pub encrypted_content: Option<Text>,
+}
+
+/// Whether the start of a result holds all of its header, which says how the call went.
+fn has_whole_header(start: &str) -> bool {
+    // Some versions first repeat the command, which can hold any text.
+    let header = match start.strip_prefix("Command: ") {
+        Some(command) => command.split_once("\nChunk ID: ").map(|(_, header)| header),
+        None => Some(start).filter(|start| !start.starts_with('{')),
+    };
+    header.is_some_and(|header| header.contains("\nOutput:\n"))
 }
