@@ -14,7 +14,7 @@ pub fn detector_for(custom_formats: &[Format]) -> Detector {
 pub struct Detection(PerPipe<Detector>);
 
 impl Detection {
-    /// It waits for a second record, so that one stray line does not decide.
+    /// Detection waits for a second record, so that one stray line does not decide the format.
     pub fn new(detector: Detector) -> Self {
         let detector = detector.with_second_record(true);
         Self(PerPipe { stdout: detector.clone(), stderr: detector })
@@ -37,7 +37,8 @@ impl Detection {
         self.0.get(pipe).wants_more()
     }
 
-    /// A workflow that was killed has records only on stderr, so that pipe is asked first.
+    /// The format found so far. A workflow that was killed has records only on stderr, so that pipe
+    /// is asked first.
     pub fn format(&self) -> Result<Format, Undetected> {
         let on_stderr = self.0.stderr.format().ok().filter(|format| format.has_records_on_stderr());
         on_stderr.map_or_else(|| self.0.stdout.format(), Ok)

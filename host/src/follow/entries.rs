@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::model::{ActivityKind, Outcome, RunId, RunResult, Update};
 
-/// About how much can wait behind a run that is still open. Past it, entries go ahead of that run.
+/// About how many bytes of entries can wait behind a run that is still open. Past this, they go
+/// ahead of that run.
 const MAX_WAITING_BYTES: usize = 16 << 20;
 
 /// One outcome for each run, in the order of the runs' starts: the entries of `guestwire summary`.
@@ -32,12 +33,13 @@ pub struct Entries {
     open: BTreeSet<RunId>,
     ended: BTreeMap<RunId, Arc<Outcome>>,
     waiting_bytes: usize,
-    /// The run that began last. If no other follows, it has yet to get the exit and what trails it.
+    /// The run that began last. Its entry is held back, since the exit and any later output belong
+    /// to it unless another run follows.
     last: Option<RunId>,
 }
 
 impl Entries {
-    /// Entries of a stream that has not begun.
+    /// An empty queue, for a stream that has not begun.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,7 +77,7 @@ impl Entries {
         self.ended.is_empty()
     }
 
-    /// The next entry, if its turn has come.
+    /// The next entry, once every earlier run has ended and the entry can no longer change.
     #[inline]
     pub fn next_due(&mut self) -> Option<(RunId, Arc<Outcome>)> {
         let first = *self.ended.first_key_value()?.0;
@@ -85,7 +87,8 @@ impl Entries {
         is_due.then(|| self.next_concluded())?
     }
 
-    /// The next entry, due or not, for when a live input pauses.
+    /// The entry of the earliest run that has an outcome, even if it is not [due](Self::next_due).
+    /// Use it when a live input pauses.
     pub fn next_concluded(&mut self) -> Option<(RunId, Arc<Outcome>)> {
         let (run, outcome) = self.ended.pop_first()?;
         self.waiting_bytes = self.waiting_bytes.saturating_sub(size(&outcome));

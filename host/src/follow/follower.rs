@@ -41,14 +41,15 @@ use crate::runs::{Detail, Engine, HostEvent, Source};
 /// # Ok::<(), guestwire_host::codecs::Undetected>(())
 /// ```
 ///
-/// Where records name their run, runs can overlap, and [`Activity::run`](crate::Activity::run) tells
-/// them apart. A run that 4,096 others have come after is given up as `incomplete`, with a warning.
+/// Where records name their run, runs can overlap, and [`Activity::run`](crate::Activity::run)
+/// tells them apart. A run that stays silent while more than 4,096 others begin is given up as
+/// `incomplete`, with a warning.
 #[derive(Debug, Clone)]
 pub struct Follower {
     pub(crate) pipes: PerPipe<ItemPipe>,
     pub(crate) engine: Engine,
     pub(crate) host_actions: HostActions,
-    /// What the host does is written here, if the guest is recorded.
+    /// The log of the host's actions, if the guest is recorded.
     pub(crate) journal: Option<JournalWriter>,
     pub(super) stdin: Stdin,
     choice: FormatChoice,
@@ -60,7 +61,7 @@ enum Progress {
     Running,
     /// The guest is gone, and items may be left.
     Exited(Option<Exit>),
-    /// Activities may be left, ahead of this outcome.
+    /// Every run has its outcome. Activities may be left to take before this one, the last run's.
     Concluded(Arc<Outcome>),
     Finished,
 }
@@ -84,7 +85,8 @@ impl Follower {
         Self::detecting_with(Detector::new(), Decoder::new)
     }
 
-    /// The same, with options for the detector and for the decoder of whichever format it finds.
+    /// Like [`detecting`](Self::detecting), with options for the detector and for the decoder of
+    /// whichever format it finds.
     ///
     /// To find a [format of your own](crate::dialect) too, pass `Detector::new().with_format(yours)` and `Decoder::new`.
     pub fn detecting_with(
@@ -113,8 +115,8 @@ impl Follower {
         self
     }
 
-    /// Says that it gets both pipes of one process. A workflow then needs its result to succeed,
-    /// where a single log can make do with the terminal event.
+    /// Says that the follower gets both pipes of one process. A workflow then succeeds only with
+    /// its result, whereas in a single log its terminal event is enough.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
         self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
@@ -128,7 +130,7 @@ impl Follower {
         self
     }
 
-    /// Lets it leave out what you will not look at, which saves time.
+    /// Lets the follower leave out what you will not look at, which saves time.
     #[must_use]
     pub fn with_detail(mut self, detail: Detail) -> Self {
         self.engine.set_detail(detail);
@@ -163,12 +165,12 @@ impl Follower {
         self.engine.format()
     }
 
-    /// Whether it has judged a record of a known type, or what is left of a record.
+    /// Whether the follower has read a record of a known type, or the remains of a damaged record.
     pub fn has_records(&self) -> bool {
         self.engine.has_records()
     }
 
-    /// Whether it holds output back because it is not sure of the format.
+    /// Whether the follower holds output back because it is not sure of the format.
     pub fn is_detecting(&self) -> bool {
         self.choice.holds_output_back()
     }
@@ -177,23 +179,23 @@ impl Follower {
     ///
     /// # Errors
     ///
-    /// If it is to detect the format, and has given up. It then gives no updates.
+    /// If the follower has to detect the format, and has given up. It then gives no updates.
     pub fn feed(&mut self, pipe: Pipe, bytes: &[u8]) -> Result<(), Undetected> {
         self.detect()?;
         self.pipes.get_mut(pipe).feed(bytes);
         self.detect()
     }
 
-    /// Says that a live guest has gone quiet, so that one record must do to tell its format.
+    /// Says that a live guest has gone quiet, so that one record is enough to detect its format.
     pub fn pause(&mut self) {
         self.choice.pause();
         // A pause never makes the detection give up.
         _ = self.detect();
     }
 
-    /// Says that a live guest has nothing more to write for now. A run that has had its ending then
-    /// gets its outcome, which otherwise waits for the next run or the end of the input. What still
-    /// comes for that run is a new run.
+    /// Says that a live guest has nothing more to write for now. A run whose final ending has come
+    /// then gets its outcome, which otherwise waits for the next run or the end of the input. Later
+    /// records of that run count as a new run.
     pub fn idle(&mut self) {
         self.engine.handle(HostEvent::Idle);
     }
@@ -207,7 +209,8 @@ impl Follower {
         self.end(pipe, Flow::Closed)
     }
 
-    /// Takes an error in place of a pipe's end. That is no ending, so a run without a final one cannot succeed.
+    /// Ends a pipe with an error. Output may be missing, so a run without a final ending cannot
+    /// succeed.
     ///
     /// # Errors
     ///
@@ -216,12 +219,14 @@ impl Follower {
         self.end(pipe, Flow::Broken(error.to_string()))
     }
 
-    /// Says that the host is stopping the guest. That decides each run whose final ending has not been taken.
+    /// Says that the host is stopping the guest. The stop decides the verdict of each run whose
+    /// final ending has not been taken as an update.
     pub fn stop(&mut self, stop: Stop) {
         self.engine.handle(HostEvent::Stop(stop));
     }
 
-    /// The same as [`with_options`](Self::with_options), for what is known only just ahead of [`finish`](Self::finish).
+    /// Like [`with_options`](Self::with_options), for an option that you learn only just before
+    /// [`finish`](Self::finish).
     pub fn set_option(&mut self, option: impl Into<FormatOption>) {
         self.engine.set_option(option.into());
     }
@@ -240,7 +245,7 @@ impl Follower {
         Ok(())
     }
 
-    /// The open pipe whose next bytes it needs ahead of the next update.
+    /// The open pipe from which the follower needs more bytes before its next update.
     ///
     /// When both pipes are files, feed this one ahead of each [`next_update`](Self::next_update).
     /// The updates then come in the same order however the files are read.
@@ -278,7 +283,8 @@ impl Follower {
         std::iter::from_fn(|| self.next_update())
     }
 
-    /// The next update of two files, which is none while it [`needs`](Self::needs) either.
+    /// The next update when both pipes are files. `None` while the follower [`needs`](Self::needs)
+    /// more of either.
     #[inline]
     pub(super) fn next_update_in_order(&mut self) -> Option<Update> {
         while self.needs().is_none() {
@@ -296,7 +302,7 @@ impl Follower {
         self.choice.begin(format, &mut self.pipes, &mut self.engine);
     }
 
-    /// The formats of the host's own that it looks for.
+    /// The host's custom formats, which detection also looks for.
     #[inline]
     pub(super) fn custom_formats(&self) -> &[Format] {
         &self.choice.custom_formats
@@ -314,7 +320,7 @@ impl Follower {
         self.engine.next_pipe(stdout.peek(), stderr.peek())
     }
 
-    /// Where the last item ends that has been judged on each pipe.
+    /// For each pipe, the offset at which the last item that the engine has read ends.
     pub(crate) fn judged(&self) -> PerPipe<u64> {
         PerPipe { stdout: self.pipes.stdout.taken(), stderr: self.pipes.stderr.taken() }
     }
@@ -345,7 +351,8 @@ impl Follower {
 
     fn detect(&mut self) -> Result<(), Undetected> {
         match self.choice.detect(&mut self.pipes, &mut self.engine) {
-            // A guest was started, so it must get a verdict.
+            // A recording shows that a guest was started, so it must get a verdict even without a
+            // clear format.
             Err(tie) if self.host_actions.is_replay() => {
                 self.begin(tie.candidates().first().copied())
             }
@@ -372,7 +379,8 @@ impl Follower {
             Some(Due::Item(pipe)) => Some(pipe),
             None => None,
         };
-        // A stop has no place in plain stderr, so what the host did behind that may have come first.
+        // A stop's position in plain stderr is not used, so the stop waits for the recorded stderr
+        // and the host's actions behind it, which may have come first.
         if recorded_pipe != Some(Pipe::Stderr) || self.engine.has_records_on_stderr() {
             self.host_actions.before_item(&mut self.pipes, &mut self.engine);
         }
@@ -444,7 +452,7 @@ impl Follower {
 #[expect(clippy::large_enum_variant, reason = "most steps give an update")]
 enum Step {
     Update(Update),
-    /// Something was done that the host is not told of.
+    /// The follower made progress that gives no update.
     Silent,
     /// Nothing can be done without more input.
     Stuck,

@@ -27,9 +27,10 @@ pub struct FormatChoice {
 
 #[derive(Debug, Clone)]
 enum State {
-    /// The host has named the format, and it never changes.
+    /// The host has named the format, so it never changes.
     Named,
-    /// All output is held back. `searched` is how much of each pipe the detection has had.
+    /// All output is held back. `searched` is how many bytes of each pipe the detection has been
+    /// fed.
     DetectingFirst { detection: Box<Detection>, searched: PerPipe<usize> },
     /// Another format can take over, from these offsets on.
     Detected { fixed_until: PerPipe<u64> },
@@ -69,7 +70,7 @@ impl FormatChoice {
         matches!(self.state, State::DetectingFirst { .. } | State::LookingAhead(..))
     }
 
-    /// The pipe that the detection of the first format wants more of.
+    /// The pipe from which the detection of the first format needs more bytes.
     pub fn needs(&self, engine: &Engine) -> Option<Pipe> {
         let State::DetectingFirst { detection, .. } = &self.state else { return None };
         let wants_stderr = engine.source() == Source::Process && detection.wants_more(Pipe::Stderr);
@@ -121,7 +122,7 @@ impl FormatChoice {
         Ok(())
     }
 
-    /// Decides the format of the next item. Gives the pipe that must bring more for that.
+    /// Decides the format of the next item. If that needs more input, returns the pipe to read.
     #[inline]
     pub fn look_ahead(&mut self, pipes: &mut Pipes, engine: &mut Engine) -> Option<Pipe> {
         if let State::Detected { fixed_until } = self.state {

@@ -1,4 +1,4 @@
-//! What a host did to its guest, told to the engine at its place in the output.
+//! Passing what a host did to its guest to the engine, at the right place in the guest's output.
 //!
 //! Supervision and the replay of a recording both go through this module, and so agree.
 
@@ -20,7 +20,7 @@ pub struct HostActions {
 }
 
 impl HostActions {
-    /// Does to a recording what its host did to the guest.
+    /// Applies a recording's budget, option and stop, as its host did to the live guest.
     pub fn replay(&mut self, recorded: ExitFile, engine: &mut Engine) {
         engine.set_budget(recorded.budget);
         if let Some(usage) = recorded.earlier_usage {
@@ -40,7 +40,7 @@ impl HostActions {
         self.recorded?.exit
     }
 
-    /// Tells the engine of the stop, once all that came before it has been taken.
+    /// Passes the stop to the engine, once every item that came before the stop has been taken.
     #[inline]
     pub fn before_item(&mut self, pipes: &mut PerPipe<ItemPipe>, engine: &mut Engine) {
         let Some(point) = self.stop else { return };
@@ -62,7 +62,7 @@ impl HostActions {
         }
     }
 
-    /// Tells the engine what is left, when every item has been taken.
+    /// Passes the host's remaining actions to the engine, once every item has been taken.
     pub fn before_exit(&self, engine: &mut Engine) {
         if let Some(stop) = self.stop_between_runs {
             engine.handle(HostEvent::StoppedBetweenRuns(stop));

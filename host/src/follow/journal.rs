@@ -1,7 +1,7 @@
 //! Writing a recording's `.stdin` file, and reading it back in step with the guest's output.
 //!
-//! Between two of its lines, stdout comes ahead of stderr. So the writer adds a line wherever the
-//! host went back from stderr to stdout, and the replay has the live order exactly.
+//! A replay reads stdout before stderr between any two lines of the file. So the writer adds a line
+//! wherever the host went back from stderr to stdout, and the replay has exactly the live order.
 
 use bytes::{Buf, Bytes};
 
@@ -10,7 +10,7 @@ use crate::model::{HostAct, PerPipe, Pipe, PlacedAct};
 
 #[derive(Debug, Clone, Default)]
 pub struct JournalWriter {
-    /// What the host has yet to store.
+    /// The lines that the host has yet to store.
     lines: String,
     last_place: PerPipe<u64>,
 }
@@ -25,7 +25,8 @@ impl JournalWriter {
         std::mem::take(&mut self.lines)
     }
 
-    /// Call ahead of an item of stdout, and at the end.
+    /// Adds a line if stderr was read since the last one. Call it before each item of stdout, and
+    /// at the end.
     pub fn fix_order(&mut self, place: PerPipe<u64>) {
         if place.stderr > self.last_place.stderr {
             self.add(place, HostAct::Read);
@@ -49,14 +50,16 @@ pub enum Due {
 }
 
 impl JournalReader {
-    /// A file that does not begin as ours does, such as a plain copy of stdin, gives no order and is not read.
+    /// Reads a recording's `.stdin` file. A file in another format, such as a plain copy of stdin,
+    /// gives no order and is ignored.
     pub fn new(file: Bytes) -> Self {
         let mut reader = Self { rest: file, next: None };
         reader.next = reader.next_line().and_then(|line| PlacedAct::parse(&line));
         reader
     }
 
-    /// `None` once the file is used up. `pipes` are those that the follower is fed.
+    /// What comes next in the replay, or `None` once the file is used up. `pipes` are the
+    /// follower's.
     #[inline]
     pub fn due(&mut self, pipes: &mut PerPipe<ItemPipe>, has_stderr: bool) -> Option<Due> {
         let place = self.next.as_ref()?.place;

@@ -1,4 +1,4 @@
-//! Records of another format than the one at hand: whether a run of that format begins with them.
+//! Deciding whether a record of another format than the current one begins a run of that format.
 //!
 //! A job can run one agent and then another. But a guest can also print another agent's stream, and
 //! any program can write a line that happens to fit a format. Only what follows tells these apart.
@@ -12,14 +12,14 @@ use super::detection::detector_for;
 use super::pipe::ItemPipe;
 use crate::runs::{Engine, Opening, opening_of};
 
-/// How far it looks for the format at hand to go on.
+/// How far ahead to look for another record of the current format.
 const MAX_BYTES_AHEAD: usize = 1 << 20;
 const MAX_ITEMS_AHEAD: usize = 4096;
 
 /// How much is copied at a time, so that a decision in the next line does not cost the whole backlog.
 const CHUNK: usize = 4096;
 
-/// An item that is no record of the format at hand, and fits another.
+/// An item that is not a record of the current format, and fits another format.
 #[derive(Debug, Clone)]
 pub struct Foreign {
     /// The first of the formats that fit it best.
@@ -35,7 +35,8 @@ impl Foreign {
         custom_formats: &[Format],
     ) -> Option<Self> {
         match &item.kind {
-            // Nearly every format has an `error`, which can be all that another one's failed run wrote.
+            // Nearly every format has an `error` type, and such a record can be all that a failed
+            // run of another format wrote.
             ItemKind::Record(record) if at_hand.is_some() && record.is_typed() => {
                 let is_error = item.bytes.trim_ascii_start().starts_with(br#"{"type":"error""#);
                 let other = is_error.then(|| Self::of_record(item, at_hand, custom_formats));
@@ -51,14 +52,16 @@ impl Foreign {
         }
     }
 
-    /// The format that fits the record in `item` better than the one at hand, even if that knows its type.
+    /// The format that fits the record in `item` better than the current format does, even if the
+    /// current one knows its type.
     fn of_record(
         item: &Item<AnyRecord>,
         at_hand: Option<Format>,
         custom_formats: &[Format],
     ) -> Option<Self> {
         let record = item.record().filter(|record| record.marker().is_none())?;
-        // Its own bytes have an event's framing, and the members that skimming has left out.
+        // The item's bytes keep a server-sent event's framing, and the members that skimming left
+        // out of the record.
         let bytes = String::from_utf8_lossy(&item.bytes);
         let is_event = matches!(record.format().framing(), Framing::Sse { .. });
         match is_event || record.is_typed() {
@@ -86,7 +89,8 @@ impl Foreign {
 pub struct Lookahead {
     first: Foreign,
     at_hand: Option<Format>,
-    /// Whether a run of the format at hand is under way. Another format must then last to the end.
+    /// Whether a run of the current format is under way. The other format then takes over only if
+    /// the current one does not return within the look-ahead.
     is_run_open: bool,
     decoder: Decoder<Format>,
     buffer: BytesMut,
@@ -103,7 +107,7 @@ pub enum Decision {
     Undecided,
     /// A run of this format begins.
     Switch(Format),
-    /// The format at hand stays, at least up to this offset.
+    /// The current format stays, at least up to this offset.
     Stay { until: u64 },
 }
 
@@ -131,7 +135,8 @@ impl Lookahead {
         })
     }
 
-    /// Says that a live stream has gone quiet, so that one record must do.
+    /// Says that a live stream has gone quiet, so that one record is enough to detect the other
+    /// format.
     pub fn pause(&mut self) {
         if self.at_hand.is_none() || self.first.opening.is_start() {
             self.detector.pause();
@@ -164,7 +169,8 @@ impl Lookahead {
         }
     }
 
-    /// Formats share types such as `error`, so a known type alone does not show that.
+    /// Whether `item` shows that the current format goes on. Formats share types such as `error`,
+    /// so a known type is not enough.
     fn continues_format_at_hand(&self, item: &Item<AnyRecord>) -> bool {
         self.at_hand.is_some()
             && item.record().is_some_and(Record::is_typed)
@@ -172,7 +178,8 @@ impl Lookahead {
                 .is_none_or(|better| better.format != self.first.format)
     }
 
-    /// The format at hand has not gone on. A start alone is then a guest that died at once.
+    /// Decides when the look-ahead is used up and the current format has not returned. A lone start
+    /// of another format is then a guest that died at once.
     fn decide_at_end(&self) -> Decision {
         let is_enough = self.at_hand.is_none() || self.first.opening.is_start();
         let other = self.found().or(is_enough.then_some(self.first.format));

@@ -11,7 +11,8 @@ pub struct ItemPipe {
     buffer: BytesMut,
     /// `None` while the pipe is held back until its format is known.
     decoder: Option<Decoder<Format>>,
-    /// Whether the decoder may find an item. It has not been asked since the last bytes, or found one.
+    /// Whether the decoder may find an item: bytes have come since it was last asked, or it found
+    /// an item then.
     is_unsearched: bool,
     next: Option<Item<AnyRecord>>,
     flow: Flow,
@@ -29,7 +30,7 @@ pub enum Flow {
     #[default]
     Open,
     Closed,
-    /// It ended with this error, which counts once the items ahead of it are taken.
+    /// The pipe ended with this error, which counts once the items ahead of it are taken.
     Broken(String),
 }
 
@@ -87,7 +88,7 @@ impl ItemPipe {
         self.is_unsearched = true;
     }
 
-    /// Takes the pipe's end, unless it has ended.
+    /// Ends the pipe, unless it has already ended.
     pub fn end(&mut self, flow: Flow) {
         if self.is_open() {
             self.flow = flow;
@@ -141,7 +142,7 @@ impl ItemPipe {
         self.next.take()
     }
 
-    /// The error that it ended with, once, when its items are used up.
+    /// Takes the error that the pipe ended with, once all its items have been taken.
     #[inline]
     pub fn take_error(&mut self) -> Option<String> {
         if !matches!(self.flow, Flow::Broken(_)) || self.peek().is_some() {
@@ -166,7 +167,7 @@ impl ItemPipe {
         }
     }
 
-    /// Gives whether there was a piece to unwrap.
+    /// Unwraps the next piece into the buffer, and returns whether there was one.
     fn unwrap_piece(&mut self) -> bool {
         let is_open = self.is_open();
         let piece = self.wrapped.as_deref_mut().and_then(|(unwrapper, bytes)| match is_open {
@@ -177,7 +178,7 @@ impl ItemPipe {
     }
 }
 
-/// What looks like a record on a pipe that holds none is plain text.
+/// Turns `item` into plain text, for a pipe that cannot hold records.
 pub fn make_plain(item: &mut Item<AnyRecord>) {
     if !matches!(item.kind, ItemKind::Text(_) | ItemKind::Control(Control::Blank)) {
         let text = String::from_utf8_lossy(item.bytes.trim_ascii_end());

@@ -24,8 +24,9 @@ const READ_SIZE: usize = 64 << 10;
 /// # Ok::<(), guestwire_host::ReadError>(())
 /// ```
 ///
-/// After [`ReadError::Io`] it goes on with what was read before, and no run that the error cut off
-/// succeeds. For a log in rotated parts, [chain](Read::chain) them, the oldest first.
+/// After [`ReadError::Io`] the reader still gives the updates of what was read before, and no run
+/// that the error cut off succeeds. For a log in rotated parts, [chain](Read::chain) them, the
+/// oldest first.
 ///
 /// To do something ahead of each wait for input, such as a flush, call
 /// [`next_buffered`](Self::next_buffered) and [`read`](Self::read) in turn.
@@ -78,7 +79,7 @@ impl<R: Read> LogReader<R> {
         &mut self.follower
     }
 
-    /// What it reads a pipe from.
+    /// The file that `pipe` is read from.
     pub fn file(&self, pipe: Pipe) -> Option<&R> {
         self.files.get(pipe).as_ref()
     }

@@ -6,7 +6,8 @@ use guestwire_protocol::Format;
 
 use crate::runs::Engine;
 
-/// The most that is kept while the guest's format is not known. More is no prompt, but a file's content.
+/// The most bytes that are kept while the guest's format is unknown. Longer input is taken for a
+/// file's content rather than prompts, and is ignored.
 const MAX_HELD: usize = 64 << 20;
 
 #[derive(Debug, Clone, Default)]
@@ -34,7 +35,7 @@ impl Stdin {
         self.read(engine);
     }
 
-    /// No answer can come from now on.
+    /// Ends stdin, and forgets the open questions, since no answer can come any more.
     pub fn close(&mut self, engine: &mut Engine) {
         self.is_closed = true;
         self.read(engine);

@@ -68,8 +68,8 @@ impl Tracker {
         self
     }
 
-    /// Says that it sees both of the guest's pipes. A workflow then needs its result to succeed,
-    /// where a single log can make do with the terminal event.
+    /// Says that the tracker sees both of the guest's pipes. A workflow then succeeds only with its
+    /// result, whereas in a single log its terminal event is enough.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
         self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
@@ -81,7 +81,7 @@ impl Tracker {
         self.format
     }
 
-    /// Takes the next item of stdout, or of a log, and gives what it means.
+    /// Takes the next item of stdout, or of a log, and gives its activities.
     pub fn push(&mut self, item: &Item<AnyRecord>) -> impl Iterator<Item = Activity> + use<'_> {
         self.push_from(Pipe::Stdout, item)
     }
@@ -115,7 +115,7 @@ impl Tracker {
 
     /// Whether the last run's final ending has come, so that the guest has nothing left to do.
     ///
-    /// It never holds for the formats that only the process's exit ends, such as Thyme.
+    /// This is never true in a format that only the process's exit ends, such as Thyme.
     pub fn has_ended(&self) -> bool {
         self.engine.has_ended()
     }
@@ -125,7 +125,8 @@ impl Tracker {
         self.engine.handle(HostEvent::Stop(stop));
     }
 
-    /// The same as [`with_options`](Self::with_options), for what is known only just ahead of [`finish`](Self::finish).
+    /// Like [`with_options`](Self::with_options), for an option that you learn only just before
+    /// [`finish`](Self::finish).
     pub fn set_option(&mut self, option: impl Into<FormatOption>) {
         self.engine.set_option(option.into());
     }

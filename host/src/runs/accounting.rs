@@ -1,4 +1,4 @@
-//! How a format reports what is spent.
+//! How a format reports tokens and cost.
 
 use crate::model::UsageKind;
 
@@ -8,7 +8,7 @@ pub enum Accounting {
     /// Each model call is reported with whatever is known of its cost.
     #[default]
     PerCall,
-    /// Calls come without a cost, and the run's ending then gives that of them all.
+    /// Calls come without a cost, and the run's ending then gives the cost of all of them.
     CostAtEnd,
     /// One report can be the sum of many calls.
     Summed,
@@ -19,7 +19,7 @@ pub enum Accounting {
 }
 
 impl Accounting {
-    /// What a report is, unless its dialect says.
+    /// The kind of a usage report whose dialect names no kind.
     pub fn usual_kind(self) -> UsageKind {
         match self {
             Self::Summed | Self::ThreadTotals => UsageKind::Rest,
@@ -27,7 +27,8 @@ impl Accounting {
         }
     }
 
-    /// Which of a session's logs this is. A saved one can be that of the sub-agent `agent`.
+    /// The name that tells a log from the other logs of its session. `agent` is the sub-agent that
+    /// a saved session belongs to, if any.
     pub fn log_name(self, agent: Option<&str>) -> String {
         match (self, agent) {
             (Self::SavedSession, Some(agent)) => format!("saved/{agent}"),

@@ -15,7 +15,7 @@ use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::Measure;
 
-/// A record in it must be of the stream's format.
+/// An input of any format. A record in it must have the stream's format.
 pub type AnyInput<'a> = Input<'a, AnyRecord>;
 
 /// The constants of a format's [`Dialect`].
@@ -32,7 +32,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// A format without a dialect in `systems` does not compile here.
+    /// The rules of `format`. A built-in format that has no dialect in `systems` is a compile error
+    /// here.
     pub fn of(format: Format) -> &'static Self {
         with_format!(format, F => &const { Self::new::<F>() }, custom => {
             CustomDeclaration::dialect_of(custom).downcast_ref().expect("this crate declared it")
@@ -62,7 +63,8 @@ pub trait AnyStream: Any + Debug + Send + Sync {
     fn clone_box(&self) -> Box<dyn AnyStream>;
 }
 
-/// The methods of a [`Dialect`]. `stream` must be the one that made it, or a clone of that.
+/// The methods of a [`Dialect`]. `stream` must be the stream that made the dialect, or a clone of
+/// it.
 pub trait AnyDialect: Debug + Send + Sync {
     fn begins_another(&self, input: AnyInput<'_>) -> bool;
     fn phase(&self) -> Phase;
@@ -169,12 +171,12 @@ impl<F: Binding> AnyDialect for DialectOf<F> {
     }
 }
 
-/// The run that `record` names, by its format's life cycle.
+/// The name of the run that `record` belongs to, if the record gives one.
 pub fn run_name(record: &AnyRecord) -> Option<Text> {
     (Rules::of(record.format()).key)(Input::Record(record))
 }
 
-/// What `record` would show if a log began with it.
+/// What `record` would say about its run's start if a log began with it.
 pub fn opening_of(record: &AnyRecord) -> Opening {
     (Rules::of(record.format()).opening)(Input::Record(record))
 }

@@ -6,12 +6,12 @@ use guestwire_protocol::Timestamp;
 
 const SECOND_LEN: usize = "2026-12-26T10:00:00".len();
 
-/// Remembers the latest second, since most records share it with the one before.
+/// Parses timestamps. It caches the latest second, since most records share it with the one before.
 #[derive(Debug, Clone, Default)]
 pub struct Clock(Option<([u8; SECOND_LEN], SystemTime)>);
 
 impl Clock {
-    /// What [`Timestamp::instant`] gives.
+    /// The same result as [`Timestamp::instant`].
     pub fn instant(&mut self, stamp: &Timestamp) -> Option<SystemTime> {
         let Some((second, millis)) = split(stamp) else { return stamp.instant() };
         if let Some((_, start)) = self.0.filter(|(latest, _)| latest == second) {
@@ -23,7 +23,7 @@ impl Clock {
     }
 }
 
-/// The second and the rest, of a time that ends like `.123Z`.
+/// Splits a timestamp that ends like `.123Z` into its whole second and its milliseconds.
 fn split(stamp: &Timestamp) -> Option<(&[u8; SECOND_LEN], Duration)> {
     let (second, [b'.', digits @ .., b'Z']) = stamp.as_str().as_bytes().split_first_chunk()? else {
         return None;

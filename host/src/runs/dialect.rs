@@ -16,7 +16,7 @@ pub trait HasDialect: WireFormat + Default {
     type Dialect: Dialect<Record = Self::Record>;
 }
 
-/// A dialect, with the way from a record of any format to its own.
+/// A dialect, with the conversion from a record of any format to the dialect's own record type.
 pub trait Binding: Debug + Clone + 'static {
     type Dialect: Dialect;
 
@@ -34,8 +34,8 @@ impl<F: HasDialect> Binding for F {
 
 /// The state of one run in one format. Each run has a fresh one.
 ///
-/// `key`, `opening`, `begins_another` and `phase` are the format's life cycle. Outcomes, supervision,
-/// the Pi client and the checker all go by them.
+/// `key`, `opening`, `begins_another` and `phase` are the format's life cycle. Outcomes,
+/// supervision, the Pi client and the checker all rely on them.
 pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     type Record;
 
@@ -67,23 +67,26 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
         Self::default()
     }
 
-    /// The run that `input` names. Without one, it belongs to the run that was heard of last.
+    /// The run that `input` names. An input that names none belongs to the most recently active
+    /// run.
     fn key(_input: Input<'_, Self::Record>) -> Option<Text> {
         None
     }
 
-    /// The same, for a format in which earlier records can change what a name stands for.
+    /// Like [`key`](Self::key), for a format in which earlier records can change which run a name
+    /// stands for.
     #[inline]
     fn key_in(_stream: &Self::Stream, input: Input<'_, Self::Record>) -> Option<Text> {
         Self::key(input)
     }
 
-    /// What `input` shows if it is the first of its log, or the first to name its run.
+    /// What `input` says about its run's start, if it is the first of its log or the first to name
+    /// its run.
     fn opening(_input: Input<'_, Self::Record>) -> Opening {
         Opening::Undecided
     }
 
-    /// Whether the very same record can rightly come again. One that cannot, and does, is passed over.
+    /// Whether a guest can write this very record twice. If not, the engine drops a second copy.
     fn recurrence(_record: &Self::Record) -> Recurrence {
         Recurrence::Possible
     }
@@ -102,13 +105,14 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
         Self::MEASURES
     }
 
-    /// The run that takes this one's place when it is [`Phase::Closed`]: one that began while the
-    /// guest held this one's ending back, and whose own ending is now due.
+    /// The run that takes this one's place when it is [`Phase::Closed`]. That run began while the
+    /// guest held this one's ending back, and its own ending comes next.
     fn successor(&self) -> Option<Self> {
         None
     }
 
-    /// Whether a run that is still [`Phase::Working`] has an ending which another run makes final.
+    /// Whether a run that is still [`Phase::Working`] has an ending that becomes final when another
+    /// run begins.
     fn ends_at_next_run(&self) -> bool {
         false
     }
@@ -119,7 +123,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
 
     fn read(&mut self, input: Input<'_, Self::Record>, stream: &mut Self::Stream, run: &mut Run);
 
-    /// Takes what names this run after it has ended and has had its outcome.
+    /// Reads an input that names this run after the run has ended and got its outcome.
     fn read_late(&mut self, _input: Input<'_, Self::Record>) -> Late {
         Late::Reopens
     }
@@ -131,7 +135,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
 /// The records that one record holds, if it holds any.
 pub type NestedRecords<'a> = Option<Box<dyn Iterator<Item = AnyRecord> + 'a>>;
 
-/// What an item is to a dialect.
+/// An item, as a dialect sees it.
 #[derive(Debug)]
 pub enum Input<'a, R> {
     /// A record. One of a known type that has the wrong shape is the enum's fallback, with its tag.
@@ -206,18 +210,19 @@ impl Lost<'_> {
     }
 }
 
-/// What a record shows of the start of its log or run, if nothing has shown that yet.
+/// What a record says about the start of its log or run, if no earlier record has shown the start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
-    /// It is the start.
+    /// The record is the start.
     Start,
-    /// It is a whole run if it comes alone, as Claude Code's `result` is.
+    /// The record is a whole run if it comes alone, as Claude Code's `result` is.
     WholeRun,
-    /// A run can begin with it, but it also comes in mid-run, so the stream cannot tell.
+    /// A run can begin with the record, but it also comes in mid-run, so the start may or may not
+    /// be missing.
     PossibleStart,
-    /// It only ever follows a start, so that start is missing.
+    /// The record only ever follows a start, so that start is missing.
     AfterStart,
-    /// It can come ahead of a start or after one, so a later record has to tell.
+    /// The record can come before a start or after one, so a later record has to decide.
     Undecided,
 }
 
@@ -240,11 +245,11 @@ impl Opening {
 /// Whether a guest can write a record twice, byte for byte, within one run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recurrence {
-    /// As with a piece of text.
+    /// The record can repeat anywhere, as a piece of text can.
     Possible,
-    /// Only with another record between the two.
+    /// The record can repeat, but only with another record between the two.
     NotInARow,
-    /// It has an id or a time of its own.
+    /// The record has an id or a time of its own, so a second one is a copy.
     Never,
 }
 
@@ -259,14 +264,15 @@ impl Recurrence {
 pub enum Phase {
     /// No final ending has come. The run can still have a verdict, if the input ends here.
     Working,
-    /// One of its two endings has come. It stays open for a while beside later runs, for the other.
+    /// One of the run's two endings has come. The run stays open for a while beside later runs, and
+    /// waits for the other ending.
     Trailing,
-    /// Its final ending has come. What follows belongs to it until another run is heard of.
+    /// The final ending has come. What follows belongs to the run until another run's first record.
     Ended,
-    /// Its final ending has come in a guest that stays for more prompts, so it has its outcome at
-    /// once. What follows under its name is read as coming between runs.
+    /// The final ending has come in a guest that stays for more prompts, so the run gets its
+    /// outcome at once. Later records under its name are read as coming between runs.
     Answered,
-    /// Its final ending has come, and nothing more belongs to it.
+    /// The final ending has come, and nothing more belongs to the run.
     Closed,
 }
 
@@ -291,9 +297,9 @@ pub enum BetweenRuns {
 /// What a record does to a run that has had its outcome.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Late {
-    /// It repeats or completes what is known, and is passed over.
+    /// The record repeats or completes what is known, and is ignored.
     Agrees,
-    /// It could change the verdict, so the run goes on as a new entry.
+    /// The record could change the verdict, so the run goes on as a new entry.
     Reopens,
 }
 
@@ -310,8 +316,8 @@ pub enum Source {
 /// What a verdict can need beyond the records.
 #[derive(Debug, Clone, Default)]
 pub struct ExitContext {
-    /// Known only for the last run.
+    /// The guest's exit, which is known only for the last run.
     pub exit: Option<Exit>,
-    /// What the host has said, in order.
+    /// The format options that the host has set, in order.
     pub options: Vec<FormatOption>,
 }

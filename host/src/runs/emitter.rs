@@ -1,4 +1,4 @@
-//! Numbering a stream's activities, and giving each its place.
+//! Numbering a stream's activities, and giving each its line and time.
 
 use std::collections::VecDeque;
 use std::time::SystemTime;
@@ -13,15 +13,16 @@ use crate::model::{
 };
 use crate::pricing::Prices;
 
-/// How much a [`Follower`](crate::Follower) tells. Outcomes and totals are the same at every level.
+/// How much a [`Follower`](crate::Follower) reports. Outcomes and totals are the same at every
+/// level.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Detail {
     /// Every item and activity, in full.
     #[default]
     All,
-    /// No items, and every activity that a [`Tally`](crate::stats::Tally) counts. What is said, the
-    /// names of steps, and the arguments and output of tools can be empty.
+    /// No items, and every activity that a [`Tally`](crate::stats::Tally) counts. The text of
+    /// prompts and replies, the names of steps, and the arguments and output of tools can be empty.
     Counts,
     /// Only the starts and ends of runs.
     Outcomes,
@@ -30,12 +31,13 @@ pub enum Detail {
 #[derive(Debug, Clone, Default)]
 pub struct Emitter {
     pub detail: Detail,
-    /// What the host has not taken yet.
+    /// The activities that the host has not taken yet.
     pub activities: VecDeque<Activity>,
-    /// The place of the item at hand.
+    /// The line of the current item.
     pub line: u64,
     pub time: Option<SystemTime>,
-    /// The time that the item's log gives it, which a copy of the guest's output can lack.
+    /// The time that the log's wrapper gives the current item. Another copy of the guest's output
+    /// can lack it.
     pub logged_at: Option<SystemTime>,
     pub accounting: Accounting,
     pub prices: Prices,
@@ -52,7 +54,8 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    /// A time that has no spelling counts as none.
+    /// Sets the time of the next activities. A time that cannot be written as a timestamp is
+    /// ignored.
     pub fn set_time(&mut self, time: Option<SystemTime>) {
         self.time = time.filter(is_writable).or(self.time);
     }
@@ -69,7 +72,8 @@ impl Emitter {
         self.emitted += 1;
     }
 
-    /// Gives `spending` its identity and its estimate, which also goes into the `totals` of its run.
+    /// Makes the usage activity for `spending`, with its identity and its estimate. The estimate is
+    /// also added to the run's `totals`.
     pub fn usage_event(&mut self, spending: Spending<'_>, totals: &mut Totals) -> ActivityKind {
         let kind = spending.kind.unwrap_or(self.accounting.usual_kind());
         let (total, estimated_cost) = totals.costs.add(&spending, kind, &self.prices);
@@ -89,7 +93,7 @@ impl Emitter {
         ActivityKind::Usage { usage, provider, model, id, identity, billing, estimated_cost }
     }
 
-    /// One with the same prices, whose activities go nowhere.
+    /// A scratch emitter with the same prices, whose activities never reach the host.
     pub fn muted(&self) -> Self {
         Self { accounting: self.accounting, prices: self.prices.clone(), ..Self::default() }
     }

@@ -19,8 +19,8 @@ pub struct OpenRun {
     pub dialect: Box<dyn AnyDialect>,
     pub state: RunState,
     pub verdict_override: VerdictOverride,
-    /// Whether it is the first run of its log or of its name, and no record has yet shown whether
-    /// its start is there.
+    /// Whether this is the first run of its log or of its name, and no record has yet shown whether
+    /// its start is missing.
     pub awaits_start: bool,
 }
 
@@ -29,15 +29,17 @@ pub struct OpenRun {
 pub enum VerdictOverride {
     #[default]
     None,
-    /// It was stopped ahead of its final ending, or never ran. That decides, whatever follows.
+    /// The run was stopped before its final ending, or never ran. This verdict holds whatever
+    /// follows.
     Stopped(Verdict),
-    /// Some of its records may be missing, so it cannot succeed.
+    /// Some of the run's records may be missing, so this verdict replaces a success.
     Doubted(Verdict),
-    /// It had ended when the guest was stopped. What the guest writes as it dies does not count.
+    /// The run had ended when the guest was stopped. What the guest writes as it dies does not
+    /// count.
     Frozen,
 }
 
-/// What is known of the guest when a run concludes.
+/// What the engine knows of the guest when a run gets its outcome.
 pub struct Ending<'a> {
     pub format: Option<Format>,
     pub stream: &'a dyn AnyStream,
@@ -58,7 +60,7 @@ impl OpenRun {
         }
     }
 
-    /// False for the place that holds what comes ahead of a run.
+    /// False for the placeholder that collects what comes before a run.
     #[inline]
     pub fn exists(&self) -> bool {
         self.state.existence != Existence::Unseen
@@ -83,14 +85,14 @@ impl OpenRun {
         }
     }
 
-    /// Unless the run's final ending has come, or it was stopped before.
+    /// Sets the override, unless the run's final ending has come or the run was already stopped.
     pub fn override_verdict(&mut self, verdict_override: VerdictOverride) {
         if !self.has_ended() && !matches!(self.verdict_override, VerdictOverride::Stopped(_)) {
             self.verdict_override = verdict_override;
         }
     }
 
-    /// Emits the rest of the run, and gives its id and outcome.
+    /// Judges the run, emits its last activities, and returns its id and outcome.
     pub fn conclude(
         mut self,
         ending: &Ending<'_>,
@@ -131,7 +133,7 @@ impl OpenRun {
 
         let id = if let Existence::Begun(id) = self.state.existence { Some(id) } else { None };
         let Verdict { status, reason, line, cause } = verdict;
-        // Only a stored run has a format, an exit or a stop of its own.
+        // The totals have a format, an exit or a stop only if the run was read from stored events.
         let totals = self.state.totals.finish();
         let outcome = Outcome {
             status,

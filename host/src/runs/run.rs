@@ -43,34 +43,36 @@ pub struct ToolEnd<'a> {
     pub millis: Option<u64>,
 }
 
-/// Whether there is a run at all. What comes ahead of one is kept for it.
+/// Whether there is a run yet. What comes before a run is kept for it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Existence {
     #[default]
     Unseen,
-    /// It must get an outcome, but its start waits for its first work.
+    /// The run must get an outcome, but its `RunStart` waits for its first work.
     Expected,
     Begun(RunId),
 }
 
-/// All of a run that is the same for every format.
+/// The part of a run's state that is the same for every format.
 #[derive(Debug, Clone, Default)]
 pub struct RunState {
     pub existence: Existence,
     pub totals: Totals,
-    /// What last blocked the run or was its limit, if no answer has come since.
+    /// The verdict for what last blocked the run, or for a limit that it hit, if no answer has come
+    /// since.
     pub obstacle: Option<Verdict>,
     /// Why the run cannot succeed, whatever follows.
     pub doubt: Option<Verdict>,
-    /// The ids of the prompts of a session that get its outcome.
+    /// The ids of the session's prompts that get this run's outcome.
     pub prompts: Vec<String>,
-    /// What the guest made of the prompt, if the run is not the guest's and only stands for that.
+    /// What the guest did with the prompt, if this run only stands for a prompt that no run of the
+    /// guest's answered.
     pub reception: Option<Reception>,
     steps: OpenSteps,
     traceparent: Option<String>,
 }
 
-/// One run, while an item is read.
+/// The handle through which a dialect reports on one run while it reads an item.
 #[derive(Debug)]
 pub struct Run<'a> {
     pub(super) state: &'a mut RunState,
@@ -88,28 +90,30 @@ impl<'a> Run<'a> {
         &mut self.state.totals.outcome
     }
 
-    /// The line of the item at hand.
+    /// The line of the current item.
     pub fn line(&self) -> u64 {
         self.emitter.line
     }
 
-    /// When the item at hand was written, as far as is known.
+    /// When the current item was written, if that is known.
     pub fn time(&self) -> Option<SystemTime> {
         self.emitter.time
     }
 
-    /// A record's own time counts for more than its log's.
+    /// Sets the current item's time from its record, which takes precedence over the time in its
+    /// log.
     pub fn set_time(&mut self, time: Option<SystemTime>) {
         self.emitter.set_time(time);
     }
 
-    /// The same, for a time as a record spells it.
+    /// Like [`set_time`](Self::set_time), for a timestamp as the record has it.
     pub fn set_timestamp(&mut self, stamp: Option<&Timestamp>) {
         let time = stamp.and_then(|stamp| self.emitter.clock.instant(stamp));
         self.set_time(time);
     }
 
-    /// Gives what `report` emits its own time, or none, since it did not happen with this item.
+    /// Stamps the activities that `report` emits with `time`, since they did not happen at the time
+    /// of the current item.
     pub fn at(&mut self, time: Option<SystemTime>, report: impl FnOnce(&mut Self)) {
         let now = self.emitter.time.take();
         self.set_time(time);
@@ -117,7 +121,7 @@ impl<'a> Run<'a> {
         self.emitter.time = now;
     }
 
-    /// Takes the guest's word for how long the run took.
+    /// Sets the duration that the guest reports, which takes precedence over the measured one.
     pub fn set_duration(&mut self, millis: Option<u64>) {
         if let Some(millis) = millis {
             self.outcome().duration = Some(Duration::from_millis(millis));
@@ -138,12 +142,12 @@ impl<'a> Run<'a> {
         self.emitter.emit(run, step, kind);
     }
 
-    /// A verdict that the item at hand decides.
+    /// A verdict that the current item decides, with that item's line.
     pub fn verdict(&self, status: Status, reason: &str) -> Verdict {
         Verdict { line: Some(self.emitter.line), ..Verdict::new(status, reason) }
     }
 
-    /// The verdict on a run whose ending, the item at hand, cannot be read.
+    /// The verdict on a run whose ending is the current item, and cannot be read.
     pub fn unreadable(&self, what: &str) -> Verdict {
         self.verdict(Status::Incomplete, &format!("{what} could not be read"))
     }
@@ -153,7 +157,8 @@ impl<'a> Run<'a> {
         matches!(self.state.existence, Existence::Begun(_))
     }
 
-    /// Says who the run is, without beginning it. Once it has begun, this changes nothing.
+    /// Sets the run's id, name and model without beginning it. Once it has begun, this changes
+    /// nothing.
     pub fn identify(&mut self, identity: &Identity<'_>) {
         if !self.has_begun() {
             let keep = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(clip);
@@ -171,7 +176,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Takes [`expect`](Self::expect) back, since what looked like a run was none.
+    /// Undoes [`expect`](Self::expect), when what looked like a run was not one.
     pub fn dismiss(&mut self) {
         if !self.has_begun() {
             self.state.existence = Existence::Unseen;
@@ -209,7 +214,8 @@ impl<'a> Run<'a> {
         self.emitter.detail != Detail::Outcomes
     }
 
-    /// What `make` gives, for an activity. If the host will not look at it, it is left empty.
+    /// Calls `make` for the content of an activity. If the host did not ask for content, this is
+    /// the empty value.
     #[inline]
     pub fn content<T: Default>(&self, make: impl FnOnce() -> T) -> T {
         if self.emitter.detail == Detail::All { make() } else { T::default() }
@@ -223,7 +229,7 @@ impl<'a> Run<'a> {
         self.prompt_with_id(text, None);
     }
 
-    /// A prompt that a fork copies, with the id that its copies have too.
+    /// Reports a prompt. `id` is one that a fork's copy of the prompt has too.
     pub fn prompt_with_id(&mut self, text: &str, id: Option<&str>) {
         self.begin();
         let id = id.filter(|id| !id.is_empty()).map(clip);
@@ -235,7 +241,7 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::branch());
     }
 
-    /// A reply that comes whole. Unless it is empty, it is the answer so far.
+    /// Reports a reply that comes whole. Unless it is empty, it becomes the run's answer so far.
     pub fn emit_text(&mut self, text: &str) {
         self.begin();
         if !text.is_empty() {
@@ -275,7 +281,8 @@ impl<'a> Run<'a> {
         self.state.totals.outcome.text.is_some()
     }
 
-    /// Says that the reply at hand, whose text is the answer so far, reached the model's output limit.
+    /// Says that the current reply, whose text is the answer so far, reached the model's output
+    /// limit.
     pub fn hit_output_limit(&mut self) {
         self.warn(WarningCode::AnswerInDoubt, "the reply was cut off at the model's output limit");
         if self.outcome().text.as_ref().is_none_or(|text| text.trim().is_empty()) {
@@ -288,7 +295,8 @@ impl<'a> Run<'a> {
         self.outcome().result = result;
     }
 
-    /// Says that the format reports tool calls, so that none means 0.
+    /// Says that the format reports tool calls, so that a run without any has a count of 0 rather
+    /// than an unknown count.
     pub fn count_tools(&mut self) {
         self.add_tools(0, 0);
     }
@@ -331,7 +339,8 @@ impl<'a> Run<'a> {
         self.emit(ActivityKind::ToolEnd { id: id.into(), name, output, is_error, duration });
     }
 
-    /// Tokens that are known by their counts and the time of their record.
+    /// Reports tokens that have no id, and are identified by their counts and the time of their
+    /// record.
     pub fn add_usage(&mut self, usage: Usage, provider: Option<&str>, model: Option<&str>) {
         self.spend(Spending { usage, provider, model, ..Spending::default() });
     }
@@ -351,7 +360,7 @@ impl<'a> Run<'a> {
         self.emit(event);
     }
 
-    /// Names the folder that the agent works in, unless that is known.
+    /// Sets the folder that the agent works in, unless it is already set.
     pub fn set_project(&mut self, folder: Option<&str>) {
         if self.outcome().project.is_none() {
             self.outcome().project = folder.filter(|folder| !folder.is_empty()).map(clip);
@@ -404,12 +413,14 @@ impl<'a> Run<'a> {
         self.add_warning(Some(self.emitter.line), code, message, Vec::new());
     }
 
-    /// A warning on how the run ended. It has no line, and is kept however many came before.
+    /// Warns of how the run ended. The warning has no line, so it is kept even past the limit on
+    /// other warnings.
     pub fn warn_of_ending(&mut self, code: WarningCode, message: &str) {
         self.add_warning(None, code, message, Vec::new());
     }
 
-    /// Says that these sub-agents have logs of their own. A total that reads those lacks nothing.
+    /// Warns that these sub-agents have logs of their own. A total that also reads those logs is
+    /// complete.
     pub fn warn_of_sub_agents(&mut self, message: &str, sub_agents: Vec<String>) {
         self.add_warning(None, WarningCode::SubAgentMissing, message, sub_agents);
     }

@@ -11,7 +11,7 @@ use crate::model::{ActivityKind, Decision, Usage, WarningCode};
 pub struct HostAnswer {
     pub value: Option<Json>,
     pub decision: Option<Decision>,
-    /// The arguments that the call is to run with, whether or not they are its own.
+    /// The arguments that the call is to run with, whether or not the host changed them.
     pub args: Option<Json>,
 }
 
@@ -22,12 +22,13 @@ impl Run<'_> {
         self.emitter.exchange.hears_host
     }
 
-    /// Says that the item at hand is the host's, in a log that mixes both directions.
+    /// Says that the host wrote the current item, in a log that mixes both directions.
     pub fn hear_host(&mut self) {
         self.emitter.exchange.hears_host = true;
     }
 
-    /// What the host says that the session had spent before this stream. It is given once.
+    /// What the host says that the session had spent before this stream. Only the first call
+    /// returns it.
     pub fn take_earlier_usage(&mut self) -> Option<Usage> {
         self.emitter.earlier_usage.take()
     }
@@ -68,7 +69,8 @@ impl Run<'_> {
         self.open_question(&id)
     }
 
-    /// Says that the guest waits for the host's program, which is nothing to show to a person.
+    /// Opens a question that the guest puts to the host's program. It is not for a person, so it is
+    /// no activity.
     pub fn await_host(&mut self, id: &str) -> &mut OpenQuestion {
         let question = self.open_question(id);
         question.is_shown = false;
@@ -80,7 +82,8 @@ impl Run<'_> {
         self.questions().open(id, line)
     }
 
-    /// Closes the question `id`, and tells whether it was open. A guest ignores any other answer.
+    /// Closes the question `id`, and returns whether it was open. A guest ignores an answer to a
+    /// question that is not.
     pub fn answer_question(&mut self, id: &str, answer: HostAnswer) -> bool {
         let Some(question) = self.questions().close(id) else { return false };
         if question.is_shown {

@@ -6,7 +6,7 @@ use crate::recent::Key;
 /// Past this, the oldest open step is ended as unfinished.
 pub const MAX_OPEN_STEPS: usize = 256;
 
-/// Where a step stands among the others.
+/// How a step relates to what follows it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Nesting {
     /// What follows happens inside it.
@@ -27,12 +27,12 @@ pub struct OpenStep {
     pub nesting: Nesting,
 }
 
-/// Oldest first.
+/// The open steps of a run, oldest first.
 #[derive(Debug, Clone, Default)]
 pub struct OpenSteps(Vec<OpenStep>);
 
 impl OpenSteps {
-    /// The step that what happens now is inside of.
+    /// The step that encloses what happens now.
     pub fn innermost(&self) -> Option<StepId> {
         self.0.iter().rfind(|step| step.nesting == Nesting::Encloses).map(|step| step.id)
     }

@@ -9,7 +9,7 @@ use crate::model::{Note, Outcome, Status, Usage, WarningCode, clip};
 
 const MAX_NOTES: usize = 20;
 
-/// An outcome in the making, which lacks its verdict.
+/// The outcome of an open run so far, without its verdict.
 #[derive(Debug, Clone)]
 pub struct Totals {
     pub outcome: Outcome,
@@ -46,7 +46,8 @@ impl Totals {
         }
     }
 
-    /// One moment is no span, so it gives no duration. The start is in whole milliseconds, like that.
+    /// Completes the outcome. A run with only one timestamp gets no measured duration. The start is
+    /// in whole milliseconds, as the duration is.
     pub fn finish(mut self) -> Outcome {
         let span = self.latest.zip(self.outcome.started);
         let span = span.and_then(|(latest, first)| latest.duration_since(first).ok());
@@ -65,7 +66,7 @@ impl Totals {
         *usage == Usage::default() && !has_notes && stderr.is_empty() && stdout.is_empty()
     }
 
-    /// Gives what came outside any run to `run`, since no other will have it.
+    /// Adds these totals, which came outside any run, to `run`, so that they are not lost.
     pub fn add_to(self, run: &mut Outcome) {
         let Outcome { usage, errors, warnings, stderr, stdout, .. } = self.outcome;
         let Outcome { estimated_cost, prices, unpriced_models, .. } = self.outcome;

@@ -1,4 +1,4 @@
-//! A judgement on a run.
+//! A run's status, with its reason and cause.
 
 use crate::model::{Cause, Exit, Status, StepStatus, Stop, clip};
 
@@ -12,7 +12,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// A verdict that no line decides. A failure gets the cause that its words point to.
+    /// A verdict that no line decides. The cause of a failure is guessed from the words of
+    /// `reason`.
     pub fn new(status: Status, reason: &str) -> Self {
         let reason = clip(reason);
         let cause = match status {
@@ -25,17 +26,17 @@ impl Verdict {
         Self { status, reason, line: None, cause }
     }
 
-    /// `missing` names the ending.
+    /// The verdict on a stream that stops without the ending that `missing` names.
     pub fn no_ending(missing: &str) -> Self {
         Self::new(Status::Incomplete, &format!("the stream stops without {missing}"))
     }
 
-    /// For a stream that is whole, and still cannot tell how its run went.
+    /// The verdict on a stream that is complete, and still does not say how its run went.
     pub fn untold(reason: &str) -> Self {
         Self::new(Status::Incomplete, reason).with_cause(Cause::Other)
     }
 
-    /// For a stream that has no ending of its own.
+    /// The verdict by the guest's exit, for a format that has no ending of its own.
     pub fn by_exit(exit: Option<Exit>) -> Self {
         match exit {
             Some(exit) if exit.is_success() => {
@@ -60,13 +61,14 @@ impl Verdict {
         }
     }
 
-    /// With the cause that the format's own code gives, if it gives one.
+    /// Replaces the cause with the one that the format's own error code gives, if any. A success
+    /// keeps no cause.
     #[must_use]
     pub fn with_cause(self, cause: impl Into<Option<Cause>>) -> Self {
         Self { cause: self.cause.map(|by_words| cause.into().unwrap_or(by_words)), ..self }
     }
 
-    /// With `cause`, unless the words point to one.
+    /// Sets `cause`, unless the words of the reason already gave one.
     #[must_use]
     pub fn or_cause(self, cause: Cause) -> Self {
         if self.cause == Some(Cause::Other) { self.with_cause(cause) } else { self }
@@ -76,7 +78,7 @@ impl Verdict {
         self.status == Status::Succeeded
     }
 
-    /// The same judgement on a step.
+    /// The status of a step that ends with this verdict.
     pub fn step_status(&self) -> StepStatus {
         match self.status {
             Status::Succeeded => StepStatus::Succeeded,

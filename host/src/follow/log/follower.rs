@@ -16,10 +16,11 @@ use crate::model::{Exit, Pipe, Stop, Update};
 
 /// Follows every run in a log as it is stored, with or without a [`Wrapper`]. It does no I/O.
 ///
-/// Each pod, container or unit that the log names is a stream of its own, with its own format. One
-/// that has no format, such as a sidecar, is passed over. Runs and activities are numbered across
-/// the whole log, lines are the log's, and [`Outcome::source`](crate::Outcome::source) says who
-/// wrote a run. Call it as you would a [`Follower`], or let a [`LogReader`](crate::LogReader) do so.
+/// Each pod, container or unit that the log names is a source of its own, with its own format. A
+/// source that has no format, such as a sidecar, is passed over. Runs and activities are numbered
+/// across the whole log, line numbers are the log's, and
+/// [`Outcome::source`](crate::Outcome::source) says who wrote a run. Call it as you would a
+/// [`Follower`], or let a [`LogReader`](crate::LogReader) do so.
 ///
 /// ```
 /// use guestwire_host::{Follower, LogFollower, Update};
@@ -36,10 +37,10 @@ use crate::model::{Exit, Pipe, Stop, Update};
 /// ```
 #[derive(Debug, Clone)]
 pub struct LogFollower {
-    /// It follows a log that has no wrapper, and is the pattern for each source of one that has.
+    /// Follows a log that has no wrapper. In a wrapped log, each source gets a copy of it.
     follower: Follower,
     state: State,
-    /// They are for the source whose run began last, which only the end tells.
+    /// Options for the source whose run began last, which is known only at the end of the log.
     last_options: Vec<FormatOption>,
 }
 
@@ -52,24 +53,28 @@ enum State {
 }
 
 impl LogFollower {
-    /// How many bytes are kept of a stderr that was stored apart from a wrapped log. Each line costs
-    /// about 100 more. More counts as an error in reading it.
+    /// The most bytes that are kept of a stderr that was stored apart from a wrapped log. Each line
+    /// counts as about 100 bytes more than its length. Going past the limit counts as an error in
+    /// reading that stderr.
     pub const MAX_STDERR: usize = 32 << 20;
 
     /// Follows each source with the format and options of `follower`, which must not have been fed.
     ///
-    /// If that has its format set, a named source is still passed over until it shows a record.
+    /// Even if `follower` has a fixed format, a source that the log names is passed over until it
+    /// shows a record.
     pub fn new(follower: Follower) -> Self {
         Self::with_detector(follower, WrapperDetector::new())
     }
 
-    /// The same, with a detector that has seen nothing, such as [`WrapperDetector::expecting`].
+    /// Like [`new`](Self::new), with a wrapper detector that has not been fed, such as
+    /// [`WrapperDetector::expecting`].
     pub fn with_detector(follower: Follower, detector: WrapperDetector) -> Self {
         let state = State::Sampling(Box::new(Sample::new(detector, Self::MAX_STDERR)));
         Self { follower, state, last_options: Vec::new() }
     }
 
-    /// The same, for a log whose wrapper is known, and whose guests' stderr is all at hand.
+    /// Like [`new`](Self::new), for a log whose wrapper is known. `stderr` is all of the guests'
+    /// stderr, which was stored apart.
     pub fn with_stderr(follower: Follower, unwrapper: Unwrapper, stderr: &[u8]) -> Self {
         let mut sources = Box::new(Sources::new(unwrapper, follower.clone().with_both_pipes(true)));
         sources.add_stderr(stderr, Flow::Closed, Self::MAX_STDERR);
@@ -81,8 +86,8 @@ impl LogFollower {
         Self { follower, state: State::Plain, last_options: Vec::new() }
     }
 
-    /// Says that the guests' stderr was stored apart. Give it what it [`needs`](Self::needs) then,
-    /// through [`feed_read`](Self::feed_read).
+    /// Says that the guests' stderr was stored apart. Then read the pipe that
+    /// [`needs`](Self::needs) names, and pass the result to [`feed_read`](Self::feed_read).
     ///
     /// In a wrapped log, a line of stderr goes to the source that it names, or else to the first that has a format.
     #[must_use]
@@ -90,12 +95,13 @@ impl LogFollower {
         Self { follower: self.follower.with_both_pipes(both_pipes), ..self }
     }
 
-    /// Whether it has yet to learn if the log has a wrapper. It gives no update until then.
+    /// Whether the follower has yet to learn if the log has a wrapper. It gives no update until
+    /// then.
     pub fn is_sampling(&self) -> bool {
         matches!(self.state, State::Sampling(_))
     }
 
-    /// Whether it holds output back because it is not sure of a wrapper or a format.
+    /// Whether the follower holds output back because it is not sure of a wrapper or a format.
     pub fn is_detecting(&self) -> bool {
         match &self.state {
             State::Sampling(_) => true,
@@ -117,13 +123,14 @@ impl LogFollower {
         }
     }
 
-    /// Who gave the update that was taken last. `None` in a log without a wrapper.
+    /// The source of the update that was taken last. `None` in a log without a wrapper.
     #[inline]
     pub fn source(&self) -> Option<LogSource<'_>> {
         if let State::Wrapped(sources) = &self.state { sources.last_source() } else { None }
     }
 
-    /// The names of the first 16 sources that showed no format. It is whole once the log has finished.
+    /// The names of the first 16 sources that showed no format. The list is complete once the log
+    /// has finished.
     pub fn passed_over(&self) -> &[Arc<str>] {
         if let State::Wrapped(sources) = &self.state { sources.passed_over() } else { &[] }
     }
@@ -140,7 +147,7 @@ impl LogFollower {
     ///
     /// # Errors
     ///
-    /// If it is to detect the format, and has given up. It then gives no updates.
+    /// If the follower has to detect the format, and has given up. It then gives no updates.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Undetected> {
         self.feed_pipe(Pipe::Stdout, bytes)
     }
@@ -172,8 +179,8 @@ impl LogFollower {
         }
     }
 
-    /// Says that a live log has gone quiet, so that it makes do with what it has seen to tell the
-    /// wrapper and the format.
+    /// Says that a live log has gone quiet, so that the follower detects the wrapper and the format
+    /// from what it has seen.
     ///
     /// # Errors
     ///
@@ -258,7 +265,8 @@ impl LogFollower {
         }
     }
 
-    /// The next update, without a wait for a live pipe that is quiet, to merge it with the other.
+    /// Like [`next_update`](Self::next_update), but it does not wait for a quiet live pipe in order
+    /// to merge the two pipes.
     pub fn next_update_now(&mut self) -> Option<Update> {
         match self.state {
             State::Plain => self.follower.next_update(),
@@ -292,7 +300,7 @@ impl LogFollower {
         self.end_sample_if_enough()
     }
 
-    /// Chooses how the log is read, and then reads the sample so.
+    /// Once the sample is large enough, chooses how to read the log, and reads the sample that way.
     fn end_sample_if_enough(&mut self) -> Result<(), Undetected> {
         let has_stderr = self.follower.has_both_pipes();
         let State::Sampling(sample) = &mut self.state else { return Ok(()) };

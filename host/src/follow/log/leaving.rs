@@ -1,4 +1,5 @@
-//! The sources of a log that get no more pieces, and what is kept of them once they have left.
+//! The sources of a log that get no more pieces. They give their last updates, and then only a
+//! summary of them is kept.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ pub struct Leaving {
     trailing_usage: Usage,
 }
 
-/// Its updates are taken ahead of each step.
+/// A source that is being ended step by step. Its updates are taken before each step.
 #[derive(Debug, Clone)]
 struct LeavingSource {
     source: Source,
@@ -34,7 +35,7 @@ enum Step {
     Leave,
 }
 
-/// The run that began last, of the sources that have left.
+/// The run that began last, among the sources that have ended.
 #[derive(Debug, Clone)]
 struct LastRun {
     id: Option<RunId>,
@@ -99,7 +100,8 @@ impl Leaving {
         }
     }
 
-    /// Only this outcome is given again, so it takes the tokens that would be in no other.
+    /// The outcome for `Update::Finished`. It is the only outcome that is given a second time, so
+    /// it also takes the tokens that other sources spent after their last runs.
     pub fn last_outcome(&mut self) -> Option<Arc<Outcome>> {
         let mut outcome = self.last.take()?.outcome;
         Arc::make_mut(&mut outcome).usage += self.trailing_usage;

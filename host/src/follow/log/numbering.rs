@@ -1,31 +1,32 @@
-//! One series of numbers for a log, from those that each source has for itself.
+//! Renumbering each source's runs, steps and activities, so that the numbers are unique in the log.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::model::{Activity, ActivityKind, RunId, StepId};
 
-/// How many of each the whole log has had.
+/// How many activities, runs and sources the whole log has had.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Counts {
     activities: u64,
     runs: u64,
-    /// Only those that have had an activity.
+    /// Counts only the sources that have had an activity.
     sources: u64,
 }
 
-/// What one source's numbers are in the log.
+/// Maps one source's numbers to the log's.
 #[derive(Debug, Clone)]
 pub struct Numbering {
     source: u64,
     open_runs: HashMap<RunId, RunId>,
     last_run: Option<RunId>,
-    /// Added to its steps and messages, whose numbers need only differ from other sources'.
+    /// An offset for the source's step and message numbers, which need only differ from other
+    /// sources'.
     base: Option<u64>,
 }
 
 impl Numbering {
-    /// For the log's source with this number.
+    /// The numbering of the log's source with this number.
     pub fn new(source: u64) -> Self {
         Self { source, open_runs: HashMap::new(), last_run: None, base: None }
     }

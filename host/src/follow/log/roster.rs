@@ -6,10 +6,10 @@ use guestwire_protocol::Format;
 use super::source::Source;
 use crate::recent::{Key, Recent};
 
-/// The most sources that wait beside the current one, with a format and without.
+/// The most sources that wait beside the current one: those with a format, and those without.
 const MAX_FOLLOWED: usize = 4096;
 const MAX_UNKNOWN: usize = 256;
-/// How much is kept of all that wait without a format.
+/// The most bytes that all waiting sources without a format can hold together.
 const MAX_HELD: usize = 64 << 20;
 
 #[derive(Debug, Clone, Default)]
@@ -18,10 +18,10 @@ pub struct Roster {
     current: Option<(Key, Box<Source>)>,
     followed: Recent<Box<Source>, MAX_FOLLOWED>,
     unknown: Recent<Box<Source>, MAX_UNKNOWN>,
-    /// What the sources in `unknown` hold.
+    /// How many bytes the sources in `unknown` hold.
     held: usize,
     created: u64,
-    /// The formats of the host's own that each source is searched for.
+    /// The host's custom formats, which each source's detection also looks for.
     custom_formats: Vec<Format>,
 }
 
@@ -38,7 +38,8 @@ impl Roster {
         self.current.as_mut().map(|(_, source)| &mut **source)
     }
 
-    /// Makes the source of `piece` the current one. Those that have to go for it are added to `evicted`.
+    /// Makes the source of `piece` the current one. Sources that are dropped to make room are added
+    /// to `evicted`.
     pub fn select(&mut self, piece: &Piece, evicted: &mut Vec<Source>) -> &mut Source {
         let current = match self.current.take() {
             Some(current) if current.1.wrote(piece) => current,
@@ -69,7 +70,7 @@ impl Roster {
         sources.map(|source| *source).collect()
     }
 
-    /// A source that is not on the roster.
+    /// Creates a source without adding it to the roster.
     pub fn create(&mut self, piece: &Piece) -> Source {
         self.created += 1;
         Source::of(piece, self.created, &self.custom_formats)

@@ -40,7 +40,8 @@ impl Sample {
         }
     }
 
-    /// The pipe that it needs more of. Of several sources' stderr, that is all, since any source can need any part.
+    /// The pipe that the sample needs more of. A log with several sources needs all of its stderr,
+    /// since any source can need any part of it.
     pub fn needs(&self, has_stderr: bool) -> Option<Pipe> {
         if self.detectors.stdout.wants_more() {
             return Some(Pipe::Stdout);
@@ -53,13 +54,14 @@ impl Sample {
         (has_stderr && wants_stderr).then_some(Pipe::Stderr)
     }
 
-    /// The log's unwrapper, the bytes that were held, and how each pipe stands.
+    /// The log's unwrapper, the bytes that were held, and whether each pipe has ended.
     pub fn take(&mut self) -> (Option<Unwrapper>, PerPipe<Vec<u8>>, PerPipe<Flow>) {
         let unwrapper = self.detector().unwrapper();
         (unwrapper, std::mem::take(&mut self.bytes), std::mem::take(&mut self.flows))
     }
 
-    /// A guest may stamp its own stderr, so that pipe tells the wrapper only if stdout is empty.
+    /// The detector that decides. A guest may put timestamps on its own stderr, so that pipe
+    /// decides the wrapper only if stdout is empty.
     fn detector(&self) -> &WrapperDetector {
         self.detectors.get(if self.bytes.stdout.is_empty() { Pipe::Stderr } else { Pipe::Stdout })
     }

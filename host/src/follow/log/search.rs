@@ -4,22 +4,24 @@ use guestwire_codecs::Undetected;
 use guestwire_codecs::log::Wrapper;
 use guestwire_protocol::Format;
 
-/// Unwrapping every line of a foreign file takes long, so past this much the rest is skimmed first.
+/// Unwrapping every line of a file that holds no agent's output is slow, so past this many bytes
+/// the rest is skimmed for signs of a format first.
 const ALWAYS_UNWRAPPED: u64 = 256 << 10;
-/// How much can wait while it is skimmed.
+/// The most bytes that are held back while the log is skimmed.
 const MAX_SKIMMED: usize = 32 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Search {
-    /// Each piece is tried, for the log's first bytes.
+    /// Each piece is unwrapped and searched, within the log's first bytes.
     Beginning,
-    /// This many of the bytes that wait are whole lines that cannot show a format.
+    /// The first `skimmed` bytes that wait are whole lines that cannot show a format.
     Skimming {
         skimmed: usize,
     },
-    /// Each piece is tried, to the log's end.
+    /// Each piece is unwrapped and searched, up to the log's end.
     Thorough,
-    /// Updates are given. A log that must have an outcome is here before it has a format.
+    /// The search is over, and updates are given. A log that must get an outcome starts here, even
+    /// without a format.
     Over(Option<Format>),
     GivenUp(Undetected),
 }
@@ -29,7 +31,7 @@ impl Search {
         matches!(self, Self::Beginning | Self::Thorough)
     }
 
-    /// Takes a source's format. The first is the log's.
+    /// Notes that a source has `format`. The first format that is found becomes the log's.
     pub fn find(&mut self, format: Format) {
         if matches!(
             self,
@@ -45,7 +47,7 @@ impl Search {
         }
     }
 
-    /// Takes the place that has been unwrapped up to.
+    /// Notes that the log has been unwrapped up to `offset`.
     pub fn advance_to(&mut self, offset: u64) {
         if *self == Self::Beginning && offset > ALWAYS_UNWRAPPED {
             *self = Self::Skimming { skimmed: 0 };
@@ -64,7 +66,7 @@ impl Search {
         };
     }
 
-    /// Takes the log's end, so that a last line without a newline counts.
+    /// Skims a last line that has no newline, at the end of the log.
     pub fn skim_last_line(&mut self, wrapper: Wrapper, waiting: &[u8]) {
         if matches!(*self, Self::Skimming { skimmed } if wrapper.may_show_format(&waiting[skimmed..]))
         {

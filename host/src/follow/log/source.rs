@@ -18,7 +18,7 @@ use crate::model::{ActivityKind, Exit, PerPipe, Pipe, RunId, Stop, Update, Usage
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LogSource<'a> {
-    /// No other source of the log has it.
+    /// A number that no other source of the log has.
     pub number: u64,
     /// What the log calls it, if anything. Two processes of one unit share a name.
     pub name: Option<&'a str>,
@@ -31,13 +31,14 @@ pub struct Source {
     name: Option<Arc<str>>,
     process: Option<u32>,
     state: State,
-    /// What its follower has yet to be given, and about how much memory that takes.
+    /// The pieces that the follower has yet to be given. `held` is about how much memory they take.
     pieces: VecDeque<Piece>,
     held: usize,
-    /// What is left of a stderr that was stored apart. Its lines have no order among `pieces`.
+    /// The unread part of a stderr that was stored apart. Its order relative to `pieces` is
+    /// unknown.
     stderr_file: Option<VecDeque<Piece>>,
     numbering: Numbering,
-    /// What it has spent since its last run ended.
+    /// What the source has spent since its last run ended.
     trailing_usage: Usage,
 }
 
@@ -89,7 +90,7 @@ impl Source {
         Some(LogSource { number, name, format: self.format()? })
     }
 
-    /// Why it has been passed over, if it has.
+    /// Why the source has been passed over, if it has.
     pub fn undetected(&self) -> Option<&Undetected> {
         if let State::PassedOver(undetected) = &self.state { Some(undetected) } else { None }
     }
@@ -114,20 +115,22 @@ impl Source {
         matches!(&self.state, State::Following(follower) if follower.has_records())
     }
 
-    /// Follows it with the options of `pattern`, which has not been fed.
+    /// Starts following the source with a copy of `pattern`, which must not have been fed.
     pub fn follow_as(&mut self, format: Option<Format>, pattern: &Follower) {
         let mut follower = Box::new(pattern.clone());
         follower.begin(format);
         self.state = State::Following(follower);
     }
 
-    /// While its format is unknown, it keeps only the last `room` bytes of whole lines.
+    /// Adds a piece. While the source's format is unknown, only the last `room` bytes of whole
+    /// lines are kept.
     pub fn push(&mut self, mut piece: Piece, pattern: &Follower, room: usize) {
         self.detect(&piece, pattern);
         match self.state {
             State::Following(_) => {}
             State::Detecting(_) => {
-                // A copy, so that it does not keep a whole read alive.
+                // The bytes are copied, so that the piece does not keep the whole read buffer
+                // alive.
                 piece.bytes = Bytes::copy_from_slice(&piece.bytes);
                 self.forget_lines(room);
             }
@@ -137,7 +140,8 @@ impl Source {
                 return;
             }
         }
-        // The log has a stderr of its own, whose order must hold.
+        // If the log has stderr of its own, the separate file is queued ahead of it, to keep that
+        // pipe in order.
         let stderr_file = self.stderr_file.take_if(|_| pipe_of(&piece) == Pipe::Stderr);
         for piece in stderr_file.into_iter().flatten().chain([piece]) {
             self.held += weight(&piece);
@@ -151,7 +155,7 @@ impl Source {
         self.stderr_file.get_or_insert_default().push_back(piece);
     }
 
-    /// Nothing more comes, so less evidence of a format will do.
+    /// Decides the format from what has come, since no more will.
     pub fn end_detection(&mut self, pattern: &Follower) {
         if let State::Detecting(detection) = &mut self.state {
             detection.close(Pipe::Stdout);
@@ -160,7 +164,7 @@ impl Source {
         }
     }
 
-    /// Its next update, in the log's numbers.
+    /// The source's next update, renumbered for the log.
     pub fn next_update(&mut self, counts: &mut Counts) -> Option<Update> {
         let mut update = self.next_own_update()?;
         match (&mut update, self.name.as_deref()) {
@@ -209,14 +213,14 @@ impl Source {
         }
     }
 
-    /// An empty piece of its own, by which it is found again.
+    /// An empty piece that names this source, by which the roster can find it again.
     pub fn label(&self) -> Piece {
         let mut piece = Piece::default();
         (piece.source, piece.process) = (self.name.clone(), self.process);
         piece
     }
 
-    /// Ends a pipe. Call once it has given every update.
+    /// Ends a pipe. Call it once the source has given every update.
     pub fn close(&mut self, pipe: Pipe, flow: Flow) {
         if let State::Following(follower) = &mut self.state {
             // Only a follower that is still detecting can fail.
@@ -224,7 +228,8 @@ impl Source {
         }
     }
 
-    /// Call once its pipes are closed, and it has given every update.
+    /// Finishes the source's follower. Call it once both pipes are closed and the source has given
+    /// every update.
     pub fn finish(&mut self, ending: SourceEnd) {
         let State::Following(follower) = &mut self.state else { return };
         if let Some(stop) = ending.stop {
@@ -234,7 +239,8 @@ impl Source {
         _ = follower.finish(ending.exit);
     }
 
-    /// A pipe gets its next piece only when the items of its last one are taken.
+    /// The follower's next update. A pipe is fed its next piece only when the items of the last
+    /// piece are taken.
     fn next_own_update(&mut self) -> Option<Update> {
         let State::Following(follower) = &mut self.state else { return None };
         loop {
@@ -266,7 +272,8 @@ impl Source {
         }
     }
 
-    /// Under a named format, a record of any format shows that the source is a guest.
+    /// Follows the source or passes it over, if detection has an answer. If the host named a
+    /// format, a record of any format shows that the source is a guest.
     fn decide(&mut self, pattern: &Follower) {
         let State::Detecting(detection) = &self.state else { return };
         match (detection.format(), pattern.format()) {

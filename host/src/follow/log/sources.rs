@@ -16,7 +16,8 @@ use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
 use crate::model::{Exit, RunId, Stop, Update};
 
-/// How much is kept of a source whose format is unknown, if the log names it and if not.
+/// How many bytes are kept of a source whose format is unknown: in a log that names its sources,
+/// and in one that does not.
 const ROOM_FOR_NAMED: usize = 1 << 20;
 const ROOM_FOR_ONLY: usize = 32 << 20;
 
@@ -24,14 +25,15 @@ const ROOM_FOR_ONLY: usize = 32 << 20;
 pub struct Sources {
     unwrapper: Unwrapper,
     buffer: BytesMut,
-    /// It is never fed. Each source's follower is a copy of it.
+    /// The follower that each source gets a copy of. It is never fed itself.
     pattern: Follower,
     search: Search,
     progress: Progress,
     /// How the log ended, as far as that is known.
     ending: SourceEnd,
     roster: Roster,
-    /// The lines of a stderr that was stored apart which name no source, until one has a format.
+    /// The lines of a separately stored stderr that name no source. They wait here until some
+    /// source has a format.
     unclaimed_stderr: Vec<Piece>,
     /// The label of each source that may have updates since the log went quiet.
     woken: Vec<Piece>,
@@ -44,13 +46,14 @@ enum Progress {
     Reading,
     /// The exit is known, and pieces may be left.
     Exited,
-    /// Every source is leaving.
+    /// Every source has been moved to `leaving`.
     Concluding,
 }
 
 impl Sources {
     pub fn new(unwrapper: Unwrapper, mut pattern: Follower) -> Self {
-        // A recording's stop has its place in one stream, so here it counts at the log's end.
+        // A recorded stop is an offset in one stream, not in a wrapped log, so here it applies at
+        // the log's end.
         let stop = pattern.host_actions.stop.take().map(|point| point.stop);
         pattern.host_actions.journal = Default::default();
         let roster = Roster::new(pattern.custom_formats());
@@ -71,7 +74,7 @@ impl Sources {
         }
     }
 
-    /// Routes a stderr that was stored apart, for as far as it fits into `limit` bytes.
+    /// Routes as much of a separately stored stderr as fits into `limit` bytes.
     pub fn add_stderr(&mut self, stderr: &[u8], flow: Flow, limit: usize) {
         self.ending.flows.stderr = flow;
         let (mut unwrapper, mut buffer) = (self.unwrapper.clone(), BytesMut::from(stderr));
@@ -137,7 +140,8 @@ impl Sources {
         self.find_format()
     }
 
-    /// Once the log has ended, the stop waits for each source's last line.
+    /// Stops every source. If the log has already ended, the stop applies after each source's last
+    /// line.
     pub fn stop(&mut self, stop: Stop) {
         if !self.is_open() {
             self.ending.stop.get_or_insert(stop);
@@ -223,7 +227,7 @@ impl Sources {
         if let Search::GivenUp(why) = &self.search { Err(why.clone()) } else { Ok(()) }
     }
 
-    /// The log has ended, and no source has been sure of its format.
+    /// Decides the search at the end of a log in which no source has been sure of its format.
     fn end_search(&mut self) -> Search {
         let mut best = Detector::new().format();
         self.roster.for_each(|source| {
@@ -286,7 +290,8 @@ impl Sources {
         self.progress = Progress::Concluding;
         self.roster.for_each(|source| source.end_detection(&self.pattern));
         let mut sources = self.roster.take_all();
-        // Input with no record still gets one outcome. The source that said most may tell why.
+        // Input with no record still gets one outcome. The source with the most output is likeliest
+        // to explain the failure.
         if !self.leaving.has_outcome() && !sources.iter().any(Source::is_followed) {
             sources.sort_by_key(Source::held);
             let mut source = sources.pop().unwrap_or_else(|| self.roster.create(&Piece::default()));

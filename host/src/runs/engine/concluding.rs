@@ -8,11 +8,11 @@ use crate::runs::dialect::{BetweenRuns, Phase};
 use crate::runs::open_run::{Ending, OpenRun, VerdictOverride, crash_after_success};
 use crate::runs::verdict::Verdict;
 
-/// How many bytes of other runs a [`Phase::Trailing`] run waits out for its second ending.
+/// For how many bytes of other runs a [`Phase::Trailing`] run waits for its second ending.
 const TRAILING_BYTES: u64 = 1 << 20;
 
 impl Engine {
-    /// Concludes the runs that need wait no longer, now that an item has been read.
+    /// Gives an outcome to each run that need wait no longer, now that an item has been read.
     #[inline]
     pub(super) fn conclude_finished(&mut self) {
         if self.budget.is_some() && self.stop.is_none() {
@@ -71,7 +71,7 @@ impl Engine {
         }
     }
 
-    /// Concludes every run, and gives the outcome of the one that began last.
+    /// Gives every open run its outcome, and returns the outcome of the run that began last.
     pub fn finish(&mut self, exit: Option<Exit>) -> Arc<Outcome> {
         if self.between_runs() == BetweenRuns::MayBeginRun && !self.is_working() {
             let warning = "the guest accepted a prompt, and no run followed";
@@ -93,7 +93,7 @@ impl Engine {
                 let outside = std::mem::take(&mut self.current.state.totals);
                 outside.add_to(&mut run.state.totals.outcome);
             }
-            // A crash ends the run under way, also if further prompts wait behind it.
+            // A crash belongs to the run under way, even if further prompts wait behind it.
             let has_exit = is_last && !(owes_prompt && run.has_ended());
             self.conclude(run, exit.filter(|_| has_exit));
         }
@@ -103,7 +103,7 @@ impl Engine {
             || Arc::new(Outcome::new(Status::Incomplete, "the stream has no run")),
             |(_, outcome)| outcome,
         );
-        // The last run can have concluded before the input ended.
+        // The last run may have got its outcome before the exit was known.
         if let Some(exit) = crash.filter(|_| last.is_success() && last.exit != exit) {
             self.current
                 .report(&mut self.emitter)
@@ -125,7 +125,7 @@ impl Engine {
         exit.filter(|exit| !exit.is_success() && self.stop.is_none())
     }
 
-    /// Whether an input that showed no run lacks nothing, so that no run need stand for it.
+    /// Whether an input without a run is complete as it is, so that it needs no `incomplete` entry.
     fn is_whole_without_run(&self, exit: Option<Exit>) -> bool {
         let Outcome { errors, warnings, .. } = &self.current.state.totals.outcome;
         self.rules.may_have_no_run
@@ -136,7 +136,8 @@ impl Engine {
             && exit.is_none_or(Exit::is_success)
     }
 
-    /// Every run that lacks an outcome, in the order of their starts. `current` is left with what is in none.
+    /// Takes every run that lacks an outcome, in the order of their starts. `current` keeps only
+    /// what came outside any run.
     pub(super) fn take_open_runs(&mut self) -> Vec<OpenRun> {
         let mut runs: Vec<_> =
             self.working.drain().chain(self.trailing.drain()).map(|(run, _)| run).collect();
@@ -144,7 +145,7 @@ impl Engine {
             let next = self.fresh_run();
             runs.push(std::mem::replace(&mut self.current, next));
         }
-        // A late start can leave a run working that was over.
+        // A start that was read late can put a run back to work after it got its outcome.
         let restarted = self.past.drain().filter(|(dialect, phase_at_outcome)| {
             *phase_at_outcome != Phase::Working && dialect.phase() == Phase::Working
         });

@@ -12,13 +12,14 @@ impl Engine {
         self.is_working() && !self.current.dialect.ends_at_next_run()
     }
 
-    /// Concludes every open run, and reads what follows as `format`. What came outside a run is
-    /// kept for the next one.
+    /// Gives every open run its outcome, and reads what follows as `format`. What came outside a
+    /// run is kept for the next one.
     pub fn switch_to_format(&mut self, format: Format) {
         if self.format == Some(format) {
             return;
         }
-        // A run that is expected of a guest without a format is the one that now begins.
+        // If the stream had no format yet, the run that was expected is the one that now begins, so
+        // it stays open.
         if self.format.is_some() {
             for run in self.take_open_runs() {
                 self.conclude(run, None);
@@ -38,7 +39,8 @@ impl Engine {
         self.enforce_measures();
     }
 
-    /// For the start of a run that is not read, since its format is not the one at hand.
+    /// Warns of the start of a run that is not read, because the stream is read as a different
+    /// format.
     pub fn warn_of_other_format(&mut self, other: Format) {
         let Some(format) = self.format else { return };
         let warning = format!(

@@ -11,19 +11,22 @@ use crate::runs::verdict::Verdict;
 /// What the host knows and the stream does not.
 #[derive(Debug, Clone)]
 pub enum HostEvent {
-    /// The guest is being stopped. That decides every run whose final ending has not come.
+    /// The guest is being stopped. The stop decides the verdict of every run whose final ending has
+    /// not come.
     Stop(Stop),
-    /// All that the guest wrote before the stop has been read, so an ending that has come stands.
+    /// All that the guest wrote before the stop has been read, so later output cannot change a run
+    /// that has ended.
     Freeze,
     /// The run under way is being aborted, for this reason. The guest lives on.
     Abort(Stop, String),
-    /// The guest was stopped for this reason while it waited between runs. That gets an entry of its own.
+    /// The guest was stopped for this reason while it waited between runs. The stop gets an entry
+    /// of its own.
     StoppedBetweenRuns(Stop),
-    /// The time for this question has run out.
+    /// The time to answer the question with this id has run out.
     Lapse(String),
     /// The guest says that it is idle, so nothing more belongs to a run that has ended.
     Idle,
-    /// A pipe that can hold records broke. What was read of it is no ending.
+    /// A pipe that can hold records broke, so a run without a final ending cannot succeed.
     ReadError(String),
     Warning(String),
     Error(String),
@@ -106,7 +109,8 @@ impl Engine {
         ))
     }
 
-    /// A guest whose format turns out not to report what its budget limits must not run on unchecked.
+    /// Stops a guest whose format turns out not to report what its budget limits, since it would
+    /// otherwise run on unchecked.
     pub(super) fn enforce_measures(&mut self) {
         if let Some(reason) = self.unmeasured_budget() {
             self.stop_all(
@@ -116,7 +120,7 @@ impl Engine {
         }
     }
 
-    /// The run that passes the budget is cancelled, even by the record that ends it.
+    /// Cancels the run that goes over the budget, even if it does so with the record that ends it.
     pub(super) fn enforce_budget(&mut self) {
         self.check_prices();
         self.enforce_measures();
@@ -130,8 +134,9 @@ impl Engine {
         self.current.verdict_override = VerdictOverride::Stopped(verdict);
     }
 
-    /// Says at once that a budget of cost cannot act on an estimate. A guest that spends tokens without
-    /// a price, and will not report their cost either, must not run on unchecked.
+    /// Warns as soon as a cost budget meets a model that has no price. If the guest has spent such
+    /// tokens and will not report their cost either, it is stopped, since it would otherwise run on
+    /// unchecked.
     fn check_prices(&mut self) {
         if self.budget.is_none_or(|it| it.measures().all(|it| it != Measure::Cost)) {
             return;

@@ -1,4 +1,4 @@
-//! The runs of one stream. Each of the modules below holds one part of what is done with them.
+//! The engine, which follows the runs of one stream. Each module below holds one part of its work.
 
 mod concluding;
 mod formats;
@@ -24,13 +24,14 @@ use crate::pricing::Prices;
 use crate::recent::Recent;
 pub use host_events::HostEvent;
 
-/// The most runs that wait beside the current one, and the most that can begin while one is silent.
+/// The most runs that stay open beside the current one. A silent run is also given up once more
+/// than this many others have begun.
 const MAX_OPEN_RUNS: usize = 4096;
 
 /// The runs of one stream. Its memory does not grow with the stream.
 #[derive(Debug, Clone)]
 pub struct Engine {
-    /// `None` until the guest has shown one.
+    /// `None` until the guest's records have shown a format.
     format: Option<Format>,
     rules: &'static Rules,
     source: Source,
@@ -44,21 +45,23 @@ pub struct Engine {
     bytes_read: u64,
     last_name: reading::LastName,
     repeats: repeats::Repeats,
-    /// Whether a budget of cost has been found to lack a price.
+    /// Whether the host has been warned that its cost budget met a model without a price.
     lacks_price: bool,
-    /// The run that was heard of last, or the place of the one to come.
+    /// The most recently active run, or a placeholder for the next one.
     current: OpenRun,
-    /// The other open runs, each with the number of runs that had begun when it was heard of.
+    /// The other working runs, each with the number of runs that had begun when it was last active.
     working: Recent<(OpenRun, u64), MAX_OPEN_RUNS>,
-    /// The same, with the number of bytes that had been read.
+    /// The runs that wait for a second ending, each with the number of bytes that had been read
+    /// when it was last active.
     trailing: Recent<(OpenRun, u64), MAX_OPEN_RUNS>,
     /// The runs that have had an outcome, with the phase that they had then.
     past: Recent<(Box<dyn AnyDialect>, Phase), MAX_OPEN_RUNS>,
-    /// Whether an unfinished run has dropped out of `past`, with any failure that it had.
+    /// Whether an unfinished run has dropped out of `past`, so that a failure of it may be
+    /// forgotten.
     has_forgotten: bool,
     last: Option<(Option<RunId>, Arc<Outcome>)>,
     stop: Option<Stop>,
-    /// What applies to each run that has yet to begin.
+    /// The override that each new run starts with.
     verdict_override: VerdictOverride,
 }
 
@@ -100,7 +103,7 @@ impl Engine {
         self.format
     }
 
-    /// Whether a record of a known type has been read, or what is left of a record.
+    /// Whether a record of a known type has been read, or the remains of a damaged record.
     pub fn has_records(&self) -> bool {
         self.has_records
     }
@@ -159,7 +162,7 @@ impl Engine {
         self.rules.drops_unread_output
     }
 
-    /// What has happened and has not been taken.
+    /// The activities that the host has not taken yet.
     #[inline]
     pub fn activities(&mut self) -> &mut VecDeque<Activity> {
         &mut self.emitter.activities
@@ -184,7 +187,8 @@ impl Engine {
         self.stream.between_runs()
     }
 
-    /// Why the guest is being stopped, which can also be its budget.
+    /// Why the guest is being stopped. The engine sets this itself when the guest goes over its
+    /// budget.
     pub fn stop(&self) -> Option<Stop> {
         self.stop
     }

@@ -1,4 +1,4 @@
-//! What an item is to a run: a record, what is left of one, or text.
+//! Reading an item into its run, whether it is a record, a damaged record or text.
 
 use guestwire_codecs::{Control, Fault, Item, ItemKind, glued_record};
 use guestwire_protocol::{AnyRecord, DriftKind, Json, Record, Text, WireForm, WireFormat};
@@ -99,14 +99,16 @@ impl Engine {
         }
     }
 
-    /// An item that was built, and not decoded, has no bytes to compare.
+    /// Whether `record` is a copy of a recent one. An item that was built rather than decoded has
+    /// no bytes to compare, and is never a copy.
     #[inline]
     fn is_repeat(&mut self, record: &AnyRecord, bytes: &[u8]) -> bool {
         let recurrence = self.stream.recurrence(record);
         !bytes.is_empty() && self.repeats.is_repeat(bytes, recurrence, self.current.id())
     }
 
-    /// A record of an unknown type can belong to an open run, but is no sign of a new one.
+    /// Whether `input` may select the run `key`. A record of an unknown type can belong to an open
+    /// run, but is no sign of a new one.
     #[inline]
     fn counts(&self, key: Key, input: AnyInput<'_>) -> bool {
         let is_unknown = matches!(input, Input::Record(record) if !record.is_typed() && wrong_shape(record).is_none());
@@ -124,7 +126,8 @@ impl Engine {
         match (stdout, stderr) {
             (None, None) => None,
             (None, Some(_)) => Some(Pipe::Stderr),
-            // Events on stderr lead up to the result on stdout. Plain stderr belongs to the last run.
+            // Events on stderr come before their run's result on stdout. Plain stderr is read last,
+            // so it belongs to the last run.
             (Some(out), Some(err))
                 if self.has_records_on_stderr()
                     && (!self.leaves_run(err) || self.leaves_run(out)) =>
@@ -135,7 +138,7 @@ impl Engine {
         }
     }
 
-    /// Whether `item` leaves the current run for another.
+    /// Whether `item` belongs to another run than the current one.
     pub fn leaves_run(&self, item: &Item<AnyRecord>) -> bool {
         self.input_of(item).is_some_and(|input| {
             let key = self.stream.key(input).map(|name| Key::of(name.as_str()));
@@ -171,9 +174,11 @@ impl Engine {
         }
     }
 
-    /// A record at the end of a line of text may be an echo, so it is not believed. Nor is it ignored.
+    /// Warns of a record at the end of a line of text. It may be an echo, so it is not read as a
+    /// record, but one that can report a failure counts as lost.
     fn read_glued(&mut self, text: &str) {
-        // A marker's own dialect says what it means in mid-line.
+        // A record with a marker is left to its dialect, which knows what the marker means in
+        // mid-line.
         let glued = self.format.and_then(|format| glued_record(format, text));
         let glued = glued.filter(|record| record.marker().is_none());
         let Some(json) = glued.as_ref().map(WireForm::to_json) else {
@@ -198,7 +203,7 @@ impl Engine {
         }
         let warning = "a record has lost its beginning, so the totals are a lower bound";
         self.current.report(&mut self.emitter).warn(WarningCode::Unreadable, warning);
-        // What `tail -c` leaves of a line is no run of its own.
+        // The partial first line that `tail -c` leaves must not become a run of its own.
         if self.has_records {
             self.read(Input::Lost(Lost { marker: None, tag: "", fault: None, bytes: &[] }));
         }
@@ -216,7 +221,8 @@ impl Engine {
         }
     }
 
-    /// Even a run whose ending was read may have been followed by another.
+    /// Doubts the current run of a cut JSON array even if its ending was read, since another run
+    /// may have followed.
     fn read_cut_array(&mut self, fault: &Fault) {
         let warning = fault.to_string();
         self.current.report(&mut self.emitter).warn(WarningCode::Unreadable, &warning);
@@ -226,7 +232,7 @@ impl Engine {
         }
     }
 
-    /// What `item` is to a dialect. Text, which belongs to no run by itself, is left to the caller.
+    /// `item` as a dialect sees it. Text belongs to no run by itself, and is left to the caller.
     #[inline]
     fn input_of<'a>(&self, item: &'a Item<AnyRecord>) -> Option<AnyInput<'a>> {
         match &item.kind {

@@ -1,4 +1,4 @@
-//! Passing over a record that a log shipper has delivered again.
+//! Dropping a record that a log shipper has delivered twice.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -14,15 +14,16 @@ const WINDOW: usize = 128;
 #[derive(Debug, Clone, Default)]
 pub struct Repeats {
     hasher: RandomState,
-    /// The hash of the last record, unless that can rightly come twice in a row.
+    /// The hash of the last record, unless a guest can write that record twice in a row.
     last: Option<u64>,
-    /// The latest records that come only once, and the run that they are of.
+    /// The hashes of the latest records that a guest writes only once. They all belong to `run`.
     recent: VecDeque<u64>,
     run: Option<RunId>,
 }
 
 impl Repeats {
-    /// Takes a record's bytes, and tells whether it has been read. `run` is the one at hand, if it has begun.
+    /// Remembers a record's bytes, and returns whether they are a copy of a recent record. `run` is
+    /// the current run, if it has begun.
     #[inline]
     pub fn is_repeat(&mut self, bytes: &[u8], recurrence: Recurrence, run: Option<RunId>) -> bool {
         if recurrence == Recurrence::Possible {

@@ -55,7 +55,8 @@ impl Engine {
         OpenRun::new(self.stream.new_run(self.source), self.verdict_override.clone())
     }
 
-    /// Concludes the current run, and makes room for one under `key`.
+    /// Gives the current run its outcome, and puts a placeholder for a new run under `key` in its
+    /// place.
     pub(super) fn replace_current(&mut self, key: Option<Key>) {
         let next = OpenRun { key, ..self.fresh_run() };
         let run = std::mem::replace(&mut self.current, next);
@@ -75,13 +76,13 @@ impl Engine {
         run.expect();
     }
 
-    /// Sets the current run aside for `next`.
+    /// Sets the current run aside, and makes `next` the current one.
     fn switch_to(&mut self, next: OpenRun) {
         let mut run = std::mem::replace(&mut self.current, next);
         if !run.exists() {
             return run.state.totals.add_to(&mut self.current.state.totals.outcome);
         }
-        // Runs are numbered in the order in which they are first heard of.
+        // Beginning the run now keeps runs numbered in the order of their first records.
         run.report(&mut self.emitter).begin();
         let runs = self.emitter.runs();
         let displaced = match (run.key, run.dialect.phase()) {

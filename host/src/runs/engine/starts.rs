@@ -10,7 +10,7 @@ use crate::runs::open_run::VerdictOverride;
 use crate::runs::verdict::Verdict;
 
 impl Engine {
-    /// Warns if `input` shows that the current run, which awaits its start, has missed it.
+    /// Warns if `input` shows that the start of the current run is missing.
     pub(super) fn look_for_start(&mut self, input: AnyInput<'_>) {
         let is_typed = matches!(input, Input::Record(record) if record.is_typed());
         match (self.rules.opening)(input) {
@@ -28,7 +28,8 @@ impl Engine {
         }
     }
 
-    /// A run that is first heard of in mid-work may be one whose failure was forgotten.
+    /// Doubts a run whose first record is not a start, since it may be a forgotten run that had
+    /// failed.
     pub(super) fn doubt_unless_started(&mut self, input: AnyInput<'_>) {
         if matches!((self.rules.opening)(input), Opening::AfterStart | Opening::Undecided) {
             let reason = "its start is missing, and too many runs were open to remember it";

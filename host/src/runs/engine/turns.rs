@@ -27,20 +27,21 @@ impl Engine {
         &mut self.emitter.exchange
     }
 
-    /// Whether the run at hand answers the prompt `id` of a session.
+    /// Whether the current run answers the session's prompt `id`.
     pub fn runs_prompt(&self, id: &str) -> bool {
         self.current.state.prompts.iter().any(|own| own == id)
     }
 
-    /// Whether a prompt of a session may be over, in a guest that does not say so.
+    /// Whether the guest may have finished with a session's prompt, for a guest that does not say
+    /// so.
     pub fn may_be_idle(&self) -> bool {
         let has_prompt = !self.current.state.prompts.is_empty()
             || self.exchange().prompts.has(PromptStage::MayRun);
         has_prompt && !self.is_working()
     }
 
-    /// Takes the prompts of a run that is about to be replaced. If no other prompt has caused the next
-    /// run, the guest goes on with these, as an older Pi does after a hook.
+    /// Takes the prompts of a run that is about to be replaced. If no other prompt waits, the next
+    /// run continues the work on these, as when a hook makes Pi run again.
     pub(super) fn prompts_to_carry_on(&mut self) -> Vec<String> {
         match self.exchange().prompts.is_empty() {
             true => std::mem::take(&mut self.current.state.prompts),
@@ -48,8 +49,8 @@ impl Engine {
         }
     }
 
-    /// A run stays open for the work that it has left in the background. Its prompts need not wait
-    /// for that, and get the outcome as it stands.
+    /// Gives the current run's prompts its outcome so far. The run stays open for the work that it
+    /// has left in the background, but its prompts need not wait for that.
     pub(super) fn end_turns_early(&mut self) {
         let (ids, run) = (std::mem::take(&mut self.current.state.prompts), self.current.clone());
         let (format, stream, context) = (self.format, &*self.stream, &self.context);
@@ -59,7 +60,8 @@ impl Engine {
         self.emitter.exchange.prompts.end(ids, &TurnEnd { outcome, reception: Reception::Ran });
     }
 
-    /// The guest is idle, so it has dealt with each prompt that it accepted and began no run for.
+    /// Gives an outcome to each prompt that the guest accepted and began no run for. The guest is
+    /// idle, so it has dealt with them.
     pub(super) fn settle_accepted_prompts(&mut self) {
         let prompts = &mut self.emitter.exchange.prompts;
         while let Some(prompt) = prompts.take(|prompt| prompt.stage == PromptStage::MayRun) {

@@ -1,4 +1,4 @@
-//! The prompts that the host has sent, until a run takes them.
+//! The prompts that the host has sent, and that no run has taken yet.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,23 +16,24 @@ const MAX_TEXT: usize = 16 << 20;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct TurnEnd {
-    /// The outcome of the run that answered it, or else one of its own. It is never an earlier prompt's.
+    /// The outcome of the run that answered the prompt, or else an outcome of the prompt's own. It
+    /// is never an earlier prompt's.
     pub outcome: Arc<Outcome>,
-    /// How far it came.
+    /// What the agent did with the prompt.
     pub reception: Reception,
 }
 
-/// What an agent made of a prompt.
+/// What an agent did with a prompt.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Reception {
-    /// It started or joined a run.
+    /// The prompt started or joined a run.
     Ran,
-    /// The agent dealt with it without a run, as Pi does with an extension's command.
+    /// The agent dealt with the prompt without a run, as Pi does with an extension's command.
     Handled,
-    /// The agent refused it, for this reason.
+    /// The agent refused the prompt, for this reason.
     Refused(String),
-    /// It was withdrawn, or the agent was gone before it began on it.
+    /// The prompt was withdrawn, or the agent was gone before it began on it.
     Unanswered,
 }
 
@@ -46,25 +47,27 @@ pub struct SentPrompt {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PromptStage {
-    /// The guest has not shown what it does with it.
+    /// The guest has not shown what it does with the prompt.
     Sent,
-    /// The guest takes it up with its next model call.
+    /// The guest will take the prompt up with its next model call.
     Due,
-    /// The guest has accepted it, and does not say whether a run will follow.
+    /// The guest has accepted the prompt, and does not say whether a run will follow.
     MayRun,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Prompts {
     waiting: VecDeque<SentPrompt>,
-    /// Those that get a run of their own, once the item at hand has been read.
+    /// The prompts that no run of the guest's will answer. Each gets a run of its own once the
+    /// current item has been read.
     settled: VecDeque<(SentPrompt, Verdict, Reception)>,
-    /// By the prompts' ids. They are kept only for a session, which takes them at once.
+    /// What became of each prompt, by its id. This is kept only for a session, which takes the
+    /// entries at once.
     ends: Option<VecDeque<(String, TurnEnd)>>,
 }
 
 impl Prompts {
-    /// Gives `false` if too many wait.
+    /// Adds a prompt that waits for a run. Returns `false`, and drops the prompt, if too many wait.
     pub fn add(&mut self, id: Option<&str>, text: &str) -> bool {
         let held: usize = self.waiting.iter().map(|prompt| prompt.text.len()).sum();
         let has_room = self.waiting.len() < MAX_WAITING;
@@ -84,23 +87,23 @@ impl Prompts {
         self.waiting.iter().any(|prompt| prompt.stage == stage)
     }
 
-    /// Whether the guest surely owes a run.
+    /// Whether a prompt waits that the guest must answer with a run.
     pub fn has_unanswered(&self) -> bool {
         self.waiting.iter().any(|prompt| prompt.stage != PromptStage::MayRun)
     }
 
-    /// The oldest first.
+    /// The waiting prompts, oldest first.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut SentPrompt> {
         self.waiting.iter_mut()
     }
 
-    /// Takes out the oldest that `is_chosen`.
+    /// Removes the oldest waiting prompt for which `is_chosen` holds.
     pub fn take(&mut self, is_chosen: impl FnMut(&SentPrompt) -> bool) -> Option<SentPrompt> {
         let position = self.waiting.iter().position(is_chosen)?;
         self.waiting.remove(position)
     }
 
-    /// Puts back one that was taken out, as the oldest.
+    /// Puts a prompt that was taken back in the queue, as the oldest.
     pub fn put_back(&mut self, prompt: SentPrompt) {
         self.waiting.push_front(prompt);
     }
@@ -109,7 +112,7 @@ impl Prompts {
         self.waiting.clear();
     }
 
-    /// Says that no run of the guest's will answer `prompt`.
+    /// Gives `prompt` a verdict of its own, because no run of the guest's will answer it.
     pub fn settle(&mut self, prompt: SentPrompt, verdict: Verdict, reception: Reception) {
         self.settled.push_back((prompt, verdict, reception));
     }

@@ -7,7 +7,7 @@ use guestwire_protocol::Json;
 
 use crate::model::clip;
 
-/// Past this, the oldest is forgotten.
+/// The most open questions that are kept. Past this, the oldest is forgotten.
 const MAX_OPEN: usize = 256;
 
 #[derive(Debug, Clone, Default)]
@@ -20,7 +20,7 @@ pub struct OpenQuestion {
     pub line: u64,
     /// The tool call that waits for the answer.
     pub call: Option<AskedCall>,
-    /// Whether it is an activity, as its answer then is. A hook's callback is none.
+    /// Whether the question and its answer are activities. A hook's callback is not shown.
     pub is_shown: bool,
     /// Whether the guest is known to go on waiting after its run has ended.
     pub outlives_run: bool,
@@ -62,13 +62,13 @@ impl Questions {
         self.0.iter_mut().rfind(|question| question.id == id)
     }
 
-    /// Gives the question, if it was open.
+    /// Removes the question `id` and returns it, if it was open.
     pub fn close(&mut self, id: &str) -> Option<OpenQuestion> {
         let position = self.0.iter().position(|question| question.id == id)?;
         self.0.remove(position)
     }
 
-    /// The oldest first.
+    /// The open questions, oldest first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &OpenQuestion> {
         self.0.iter()
     }
@@ -81,7 +81,8 @@ impl Questions {
         self.0.retain(|question| question.line >= line);
     }
 
-    /// Some guests withdraw a question without a word, so one that its run has outlived explains no silence.
+    /// Stops counting the open questions as a reason for the guest's silence, unless they are known
+    /// to outlive their run. Some guests withdraw a question without saying so.
     pub fn on_run_end(&mut self) {
         for question in &mut self.0 {
             question.holds_guest_up &= question.outlives_run;

@@ -18,7 +18,7 @@ impl Run<'_> {
         self.open_step(kind, Key::of(key), name, Nesting::Parallel, None);
     }
 
-    /// Starts a parallel step that is no part of the step at hand.
+    /// Starts a parallel step that is not inside the current step.
     pub fn start_step_apart(&mut self, kind: StepKind, key: impl Hash, name: &str) {
         self.open_step(kind, Key::of(key), name, Nesting::Apart, None);
     }

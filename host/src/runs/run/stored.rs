@@ -1,4 +1,4 @@
-//! What only a run needs that is read from guestwire's own events.
+//! The reports that only a run read from guestwire's stored events needs.
 
 use super::Run;
 use crate::model::{Outcome, StepId, StepKind, StepStatus, Usage, clip};
@@ -32,7 +32,7 @@ impl Run<'_> {
         self.close_step(kind, Key::of(id), status, finish_reason);
     }
 
-    /// Gives what `report` emits an earlier line.
+    /// Gives the activities that `report` emits an earlier line.
     pub fn on_line(&mut self, line: u64, report: impl FnOnce(&mut Self)) {
         let now = std::mem::replace(&mut self.emitter.line, line);
         report(self);
@@ -44,14 +44,15 @@ impl Run<'_> {
         &self.state.totals.outcome
     }
 
-    /// Lowers the totals, where a warning has already said so.
+    /// Lowers the totals without a warning, since the stored events already hold one.
     pub fn lower_usage(&mut self, excess: Usage) {
         self.outcome().usage = self.outcome().usage.beyond(excess);
     }
 
-    /// Takes from a run's `entry` what its events cannot add up to.
+    /// Copies from a run's stored `entry` the fields that cannot be computed from its events.
     ///
-    /// An entry that guestwire wrote `is_whole`, so what it lacks the run lacked. A guest's own only adds.
+    /// `is_whole` says that guestwire wrote the entry, so a field that it lacks is cleared. An
+    /// entry that a guest wrote only adds names and text.
     pub fn adopt(&mut self, entry: &Outcome, is_whole: bool) {
         if let Some(time) = self.emitter.time.filter(|_| !is_whole) {
             self.state.totals.cover(time);

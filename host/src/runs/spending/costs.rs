@@ -16,12 +16,14 @@ const MAX_UNPRICED: usize = 32;
 pub struct RunCosts {
     /// The tokens and the estimate of each recent call so far.
     calls: Recent<(Usage, f64), MAX_OPEN_CALLS>,
-    /// By model, what no reported cost covers. An estimate of `None` is for want of a price.
+    /// The estimate, by model, for the tokens that no reported cost covers. It is `None` if the
+    /// model has no price.
     unpaid: Vec<(Option<String>, Option<f64>)>,
 }
 
 impl RunCosts {
-    /// Takes a report, and gives the tokens under its id so far and the estimate of its own part.
+    /// Adds a report. Returns the tokens under its id so far, and the estimate for this report
+    /// alone.
     pub fn add(
         &mut self,
         spending: &Spending<'_>,
@@ -86,7 +88,8 @@ impl RunCosts {
     }
 }
 
-/// The size of the prompt that decides a price. That of a sum says nothing of its calls' prompts.
+/// The prompt size that selects a price tier. It is 0 for a sum of calls, which says nothing of any
+/// one call's prompt.
 pub fn prompt_size(kind: UsageKind, usage: Usage) -> u64 {
     if kind == UsageKind::Call { Usage { output: None, ..usage }.tokens() } else { 0 }
 }

@@ -10,7 +10,8 @@ use super::report::{KnownBy, Spending};
 use crate::model::clip;
 use crate::recent::{Key, Recent};
 
-/// The most calls without an id that are remembered, to tell a later one with the same counts from them.
+/// The most calls without an id that are remembered, so that a later call with the same counts gets
+/// a different id.
 const MAX_ALIKE: usize = 256;
 
 /// Makes ids for the reports of one log that have none.
@@ -22,7 +23,8 @@ pub struct UsageIds {
 }
 
 impl UsageIds {
-    /// `None` if the report has neither a time nor a session, since equal counts alone prove nothing.
+    /// The id of a report. `None` if it has neither a time nor a session, since equal counts alone
+    /// do not show that two reports are the same.
     pub fn id_of(
         &mut self,
         spending: &Spending<'_>,
