@@ -20,14 +20,16 @@ impl HasDialect for format::Guestwire {
 pub struct Events {
     replay: Replay,
     verdict: Option<Verdict>,
-    /// Whether its events name it. Otherwise every event is its own until it ends.
+    /// Whether the run's events carry a run number. If not, every event belongs to the run until it
+    /// ends.
     has_number: bool,
     record: Option<SharedRecord>,
 }
 
 /// Events in a row that came from one record of their log, of which the first starts a tool call.
 ///
-/// They keep one line, which is how totals know that the call's duration was not measured.
+/// They are reported on one line, which is how totals know that the call's duration was not
+/// measured.
 #[derive(Debug, Clone, Copy)]
 struct SharedRecord {
     line_in_log: u64,
@@ -94,7 +96,8 @@ impl Dialect for Events {
     const MEASURES: &'static [Measure] =
         &[Measure::Cost, Measure::Tokens, Measure::ToolCalls, Measure::Models];
 
-    /// A stored event without `run` is outside every run, so it has a name that none has.
+    /// A stored event without `run` is outside every run, so it gets an empty name, which no run
+    /// has.
     fn key(input: Input<'_, Event>) -> Option<Text> {
         let Input::Record(event) = input else { return None };
         let number = event.run().map(|run| run.to_string().into());

@@ -13,7 +13,7 @@ use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Run, Source,
 const RESULT: &str = "__THYME_RESULT__";
 const STORAGE: &str = "__THYME_STORAGE__";
 
-/// How the wrappers start the line that says what a task threw.
+/// The prefixes of the wrappers' line that says what a task threw.
 const THROWN: [&str; 2] = ["Task execution error: ", "Callback execution error: "];
 
 impl HasDialect for format::Thyme {
@@ -48,7 +48,7 @@ impl Thyme {
             }
             Record::Result(result) => self.set_result(Ok(result), run),
             Record::Storage(storage) => {
-                // The old one goes first, since each can be 100 MiB.
+                // The earlier storage is dropped first, since each can be 100 MiB.
                 self.storage = None;
                 let refuse = |error| run.verdict(Status::Failed, &invalid_storage(error));
                 self.storage = Some(storage.validate().map(|()| storage.clone()).map_err(refuse));

@@ -9,36 +9,42 @@ pub struct Agent {
     /// The end of its name in the response to `initialize`.
     name: &'static str,
     pub tokens: Tokens,
-    /// Whether its tokens include a guess for a reply that broke off and was tried again.
+    /// Whether the agent's tokens include an estimate for a reply that broke off and was tried
+    /// again.
     pub estimates_cut_replies: bool,
-    /// The failures that it reports as `end_turn` in version 1, with nothing to tell them by.
+    /// The failures that the agent reports as `end_turn` in version 1, with no sign that tells them
+    /// from a success.
     pub hidden_failures: Option<&'static str>,
     /// What an `end_turn` means when no text has followed the last call.
     pub silence: Silence,
-    /// Whether a second prompt cancels the turn under way. Otherwise it waits for that, or joins it.
+    /// Whether a second prompt cancels the turn under way. Otherwise the prompt waits for that
+    /// turn, or joins it.
     pub prompt_cancels_turn: bool,
-    /// Whether it goes on by itself in version 1, as when a command in the background has ended.
+    /// Whether the agent works without a prompt in version 1, as when a command in the background
+    /// has ended.
     pub works_unprompted: bool,
-    /// Whether it announces a call with the tool's name as its title, and with arguments that are not yet whole.
+    /// Whether the agent announces a call with the tool's name as its title, and with incomplete
+    /// arguments.
     pub announces_early: bool,
-    /// How its own notes start, which it sends as if the model had written them.
+    /// The prefixes of the agent's own notes, which it sends as if the model had written them.
     pub notes: &'static [&'static str],
     /// Whether a call starts a sub-agent whose calls and tokens the stream leaves out.
     pub hides_sub_agent: fn(&ToolCall) -> bool,
-    /// Whether a call that it reports as `completed` has failed. It gets the call's output too.
+    /// Whether a call that the agent reports as `completed` has in fact failed, given the call and
+    /// its output.
     pub hides_failure: fn(&ToolCall, &str) -> bool,
 }
 
-/// What an agent's tokens are.
+/// Where an agent reports its tokens, and what the counts include.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tokens {
-    /// Those by model under `_meta`, which unlike `usage` include its sub-agents.
+    /// The tokens by model under `_meta`, which unlike `usage` include those of sub-agents.
     ByModel,
     /// `usage`, whose output includes the thoughts.
     WithThoughts,
     /// `usage`, whose input includes the cache, and whose output lacks the thoughts.
     WithCache,
-    /// `usage`, which is of the turn's last model call alone, and whose output lacks the thoughts.
+    /// `usage`, which covers only the turn's last model call, and whose output lacks the thoughts.
     LastCall,
     /// `usage`, if there is one. Its total shows what its other counts include.
     ByTotal,
@@ -48,11 +54,11 @@ pub enum Tokens {
 pub enum Silence {
     /// The model had nothing to say.
     Succeeds,
-    /// With no call either, its retries of an empty reply have run out.
+    /// If the turn had no call either, the agent has run out of retries of an empty reply.
     FailsWithoutCall,
     /// After a failed call, a refused permission has ended the turn.
     FailsAfterFailedCall,
-    /// It can be any error of the provider's.
+    /// The silence can stand for any error of the provider's, so the verdict is unknown.
     CannotTell,
 }
 

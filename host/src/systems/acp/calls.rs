@@ -79,7 +79,8 @@ fn args_of(call: &ToolCall) -> Option<Json> {
     call.raw_input.clone().filter(|args| !args.is_null()).or_else(by_title)
 }
 
-/// A request for permission can leave out the name and the arguments that its call was `announced` with.
+/// The call that a request for permission asks about. The request can leave out the name and the
+/// arguments, which then come from `announced`.
 pub fn as_asked(call: &ToolCall, announced: Option<(&str, Option<&Json>)>) -> AskedCall {
     let (name, args) = announced.unwrap_or((name_of(call), None));
     let args = args.filter(|_| call.raw_input.is_none()).cloned().or_else(|| args_of(call));
@@ -105,7 +106,7 @@ impl Calls {
         self.open.get(call_key(session, &call.tool_call_id)).is_some()
     }
 
-    /// Gives the call's status if it ends here.
+    /// Reads a call or an update to it. Returns the call's status if this update ends it.
     pub fn read<'a>(
         &mut self,
         caller: Caller,

@@ -1,4 +1,4 @@
-//! What outlives a turn, and which turn an update belongs to.
+//! The state of an ACP connection that outlives a turn, and which turn an update belongs to.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ use crate::systems::shared::rpc::{Place, RunNumber};
 const MAX_SESSIONS: usize = 4096;
 const MAX_CALLS: usize = 4096;
 
-/// The most turns that are open at once. Past this, nothing more reaches the oldest.
+/// The most turns that are open at once. Past this, the oldest gets no more updates.
 const MAX_OPEN_TURNS: usize = 256;
 
 /// One process of an agent.
@@ -26,20 +26,22 @@ pub struct Connection {
     pub agent: &'static Agent,
     /// Whether the stream has `initialize` or its response.
     pub has_start: bool,
-    /// Whether the client's messages come apart, on stdin, so that all on stdout is the agent's.
+    /// Whether the client's messages come separately, on stdin, so that everything on stdout is the
+    /// agent's.
     pub has_stdin: bool,
     /// `None` if the response to `initialize` has not been read.
     pub version: Option<u64>,
     /// Whether a `state_update` has shown version 2.
     pub has_states: bool,
-    /// Whether the stream has the client's prompts, so that it need not guess where turns begin.
+    /// Whether the stream has the client's prompts, so that the start of a turn need not be
+    /// guessed.
     pub hears_prompts: bool,
     pub requests: OpenRequests<Purpose>,
     pub next_run: RunNumber,
-    /// The one that was heard of last is at the back.
+    /// The open turns. The most recently active one is at the back.
     turns: VecDeque<OpenTurn>,
     sessions: Recent<Session, MAX_SESSIONS>,
-    /// The session that the agent has spoken of last.
+    /// The session that the agent named last.
     pub latest: Option<Key>,
     calls: Recent<KnownCall, MAX_CALLS>,
     /// How many responses have come that could end a replay.
@@ -50,7 +52,7 @@ pub struct Connection {
 #[derive(Debug, Clone)]
 pub enum Purpose {
     Initialize,
-    /// A session is named if it is an earlier one.
+    /// The request opens a session. `session` is set if it loads or resumes an earlier one.
     OpenSession {
         session: Option<Key>,
         project: Option<String>,
@@ -63,12 +65,13 @@ pub enum Purpose {
     LatePrompt {
         session: Key,
     },
-    /// It has what each option, by its id, decides.
+    /// The agent asks for permission. `options` has the decision of each option that allows the
+    /// call, by its id.
     Permission {
         session: Key,
         options: Vec<(Key, Decision)>,
     },
-    /// It names the model if the response will not.
+    /// The request changes a setting. `model` is set if the response will not name the new model.
     Setting {
         session: Key,
         model: Option<String>,
@@ -80,7 +83,7 @@ pub enum Purpose {
 pub struct OpenTurn {
     pub session: Key,
     pub run: RunNumber,
-    /// Whether a response to a known request will end it.
+    /// Whether the response to a known request will end the turn.
     pub is_prompted: bool,
 }
 
@@ -101,7 +104,7 @@ pub struct Session {
     /// In version 2, the prompt that the agent has repeated ahead of its turn.
     pub echoed_prompt: Option<String>,
     pub cost: SessionCost,
-    /// The tokens that ended its last turn.
+    /// The tokens that the ending of the session's last turn reported.
     pub last_tokens: Option<Usage>,
 }
 
@@ -109,7 +112,7 @@ pub struct Session {
 pub enum Role {
     #[default]
     Main,
-    /// A sub-agent's, while it works for this run.
+    /// The session is a sub-agent's, which works for this run.
     SubAgent(RunNumber),
     IdleSubAgent,
 }
@@ -118,9 +121,10 @@ pub enum Role {
 pub enum Replay {
     #[default]
     None,
-    /// The client has asked for it, and it ends with the response.
+    /// The client has asked for the session's history, and the replay ends with the response.
     Requested,
-    /// It is known only by a prompt that the agent repeats, and ends with any response after this many.
+    /// Only a prompt that the agent repeats shows the replay. It ends once `Connection::responses`
+    /// has grown past this number.
     Inferred(u64),
 }
 
@@ -153,7 +157,7 @@ pub fn call_key(session: Key, id: &str) -> Key {
 }
 
 impl Connection {
-    /// Another process has begun. The turns that are open will never end.
+    /// Starts over for a new process of the agent. The turns that are open will never end.
     pub fn restart(&mut self) {
         *self = Self {
             has_start: true,
@@ -176,7 +180,7 @@ impl Connection {
         self.sessions.get_mut(key)
     }
 
-    /// The session with this id, which is known from now on.
+    /// The session with this id, which is added if it is new.
     pub fn meet(&mut self, id: &str) -> &mut Session {
         let key = session_key(id);
         if self.sessions.get(key).is_none() {
@@ -226,7 +230,8 @@ impl Connection {
         }
     }
 
-    /// The turn that a response ends whose request is not known: the one that was heard of last.
+    /// The most recently active turn, which a response is taken to end when its request is not
+    /// known.
     pub fn likeliest_turn(&self) -> Option<OpenTurn> {
         self.turn_of(self.turns.back()?.session)
     }
@@ -248,12 +253,13 @@ impl Connection {
 
     pub fn close_turn(&mut self, run: RunNumber) {
         let Some(closed) = self.turns.iter().copied().find(|turn| turn.run == run) else { return };
-        // Earlier work that no prompt has caused would take the updates of every later turn.
+        // The session's unprompted turns are dropped too, or they would take the updates of every
+        // later turn.
         let is_outrun = |turn: &OpenTurn| turn.session == closed.session && !turn.is_prompted;
         self.turns.retain(|turn| turn.run != run && !is_outrun(turn));
     }
 
-    /// Says that the agent has spoken of this session.
+    /// Makes `session` the most recently active one.
     pub fn hear_of(&mut self, session: Key) {
         self.latest = Some(session);
         if self.turns.back().is_some_and(|turn| turn.session != session) {
@@ -304,7 +310,7 @@ impl Connection {
         known.is_some_and(|known| known.has_ended && known.run == run)
     }
 
-    /// `None` for a call that is new. A later turn can use an id again.
+    /// The run of a known call, or `None` if the call is new. A later turn can use an id again.
     fn place_of_call(
         &self,
         session: Key,

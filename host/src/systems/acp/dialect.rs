@@ -1,4 +1,4 @@
-//! Each message's way to its turn, or to the connection.
+//! Routing each ACP message to its turn, or to the connection.
 
 use guestwire_protocol::acp::{
     Block, InitializeParams, Message, NewSessionParams, PermissionParams, PromptParams, Update,
@@ -26,7 +26,7 @@ use crate::systems::shared::rpc::{self, Place};
 #[derive(Debug, Clone, Default)]
 pub struct Acp(Turn);
 
-/// The message in `input`, with who sent it if the pipe that it came on tells.
+/// The message in `input`, and its sender if the pipe that it came on shows that.
 fn message_in<'a>(
     input: Input<'a, Message>,
     connection: &Connection,
@@ -303,7 +303,8 @@ fn read_greeting(result: &Json, connection: &mut Connection) {
     connection.agent = greeting.agent().map_or(&agents::OTHER, |agent| Agent::named(&agent.name));
 }
 
-/// If a prompt may have been lost, its turn can only be known as it is without the client's side.
+/// After an unreadable message that may have been a prompt, the starts of turns have to be guessed,
+/// as in a log without the client's side.
 fn note_unreadable(method: &str, is_readable: bool, connection: &mut Connection) {
     connection.hears_prompts &= is_readable || !matches!(method, PromptParams::NAME | "");
 }

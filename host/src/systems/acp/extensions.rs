@@ -1,4 +1,5 @@
-//! What agents add beyond the protocol. Each key is one agent's own, so these hold whoever the agent is.
+//! What agents add beyond the protocol. Each key is unique to one agent, so these functions need
+//! not know which agent wrote the stream.
 
 use guestwire_protocol::acp::ToolCall;
 use guestwire_protocol::{Json, Text};
@@ -51,7 +52,7 @@ pub fn banner(meta: Meta<'_>) -> Option<Text> {
     text_at(meta, &["piAcp", "startupInfo"])
 }
 
-/// Whether Claude says of a cost that no prompt has caused the work.
+/// Whether Claude marks a cost as that of work which no prompt caused.
 pub fn is_unprompted(meta: Meta<'_>) -> bool {
     text_at(meta, &["_claude/origin", "kind"]).is_some_and(|kind| kind != "human")
 }
@@ -61,7 +62,7 @@ pub fn model(meta: Meta<'_>) -> Option<Text> {
     text_at(meta, &["_claude/model"])
 }
 
-/// The call whose sub-agent Claude speaks for.
+/// The id of the call that started the sub-agent which this update of Claude's comes from.
 pub fn parent_call(meta: Meta<'_>) -> Option<Text> {
     text_at(meta, &["claudeCode", "parentToolUseId"])
 }

@@ -9,7 +9,7 @@ use crate::recent::Key;
 use crate::runs::{AskedCall, HostAnswer, Run};
 use crate::systems::shared::fields::present;
 
-/// Reports the question, and gives what each option decides that allows the call.
+/// Reports the question. Returns each option that allows the call, with its decision.
 pub fn ask(
     id: &RequestId,
     params: &PermissionParams,
@@ -42,7 +42,8 @@ pub fn ask(
         .collect()
 }
 
-/// Every answer but one of the `allowing` options keeps the call from running.
+/// Reports the client's answer. Any answer other than one of the `allowing` options denies the
+/// call.
 pub fn read_answer(response: Response<'_>, allowing: &[(Key, Decision)], run: &mut Run) {
     let value = response.result.ok().and_then(|result| result.get("outcome")?.get("optionId"));
     let chosen = value.as_ref().and_then(|id| id.to_text()).map(|id| Key::of(id.as_str()));

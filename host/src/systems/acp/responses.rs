@@ -1,4 +1,5 @@
-//! What a response means. Its request says so, and without the client's side its shape has to.
+//! What a response means. Its request decides that, or its shape in a log without the client's
+//! side.
 
 use guestwire_protocol::Json;
 use guestwire_protocol::rpc::{RequestId, RpcError, Side};
@@ -11,7 +12,7 @@ use crate::systems::shared::rpc::Place;
 pub struct Response<'a> {
     pub id: Option<&'a RequestId>,
     pub result: Result<&'a Json, &'a RpcError>,
-    /// Who sent the request, if the pipe that the response came on tells.
+    /// Who sent the request, if the pipe that the response came on shows that.
     pub asker: Option<Side>,
 }
 
@@ -19,7 +20,8 @@ pub struct Response<'a> {
 pub enum Meaning {
     /// It answers `initialize`.
     Greeting,
-    /// It ends a turn, or refuses what a turn would need. `is_guess` if it could be another open turn's.
+    /// The response ends a turn, or refuses a request that a turn depends on. `is_guess` says that
+    /// it could belong to another open turn.
     Ending { session: Option<Key>, is_guess: bool },
     /// It acknowledges a prompt that was sent in mid-turn.
     Joining { session: Key },
@@ -36,8 +38,8 @@ impl Response<'_> {
         self.result.is_ok_and(|result| result.get(key).is_some())
     }
 
-    /// The agent's own requests stay open for good in a log that lacks the client's answers, and
-    /// only an agent gives a version or a reason to stop.
+    /// Who sent the request, if that can be known. In a log without the client's side, every
+    /// response is the agent's. Only an agent responds with a version or a stop reason.
     pub fn asker(self, connection: &Connection) -> Option<Side> {
         let is_agents =
             !connection.hears_prompts || self.has("stopReason") || self.has("protocolVersion");

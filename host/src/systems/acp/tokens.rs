@@ -14,7 +14,8 @@ use crate::systems::shared::fields::{is_ill_typed, present};
 const UNREADABLE: &str =
     "a count of tokens or a cost could not be read, so the totals leave it out";
 
-/// An agent gives only the cost of a whole session, in earlier processes too.
+/// The cost of a session. An agent reports only that running total, which includes earlier
+/// processes.
 #[derive(Debug, Clone, Default)]
 pub struct SessionCost {
     latest: Option<f64>,
@@ -41,12 +42,13 @@ impl SessionCost {
         }
     }
 
-    /// Says that the cost so far is that of history.
+    /// Says that the cost so far belongs to replayed history, so that no turn is charged with it.
     pub fn write_off(&mut self) {
         self.charged = self.latest.take().or(self.charged);
     }
 
-    /// Gives what the cost has risen by since the last claim. One that has fallen has started again.
+    /// Returns how much the cost has risen since the last claim. A cost that has fallen has
+    /// restarted from zero.
     pub fn claim(&mut self, run: &mut Run) -> Option<f64> {
         let latest = self.latest.take()?;
         let charged = self.charged.replace(latest);
@@ -70,7 +72,8 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// `last` has the tokens that ended the session's last turn.
+    /// Reports the turn's tokens and cost. `last` holds the tokens that the session's previous turn
+    /// ended with.
     pub fn spend(&self, ending: &Ending<'_>, last: Option<&mut Option<Usage>>, run: &mut Run) {
         let mut parts = match self.agent.tokens {
             Tokens::ByModel => by_model(ending.meta, run),
@@ -81,14 +84,15 @@ impl Report<'_> {
                 run.warn(WarningCode::TokensMissing, UNREADABLE);
             }
             let usage = counts(usage, self.agent.tokens);
-            // Where a prompt has joined a turn, the same last call ends both.
+            // If a prompt has joined a turn, both endings report the same last model call, which
+            // must count once.
             let is_repeat = last.and_then(|last| last.replace(usage)) == Some(usage)
                 && self.agent.tokens == Tokens::LastCall
                 && !self.signs.has_worked;
             parts.push((None, if is_repeat { Usage::default() } else { usage }));
         }
         self.warn_of_gaps(&parts, run);
-        // A cost takes the place of the estimates ahead of it, so it goes with the last part.
+        // A cost replaces the estimates that came before it, so it goes with the last part.
         let Some((_, usage)) = parts.last_mut() else {
             return spend_cost(self.cost, self.model, run);
         };
@@ -100,7 +104,8 @@ impl Report<'_> {
 
     fn warn_of_gaps(&self, parts: &[(Option<Text>, Usage)], run: &mut Run) {
         let has_tokens = parts.iter().any(|(_, usage)| usage.tokens() > 0);
-        // A turn that another has taken over succeeds with zeros, and the other has its tokens.
+        // A turn that another has taken over succeeds with counts of zero, and the other turn
+        // reports its tokens.
         let is_taken_over = self.status == Status::Succeeded && !parts.is_empty();
         let was_cut_short = match self.status {
             Status::Cancelled => self.signs.is_in_reply(),

@@ -86,8 +86,8 @@ impl Turn {
         }
     }
 
-    /// A call or a sub-agent can outlast its turn, and still belongs to it.
-    /// A host that sends prompts is not kept waiting for that.
+    /// The turn's phase. A call or a sub-agent can outlast its turn, and still belongs to it, but a
+    /// host that sends prompts is not kept waiting for that.
     pub fn phase(&self) -> Phase {
         match self.verdict {
             None => Phase::Working,
@@ -206,7 +206,7 @@ impl Turn {
         }
     }
 
-    /// A sub-agent's words are never the answer.
+    /// Emits a sub-agent's text or reasoning, which never becomes the run's answer.
     fn emit_for_sub_agent(&mut self, message: Key, channel: Channel, text: &str, run: &mut Run) {
         let number = self
             .aside
@@ -245,7 +245,8 @@ impl Turn {
         }
     }
 
-    /// A request for permission can be the first that tells of its call.
+    /// Starts the call that a request for permission asks about. The request can be the first
+    /// message to mention it.
     pub fn await_approval(
         &mut self,
         session: Key,

@@ -1,4 +1,4 @@
-//! The verdict on a turn: what its ending says, and what the turn has shown against that.
+//! The verdict on a turn, from its ending and from any earlier signs that contradict the ending.
 
 use guestwire_protocol::Json;
 use guestwire_protocol::acp::{PromptResult, StateUpdate, StopReason, ToolStatus, Usage};
@@ -14,7 +14,7 @@ use crate::systems::shared::rpc;
 const AUTHENTICATION_REQUIRED: i64 = -32000;
 const REQUEST_CANCELLED: i64 = -32800;
 
-/// The end of a turn, in either version.
+/// The ending of a turn, in either version of the protocol.
 #[derive(Debug, Default)]
 pub struct Ending<'a> {
     pub reason: Option<&'a StopReason>,
@@ -31,7 +31,8 @@ pub struct Signs {
     /// Whether one reply has followed another with no call between them, as after a retry.
     pub has_second_reply: bool,
     last: Last,
-    /// The reason so far, once the agent has said apart from the protocol that the turn failed.
+    /// The reason for a failure that the agent has signalled outside the protocol. Its later text
+    /// is appended.
     failure: Option<String>,
 }
 

@@ -19,13 +19,14 @@ use crate::systems::shared::pi_reports;
 /// How many ended calls are remembered, since opencode can repeat a result.
 const RECENT_CALLS: usize = 32;
 
-/// How the host starts the error that it appends when an adapter dies.
+/// The prefix of the error that agentctl's host appends when an adapter dies.
 pub const ADAPTER_DIED: &str = "agent-runtime exited: ";
 
 #[derive(Debug, Clone, Default)]
 pub struct Agentctl {
     session: Option<Key>,
-    /// Whether more than errors and warnings has come, which the host can put ahead of a start.
+    /// Whether an event other than an error or a warning has come. The host can write those two
+    /// before a start.
     pub has_started: bool,
     codex_thread: Option<Key>,
     ended: Option<Verdict>,
@@ -167,7 +168,8 @@ impl Agentctl {
         self.set_failure(message, cause, run);
     }
 
-    /// An adapter repeats an error without its kind, so an earlier cause stands unless this has one.
+    /// Records a failure. An adapter repeats an error without its kind, so an earlier cause stands
+    /// unless `cause` is set.
     fn set_failure(&mut self, message: &str, cause: Option<Cause>, run: &Run) {
         let earlier = self.failure.take().filter(|earlier| earlier.status == Status::Failed);
         let earlier =
@@ -213,14 +215,14 @@ fn model_name(start: &Envelope<SessionStarted>) -> Option<&str> {
     })
 }
 
-/// The real host matches this key in any case.
+/// The reason in `session.ended`. The real host matches that key without regard to case.
 fn end_reason(data: &SessionEnded) -> Result<Option<EndReason>, impl std::error::Error + use<>> {
     let json = data.to_json();
     let reason = json.members().filter(|(key, _)| key.eq_ignore_ascii_case("reason")).last();
     reason.map(|(_, value)| value.parse()).transpose()
 }
 
-/// The host's own events have one of these two ids.
+/// Whether `id` is a session's. The host's own events have an empty id or `local`.
 fn names_a_run(id: &str) -> bool {
     !matches!(id, "" | "local")
 }
@@ -249,7 +251,7 @@ impl Dialect for Agentctl {
     type Record = Event;
     type Stream = ThreadTotals;
 
-    /// Of its four adapters, only one reports tokens.
+    /// Only one of agentctl's four adapters reports tokens, so a budget cannot rely on them.
     const MEASURES: &'static [Measure] = &[Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];

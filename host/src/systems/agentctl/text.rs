@@ -8,7 +8,7 @@ use crate::model::Measure;
 use crate::runs::{Accounting, Dialect, ExitContext, Input, Opening, Phase, Run, Verdict};
 use crate::systems::shared::codex::ThreadTotals;
 
-/// How the host starts its own errors, which can follow a run's ending.
+/// The prefixes of the host's own errors, which can follow a run's ending.
 const HOST_ERRORS: [&str; 3] = ["wire decode: ", "stdout scan: ", ADAPTER_DIED];
 
 #[derive(Debug, Clone, Default)]

@@ -57,7 +57,7 @@ impl Dialect for Devtools {
     fn opening(input: Input<'_, DevtoolsFrame>) -> Opening {
         match input {
             Input::Record(DevtoolsFrame::Hello(_)) => Opening::Start,
-            // The frames are numbered from 1, so the first one has lost nothing with its `hello`.
+            // Frames are numbered from 1, so a log that begins with frame 1 lacks only its `hello`.
             Input::Record(DevtoolsFrame::AgentEvent(frame)) if frame.seq > Some(1) => {
                 Opening::AfterStart
             }

@@ -21,7 +21,7 @@ pub struct Events {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Open {
     ModelCall,
-    /// With the call's number.
+    /// A tool call, with its number.
     Tool(u64),
     Delegate,
 }
@@ -226,7 +226,7 @@ impl Events {
     }
 }
 
-/// As a dialect, it reads the logger's stream.
+/// The dialect of the logger's stream.
 impl Dialect for Events {
     type Record = LogEvent;
     type Stream = ();

@@ -43,7 +43,7 @@ impl Flow {
         }
     }
 
-    /// Nothing that follows a failure undoes it.
+    /// Records the flow's ending. A failure is kept whatever follows it.
     fn end(&mut self, verdict: Verdict) {
         if self.ending.as_ref().is_none_or(Verdict::is_success) {
             self.ending = Some(verdict);

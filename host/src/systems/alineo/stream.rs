@@ -33,14 +33,14 @@ enum Agent {
     Ended,
 }
 
-/// The last frame, where it changes the meaning of the next.
+/// The previous frame, if it changes the meaning of the next one.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Previous {
     #[default]
     Other,
-    /// The next `text` event repeats it.
+    /// A text delta, which the next `text` event repeats.
     TextDelta,
-    /// A `[DONE]` right after it is no stream of its own.
+    /// An error frame. A `[DONE]` right after it does not begin another run.
     Error,
 }
 

@@ -1,4 +1,4 @@
-//! Sums of tokens by model, which Claude Code's totals are compared with its replies in.
+//! Sums of tokens by model, in which Claude Code's totals are compared with its replies.
 
 use guestwire_protocol::Map;
 use guestwire_protocol::claude::ModelUsage;
@@ -58,7 +58,8 @@ impl ByModel {
         self
     }
 
-    /// Takes out of both what they have in common. A reply can name its model by a dated id, and totals by an alias.
+    /// Subtracts from both sums what they have in common. Models are matched by ever looser rules,
+    /// since a reply can name its model by a dated id and the totals by an alias.
     pub fn cancel_all(&mut self, other: &mut Self) {
         self.cancel(other, |a, b| a == b);
         self.cancel(other, |a, b| a.contains(b) || b.contains(a));

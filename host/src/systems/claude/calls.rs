@@ -17,11 +17,11 @@ pub struct Calls(Recent<Call, MAX_CALLS>);
 #[derive(Debug, Clone)]
 struct Call {
     name: Option<String>,
-    /// The reply that asked for it.
+    /// The reply that asked for the call.
     reply: Key,
     /// The call that started the sub-agent that made this one.
     parent: Option<Key>,
-    /// The kind of sub-agent that it asks for.
+    /// The kind of sub-agent that the call asks for.
     agent: Option<String>,
     has_ended: bool,
 }

@@ -18,7 +18,7 @@ pub fn finish_reason(reason: Option<&Nullable<StopReason>>) -> Option<&str> {
     Some(reason?.as_ref()?.as_str())
 }
 
-/// Takes a record of whole blocks as a part of its model call, which starts with the first.
+/// Adds a record of whole blocks to its model call. The first such record starts the call.
 pub fn note_blocks(message: &AssistantMessage, calls: &mut ModelCalls, run: &mut Run) {
     if !calls.gives(message.id.as_deref()) {
         calls.start(message.id.as_deref(), message.model.as_deref(), run);
@@ -66,7 +66,7 @@ pub fn output_of(result: &ToolResultBlock) -> Option<String> {
     Some(texts.collect::<Vec<_>>().join("\n"))
 }
 
-/// Gives a block of text or reasoning that had no deltas. It does not become the run's answer.
+/// Emits a block of text or reasoning that had no deltas. It does not become the run's answer.
 pub fn emit_block(block: &Block, run: &mut Run) {
     let kind = match block {
         Block::Text(block) if !block.text.is_empty() => {
@@ -80,7 +80,7 @@ pub fn emit_block(block: &Block, run: &mut Run) {
     run.emit(kind);
 }
 
-/// `tokens`, the field `usage` of `record`, after a warning if a part of it cannot be read.
+/// Converts `tokens`, the field `usage` of `record`, and warns if a part of it cannot be read.
 pub fn usage_of(tokens: Option<&claude::Usage>, record: &impl WireForm, run: &mut Run) -> Usage {
     checked_usage(tokens, record, "usage", run).map(usage).unwrap_or_default()
 }
@@ -95,7 +95,7 @@ pub fn usage(tokens: &claude::Usage) -> Usage {
     }
 }
 
-/// What the codes of a failed model call point to. With `None`, its words must tell.
+/// The cause that a failed model call's codes point to. With `None`, the error's words decide.
 pub fn cause_of(error: Option<&ErrorKind>, message: &AssistantMessage) -> Option<Cause> {
     if message.stop_reason == Some(Some(StopReason::Refusal)) {
         return Some(Cause::Refused);
@@ -112,7 +112,8 @@ pub fn cause_of(error: Option<&ErrorKind>, message: &AssistantMessage) -> Option
     }
 }
 
-/// The verdict on a run whose last reply has no text, if `reason` says that something kept it from one.
+/// The verdict on a run whose last reply has no text, if `reason` says that something prevented an
+/// answer.
 pub fn obstacle_of(reason: &StopReason, run: &Run) -> Option<Verdict> {
     let (words, cause) = match reason {
         StopReason::MaxTokens => ("the model reached its limit on output", Cause::Limit),

@@ -74,7 +74,7 @@ pub fn read_response(response: &Response, run: &mut Run) {
     }
 }
 
-/// Tells whether the question was open.
+/// Reports the host's answer, and returns whether its question was open.
 fn read_answer(reply: &HostReply, run: &mut Run) -> bool {
     let call = run.questions().get(&reply.request_id).and_then(|question| question.call.as_ref());
     let is_question = call.is_some_and(|call| call.tool == CanUseToolRequest::QUESTION_TOOL);

@@ -12,11 +12,12 @@ use crate::systems::shared::fields::{is_ill_typed, text_or, warn_of_stop_reason}
 /// What the records ahead of a result add to it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Hints {
-    /// Whether the last text for the model says that the user interrupted. Old has no other sign.
+    /// Whether the last text for the model says that the user interrupted. Claude Code 2.0 gives no
+    /// other sign of an interrupt.
     pub was_interrupted: bool,
-    /// Whether the last that the main agent wrote is text, which is then its answer.
+    /// Whether the main agent's last block is text, which is then its answer.
     pub ends_in_text: bool,
-    /// What the codes of the last failed model call point to.
+    /// The cause that the codes of the last failed model call point to.
     pub cause: Option<Cause>,
 }
 
@@ -61,7 +62,8 @@ fn verdict(result: &RunResult, hints: Hints, run: &Run) -> Verdict {
     }
 }
 
-/// Whether a hook kept the prompt from the model. Before `prompt_ending`, only the words said so.
+/// Whether a hook kept the prompt from the model. In versions without `prompt_ending`, only the
+/// result's text says so.
 fn is_blocked(result: &RunResult) -> bool {
     result.prompt_ending.is_some()
         || (result.num_turns <= Some(1) && result.result.as_deref().is_some_and(says_blocked))
@@ -93,7 +95,7 @@ fn failure(result: &RunResult, hints: Hints, run: &Run) -> Verdict {
     }
 }
 
-/// Words for a failure that has none, as in old.
+/// The reason for a failure whose result gives none, as in Claude Code 2.0.
 fn describe(subtype: &ResultKind) -> &str {
     match subtype {
         ResultKind::Success => "the result reports an error",

@@ -18,13 +18,14 @@ const MAX_COUNTER_ID: usize = 10;
 #[derive(Debug, Clone, Default)]
 pub struct ModelCall {
     id: Option<String>,
-    /// What a fork's copy of it keeps.
+    /// An id that a fork's copy of the call has too.
     original: Option<String>,
     model: Option<String>,
     billing: Billing,
 }
 
-/// What the record of a call's first block says of itself, in the stream and in the saved session alike.
+/// The ids and the time on the record of a call's first block, whether it is from the stream or
+/// from a saved session.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct FirstBlock<'a> {
     uuid: Option<&'a Text>,
@@ -59,13 +60,14 @@ impl<'a> FirstBlock<'a> {
         }
     }
 
-    /// What a fork's copy keeps. A fork can give entries new `uuid`s, so those serve only where nothing
-    /// else does. A gateway can reuse its ids, but not at the same moment.
+    /// An id that a fork's copy of the call has too. A fork can give entries new `uuid`s, so those
+    /// serve only where nothing else does. A gateway can reuse its ids, but not at the same moment.
     fn original(self, id: &str, is_random: bool) -> Option<String> {
         let mark = match (self.request, self.time) {
             (Some(request), _) if is_random => request.to_string(),
             (request, Some(time)) if is_random || request.is_some() => time.to_string(),
-            // The stream of Claude Code 2.0 lacks what its saved session has here.
+            // Only a saved session's `uuid` is used, since the stream of Claude Code 2.0 lacks the
+            // request id and the time that its saved session has.
             _ => return self.uuid.filter(|_| self.is_saved).map(|uuid| clip(uuid)),
         };
         Some(clip(&format!("{id}/{mark}")))
@@ -86,7 +88,7 @@ impl ModelCall {
         }
     }
 
-    /// The same, where the message's id does not tell it from other calls.
+    /// Like [`new`](Self::new), for a message whose id other calls can have too.
     pub fn under_reused_id(message: &AssistantMessage, block: FirstBlock<'_>) -> Self {
         let id = message.id.as_deref().unwrap_or_default();
         let mut call = Self {
@@ -134,7 +136,7 @@ impl ModelCall {
         &self.billing
     }
 
-    /// The report of `usage`, which no earlier part of this call has had.
+    /// The report of `usage`, which no earlier report of this call has counted.
     pub fn spending(&self, usage: Usage) -> Spending<'_> {
         Spending {
             usage,

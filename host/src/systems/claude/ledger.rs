@@ -1,7 +1,7 @@
 //! Counting each token once.
 //!
-//! Messages show a part of what is spent, as it happens. A result then gives the whole, so only
-//! what it has beyond the messages is added.
+//! Messages show a part of the tokens as they are spent. A result then gives the total, so only the
+//! difference is added.
 
 use guestwire_protocol::claude::{Assistant, RunResult};
 use guestwire_protocol::{Drift, DriftKind, WireForm};
@@ -44,16 +44,17 @@ impl Replies {
 #[derive(Debug)]
 pub struct Bill {
     spent: ByModel,
-    /// Whether it is the session's total, which a resumed process goes on from.
+    /// Whether the bill is the session's total, which in a resumed process includes the past.
     may_include_past: bool,
 }
 
 /// The tokens of one conversation, across its runs.
 #[derive(Debug, Clone, Default)]
 pub struct Ledger {
-    /// What was counted from messages, and has been in no result yet.
+    /// The tokens that were counted from messages, and that no result has covered yet.
     counted: ByModel,
-    /// The part of that which is only what calls opened with, in the run at hand.
+    /// The part of `counted` that comes from the opening counts of the current run's calls, rather
+    /// than from final ones.
     opening: Usage,
     /// The cumulative totals of the last result.
     cumulative: Option<ByModel>,
@@ -66,7 +67,7 @@ impl Ledger {
         run.spend(call.spending(usage));
     }
 
-    /// Says that `usage`, which is being counted, is from before the end of its call.
+    /// Says that `usage`, which is being counted, was reported before its call ended.
     pub fn note_opening(&mut self, usage: Usage) {
         self.opening += usage;
     }
@@ -82,18 +83,18 @@ impl Ledger {
         }
     }
 
-    /// Says that the run at hand is over.
+    /// Says that the current run is over.
     pub fn end_run(&mut self) {
         self.opening = Usage::default();
     }
 
-    /// Says that no result will have what was counted so far.
+    /// Says that no result will cover what was counted so far.
     pub fn write_off(&mut self) {
         self.counted = ByModel::default();
         self.end_run();
     }
 
-    /// `None` if `result` has no totals.
+    /// What `result` says was spent. `None` if it has no totals.
     pub fn read_bill(&mut self, result: &RunResult, run: &mut Run) -> Option<Bill> {
         warn_of_unreadable_totals(result, run);
         let mut bill = self.spent_since_last(result, run)?;
@@ -103,7 +104,7 @@ impl Ledger {
         Some(bill)
     }
 
-    /// Whether `bill` has room for `usage`, beside all that is counted.
+    /// Whether `bill` is large enough to include `usage` beside all that is already counted.
     pub fn is_on(&self, bill: &Bill, usage: Usage) -> bool {
         usage.beyond(bill.spent.total().beyond(self.counted.total())).is_nothing()
     }
@@ -156,7 +157,7 @@ impl Ledger {
     }
 }
 
-/// What a run has spent that called no model, as against one of which that is not known.
+/// The usage of a run that called no model. Its zeros tell it from a run whose usage is unknown.
 pub const ZERO: Usage = Usage {
     input: Some(0),
     output: Some(0),
@@ -165,7 +166,7 @@ pub const ZERO: Usage = Usage {
     cost: Some(0.0),
 };
 
-/// Whether Claude Code lacked the price of a model, and took another's for it.
+/// Whether Claude Code lacked the price of a model, and used another model's price instead.
 fn has_guessed_cost(result: &RunResult) -> bool {
     let mut models = result.model_usage.iter().flat_map(|models| models.iter());
     models.any(|(_, usage)| {
@@ -182,9 +183,11 @@ fn cumulative_totals(result: &RunResult) -> Option<ByModel> {
     Some(totals)
 }
 
-/// What `cumulative` has gained on `earlier`. `None` if it started again, in another process.
+/// How much `cumulative` has grown since `earlier`. `None` if the totals started again, in another
+/// process.
 ///
-/// Nothing marks that in old. But totals that go on never shrink, and gain at least the run's `own`.
+/// Claude Code 2.0 does not mark a restart. But totals that continue never shrink, and grow by at
+/// least the run's `own` tokens.
 fn growth(cumulative: &ByModel, mut earlier: ByModel, own: Usage) -> Option<ByModel> {
     let mut growth = cumulative.clone();
     growth.cancel(&mut earlier, |a, b| a == b);

@@ -13,14 +13,14 @@ const MAX_CONVERSATIONS: usize = 4096;
 /// The most background tasks of one conversation that are remembered.
 const MAX_TASKS: usize = 256;
 
-/// What a record is to the life cycle.
+/// A record's role in the life cycle of a run.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
     Init,
-    /// The main agent's model speaks.
+    /// A reply of the main agent's model.
     Reply,
     Result,
-    /// It can come inside a run or between two.
+    /// A record that can come inside a run or between two.
     Other,
 }
 
@@ -39,7 +39,8 @@ impl Role {
                     Self::Init
                 }
                 "result" => Self::Result,
-                // Only a result has its `type` late, behind this member.
+                // Only a result has its `type` after `session_id`, so a torn record that shows just
+                // the id is a result.
                 "" if lost.member("session_id").is_some() => Self::Result,
                 _ => Self::Other,
             },
@@ -60,16 +61,17 @@ pub fn is_empty_result(result: &RunResult) -> bool {
         && result.origin.is_some()
 }
 
-/// Whether a run's result is kept until the sub-agents in the background are done.
+/// Whether Claude Code holds a run's result back until the sub-agents in the background are done.
 ///
-/// The runs that finished tasks start then come first: `init … init … result result`.
+/// The runs that finished tasks cause then start before that result: `init … init … result result`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Holding {
     #[default]
     No,
     /// A sub-agent has been in the background.
     Possible,
-    /// A task has finished since, so an `init` starts its run, in the same process.
+    /// A task has finished since then, so the next `init` starts that task's run in the same
+    /// process.
     AwaitsInit,
 }
 
@@ -88,7 +90,7 @@ impl Holding {
     }
 }
 
-/// Whether `notice` is a new process's word on a task that an earlier one left running.
+/// Whether `notice` is a new process's report on a task that an earlier process left running.
 fn is_resumption(notice: &System) -> bool {
     matches!(notice, System::TaskNotification(task) if task.reason.as_deref() == Some("unfinished_at_resume"))
 }
@@ -106,7 +108,7 @@ pub struct Conversation {
 pub enum Activity {
     #[default]
     Idle,
-    /// It has been resumed, and its first `init` may start no run.
+    /// The conversation has been resumed, and its first `init` may start no run.
     Resumed,
     /// An `init` is due: a task has finished, prompts are queued, or `/compact` is at work.
     RunDue,
@@ -178,7 +180,7 @@ impl Conversation {
 #[derive(Debug, Clone, Default)]
 pub struct Conversations {
     pub reporting: Reporting,
-    /// Whether a host has written records to it, so that it waits for prompts.
+    /// Whether a host has written records to the process, which then waits for prompts.
     pub is_driven: bool,
     latest_id: String,
     latest: Conversation,
@@ -202,7 +204,8 @@ impl Conversations {
         if self.latest.has_background_task() || self.latest.activity != Activity::Idle {
             BetweenRuns::Works
         } else if self.latest_id.is_empty() && !self.is_driven {
-            // Nothing has been heard, and plain `-p` may be reading an open stdin to its end.
+            // No record has named a session yet, and plain `-p` may be reading an open stdin to its
+            // end.
             BetweenRuns::Exits
         } else {
             BetweenRuns::AwaitsPrompt

@@ -3,14 +3,14 @@
 //! Commands, their output, notices and the remarks of hooks all go to the model in the user's name.
 //! Mostly only the way in which the text starts tells them from a prompt.
 
-/// How the note starts that Claude Code gives the model after an interrupt.
+/// The start of the note that Claude Code gives the model after an interrupt.
 pub const INTERRUPTED: &str = "[Request interrupted by user";
 
-/// How the texts start that say that a hook kept a prompt from the model.
+/// The starts of the texts which say that a hook kept a prompt from the model.
 const BLOCKED: [&str; 2] =
     ["Operation stopped by hook", "UserPromptSubmit operation blocked by hook"];
 
-/// How the answers start to a slash command that does not exist.
+/// The starts of the answers to a slash command that does not exist.
 const UNKNOWN_COMMAND: [&str; 2] = ["Unknown skill: ", "Unknown slash command: "];
 
 /// The elements that an editor, or Claude Code, puts ahead of what the user typed.
@@ -26,10 +26,10 @@ const CONTEXT: [&str; 5] = [
 const OUTPUT: [&str; 4] =
     ["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr"];
 
-/// What a text is. Each string is as a person should read it.
+/// The kind of a `user` message's text. Each string is without markup, ready for a person to read.
 #[derive(Debug, Clone, PartialEq)]
 pub enum UserText {
-    /// What the user typed for the model, be it a slash command that stands for a prompt.
+    /// What the user typed for the model, including a slash command that stands for a prompt.
     Prompt(String),
     /// News of a background task, which the model answers as it does a prompt.
     Notice { summary: String, details: String },
@@ -91,7 +91,8 @@ pub fn says_blocked(text: &str) -> bool {
     BLOCKED.iter().any(|start| text.starts_with(start))
 }
 
-/// With more than a name after it, the user has pasted the message into a prompt.
+/// Whether `text` answers an unknown command. If more than a name follows, the user has pasted that
+/// answer into a prompt.
 fn is_unknown_command(text: &str) -> bool {
     let name = UNKNOWN_COMMAND.iter().find_map(|start| text.strip_prefix(start));
     name.is_some_and(|name| !name.trim_end().contains(char::is_whitespace))

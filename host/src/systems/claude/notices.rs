@@ -66,7 +66,7 @@ fn obstruct(reason: &str, run: &mut Run) {
 /// Makes a step of a compaction inside a run.
 pub fn report_compaction(status: &claude::Status, run: &mut Run) {
     match status.status.as_ref().and_then(|now| now.as_deref()) {
-        // It is repeated as the summary grows.
+        // The status is repeated as the summary grows, so only the first one starts the step.
         Some("compacting") if !run.has_step(StepKind::Compaction, ()) => {
             run.start_step(StepKind::Compaction, (), "compaction");
         }

@@ -1,8 +1,8 @@
 //! Which run answers which of the host's prompts.
 //!
-//! Claude Code 2.1 says when it starts on a prompt that has a `uuid`. For any other, the order tells:
-//! an idle process starts on one prompt, those that wait join a run after a tool's result, and those
-//! that are left at a `result` are merged into the next run.
+//! Claude Code 2.1 says when it starts on a prompt that has a `uuid`. For any other prompt, the
+//! order decides: an idle process starts on one prompt, the prompts that wait join a run after a
+//! tool's result, and those that are left at a `result` are merged into the next run.
 
 use guestwire_protocol::claude::{CommandLifecycle, User};
 

@@ -1,4 +1,5 @@
-//! The main agent's model calls: their text once, and their tokens once they are sure.
+//! The main agent's model calls. Their text is reported once, and their tokens once the result is
+//! sure to include them.
 //!
 //! A result's totals can lack a call that was cut. So a call is counted ahead of the result only
 //! when the stream shows that it ran to its end, and the others only if no result comes.
@@ -14,7 +15,7 @@ use crate::runs::Run;
 use crate::systems::shared::message::{Channel, StreamedMessage};
 use crate::systems::shared::model_calls::ModelCalls;
 
-/// The most calls that wait for a result to tell whether they are in its totals.
+/// The most calls that wait for a result to show whether they are in its totals.
 const MAX_UNSURE: usize = 32;
 
 #[derive(Debug, Clone, Default)]
@@ -32,23 +33,24 @@ pub struct MainAgent {
 struct Reply {
     id: Key,
     call: ModelCall,
-    /// Whether a whole block has come, whose `uuid` the saved session knows the call by.
+    /// Whether a whole block has come. The saved session identifies the call by that block's
+    /// `uuid`.
     has_block: bool,
     /// The largest value of each count so far.
     usage: Usage,
     counted: Usage,
-    /// Whether the stream has said why it stopped, and so has given its final counts.
+    /// Whether the stream has said why the call stopped, and so has given its final counts.
     has_final_counts: bool,
     progress: Progress,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Progress {
-    /// Its partial messages are coming.
+    /// The call's partial messages are coming.
     Streaming,
-    /// Only whole blocks are shown, so its end is not.
+    /// The stream shows only whole blocks, so it does not show where the call ends.
     Shown,
-    /// It streamed to its end, or one of its calls has a result.
+    /// The call streamed to its end, or one of its tool calls has a result.
     Whole,
     Cut,
 }
@@ -109,7 +111,7 @@ impl MainAgent {
         self.model_calls.note_finish_reason(finish_reason(message.stop_reason.as_ref()));
     }
 
-    /// Gives what a block of text or reasoning has beyond its deltas.
+    /// Emits the part of a block of text or reasoning that its deltas did not give.
     pub fn read_block(&mut self, block: &Block, run: &mut Run) {
         let (channel, text) = match block {
             Block::Text(block) => (Channel::Text, block.text.as_str()),
@@ -127,8 +129,8 @@ impl MainAgent {
         });
     }
 
-    /// A result shows that the call which asked for it is whole. Counting it now lets a budget act
-    /// ahead of the next call.
+    /// Counts the model call that asked for a tool, since the tool's result shows that the call ran
+    /// to its end. Counting it now lets a budget act before the next call.
     pub fn on_tool_result(&mut self, ledger: &mut Ledger, run: &mut Run) {
         if let Some(reply) = self.reply.as_mut().filter(|reply| reply.progress == Progress::Shown) {
             reply.progress = Progress::Whole;
@@ -136,7 +138,8 @@ impl MainAgent {
         }
     }
 
-    /// Ends the latest call. It counts each call that may have been cut, unless `bill` lacks it.
+    /// Ends the latest call, and counts each call that may have been cut, unless `bill` leaves it
+    /// out.
     pub fn finish(&mut self, bill: Option<(&Bill, &mut Ledger)>, run: &mut Run) {
         let (mut latest, unsure) = (self.reply.clone(), std::mem::take(&mut self.unsure));
         let Some((bill, ledger)) = bill else {
@@ -226,7 +229,8 @@ impl MainAgent {
         if let Some(reply) = self.reply.take().filter(|reply| reply.progress != Progress::Whole) {
             self.unsure.push(reply);
         }
-        // Whole blocks can be all that a guest shows of many calls in a row.
+        // A guest can show many calls in a row only as whole blocks, so the oldest is counted to
+        // bound the list.
         if self.unsure.len() > MAX_UNSURE {
             self.unsure.remove(0).count(ledger, run);
         }

@@ -30,15 +30,16 @@ use crate::systems::shared::fields::text_or;
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
     stage: Stage,
-    /// As the `init` names it.
+    /// The model that the `init` names.
     model: Option<String>,
     holding: Holding,
     /// How many runs began while this one's result was held back.
     later_runs: u64,
     background: Background,
-    /// Whether it has been given the prompts that it started on.
+    /// Whether the run has taken the prompts that it started on.
     has_first_prompts: bool,
-    /// Whether its result left nothing to come, in a process that stays for more prompts.
+    /// Whether nothing more can come for the run after its result, in a process that stays for more
+    /// prompts.
     is_answered: bool,
     main_agent: MainAgent,
     sub_agents: SubAgents,
@@ -51,7 +52,7 @@ enum Stage {
     #[default]
     Unseen,
     Working,
-    /// Its messages came within an earlier run, whose result was held back.
+    /// The run's messages came within an earlier run, whose result was held back.
     Held,
     Ended(Verdict),
 }
@@ -87,7 +88,7 @@ impl Stdout {
             return;
         }
         match conversation.activity {
-            // Whether this is a run at all, only its result tells.
+            // After a resume, only the result shows whether this is a run at all.
             Activity::Resumed => run.expect(),
             Activity::Running => {
                 conversation.restart(Activity::Running);
@@ -99,7 +100,8 @@ impl Stdout {
         self.stage = Stage::Working;
     }
 
-    /// Matches the host's prompts to this run, ahead of the record that shows it at work on them.
+    /// Matches the host's prompts to this run, before the record is read that shows the run at work
+    /// on them.
     #[inline]
     fn take_prompts(
         &mut self,
@@ -252,7 +254,7 @@ impl Stdout {
         }
     }
 
-    /// A result `is_alone` if it is the first record of its run.
+    /// Reads a `result`. `is_alone` says that it is the first record of its run.
     fn read_result(
         &mut self,
         result: &RunResult,
@@ -272,7 +274,8 @@ impl Stdout {
                 "only the result is shown, so tool calls are not counted",
             );
         }
-        // Whole blocks lack the reason. After an error, the result has that of a made-up message.
+        // Whole blocks lack the stop reason, so it comes from the result. After an error, the
+        // result's reason is that of a made-up message, and is not used.
         if result.is_error != Some(true) {
             let reason = finish_reason(result.stop_reason.as_ref());
             self.main_agent.model_calls.note_finish_reason(reason);

@@ -10,7 +10,7 @@ use crate::recent::{Key, Recent};
 use crate::runs::{MAX_OPEN_STEPS, Run};
 use crate::systems::shared::model_calls::ModelCalls;
 
-/// Each is known by the id of the tool call that started it.
+/// A run's sub-agents. Each is known by the id of the tool call that started it.
 #[derive(Debug, Clone, Default)]
 pub struct SubAgents {
     replies: Replies,
@@ -51,7 +51,7 @@ impl SubAgents {
         }
     }
 
-    /// Ends its last model call, and its own step.
+    /// Ends the sub-agent's last model call, and its step.
     pub fn end(&mut self, agent: &str, status: StepStatus, run: &mut Run) {
         self.take_calls(agent).end(StepStatus::Succeeded, run);
         end_agent(agent, status, run);

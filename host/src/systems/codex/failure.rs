@@ -9,7 +9,7 @@ use crate::systems::shared::fields::text_or;
 /// `codex_error_info`: a code, or an object whose one key is the code. The app-server spells them in camel case.
 pub type ErrorInfo = TextOr<Map<Json>>;
 
-/// Codex's own phrases that the general signs of a cause miss.
+/// Codex's own phrases that `Cause::from_words` does not recognise.
 const PHRASES: [(&str, Cause); 2] =
     [("Missing environment variable", Cause::Auth), ("reason: max_output_tokens", Cause::Limit)];
 
@@ -44,7 +44,8 @@ fn cause_of_code(info: &ErrorInfo) -> Option<Cause> {
     }
 }
 
-/// A status says less than the words that come with it: a 429 can be a used-up quota.
+/// The cause by HTTP status, which is less exact than the error's words: a 429 can also be a
+/// used-up quota.
 fn cause_of_http_status(info: &ErrorInfo) -> Option<Cause> {
     let TextOr::Structured(codes) = info else { return None };
     let status = codes.iter().find_map(|(_, details)| {

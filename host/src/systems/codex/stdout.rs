@@ -128,12 +128,12 @@ impl Stdout {
         self.stage = Stage::Ended(run.verdict(Status::Succeeded, "the turn completed"));
     }
 
-    /// Tells whether `total` has any tokens.
+    /// Reports what the thread's `total` has gained, and returns whether it has any tokens.
     fn add_usage(&self, total: &codex::Usage, threads: &mut Threads, run: &mut Run) -> bool {
         let Some(Gain { usage, total, restarts }) = threads.totals.gain(self.thread, total) else {
             return false;
         };
-        // A count that has started again is another total.
+        // A count that has started again is a different total, and needs a different id.
         let id = if restarts == 0 { "thread".into() } else { format!("thread-{restarts}") };
         let (kind, known_by) = (Some(UsageKind::Total), KnownBy::Id(&id));
         match self.has_id {
@@ -214,7 +214,7 @@ impl Dialect for Stdout {
 
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::ThreadTotals;
-    /// A start tells that the run before it, if still open, was cut off.
+    /// A lost start matters too, since it shows that the run before it, if still open, was cut off.
     const FAILURES: &'static [&'static str] = &["turn.failed", "thread.started"];
 
     fn opening(input: Input<'_, Event>) -> Opening {
@@ -225,7 +225,7 @@ impl Dialect for Stdout {
         }
     }
 
-    /// An ending is a process's last line, so any work after it is another's.
+    /// An ending is a process's last line, so any work after it belongs to another run.
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
         match input.tag(Event::tag) {
             "thread.started" => true,

@@ -21,7 +21,7 @@ use crate::systems::shared::message::{Channel, StreamedMessage};
 #[derive(Debug, Clone, Default)]
 pub struct Frames {
     provider: Option<Provider>,
-    /// The turn at hand, in the frames that have neutral events.
+    /// The current turn, in the frames that have neutral events.
     turn: Turn,
     /// The transcript that providers other than Codex stream in earlier frames.
     message: StreamedMessage,
@@ -32,7 +32,7 @@ pub struct Frames {
     turns: u64,
     /// Whether the last frame was `stdout` or `stderr`, which the next `output` frame repeats.
     after_chunk: bool,
-    /// Whether more than errors has come, which bad input can put ahead of a start.
+    /// Whether a frame other than an error has come. Bad input can cause errors before a start.
     has_started: bool,
     /// An `error` frame, unless a result follows it. The session goes on after one.
     error: Option<Verdict>,
@@ -245,7 +245,8 @@ impl Dialect for Frames {
     type Record = OutputFrame;
     type Stream = ThreadTotals;
 
-    /// Up to 0.9.0 only Codex's events have tokens and calls, and any version can come.
+    /// Up to 0.9.0, only Codex's events have tokens and calls. A guest can have any version, so a
+    /// budget cannot rely on them.
     const MEASURES: &'static [Measure] = &[];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error", "result"];

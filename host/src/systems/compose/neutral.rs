@@ -14,7 +14,7 @@ use crate::systems::shared::fields::{checked_usage, is_ill_typed, text_or};
 use crate::systems::shared::message::{Channel, StreamedMessage};
 use crate::systems::shared::pi_reports::retry;
 
-/// The providers' own words for the model's output limit.
+/// The stop reasons with which providers report the model's output limit.
 const OUTPUT_LIMITS: [&str; 5] =
     ["length", "max-tokens", "max_tokens", "max_output_tokens", "MAX_TOKENS"];
 
@@ -23,11 +23,11 @@ pub struct Turn {
     message: StreamedMessage,
     has_text: bool,
     open_calls: Recent<OpenCall, MAX_OPEN_CALLS>,
-    /// Whether the model call at hand has reported its tokens, so that the model has finished.
+    /// Whether the current model call has reported its tokens, so that the model has finished.
     has_model_finished: bool,
     /// What the turn's usage activities add up to. A report of wider scope repeats it.
     counted: Usage,
-    /// Codex's total for its thread. It waits for the turn's end, which names the thread.
+    /// Codex's total for its thread. It is counted at the turn's end, which names the thread.
     pub thread_total: Option<codex::Usage>,
     /// Whether the last event was the first of the two that dsh writes for a retry.
     awaits_repeated_retry: bool,
@@ -55,7 +55,7 @@ impl OpenCall {
 }
 
 impl Turn {
-    /// Whether any of the agent's text has been given.
+    /// Whether any of the agent's text has been emitted.
     pub fn has_text(&self) -> bool {
         self.has_text
     }
@@ -100,7 +100,7 @@ impl Turn {
         }
     }
 
-    /// Gives what is left of the turn's message and calls.
+    /// Emits what is left of the turn's message and calls.
     pub fn end(&mut self, run: &mut Run) {
         self.message.end(None, run);
         for mut call in self.open_calls.drain() {

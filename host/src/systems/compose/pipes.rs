@@ -69,7 +69,8 @@ impl Pipes {
         if self.source == Source::Log && workflow.is_restarted() {
             return Verdict::no_ending("an end to the run that started after this id's result");
         }
-        // With stdout at hand, no event makes up for the missing result of a workflow that completed.
+        // If stdout is being read, a terminal event that reports success does not make up for a
+        // missing result.
         let needs_result = self.source == Source::Process || self.maybe_lost_result.is_some();
         let Workflow { result, terminal_event, .. } = workflow;
         if let (Some(result), Some(event)) = (&result, &terminal_event)
@@ -142,7 +143,7 @@ impl Dialect for Pipes {
         });
         match &self.workflow {
             Some(workflow) => workflow.begins_another(tag),
-            // The result was another process's.
+            // In a log, a result before a workflow's start was another process's.
             None => {
                 tag == "workflow_start" && self.source == Source::Log && self.other_result.is_some()
             }
@@ -192,7 +193,7 @@ impl Dialect for Pipes {
         if let Some(workflow) = self.workflow.take() {
             return self.judge_workflow(workflow, run);
         }
-        // A result that may have come after a success leaves that in doubt.
+        // A line that may hold a later result puts an earlier success in doubt.
         let doubt_line = self.maybe_lost_result.as_ref().and_then(|doubt| doubt.line);
         let result = self.other_result.filter(|last| !last.is_success() || last.line >= doubt_line);
         let by_exit = self.has_logged.then(|| Verdict::by_exit(context.exit));

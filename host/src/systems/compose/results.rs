@@ -10,7 +10,7 @@ pub fn agent_verdict(reason: &StopReason, run: &mut Run) -> Verdict {
     match reason {
         StopReason::Cancelled => return run.verdict(Status::Cancelled, "the agent was cancelled"),
         StopReason::Error => return run.verdict(Status::Failed, "the agent stopped with an error"),
-        // The guest passes on the provider's own word.
+        // The guest passes on the provider's own stop reason.
         other if matches!(other.as_str(), "completed" | "eof" | "end_turn" | "stop") => {}
         other if matches!(other.as_str(), "max_tokens" | "length") => run.hit_output_limit(),
         other => warn_of_stop_reason(other.as_str(), run),

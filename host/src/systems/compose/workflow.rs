@@ -21,7 +21,8 @@ enum Events {
     #[default]
     Unseen,
     Seen,
-    /// They began after the result: in a log of two pipes that is out of order, or as a rerun.
+    /// The events began after the result, either because a log has its two pipes out of order or
+    /// because the workflow ran again.
     AfterResult,
 }
 
@@ -38,7 +39,7 @@ impl Workflow {
         tag == "workflow_start" && self.events != Events::Unseen
     }
 
-    /// Whether it started again after its result, and has not finished since.
+    /// Whether the workflow started again after its result, and has not finished since.
     pub fn is_restarted(&self) -> bool {
         self.events == Events::AfterResult && self.terminal_event.is_none()
     }
@@ -236,7 +237,7 @@ fn end_agent(agent: &AgentSummary, run: &mut Run) {
     let status = match agent.status {
         Some(AgentStatus::Done | AgentStatus::Cached) => StepStatus::Succeeded,
         Some(AgentStatus::Error) => {
-            // The script can go on without it, and the workflow complete.
+            // The script can go on without the agent, and the workflow can still complete.
             let name = text_or(agent.label.as_ref(), &agent.agent_id);
             run.error(&format!("the agent `{name}` failed"));
             StepStatus::Failed("the agent failed".into())

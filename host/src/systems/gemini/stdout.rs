@@ -34,7 +34,7 @@ pub struct Stdout {
     message: StreamedMessage,
     calls: CallIds,
     calls_seen: u64,
-    /// The words of the latest `error` record, for a `result` that has none.
+    /// The failure that the latest `error` record describes, for a `result` that has no message.
     last_problem: Option<Verdict>,
 }
 
@@ -42,13 +42,13 @@ pub struct Stdout {
 enum Stage {
     #[default]
     Unstarted,
-    /// What has come is the output of `--output-format json`.
+    /// The output is that of `--output-format json`, which is not a stream.
     NoStream,
     Working,
-    /// The latest record gives the run up, whatever a `result` right after it says.
+    /// The latest record shows that the guest gave up, whatever a `result` right after it says.
     GivenUp(Verdict),
     Ended(Verdict),
-    /// It ended with an error of the API, whose status only the exit code has.
+    /// The run ended with an error of the API, whose HTTP status is only in the exit code.
     ApiFailed(Verdict),
 }
 
@@ -116,7 +116,7 @@ impl Stdout {
             run.warn(WarningCode::AnswerInDoubt, BROKEN_OFF);
             Stage::GivenUp(failure.clone())
         } else if problem.severity == Severity::Error {
-            // Ahead of a `success`, this is the built-in ceiling on turns.
+            // If a `success` follows, this error is the built-in limit on turns.
             Stage::GivenUp(failure.clone().or_cause(Cause::Limit))
         } else {
             Stage::Working
@@ -232,7 +232,8 @@ impl Dialect for Stdout {
     type Record = Event;
     type Stream = ();
 
-    /// Tokens come only with the result, so a budget can fail the run but not save them.
+    /// Tokens come only with the result, so a budget can overrule the run's verdict but cannot stop
+    /// the spending.
     const MEASURES: &'static [Measure] = &[Measure::Tokens, Measure::Models, Measure::ToolCalls];
     const ACCOUNTING: Accounting = Accounting::Summed;
     const FAILURES: &'static [&'static str] = &["error"];
@@ -240,7 +241,7 @@ impl Dialect for Stdout {
     fn opening(input: Input<'_, Event>) -> Opening {
         match input.tag(Event::tag) {
             "init" => Opening::Start,
-            // Its counts are the whole run's.
+            // A result's counts cover the whole run.
             "result" => Opening::WholeRun,
             tag if is_work(tag) => Opening::AfterStart,
             _ => Opening::Undecided,

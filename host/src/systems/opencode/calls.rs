@@ -42,18 +42,18 @@ pub fn refusal(call: &ToolUse) -> Option<&Text> {
     call.state.error.as_ref().filter(|error| error.starts_with("The user rejected permission"))
 }
 
-/// `completed` only says that the tool returned.
+/// Whether the call failed. The status `completed` only says that the tool returned.
 fn has_failed(call: &ToolUse) -> bool {
     match call.tool.as_deref() {
         _ if call.state.status == Some(ToolStatus::Error) => true,
         Some("invalid") => true,
-        // After a timeout it is `null`.
+        // After a timeout, the exit code is `null`.
         Some("bash") => note(call, "exit").is_some_and(|exit| exit.as_str() != "0"),
         _ => false,
     }
 }
 
-/// One of the tool's own notes. Version 2 has them a level deeper.
+/// A member of the call's metadata. Version 2 nests the metadata a level deeper.
 fn note(call: &ToolUse, key: &str) -> Option<Json> {
     let notes = call.state.metadata.as_ref()?;
     notes.get(key).or_else(|| notes.get("metadata")?.get(key))

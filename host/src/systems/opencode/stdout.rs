@@ -13,7 +13,7 @@ use crate::runs::{Dialect, ExitContext, Identity, Input, Opening, Recurrence, Ru
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
-    /// What holds if nothing follows.
+    /// The verdict, if nothing follows.
     verdict: Option<Verdict>,
     step: Option<OpenStep>,
     steps: u64,
@@ -175,7 +175,8 @@ impl Stdout {
         }
     }
 
-    /// A record could not be read. Whichever it was, the run had not stopped where it seemed to.
+    /// Takes a record that could not be read. It shows that the run went on past its verdict so
+    /// far.
     fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         let decides = matches!(tag, "step_start" | "step_finish");
         if decides || (is_work(tag) && self.verdict.as_ref().is_none_or(Verdict::is_success)) {
@@ -234,7 +235,8 @@ impl Dialect for Stdout {
                 run.begin_as(&Identity::of(Self::key(input).as_deref()));
                 self.on_unreadable(lost.tag, run);
             }
-            // What was cut ahead of its type could be any record. Other broken JSON is mere noise.
+            // A record that was cut before its type could be any record. Other broken JSON is
+            // ignored.
             Input::Lost(lost) if lost.tag.is_empty() && self.has_succeeded() => {
                 if lost.fault.is_some_and(|fault| fault.kind() != FaultKind::Malformed) {
                     self.verdict = Some(run.unreadable("the last record"));

@@ -1,4 +1,4 @@
-//! What a finished step or an error says of its run, should nothing follow.
+//! The verdict that a finished step or an error gives its run, if nothing follows.
 
 use guestwire_protocol::opencode::{Failure, FailureName, FinishReason};
 

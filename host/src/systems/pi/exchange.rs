@@ -1,4 +1,4 @@
-//! What the host sends to Pi in RPC mode, and what Pi makes of its prompts.
+//! What the host sends to Pi in RPC mode, and what Pi does with its prompts.
 
 use guestwire_protocol::pi::rpc::RequestId;
 use guestwire_protocol::pi::{Command, Response, ui};
@@ -35,7 +35,8 @@ fn read_answer(answer: &ui::Answer, run: &mut Run) {
     run.answer_question(&answer.id, HostAnswer { value, decision, args: None });
 }
 
-/// `is_working` tells whether a run is under way that the prompt can have joined.
+/// Reads Pi's response to a prompt. `is_working` says whether a run is under way that the prompt
+/// can have joined.
 pub fn read_response(response: &Response, is_working: bool, run: &mut Run) {
     if response.tag() != "prompt" {
         return;

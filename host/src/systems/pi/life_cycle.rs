@@ -1,8 +1,8 @@
 //! When a run of Pi begins and ends. Nothing else in the project decides that.
 //!
-//! A run is one prompt with its retries, its compaction and whatever a hook adds to it. Pi says
-//! `agent_end` after each attempt, and only from 0.80.4 `agent_settled` after the last. No record
-//! names its version, so the stream has to show which kind of Pi wrote it.
+//! A run is one prompt with its retries, its compaction and whatever a hook adds to it. Pi writes
+//! `agent_end` after each attempt. Since 0.80.4 it also writes `agent_settled` after the last. No
+//! record names Pi's version, so that is inferred from the stream.
 
 use guestwire_protocol::pi::rpc::{Disposition, Response};
 use guestwire_protocol::pi::{AgentEnd, Event, Message, StopReason};
@@ -21,11 +21,13 @@ pub enum Stage {
     Working,
     /// An attempt has ended, and another is announced.
     RetryDue,
-    /// An attempt has ended in a Pi that will settle, or that says it goes on.
+    /// An attempt has ended in a Pi that will write `agent_settled`, or that says it goes on.
     Unsettled,
-    /// An attempt has ended in an older Pi, and a compaction may lead to another.
+    /// An attempt has ended in a Pi that is not known to write `agent_settled`, and a compaction
+    /// may lead to another attempt.
     Compacting,
-    /// An attempt has ended in an older Pi, and nothing is pending.
+    /// An attempt has ended in a Pi that is not known to write `agent_settled`, and nothing is
+    /// pending.
     Ended,
     Settled,
 }
@@ -124,19 +126,20 @@ fn is_of_run(message: &Message) -> bool {
     matches!(message, Message::User(_) | Message::Assistant(_) | Message::ToolResult(_))
 }
 
-/// The fork oh-my-pi is reported to say so in these two ways.
+/// Whether `end` says that the run goes on. The fork oh-my-pi is reported to say so in these two
+/// ways.
 fn goes_on(end: &AgentEnd) -> bool {
     end.is_terminal == Some(false) || end.will_continue == Some(true)
 }
 
-/// What Pi made of a prompt in RPC mode.
+/// What Pi did with a prompt in RPC mode.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PromptAnswer {
     Started,
     Queued,
     /// An extension took it, and no run follows.
     Handled,
-    /// Before 0.99.0, Pi does not say which of those three.
+    /// Before 0.99.0, Pi does not say whether a prompt was started, queued or handled.
     Accepted,
     Refused,
 }
@@ -152,7 +155,7 @@ pub fn answer_to_prompt(response: &Response) -> Option<PromptAnswer> {
     })
 }
 
-/// The least that a Pi's version can be, by what it has written.
+/// The earliest version of Pi that can have written the stream so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Generation {
     #[default]
@@ -187,7 +190,8 @@ impl Process {
         self.generation >= Generation::Settles
     }
 
-    /// Takes a command on stdin, and tells whether Pi reads it as one. In JSON mode, stdin is the prompt.
+    /// Takes a command on stdin, and returns whether Pi reads it as one. In JSON mode, stdin is the
+    /// prompt.
     pub fn takes_command(&mut self) -> bool {
         if self.mode == Mode::Unknown {
             self.mode = Mode::Rpc;
@@ -206,7 +210,7 @@ impl Process {
         }
     }
 
-    /// `stage` is that of the run ahead of `input`.
+    /// Notes what `input` shows of the process. `stage` is the run's stage before `input`.
     pub fn read(&mut self, input: Input<'_, Event>, stage: Stage) {
         match (input, input.tag(Event::tag)) {
             (Input::Record(Event::Response(response)), _) => self.read_response(response, stage),
@@ -242,7 +246,8 @@ impl Process {
     fn read_response(&mut self, response: &Response, stage: Stage) {
         use PromptAnswer::{Accepted, Handled, Queued, Started};
         let answer = answer_to_prompt(response);
-        // JSON mode has no responses, and no Pi stops giving dispositions. So this is another Pi.
+        // JSON mode has no responses, and a Pi that gives dispositions always does. A response that
+        // breaks either rule is from another process.
         let is_another_pi = match self.mode {
             Mode::Json => self.has_settled || answer == Some(Accepted),
             _ => answer == Some(Accepted) && self.generation == Generation::GivesDispositions,

@@ -41,7 +41,8 @@ pub struct File {
 }
 
 impl File {
-    /// Takes the next entry, and tells whether it goes back to an earlier one.
+    /// Takes the next entry, and returns whether its parent is not the entry before it, so that it
+    /// begins a branch.
     fn branches_at(&mut self, entry: &Entry) -> bool {
         let id = entry.id().filter(|_| entry.tag() != "session").map(Key::of);
         let last = std::mem::replace(&mut self.last_entry, id);

@@ -160,7 +160,7 @@ impl Stdout {
     }
 
     fn judge_finished(self, run: &mut Run) -> Verdict {
-        // A new Pi ends a run that is aborted during a tool call without a further message.
+        // Pi 1.10.0 ends a run that is aborted during a tool call without a further message.
         let has_last_word = matches!(
             self.conversation.stop_reason(),
             Some(StopReason::Stop | StopReason::Length | StopReason::Error)
@@ -245,11 +245,11 @@ impl Dialect for Stdout {
     #[inline]
     fn read(&mut self, input: Input<'_, Event>, stream: &mut Stream, run: &mut Run) {
         match input {
-            // Nearly every record is one of these, and none moves the life cycle.
+            // Nearly every record is a `message_update`, which never changes the life cycle.
             Input::Record(Event::MessageUpdate(update)) => {
                 self.conversation.update_message(&update.delta, update.usage.as_ref(), run);
             }
-            // A repeat is no run of its own.
+            // A repeated `agent_settled` must not become a run of its own.
             Input::Record(Event::AgentSettled(_))
                 if stream.process.has_settled
                     && self.stage == Stage::Unseen
@@ -273,7 +273,8 @@ impl Dialect for Stdout {
         self.conversation.abandon_reply(run);
         run.count_tools();
         if let Some(gave_up) = self.gave_up {
-            // The message has the provider's words, where an aborted retry has only Pi's.
+            // The message has the provider's error, whereas an aborted retry has only Pi's own
+            // text.
             let has_failed = self.conversation.stop_reason() == Some(&StopReason::Error);
             let by_message = has_failed.then(|| self.conversation.verdict(run)).flatten();
             return by_message

@@ -29,7 +29,7 @@ impl CallIds {
         numbered(id, call.map_or(1, |(_, number)| *number))
     }
 
-    /// The same, for a call that ends.
+    /// Like [`get`](Self::get), and forgets the call, which has ended.
     pub fn end<'a>(&mut self, id: &'a str, name: Option<&str>) -> Cow<'a, str> {
         let calls = self.0.get_mut(Key::of(id)).filter(|calls| !calls.is_empty());
         numbered(id, calls.map_or(1, |calls| calls.remove(position(calls, name)).1))

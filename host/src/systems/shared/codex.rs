@@ -32,13 +32,14 @@ impl ThreadTotals {
 
     /// Takes the total that a resumed thread had before the stream.
     pub fn resume(&mut self, thread: Key, total: Usage) {
-        // A zero must not pass for more than a count that Codex leaves out.
+        // A zero is stored as absent. It would otherwise compare as more than a count that Codex
+        // leaves out, and look like a restart.
         let [input, output, cache_read, cache_write] =
             total.counts().map(|count| count.filter(|count| *count > 0));
         self.0.insert(thread, (Usage { input, output, cache_read, cache_write, cost: None }, 0));
     }
 
-    /// Reports what `total` has [gained](Self::gain), and tells whether there was a total at all.
+    /// Reports what `total` has [gained](Self::gain), and returns whether there was a total at all.
     pub fn add_usage(&mut self, thread: Option<Key>, total: &codex::Usage, run: &mut Run) -> bool {
         self.gain(thread, total).inspect(|gain| run.add_usage(gain.usage, None, None)).is_some()
     }
@@ -59,7 +60,8 @@ impl ThreadTotals {
         Some(Gain { usage: total.beyond(before), total, restarts })
     }
 
-    /// Takes a context overflow, after which even a higher total has started from zero.
+    /// Notes a context overflow. The next total has started from zero, even if it is higher than
+    /// the last.
     pub fn reset(&mut self, thread: Key) {
         let restarts = self.0.get(thread).map_or(0, |(_, restarts)| *restarts);
         self.0.insert(thread, (Usage::default(), restarts + 1));
@@ -108,7 +110,7 @@ impl OpenCall {
 }
 
 impl Items {
-    /// Whether any of the agent's text has been given.
+    /// Whether any of the agent's text has been emitted.
     pub fn has_text(&self) -> bool {
         self.has_text
     }
@@ -259,7 +261,8 @@ pub struct SubAgents {
 }
 
 impl SubAgents {
-    /// Warns of them all, at the run's end. `has_spawned` is for one whose thread the log does not name.
+    /// Warns at the run's end that the sub-agents' tokens are missing. `has_spawned` covers a
+    /// sub-agent whose thread the log does not name.
     pub fn warn(self, has_spawned: bool, run: &mut Run) {
         if has_spawned || !self.threads.is_empty() {
             run.warn_of_sub_agents(
@@ -278,7 +281,8 @@ impl SubAgents {
         }
     }
 
-    /// Tells whether `tool` sets agents to work. The states in such a call are from before that.
+    /// Starts a step for each thread if `tool` gives agents a task, and returns whether it does.
+    /// The agents' states in such a call are from before the task.
     pub fn give_task(&mut self, tool: &str, threads: Option<&[Text]>, run: &mut Run) -> bool {
         let gives_task = matches!(tool, "spawn_agent" | "send_input");
         for thread in threads.filter(|_| gives_task).unwrap_or_default() {

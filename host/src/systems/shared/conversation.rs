@@ -46,7 +46,7 @@ struct Reply {
     is_empty: bool,
 }
 
-/// The assistant message of the turn at hand. `turn_end` and `agent_end` repeat it.
+/// The assistant message of the current turn. `turn_end` and `agent_end` repeat it.
 #[derive(Debug, Clone, Copy)]
 enum CurrentReply {
     /// Its end has not been read. The provider has reported these tokens so far.
@@ -93,7 +93,7 @@ impl Conversation {
         run.start_step(StepKind::Turn, (), &format!("turn {}", self.turns));
     }
 
-    /// No call outlives its turn.
+    /// Forgets the turn's calls, since no call outlives its turn.
     pub fn forget_calls(&mut self) {
         self.calls = CallIds::default();
         self.untimed_calls = Recent::default();
@@ -164,7 +164,8 @@ impl Conversation {
         self.message.piece(Channel::Reasoning, piece, run);
     }
 
-    /// Gives what is left of a reply that will never end. Its tokens were still paid for.
+    /// Emits what is left of a reply that will never end, and counts its tokens, which were still
+    /// paid for.
     pub fn abandon_reply(&mut self, run: &mut Run) {
         self.message.end(None, run);
         let model = self.current_model.take();
@@ -189,7 +190,8 @@ impl Conversation {
             }
             Message::ToolResult(result) => {
                 self.time_tool(result, run);
-                // It sums the call and the calls nested in it, whose own ends may have been counted.
+                // This usage sums the call and the calls nested in it, whose own ends may already
+                // have been counted.
                 let Some(total) = usage_of(result.usage.as_deref(), &**result, run) else { return };
                 let uncounted = total.beyond(self.tool_usage);
                 self.tool_usage = self.tool_usage.beyond(total);
@@ -243,7 +245,7 @@ impl Conversation {
         self.lost = None;
     }
 
-    /// Gives the id that the call is reported under.
+    /// Starts a tool call, and returns the id that it is reported under.
     pub fn start_tool(
         &mut self,
         call: Call<'_>,
@@ -269,8 +271,9 @@ impl Conversation {
         run.end_tool(&reported, end);
     }
 
-    /// alineo drops the duration from a call's end, and passes on the message that repeats it. That
-    /// comes only when the slowest call of the turn is done, too late for the end to wait for it.
+    /// Reports a call's duration from its result message. alineo drops the duration from the call's
+    /// end, and the message comes only when the turn's slowest call is done, which is too late for
+    /// the end to wait.
     fn time_tool(&mut self, result: &pi::ToolResultMessage, run: &mut Run) {
         let id = result.tool_call_id.as_str();
         let suffix = self.untimed_calls.remove(Key::of((id, result.tool_name.as_deref())));

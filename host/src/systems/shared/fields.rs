@@ -21,14 +21,14 @@ pub fn log_message(typed: Option<&Text>, record: &impl WireForm) -> String {
 
 /// Whether `key`, whose field is `typed`, holds a value that the field could not take.
 pub fn is_ill_typed<T>(typed: Option<T>, record: &impl WireForm, key: &str) -> bool {
-    // Each question costs more than the one before: `get` encodes the whole record.
+    // The cheap checks come first, since `get` encodes the whole record.
     typed.is_none()
         && has_ill_typed_part(record)
         && record.drift().iter().any(|part| part.pointer.strip_prefix('/') == Some(key))
         && record.get(key).is_some_and(|value| !value.is_null())
 }
 
-/// Gives `usage`, the field `key` of `record`, after a warning if it or a count in it cannot be read.
+/// Returns `usage`, the field `key` of `record`, and warns if it or a count in it cannot be read.
 pub fn checked_usage<'a, U: WireForm>(
     usage: Option<&'a U>,
     record: &impl WireForm,

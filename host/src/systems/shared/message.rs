@@ -1,4 +1,4 @@
-//! A message that streams in pieces and is then repeated whole. Each piece is given once.
+//! A message that streams in pieces and is then repeated whole. Each piece is emitted once.
 
 use guestwire_protocol::Text;
 
@@ -23,9 +23,9 @@ pub struct StreamedMessage {
 
 #[derive(Debug, Clone, Default)]
 struct Streamed {
-    /// The first half of a pair, until the next piece brings the second.
+    /// The first half of a surrogate pair, until the next piece brings the second.
     open_pair: Option<Text>,
-    /// The start of what has been given, and the length of it all.
+    /// The start of the text that has been emitted. `length` is the length of all of it.
     kept: String,
     length: usize,
 }
@@ -48,7 +48,7 @@ impl StreamedMessage {
         self.emit(channel, &text, run);
     }
 
-    /// Gives what `whole` has beyond the pieces so far.
+    /// Emits the part of `whole` that the pieces so far did not give.
     pub fn catch_up(&mut self, channel: Channel, whole: &str, run: &mut Run) {
         let streamed = &mut self.channels[channel as usize];
         let rest = whole.get(streamed.length..).filter(|_| whole.starts_with(&streamed.kept));

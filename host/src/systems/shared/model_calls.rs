@@ -11,7 +11,7 @@ use crate::runs::Run;
 
 #[derive(Debug, Clone, Default)]
 pub struct ModelCalls {
-    /// The sub-agent that makes them, which is also the key of their steps.
+    /// The sub-agent that makes the calls, which is also the key of their steps.
     agent: Option<Key>,
     /// The time of the latest input or output, at which the next call can begin.
     ready: Option<SystemTime>,
@@ -30,12 +30,12 @@ impl ModelCalls {
         Self { agent: Some(agent), ..Self::default() }
     }
 
-    /// The item at hand is a prompt, a tool's result, or the request itself.
+    /// Notes that the current item is a prompt, a tool's result, or the request itself.
     pub fn note_input(&mut self, run: &Run) {
         self.ready = run.time().or(self.ready);
     }
 
-    /// The item at hand is a part of the open call's reply.
+    /// Notes that the current item is a part of the open call's reply.
     pub fn note_output(&mut self, run: &Run) {
         self.ready = run.time().or(self.ready);
         if let Some(call) = &mut self.open {

@@ -20,7 +20,7 @@ pub fn usage(tokens: &pi::Usage) -> Usage {
     }
 }
 
-/// `tokens`, the field `usage` of `record`, after a warning if a part of it cannot be read.
+/// Converts `tokens`, the field `usage` of `record`, and warns if a part of it cannot be read.
 pub fn usage_of(
     tokens: Option<&pi::Usage>,
     record: &impl WireForm,
@@ -29,7 +29,8 @@ pub fn usage_of(
     checked_usage(tokens, record, "usage", run).map(usage)
 }
 
-/// Counts tokens that are no reply's. The stream gives them no time, and the saved session does.
+/// Counts tokens that belong to no reply. Only the saved session gives them a time, so they are
+/// identified by the last reply's time, which the stream has too.
 pub fn add_untimed_usage(usage: Usage, provider: Option<&str>, model: Option<&str>, run: &mut Run) {
     run.spend(Spending {
         usage,
@@ -79,7 +80,7 @@ pub fn extension_error(path: Option<&Text>, error: Option<&Text>, run: &mut Run)
     );
 }
 
-/// `call` is the one that a dialog asks about.
+/// Reports an extension's dialog or notice. `call` is the tool call that a dialog asks about.
 pub fn ui_request(request: &ui::Request, id: Option<&str>, call: Option<AskedCall>, run: &mut Run) {
     let (title, detail, options, timeout) = match request {
         ui::Request::Select(ask) => (&ask.title, None, ask.options.as_deref(), ask.timeout),
@@ -101,7 +102,7 @@ pub fn ui_request(request: &ui::Request, id: Option<&str>, call: Option<AskedCal
         prompt: title.iter().chain(detail).map(Text::as_str).collect::<Vec<_>>().join("\n"),
         options: options.unwrap_or_default().iter().map(Text::to_string).collect(),
         method: Some(request.tag().into()),
-        // To Pi, 0 is no timeout.
+        // To Pi, a timeout of 0 means none.
         timeout: timeout.filter(|millis| *millis > 0).map(Duration::from_millis),
         call: call.as_ref().and_then(|call| call.id.clone()),
     });

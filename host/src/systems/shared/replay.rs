@@ -10,7 +10,7 @@ use crate::runs::{Identity, KnownBy, Run, Spending, ToolEnd, Verdict};
 /// The most messages of one run whose pieces can interleave.
 const MAX_OPEN_MESSAGES: usize = 16;
 
-/// What one run's activities leave for the next.
+/// The state that is kept between the activities of one run.
 #[derive(Debug, Clone, Default)]
 pub struct Replay {
     messages: Recent<StreamedMessage, MAX_OPEN_MESSAGES>,
@@ -98,7 +98,8 @@ impl Replay {
         }
     }
 
-    /// More of the message with this number. With 0, it goes on until [`break_message`](Self::break_message).
+    /// Adds a piece to the message with this number. Message 0 goes on until
+    /// [`break_message`](Self::break_message).
     pub fn piece(&mut self, number: u64, channel: Channel, text: impl Into<Text>, run: &mut Run) {
         let key = Key::of((number, if number == 0 { self.breaks } else { 0 }));
         let mut message = self.messages.remove(key).unwrap_or_default();

@@ -13,7 +13,7 @@ use crate::runs::{Reception, Recurrence, Run, SentPrompt, Verdict};
 pub struct RunNumber(u64);
 
 impl RunNumber {
-    /// Gives this number, and moves on to the next.
+    /// Returns this number, and moves on to the next.
     pub fn take(&mut self) -> Self {
         std::mem::replace(self, Self(self.0 + 1))
     }
@@ -23,9 +23,9 @@ impl RunNumber {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     In(RunNumber),
-    /// It begins one.
+    /// The message begins a run.
     New,
-    /// It concerns the connection, or a session that has no run under way.
+    /// The message concerns the connection, or a session that has no run under way.
     Outside,
 }
 
@@ -40,7 +40,7 @@ impl Place {
     }
 }
 
-/// Ids start again with each process, so a response can rightly come twice, but not in a row.
+/// Ids start again with each process, so the same response can come twice, but not in a row.
 pub fn recurrence(message: &impl RpcMessage) -> Recurrence {
     let is_response =
         message.method().is_empty() && matches!(message.envelope(), Envelope::Response { .. });
@@ -65,7 +65,8 @@ pub fn refuse_prompt(id: &str, error: &RpcError, run: &mut Run) {
     }
 }
 
-/// Another process has begun, so nothing answers what the last one was asked, or has asked.
+/// Drops the open questions and gives each waiting prompt an `incomplete` outcome, because another
+/// process has begun.
 pub fn abandon_exchange(run: &mut Run) {
     run.questions().forget_all();
     while let Some(prompt) = run.prompts().take(|_| true) {
@@ -85,7 +86,7 @@ pub fn failure(error: &RpcError, run: &Run) -> Verdict {
     run.verdict(Status::Failed, words(error)).with_cause(cause)
 }
 
-/// For an error that ends no run.
+/// Warns of an error response that ends no run.
 pub fn warn_of_refusal(error: &RpcError, run: &mut Run) {
     run.warn(WarningCode::Guest, &format!("a request was refused: {}", words(error)));
 }

@@ -158,7 +158,8 @@ fn is_work(entry: &SystemEntry) -> bool {
     matches!(entry.subtype, Some(SystemEntryKind::CompactBoundary | SystemEntryKind::ApiError))
 }
 
-/// Older versions keep the API's whole response, with the words two levels down.
+/// The message of an API error. Some versions keep the API's whole response, with the message two
+/// levels down.
 fn words_of_error(error: &Json) -> Option<String> {
     let nested = || error.get("error")?.get("error")?.get("message");
     Some(error.get("message").or_else(nested)?.to_text()?.into())

@@ -20,8 +20,8 @@ impl Counted {
         self.web_searches = self.web_searches.saturating_add(web_searches);
     }
 
-    /// Counts what the session's totals have beyond that. Their cost is left out, since it is that
-    /// of all the session's runs, each of which has its estimate.
+    /// Counts the tokens by which the session's totals exceed what the file has counted. Their cost
+    /// is left out, since it covers all the session's runs, each of which already has an estimate.
     pub fn read_totals(&mut self, entry: &CostStateEntry, run: &mut Run) {
         checked_usage(Some(entry), entry, "modelUsage", run);
         let Some(models) = &entry.model_usage else { return };

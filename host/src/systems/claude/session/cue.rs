@@ -1,6 +1,7 @@
 //! What can set the model to work without being a prompt: a command, or Claude Code's own words.
 //!
-//! Only a reply shows that it did. The cue then stands for the prompt of a run of its own.
+//! Only a reply shows that such a *cue* did set the model to work. The cue then stands for the
+//! prompt of a run of its own.
 
 use std::time::SystemTime;
 
@@ -21,9 +22,10 @@ pub struct Cue {
 pub enum Effect {
     /// A reply would be the start of another run.
     StartsRun,
-    /// It came in mid-work. A reply goes on with that work, unless instructions come first.
+    /// The cue came in mid-work. A reply goes on with that work, unless instructions come first.
     AwaitsInstructions,
-    /// It is `/goal`. If instructions follow, a goal was set, and another run starts with them.
+    /// The cue is `/goal`. If instructions follow, a goal was set, and another run starts with
+    /// them.
     AwaitsGoal,
 }
 

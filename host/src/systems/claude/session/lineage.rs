@@ -1,7 +1,8 @@
 //! Which conversation an entry of a saved session belongs to.
 //!
-//! Its `sessionId` tells, except where a conversation goes on under a new id: in a fork that Claude
-//! Code 2.0 made, in a session that 1.0 resumed, and after a plan. The chain of parents shows that.
+//! An entry's `sessionId` decides, except where a conversation goes on under a new id: in a fork
+//! that Claude Code 2.0 made, in a session that 1.0 resumed, and after a plan. The chain of parents
+//! shows those cases.
 
 use std::collections::VecDeque;
 
@@ -21,7 +22,7 @@ const MAX_LOOK_BACK: usize = 64;
 /// The longest id that is remembered. A real one is a UUID.
 const MAX_ID: usize = 256;
 
-/// Where an entry stands.
+/// An entry's session, agent and place in the chain of parents.
 #[derive(Debug, Clone, Copy)]
 pub struct Place<'a> {
     pub session: Option<&'a Text>,
@@ -57,7 +58,8 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Whether it is a sub-agent's in the way of Claude Code 1.0, which gave those no id and no file.
+    /// Whether the entry is a sub-agent's as Claude Code 1.0 saves it, with no agent id and in the
+    /// parent's file.
     pub fn is_inline_agent(self) -> bool {
         self.is_sidechain && self.agent.is_none()
     }
@@ -115,7 +117,8 @@ impl Lineage {
         self.conversations.get(*session)
     }
 
-    /// Takes a prompt, and tells whether another has followed the same entry, as after a rewind.
+    /// Takes a prompt, and returns whether an earlier prompt followed the same entry, as after a
+    /// rewind.
     pub fn branches_at(&mut self, prompt: Place<'_>) -> bool {
         let Some(parent) = prompt.parent_uuid else { return false };
         let (parent, id) = (Key::of((prompt.session, parent)), Key::of(prompt.uuid));

@@ -31,16 +31,16 @@ use crate::systems::shared::model_calls::ModelCalls;
 
 #[derive(Debug, Clone, Default)]
 pub struct SavedSession {
-    /// Its place among the file's runs, once it has begun.
+    /// The run's number among the file's runs, once it has begun.
     number: u64,
     turn: Turn,
-    /// Whether its prompt is a sub-agent's, so that such entries are its own.
+    /// Whether the run's prompt is a sub-agent's, so that sidechain entries are the run's own.
     is_sidechain: bool,
-    /// What a reply would do now, because of an entry that is no prompt.
+    /// What the latest cue makes of the next reply.
     cue_effect: Option<Effect>,
     /// The id of the main agent's latest reply.
     latest_reply: Option<Key>,
-    /// Whether a compaction came ahead of its start.
+    /// Whether a compaction came before the run's start.
     follows_compaction: bool,
     model_calls: ModelCalls,
     opening_counts: OpeningCounts,

@@ -34,7 +34,7 @@ pub struct Replies {
     by_id: Recent<Reply, MAX_REPLIES>,
     /// How many prompts and tool results have been read.
     inputs: u64,
-    /// The tokens of each session, for its own totals to be compared with.
+    /// The tokens counted for each session, which its `cost-state` totals are compared with.
     counted: Recent<Counted, MAX_SESSIONS>,
 }
 
@@ -42,7 +42,7 @@ pub struct Replies {
 struct Reply {
     call: ModelCall,
     request: Option<Key>,
-    /// The run that its latest block is in.
+    /// The run that the reply's latest block is in.
     run: u64,
     /// How many inputs came ahead of its latest block.
     inputs: u64,
@@ -54,7 +54,7 @@ struct Reply {
 #[derive(Debug, Clone, Copy)]
 pub struct Speaker {
     pub session: Key,
-    /// Whether its entries stand in its parent's file.
+    /// Whether the speaker is a sub-agent whose entries are in its parent's file.
     pub is_sub_agent: bool,
     pub agent: Key,
     pub run: u64,
@@ -65,7 +65,8 @@ impl Replies {
         self.inputs += 1;
     }
 
-    /// Counts what a session's own totals have beyond its replies, if this file has any of those.
+    /// Counts the tokens by which a session's own totals exceed its replies, if this file has any
+    /// reply of that session.
     pub fn read_totals(&mut self, totals: &CostStateEntry, run: &mut Run) {
         if let Some(counted) = self.counted.get_mut(Key::of(totals.session_id.as_ref())) {
             counted.read_totals(totals, run);
@@ -182,7 +183,8 @@ fn advice_in(message: &AssistantMessage) -> ByModel {
     advice
 }
 
-/// Whether any reply of a run kept the count of output that it opened with.
+/// Whether any reply of a run was saved with its opening count of output tokens instead of the
+/// final one.
 #[derive(Debug, Clone, Default)]
 pub struct OpeningCounts {
     /// The latest reply, while it has only that count.

@@ -28,7 +28,7 @@ pub struct Tools {
     calls: Calls,
     /// The ids of the main agent's latest calls, oldest first.
     latest_calls: VecDeque<String>,
-    /// Those that were open at a compaction, which can drop a result before it is saved.
+    /// The calls that were open at a compaction, which can drop a result before it is saved.
     compacted_calls: VecDeque<String>,
     /// A quick tool's result can be saved ahead of its call.
     early_results: VecDeque<(ToolResultBlock, Option<SystemTime>)>,
@@ -44,7 +44,7 @@ pub struct Tools {
 struct Agent {
     /// The id of the call that started it.
     call: String,
-    /// Its prompt, until an inline entry has repeated that.
+    /// The sub-agent's prompt, until an inline entry has repeated it.
     prompt: Option<Key>,
     /// Whether this file has all of its replies.
     is_whole: bool,
@@ -62,7 +62,8 @@ impl Tools {
         parent: Option<&str>,
         run: &mut Run,
     ) {
-        // The entry tells a repeat from a new call, since a gateway can reuse both other ids.
+        // The entry's `uuid` tells a repeat from a new call, since a gateway can reuse the ids of
+        // both messages and calls.
         let origin = entry.uuid.as_deref().or(entry.message.id.as_deref());
         self.calls.start(call, origin, parent, run);
         let latest = match parent {
@@ -83,7 +84,7 @@ impl Tools {
         }
     }
 
-    /// Takes a result, and tells whether it is news. A resumed session can repeat one.
+    /// Takes a result, and returns whether it is new. A resumed session can repeat one.
     pub fn end(&mut self, result: &ToolResultBlock, run: &mut Run) -> bool {
         match self.calls.is_open(&result.tool_use_id) {
             Some(false) => return false,
@@ -108,7 +109,7 @@ impl Tools {
         calls.iter().for_each(|id| self.calls.end_unseen(id, run));
     }
 
-    /// Gives the results whose calls have not come.
+    /// Reports the results whose calls have not come.
     pub fn release_early_results(&mut self, run: &mut Run) {
         while let Some((result, time)) = self.early_results.pop_front() {
             run.at(time, |run| self.end_call(&result, run));

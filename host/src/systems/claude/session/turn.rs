@@ -19,7 +19,7 @@ pub enum Turn {
     Working,
     /// The last entry is text that does not say why the model stopped.
     Unmarked(Verdict),
-    /// The model has stopped, or failed. Claude Code can still send it on.
+    /// The model has stopped, or failed. Claude Code can still set it to work again.
     Stopped(Verdict),
     /// Claude Code has said that the turn is over.
     Over(Verdict),
@@ -69,7 +69,7 @@ impl Turn {
         matches!(self, Self::Stopped(verdict) | Self::Over(verdict) if verdict.status == Status::Cancelled)
     }
 
-    /// Takes a sign that the model's last reply was whole: the `Stop` hooks run only then.
+    /// Notes that the `Stop` hooks ran, which shows that the model's last reply was whole.
     pub fn note_stop_hooks(&mut self, run: &Run) {
         *self = match std::mem::take(self) {
             Self::Unmarked(verdict) => Self::Stopped(verdict),
@@ -81,7 +81,7 @@ impl Turn {
         };
     }
 
-    /// Takes a sign that the turn is over.
+    /// Notes that Claude Code has marked the turn as over.
     pub fn end(&mut self, run: &Run) {
         self.note_stop_hooks(run);
         if let Self::Stopped(verdict) = self {
@@ -89,7 +89,7 @@ impl Turn {
         }
     }
 
-    /// Takes a sign that a new process has the session, so that work under way was abandoned.
+    /// Notes that a new process has the session, so that any work under way was abandoned.
     pub fn abandon(&mut self) {
         if let Self::Asked(_) | Self::Working = self {
             *self = Self::Over(self.unfinished());

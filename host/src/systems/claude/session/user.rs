@@ -68,7 +68,7 @@ impl SavedSession {
                 return self.read_command(command, is_idle, time, place, file, run);
             }
             UserText::Output(output) => return log(&output, run),
-            // Between turns, an interrupt is that of a command.
+            // Between turns, an interrupt stops a command rather than a run.
             UserText::Interrupt if self.is_between_turns() => return,
             UserText::Interrupt => {
                 run.set_timestamp(time);
@@ -171,7 +171,7 @@ impl SavedSession {
         }
     }
 
-    /// Takes the word that a hook kept the prompt from the model.
+    /// Reports that a hook kept the prompt from the model.
     pub(super) fn block(
         &mut self,
         reason: &str,

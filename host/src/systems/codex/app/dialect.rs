@@ -1,4 +1,4 @@
-//! Each message's way to its run, or to the server.
+//! Routing each message to its run, or to the server.
 
 use guestwire_protocol::codex::app::{
     InitializeParams, Message, StartThreadParams, StartTurnParams,
@@ -169,7 +169,7 @@ fn read_acceptance(
     }
 }
 
-/// The message in `input`, with who sent it if the pipe that it came on tells.
+/// The message in `input`, and its sender if the pipe that it came on shows that.
 fn message_in<'a>(
     input: Input<'a, Message>,
     server: &Server,

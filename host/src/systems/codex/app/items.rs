@@ -27,7 +27,7 @@ pub enum Speaker {
 pub struct Items {
     message: StreamedMessage,
     message_id: Option<Key>,
-    /// Each with its arguments.
+    /// The open calls, each with its arguments.
     open_calls: Recent<Option<Json>, MAX_OPEN_CALLS>,
 }
 
@@ -64,14 +64,15 @@ impl Items {
         self.message.piece(Channel::Text, &delta.delta, run);
     }
 
-    /// A message that is cut off never completes, and is no answer.
+    /// Switches to the message `id`. An earlier message that never completed is dropped, so it does
+    /// not become the answer.
     fn turn_to_message(&mut self, id: &str) {
         if self.message_id.replace(Key::of(id)) != Some(Key::of(id)) {
             self.message = StreamedMessage::default();
         }
     }
 
-    /// Tells whether the item is the model's own work.
+    /// Reads an item, and returns whether it is the model's own work.
     pub fn read(
         &mut self,
         params: &ItemParams,

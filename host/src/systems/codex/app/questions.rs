@@ -65,7 +65,8 @@ pub fn read_answer(id: &RequestId, result: Option<&Json>, run: &mut Run) {
     run.answer_question(&id, HostAnswer { value, decision, args: None });
 }
 
-/// A decision that is an object also changes a policy. One on the network can deny.
+/// Whether `decision` is an object that changes a policy and allows the call. A change to the
+/// network policy can also deny it.
 fn amends_and_allows(decision: &Json) -> bool {
     let action = || {
         decision

@@ -20,7 +20,8 @@ pub struct Server {
     pub has_start: bool,
     /// Whether the stream has any request of the client's.
     pub hears_client: bool,
-    /// Whether the client's messages come apart, on stdin, so that all on stdout is the server's.
+    /// Whether the client's messages come separately, on stdin, so that everything on stdout is the
+    /// server's.
     pub has_stdin: bool,
     /// The ids of the prompts that each turn has accepted ahead of its start.
     pub accepted: Recent<Vec<String>, MAX_TURNS>,
@@ -30,14 +31,15 @@ pub struct Server {
     threads: Recent<Settings, MAX_THREADS>,
     /// The run of each turn that has started in this stream.
     turns: Recent<RunNumber, MAX_TURNS>,
-    /// The runs that can take more.
+    /// The runs that can still get messages.
     open_runs: Recent<(), MAX_TURNS>,
 }
 
 /// Why a request was sent.
 #[derive(Debug, Clone)]
 pub enum Purpose {
-    /// No turn can follow if it is refused.
+    /// The request initializes the server or opens a thread, so no turn can follow if it is
+    /// refused.
     Opening,
     Prompt,
     /// The server asks in this turn.
@@ -58,7 +60,7 @@ pub fn key_of(id: &str) -> Key {
     Key::of(id)
 }
 
-/// The thread and the turn that `message` tells of.
+/// The thread and the turn that `message` is about.
 pub fn turn_in(message: &Message) -> Option<(&Text, &Text)> {
     Some(match message {
         Message::TurnStarted(it) | Message::TurnCompleted(it) => {
@@ -82,7 +84,7 @@ pub fn turn_in(message: &Message) -> Option<(&Text, &Text)> {
 }
 
 impl Server {
-    /// Another process has begun. The turns that are open will never end.
+    /// Starts over for a new process of the server. The turns that are open will never end.
     pub fn restart(&mut self) {
         *self = Self {
             has_start: true,

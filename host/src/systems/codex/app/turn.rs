@@ -31,8 +31,8 @@ pub struct RootTurn {
 }
 
 impl RootTurn {
-    /// A command or a sub-agent can outlast the turn, and still belongs to it.
-    /// A host that sends prompts is not kept waiting for a command.
+    /// The run's phase. A command or a sub-agent can outlast the turn, and still belongs to it, but
+    /// a host that sends prompts is not kept waiting for a command.
     pub fn phase(&self) -> Phase {
         match self.verdict {
             None => Phase::Working,
@@ -58,7 +58,7 @@ impl RootTurn {
         &self.items
     }
 
-    /// The server has refused what a prompt would need.
+    /// Reports a failed run for a refused request that a prompt depends on.
     pub fn refuse(&mut self, error: &RpcError, server: &mut Server, run: &mut Run) {
         self.begin(None, server, run);
         self.verdict = Some(rpc::failure(error, run));
@@ -193,8 +193,8 @@ fn exec_usage(counts: &Counts) -> codex::Usage {
     tokens
 }
 
-/// Reports what a thread's total has gained, and tells whether that is anything. `root` is the
-/// thread whose model a sub-agent has unless it names its own.
+/// Reports how much a thread's total has grown, and returns whether it has. A sub-agent that names
+/// no model has that of the thread `root`.
 pub fn spend(
     params: &TokenUsageParams,
     root: Option<&str>,

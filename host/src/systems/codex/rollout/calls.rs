@@ -21,7 +21,7 @@ use crate::systems::shared::fields::text_or;
 /// The tool whose commands can go on in the background.
 const EXEC_COMMAND: &str = "exec_command";
 
-/// How a file tells that a command in the background has ended.
+/// How a file shows that a command in the background has ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum CommandEnds {
     /// By an item, or only by the `write_stdin` that sees it exit. A failure counts once, as on stdout.
@@ -47,7 +47,7 @@ pub struct Calls {
 #[derive(Debug, Clone, Default)]
 struct Call {
     name: String,
-    /// For `write_stdin`, the session of the command that it asks about.
+    /// For `write_stdin`, the session of the command that the call asks about.
     session: Option<Key>,
     /// What an event or an item has said, ahead of the call's result.
     finish: Finish,
@@ -143,7 +143,7 @@ impl Calls {
         }
     }
 
-    /// Takes an event, which does nothing unless it tells how an open call ended.
+    /// Reads an event that says how a call ended, and ignores any other.
     pub fn read_event(&mut self, event: &Event, run: &mut Run) {
         match event {
             Event::ItemCompleted(completed) => self.read_item(completed, run),
@@ -192,7 +192,7 @@ impl Calls {
         self.finish(completed.item.id().as_deref(), finish, output, run);
     }
 
-    /// Gives the id that the call is reported under.
+    /// Starts a call, and returns the id that it is reported under.
     fn start<'a>(
         &mut self,
         id: Option<&'a Text>,
@@ -215,7 +215,8 @@ impl Calls {
         }
     }
 
-    /// The calls that a script makes have items too, but are not open: they are not the model's.
+    /// Notes how the call `id` ended. The calls that a script makes have items too, but they are
+    /// not the model's, and are ignored.
     fn finish(&mut self, id: Option<&str>, finish: Finish, output: Option<&Text>, run: &mut Run) {
         let Some(id) = id else { return };
         if let Some(call) = self.open.get_mut(Key::of(id)) {
@@ -225,7 +226,8 @@ impl Calls {
         }
     }
 
-    /// An output that Codex injects has no call.
+    /// Ends the call `id` with its output. An output that Codex injects has no call, and is
+    /// ignored.
     fn read_output(
         &mut self,
         id: Option<&Text>,
@@ -245,7 +247,7 @@ impl Calls {
         match state {
             State::Running(session) if call.name == EXEC_COMMAND => {
                 self.sessions.insert(Key::of(session), clip(id));
-                // The command can end while Codex writes that it goes on.
+                // The command may already have ended while Codex was writing that it goes on.
                 if call.finish.millis.is_none() && !call.finish.is_error {
                     self.open.remove(key);
                     if let Some(oldest) = self.background.insert(key, clip(id)) {

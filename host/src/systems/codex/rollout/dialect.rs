@@ -307,7 +307,7 @@ impl Rollout {
 
     fn read_usage(&mut self, record: &TokenUsage, file: &mut File, run: &mut Run) {
         file.counter.read_record();
-        // A Codex that writes these marks the end of its turns.
+        // A Codex that writes usage records also marks the end of its turns.
         if matches!(self.turn, Turn::Unmarked(_)) && !self.turn.has_ended() {
             self.turn = Turn::Marked;
         }
@@ -330,7 +330,8 @@ impl Rollout {
         }
     }
 
-    /// Tells whether there were any. An overflow and a compaction each write zeros.
+    /// Reports a response's tokens, and returns whether there were any. An overflow and a
+    /// compaction each write zeros.
     fn add_usage(
         &mut self,
         tokens: &Tokens,
@@ -400,7 +401,8 @@ fn judge_ending(error: Option<&Nullable<TurnError>>, ending: &Event, run: &Run) 
     }
 }
 
-/// In a file of 0.93.0, nothing else ends a review.
+/// The verdict on a review, by the event that leaves review mode. In a file of Codex 0.93.0,
+/// nothing else ends a review.
 fn judge_review(end: &ReviewEnd, run: &Run) -> Verdict {
     match &end.review_output {
         Some(findings) if !findings.is_null() => {

@@ -20,13 +20,13 @@ const MAX_ANCESTORS: usize = 64;
 /// A `session_meta` line. `None` stands for one that could not be read.
 pub type Header<'a> = Option<&'a Line<SessionMeta>>;
 
-/// What a header is to the records before it.
+/// How a header relates to the records before it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum HeaderRole {
     NewFile,
     /// The Desktop app writes the thread's own header again, even in mid-turn.
     Repeat,
-    /// It is an ancestor's, and stands among copied records.
+    /// The header is an ancestor's, and stands among copied records.
     Copy,
 }
 
@@ -42,7 +42,7 @@ pub struct History {
     written: Option<SystemTime>,
 }
 
-/// Whose the records at hand are.
+/// Whether the current records are the thread's own or copies.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Origin {
     #[default]
@@ -51,7 +51,8 @@ enum Origin {
     CopiedBelow(u64),
     /// The copies end at a pause, or at the first record that only this thread can have written.
     Copied { has_prompt: bool },
-    /// The copies have turns whose ids are older than the thread, so a younger id will end them.
+    /// The copies have turns whose ids are older than the thread's, so the first turn with a
+    /// younger id ends them.
     CopiedTurns,
 }
 
@@ -80,7 +81,7 @@ impl History {
             return if self.ancestors.is_empty() { HeaderRole::NewFile } else { HeaderRole::Copy };
         };
         let Some(id) = meta.id.as_deref() else { return HeaderRole::NewFile };
-        // Where the same file follows again, time goes back.
+        // If the log holds the same file twice, time goes back at the second header.
         let gap = self.gap_to(instant(timestamp.as_ref()));
         if self.thread.as_deref() == Some(id) {
             return if gap.is_some() { HeaderRole::Repeat } else { HeaderRole::NewFile };
@@ -112,7 +113,8 @@ impl History {
         }
     }
 
-    /// Takes a record that is no header, written at `time`, and tells whether it is the thread's own.
+    /// Takes a record that is not a header, written at `time`, and returns whether it is the
+    /// thread's own.
     pub fn is_own(&mut self, entry: &Entry, time: Option<SystemTime>) -> bool {
         self.origin = match (self.origin, entry.ordinal()) {
             (Origin::Own, _) => Origin::Own,
@@ -136,7 +138,7 @@ impl History {
         self.origin == Origin::Copied { has_prompt: true }
     }
 
-    /// Goes on with the file of `thread`, in a turn that comes after its header.
+    /// Sets the file's thread, for a run that begins after the file's header was read.
     pub fn continue_thread(&mut self, thread: Option<&str>) {
         if self.thread.is_none() {
             self.thread = thread.map(Into::into);

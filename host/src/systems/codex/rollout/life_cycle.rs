@@ -1,7 +1,7 @@
 //! Where a saved turn begins and ends.
 //!
-//! Later versions mark both. Codex 0.93.0 and those before it save only the prompt and an abort, so
-//! how far the model came must tell the rest.
+//! Later versions mark both. Codex 0.93.0 and earlier save only the prompt and an abort, so the end
+//! is inferred from how far the model came.
 
 use guestwire_protocol::Text;
 use guestwire_protocol::codex::session::{
@@ -20,9 +20,9 @@ pub enum Turn {
     Review {
         prompt: Option<Key>,
     },
-    /// Its end will be marked.
+    /// A turn whose end will be marked by an event.
     Marked,
-    /// A turn of 0.93.0.
+    /// A turn of Codex 0.93.0 or earlier, whose end no event marks.
     Unmarked(Reply),
     Ended {
         id: Option<Key>,
@@ -36,9 +36,10 @@ pub enum Reply {
     Awaited,
     /// A message has been shown to the user, and its response item has not been saved.
     Shown,
-    /// Its tokens have been counted. In autumn 2025 the response items come only now, with any calls.
+    /// The message's tokens have been counted. In files from autumn 2025, the response items come
+    /// only after that, with any calls.
     Counted,
-    /// It has written a message. The response can still break off, or go on to a call.
+    /// The model has written a message. The response can still break off, or go on to a call.
     Written,
     /// That response's tokens have been counted, so it came whole.
     Whole(Verdict),
@@ -69,14 +70,14 @@ impl Turn {
         matches!(self, Self::Ended { .. } | Self::Unmarked(Reply::Whole(_)))
     }
 
-    /// Moves an unmarked turn on. Any other has no use for it.
+    /// Sets the progress of an unmarked turn. Other turns do not track it.
     pub fn set_reply(&mut self, reply: Reply) {
         if let Self::Unmarked(state) = self {
             *state = reply;
         }
     }
 
-    /// A second ending can undo a success, but no failure.
+    /// Records the turn's ending. A second ending can replace a success, but not a failure.
     pub fn end(&mut self, event: &Event, verdict: Verdict) {
         if !matches!(self, Self::Ended { verdict, .. } if !verdict.is_success()) {
             *self = Self::Ended { id: ended_turn(event).flatten(), verdict };
@@ -100,7 +101,8 @@ impl Turn {
     }
 }
 
-/// In autumn 2025, the context that Codex adds for the model is saved as user messages too.
+/// Whether `message` is a real prompt. Files from autumn 2025 also save the context that Codex adds
+/// as user messages.
 pub fn is_prompt(message: &UserMessage) -> bool {
     let kind = message.kind.as_ref().and_then(Option::as_deref);
     !matches!(kind, Some("user_instructions" | "environment_context"))

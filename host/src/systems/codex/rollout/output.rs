@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use guestwire_protocol::Json;
 
-/// How Codex begins to tell the model that a call was refused, was aborted or could not run.
+/// The starts of Codex's messages to the model that a call was refused, was aborted or could not
+/// run.
 const FAILURES: &[&str] = &[
     "aborted by user",
     "apply_patch verification failed",
@@ -43,7 +44,7 @@ pub struct Output<'a> {
     pub state: State<'a>,
 }
 
-/// How a call stood when the model was told of it.
+/// The state of a call when the model was given its result.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum State<'a> {
     /// The call is over, and nothing says that it failed.
@@ -127,11 +128,11 @@ fn state_in(line: &str) -> Option<State<'_>> {
     }
 }
 
-/// Whether a result that has no header is Codex's word that the call failed.
+/// Whether a result that has no header is Codex's message that the call failed.
 fn tells_of_failure(tool: &str, result: &str) -> bool {
     let is_prose = !result.is_empty() && !result.starts_with('{');
     match tool {
-        // These answer in JSON whenever they work.
+        // These tools answer in JSON whenever they succeed.
         "spawn_agent" | "send_input" | "resume_agent" => is_prose,
         // On stdout, a call that finds its sub-agent in error has failed too.
         "wait_agent" | "close_agent" => is_prose || result.contains(r#"{"errored":"#),

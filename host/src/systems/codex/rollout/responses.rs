@@ -19,13 +19,13 @@ enum Progress {
     /// Events have shown a response, and none of its response items has been saved.
     Shown,
     Responding,
-    /// The response was counted ahead of its response items, as in autumn 2025.
+    /// The response was counted before its response items, as in files from autumn 2025.
     CountedEarly,
     /// Input has followed the response, so it is over. Its count can still come.
     Uncounted,
 }
 
-/// What a record is to the model.
+/// Whether a record is input to the model, its text or reasoning, or its tool call.
 enum Part {
     Input,
     Words,
@@ -33,7 +33,8 @@ enum Part {
 }
 
 impl Responses {
-    /// Takes a record ahead of its other readers, so that the model's words go into its call.
+    /// Reads a record before the dialect's other parts do, so that the model's text goes inside its
+    /// model call.
     pub fn read(&mut self, entry: &Entry, model: Option<&str>, run: &mut Run) {
         let is_item = matches!(entry, Entry::ResponseItem(_));
         match part_of(entry) {

@@ -1,7 +1,7 @@
-//! A thread's tokens, each once.
+//! Counting each of a thread's tokens once.
 //!
-//! A `token_usage_record` counts one response. Codex 0.93.0 has only `token_count`, which repeats,
-//! and which later versions write beside those records.
+//! A `token_usage_record` counts one response. Codex 0.93.0 has only `token_count`, which can
+//! repeat a count. Later versions write both.
 
 use guestwire_protocol::codex;
 use guestwire_protocol::codex::session::{SessionMeta, TokenInfo, Tokens};
@@ -48,7 +48,8 @@ impl Counter {
         self.source = Source::Records;
     }
 
-    /// What a fork's total started from, once: at the count of its first response of its own.
+    /// The total that a fork started from. It is returned once, at the count of the fork's first
+    /// own response.
     pub fn inherited(&mut self, count: &TokenInfo) -> Option<Usage> {
         let total = &count.total_token_usage;
         let is_own = self.source != Source::Inherited

@@ -14,7 +14,7 @@ pub struct Work {
     task: Task,
     /// The prompt that was given last.
     prompt: Option<Key>,
-    /// A failure that no reply has made up for. The turn can still end as if all were well.
+    /// A failure that no later reply has made up for. The turn's ending can still report no error.
     failure: Option<Verdict>,
     started: Option<SystemTime>,
     /// When the turn last did anything. Bookkeeping can be added to it hours later.
@@ -27,7 +27,7 @@ pub struct Work {
 enum Task {
     #[default]
     Unknown,
-    /// The model has been asked, and has shown no sign of life.
+    /// The model has been asked, and has not responded yet.
     Asked,
     Answering,
     /// The reviewer works in a file of its own.
@@ -48,7 +48,7 @@ impl Work {
         self.started = run.time();
     }
 
-    /// The record at hand belongs to the turn's own time.
+    /// Extends the turn's duration to the time of the current record.
     pub fn extend(&mut self, run: &Run) {
         self.latest = self.latest.max(run.time());
     }
@@ -69,7 +69,8 @@ impl Work {
         self.extend(run);
     }
 
-    /// A request is about to be made. A turn that a goal starts has no prompt.
+    /// Notes that a request is about to be made. A turn that a goal starts has no prompt to show
+    /// that.
     pub fn note_request(&mut self) {
         if self.task == Task::Unknown {
             self.task = Task::Asked;
@@ -122,9 +123,11 @@ impl Work {
         self.failure.as_ref().is_some_and(|failure| failure.reason == reason)
     }
 
-    /// Takes an ending that reports no error, and tells the engine what speaks against a success.
+    /// Takes an ending that reports no error, and passes any evidence against a success to the
+    /// engine.
     pub fn complete(&self, errors: SavedErrors, run: &mut Run) {
-        // A Codex that saves errors has had an empty reply, unless a hook kept the prompt from it.
+        // If this Codex saves errors and saved none, the reply was merely empty, unless a hook kept
+        // the prompt from the model.
         let may_be_empty_reply = errors == SavedErrors::InEnding && self.has_prompt();
         if let Some(failure) = self.failure.clone() {
             run.obstruct(failure);
@@ -135,7 +138,7 @@ impl Work {
         }
     }
 
-    /// Takes the turn's ending, with Codex's word for how long the turn took.
+    /// Takes the turn's ending, with the duration that Codex reports.
     pub fn end(&mut self, millis: Option<u64>, run: &Run) {
         self.reported_millis = millis.or(self.reported_millis);
         self.extend(run);

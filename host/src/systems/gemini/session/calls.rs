@@ -9,7 +9,7 @@ use crate::recent::{Key, Recent};
 use crate::runs::{Run, ToolEnd, Verdict};
 use crate::systems::gemini::HOOK_STOPPED;
 
-/// How many of the latest calls are known again when they are repeated.
+/// How many of the latest calls are remembered, so that their repeats are recognised.
 const RECENT_CALLS: usize = 4096;
 
 const SHELL: &str = "run_shell_command";
@@ -26,7 +26,7 @@ pub struct Calls {
 }
 
 impl Calls {
-    /// Reports the starts and ends that are new in `reply`. Gives whether there were any.
+    /// Reports the starts and ends that are new in `reply`, and returns whether there were any.
     pub fn report(&mut self, reply: &Reply, run: &mut Run) -> bool {
         let mut has_news = false;
         for (place, call) in reply.tool_calls.iter().flatten().enumerate() {
@@ -84,7 +84,8 @@ fn shown(call: &ToolCall) -> Option<Text> {
     call.result_display.as_ref()?.to_text()
 }
 
-/// The shell tool ends its result with a line for each fact, of which the exit code is one.
+/// Whether the shell tool's result has an exit code other than 0. The result ends with one line for
+/// each detail, such as the exit code and the signal.
 fn shows_failed_command(output: &str) -> bool {
     const AFTER_EXIT_CODE: [&str; 3] = ["Signal: ", "Background PIDs: ", "Process Group PGID: "];
     let mut lines = output.lines().rev();

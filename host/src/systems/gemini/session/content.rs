@@ -3,7 +3,7 @@
 use guestwire_protocol::TextOr;
 use guestwire_protocol::gemini::session::{Content, Part, UserMessage};
 
-/// How the messages start in which the CLI tells the model something, and asks for no reply.
+/// The starts of the messages in which the CLI tells the model something, and asks for no reply.
 const CONTEXT: [&str; 6] = [
     "<session_context>",
     "- **Workspace Directories:**",
@@ -13,10 +13,11 @@ const CONTEXT: [&str; 6] = [
     "User has manually exited Plan Mode.",
 ];
 
-/// How the messages start with which the CLI makes the model go on.
+/// The starts of the messages with which the CLI makes the model go on.
 const NUDGES: [&str; 2] = ["System: Please continue.", "System: Potential loop detected."];
 
-/// Gemini CLI saves all that it sends to the model as the user's.
+/// The real kind of a user message. Gemini CLI saves everything that it sends to the model as the
+/// user's.
 #[derive(Debug, PartialEq)]
 pub enum Sent {
     /// What the user asked for. It is empty if that was only a file.

@@ -18,14 +18,14 @@ use crate::systems::gemini::tokens;
 use crate::systems::shared::fields::{checked_usage, is_ill_typed};
 use crate::systems::shared::model_calls::ModelCalls;
 
-/// How many of the latest messages are known again when they are repeated.
+/// How many of the latest messages are remembered, so that their repeats are recognised.
 const RECENT_MESSAGES: usize = 4096;
 
 #[derive(Debug, Clone, Default)]
 pub struct Chat {
     progress: Progress,
     model_calls: ModelCalls,
-    /// Whether the model itself has replied, as against the CLI in its name.
+    /// Whether the model itself has replied, rather than the CLI in its name.
     has_real_reply: bool,
     /// The id of the prompt, which begins no other run if it is written again.
     prompt: Option<Key>,
@@ -40,11 +40,11 @@ enum Progress {
     AwaitsReply,
     /// The CLI took the request back. Only an interactive session goes on to say why.
     TakenBack(Verdict),
-    /// This holds unless more work follows.
+    /// The verdict, unless more work follows.
     Stopped(Verdict),
 }
 
-/// What the messages that come next are.
+/// Whether the next messages are new or copies.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum History {
     #[default]
@@ -98,7 +98,8 @@ impl Chat {
                 run.log(Level::Info, text);
                 self.await_reply(run);
             }
-            // The calls have their own copies of the results, but only this says when the last ended.
+            // The calls have their own copies of the results, but only this message says when the
+            // last call ended.
             Sent::ToolResults => {
                 run.set_timestamp(message.timestamp.as_ref());
                 self.model_calls.note_input(run);

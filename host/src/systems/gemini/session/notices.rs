@@ -1,4 +1,5 @@
-//! The notices with which an interactive session gives a request up. Only their words tell them apart.
+//! The notices with which an interactive session gives up a request. Only their text tells them
+//! apart.
 
 use crate::model::{Cause, Status};
 use crate::runs::{Run, Verdict};
