@@ -133,11 +133,13 @@ pub struct RedactArgs {
 }
 
 impl RedactArgs {
-    /// The redactor for stdout, or `None` if nothing is to be masked there. It sets stderr's as well.
+    /// The redactor for stdout, or `None` if nothing is to be masked there. This also sets the
+    /// redactor for notes on stderr.
     pub fn redactor(&self, audience: Audience) -> Result<Option<Redactor>> {
         let mut redactor = Redactor::new();
         for name in &self.redact_env {
-            // To go on would show the secret that a misspelt name was to hide.
+            // An unset variable is an error, since going on would show the secret that a misspelt
+            // name was meant to hide.
             let value = env::var_os(name).map(|value| value.to_string_lossy().into_owned());
             let value = value.filter(|value| !value.trim().is_empty());
             let unset = || format!("--redact-env: the variable {name} is not set, or is empty");

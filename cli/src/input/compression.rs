@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 
-/// niffler looks at this many bytes. It refuses a shorter input, and hides an error in reading them.
+/// How many bytes niffler looks at. It refuses a shorter input, and hides an error in reading them,
+/// so they are read here first.
 const MAGIC: usize = 5;
 
 /// Unpacks gzip and zstd, and passes on what is not packed.
@@ -18,7 +19,7 @@ pub fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
         let message = format!("it is packed with {packer}; unpack it first, or use gzip or zstd");
         return Err(io::Error::new(io::ErrorKind::Unsupported, message));
     }
-    // To niffler, any text that starts with these two letters is bzip2.
+    // niffler takes any text that starts with `BZ` for bzip2.
     let is_text = start.len() < MAGIC || start.starts_with(b"BZ");
     let raw = Box::new(io::Cursor::new(start).chain(raw));
     if is_text {
@@ -30,7 +31,7 @@ pub fn unpack(mut raw: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
     })
 }
 
-/// Only for the message.
+/// The name of an unsupported compression that `start` shows, for the error message.
 fn other_packer(start: &[u8]) -> Option<&'static str> {
     Some(match start {
         [0xFD, b'7', b'z', b'X', ..] => "xz",
@@ -44,7 +45,8 @@ fn other_packer(start: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// The decoders' own errors, such as "incomplete frame", do not say what they are about.
+/// A decompressor whose errors say what went wrong. Its own, such as "incomplete frame", do not
+/// mention compression.
 struct Unpacked(Box<dyn Read>);
 
 impl Read for Unpacked {

@@ -11,7 +11,8 @@ use same_file::Handle;
 
 const POLL: Duration = Duration::from_millis(100);
 
-/// It never ends: at the end of the file, a read waits for more. Clones share their place.
+/// A reader that never ends: at the end of the file, a read waits for more. Clones share their
+/// position.
 #[derive(Clone)]
 pub struct GrowingFile(Rc<RefCell<Tail>>);
 
@@ -26,7 +27,7 @@ struct Tail {
 enum Line {
     Whole,
     Open,
-    /// Its rest went with a truncation, so what comes next must not be joined to it.
+    /// The file was truncated in mid-line, so what comes next must not be joined to that line.
     Torn,
 }
 
@@ -51,7 +52,8 @@ impl GrowingFile {
 
 impl Tail {
     fn has_more(&mut self) -> io::Result<bool> {
-        // The writer keeps the old file until it writes to a new one, so this comes first.
+        // A writer keeps using the old file until it writes to a new one. Looking for the new file
+        // first ensures that the old one's length is final.
         let successor = self.successor();
         let mut file = self.open.as_file();
         let (length, position) = (file.metadata()?.len(), file.stream_position()?);
@@ -67,7 +69,7 @@ impl Tail {
         Ok(length > position)
     }
 
-    /// Another file that has taken its name, and is not empty.
+    /// Another file that has taken this one's name, and is not empty.
     fn successor(&self) -> Option<Handle> {
         self.path.metadata().ok().filter(|found| found.is_file() && found.len() > 0)?;
         Handle::from_path(&self.path).ok().filter(|next| *next != self.open)

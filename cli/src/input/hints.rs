@@ -11,7 +11,8 @@ use guestwire_protocol::{DriftKind, Format, Json, WireForm, WireFormat};
 
 use super::options::Wrappers;
 
-/// The input can be read, and holds no stream of any format. Ask `error.is::<NotALog>()`.
+/// The error for an input that can be read, and holds no stream of any format. Test for it with
+/// `error.is::<NotALog>()`.
 ///
 /// Every other error from opening an input means that it cannot be read, though it may be a log.
 #[derive(Debug)]
@@ -80,7 +81,7 @@ pub fn explain_no_record(format: Format, head: &[u8], wrappers: Wrappers) -> Err
     }
 }
 
-/// Names an output of a known guest that no format reads.
+/// An error that names the output, if `head` is a known guest's output that no format reads.
 fn unreadable_kind(head: &[u8]) -> Option<Error> {
     let (text, mut gemini) = (String::from_utf8_lossy(head), IndentedGemini::default());
     if text.lines().any(|line| gemini.is_shown_by(line)) {

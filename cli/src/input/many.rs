@@ -25,12 +25,12 @@ pub struct Census {
     unreadable: u64,
 }
 
-/// What came of reading a file.
+/// The result of reading one file.
 enum Read<T> {
     Whole(T),
-    /// Why it could not be read in full, and what was read of it.
+    /// Why the file could not be read in full, and the result for the part that was read.
     Failed(Error, Option<T>),
-    /// It is in a folder, and is no log.
+    /// The file was found in a folder, and is not a log.
     Skipped(Error),
 }
 
@@ -103,7 +103,8 @@ fn read_one<T>(
 fn open(found: &FoundLog, reading: &Reading) -> Result<OpenLog> {
     reading.open(&found.files).or_else(|error| {
         match error.downcast_ref().map(Ambiguous::candidates) {
-            // Pi's two formats start with the same header. If that is all, it may be a run that died.
+            // Pi's two formats start with the same header. A file with only that header may be the
+            // stdout of a run that died.
             Some([Format::Pi, Format::PiSession]) if found.files.newest().is_file() => {
                 let mut reading = reading.clone();
                 reading.options.format = Some(Format::Pi);

@@ -27,7 +27,7 @@ pub struct Reading {
     pub redactor: Option<Redactor>,
     /// Whether the redactor masks the updates, beside the names in our own messages.
     pub masks_updates: bool,
-    /// It counts for more than a recording's.
+    /// The exit that the user gave, which takes precedence over a recording's.
     pub exit: Option<Exit>,
     pub thyme_storage: Option<String>,
     /// Whether a named file must have a record, since a run in it could otherwise pass unseen.
@@ -56,7 +56,7 @@ impl Reading {
         Self { needs_record: true, ..Self::of_items(options, Wrappers::Removed) }
     }
 
-    /// For a printer that masks the updates itself.
+    /// Leaves the updates unmasked, for a printer that masks them itself.
     pub fn with_exact_updates(self) -> Self {
         Self { masks_updates: false, ..self }
     }
@@ -65,7 +65,8 @@ impl Reading {
         self.open_source(files, Source::open_parts(&files.parts, self.progress.as_ref())?)
     }
 
-    /// Opens a log whose newest part is still being written. A pipe has its own end.
+    /// Opens a log whose newest part is still being written. A pipe is opened as usual, since it
+    /// has a real end.
     pub fn open_growing(&self, files: LogFiles) -> Result<OpenLog> {
         if !files.newest().is_file() {
             return self.open(&files);
@@ -76,7 +77,8 @@ impl Reading {
 
     /// Reads as much as it takes to know the log's wrapper and first format.
     fn open_source(&self, files: &LogFiles, source: Source) -> Result<OpenLog> {
-        // What a damaged `.exit` file would have told is missing, but the log can still be read.
+        // A damaged `.exit` file is reported at the end, since the log can still be read without
+        // it.
         let (exit_file, mut error) = match files.read_exit_file() {
             Ok(exit_file) => (exit_file, None),
             Err(error) => (None, Some(error)),
@@ -144,7 +146,7 @@ pub struct OpenLog {
     masks_updates: bool,
     waiting: VecDeque<Update>,
     silence: Silence,
-    /// Held back until all that was read before it is out.
+    /// An error that is held back until every update from before it has been taken.
     error: Option<Error>,
 }
 
@@ -157,7 +159,7 @@ enum Silence {
 }
 
 impl OpenLog {
-    /// What messages call it.
+    /// The log's name in messages.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -185,7 +187,7 @@ impl OpenLog {
         self.redactor.as_ref().map_or_else(|| text.into(), |redactor| redactor.text(text))
     }
 
-    /// Whether it is live, and its writer has paused.
+    /// Whether the log is live, and its writer has paused.
     pub fn is_quiet(&self) -> bool {
         self.reader.file(Pipe::Stdout).is_some_and(Source::is_quiet)
     }
@@ -216,7 +218,8 @@ impl OpenLog {
         self.waiting.pop_front()
     }
 
-    /// Reads once, or tells the follower that nothing comes. Gives `false` after the last update.
+    /// Reads once, or tells the follower that the log has gone quiet. Returns `false` after the
+    /// last update.
     pub fn read(&mut self) -> Result<bool> {
         let is_detecting = self.reader.follower().is_detecting();
         let is_idle = || self.reader.file(Pipe::Stdout).is_some_and(Source::is_idle);
@@ -249,7 +252,8 @@ impl OpenLog {
         }
     }
 
-    /// After the last update, whether all of the log could be read.
+    /// Fails if the log could not be read in full, or lacks a record that it needs. Call it after
+    /// the last update.
     pub fn finish(mut self) -> Result<()> {
         if let Some(error) = self.error.take() {
             return Err(error);

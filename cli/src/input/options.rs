@@ -70,8 +70,8 @@ impl PhaseArg {
 /// What a command does about a log's wrapper.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Wrappers {
-    /// It takes off any that holds for the whole sample.
+    /// The command removes any wrapper that the whole sample has.
     Removed,
-    /// Its items keep their bytes. It takes off only the prefixes of `--container-log`, with that flag.
+    /// The command's items keep their bytes. Only `--container-log` removes prefixes.
     Kept,
 }

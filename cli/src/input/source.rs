@@ -20,7 +20,7 @@ const QUIET: Duration = Duration::from_millis(100);
 const IDLE: Duration = Duration::from_secs(1);
 
 pub struct Source {
-    /// What messages call it.
+    /// The input's name in messages.
     pub name: String,
     bytes: Box<dyn Read>,
     writer: Writer,
@@ -29,7 +29,7 @@ pub struct Source {
 
 /// Who may still be writing an input.
 enum Writer {
-    /// It is a plain file.
+    /// The input is a plain file.
     Nobody,
     OfStdin,
     OfPipe(File),
@@ -47,7 +47,7 @@ impl Source {
         Self::join(parts, |newest| open_raw(newest, progress))
     }
 
-    /// The same, but the end of the newest part is only a pause.
+    /// Like [`open_parts`](Self::open_parts), but the end of the newest part is only a pause.
     pub fn open_growing(parts: &[PathBuf]) -> Result<Self> {
         Self::join(parts, |newest| {
             let file = GrowingFile::open(newest)?;

@@ -1,4 +1,5 @@
-//! Applying the table of rules to a text.
+//! Applying the table of rules to a text. A *cue* is a fixed string, such as `ghp_` or `password`,
+//! at which a rule is tried.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -10,13 +11,13 @@ use super::rules::{ASSIGNMENTS, NAME_ENDINGS, OTHER_NAME_ENDINGS, RULES, Rule, S
 use super::search::{Found, LOOK_BEHIND, MAX_SECRET, Search};
 use super::value::{Evidence, JUDGED, Place, Spelling, Value, is_secret, is_words, read_value};
 
-/// The most that the rest of a name and an assignment's sign can take, with their padding.
+/// The most bytes that the rest of a name and an assignment's sign can take, with their padding.
 const MAX_ASSIGNMENT: usize = 96;
 
-/// The most that can follow the first word of a type, up to its `=`.
+/// The most bytes that can follow the first word of a type, up to its `=`.
 const MAX_TYPE: usize = 28;
 
-/// The most that can follow a name, and not yet be the start of any sign.
+/// The most bytes that can follow a name and still be the start of a sign.
 const MAX_SIGN: usize = 24;
 
 /// Every cue, with the number of its rule.
@@ -28,7 +29,8 @@ static TABLE: LazyLock<(Vec<(&str, usize)>, Cues)> = LazyLock::new(|| {
     (owners, cues)
 });
 
-/// The cues that are part of their secret. The start of any other can be shown before its end has come.
+/// The cues that are part of their secret. Text that ends in the start of one is held back, which
+/// other cues do not need.
 static PREFIXES: LazyLock<Cues> = LazyLock::new(|| {
     let tokens = RULES.iter().filter(|rule| matches!(rule.shape, Shape::Token(_)));
     Cues::new(tokens.flat_map(|rule| rule.cues.iter().copied()), Case::Exact)
@@ -76,7 +78,7 @@ pub fn search_credentials(text: &str, start: usize, search: &mut Search) {
     }
 }
 
-/// What came of trying a rule at a cue.
+/// The result of trying a rule at a cue.
 #[derive(Debug, Default)]
 struct Attempt {
     secret: Option<Range<usize>>,
@@ -123,7 +125,8 @@ impl<'a> Cue<'a> {
                 let secret = is_token.then_some(self.start..end);
                 Attempt { secret, read_to: end, is_open: self.word_end == self.text.len() }
             }
-            // Many of these cues, such as `-p`, are common, and most are ruled out by what is ahead of them.
+            // Many of these cues, such as `-p`, are common, and the text before them rules most of
+            // them out.
             Shape::InWord(..) | Shape::InLine(..) if !self.stands_rightly() => Attempt::default(),
             Shape::InWord(pattern, evidence) => {
                 self.try_group(self.word_end, *evidence, |rest| pattern.find_group(rest))
@@ -163,7 +166,8 @@ impl<'a> Cue<'a> {
         }
     }
 
-    /// A short prefix also ends words, as in `task-list`, and one of letters alone turns up in any base64.
+    /// Whether the cue is only the end of a longer word. A short prefix also ends words, as `sk-`
+    /// does in `task-list`, and one of letters alone turns up in any base64.
     fn is_inside_word(&self) -> bool {
         let prefix = &self.text[self.start..self.end];
         let is_unmistakable = prefix.len() >= 4 && prefix.ends_with('_');
@@ -183,7 +187,8 @@ impl<'a> Cue<'a> {
         Attempt { secret, read_to, is_open: end == self.text.len() }
     }
 
-    /// No secret so far. That stands once the line has ended, or has gone on for long enough.
+    /// An attempt that found no secret. More text can change that until the line has ended, or has
+    /// gone on for long enough.
     fn undecided_in_line(&self) -> Attempt {
         let is_near = self.text.len() - self.end < MAX_ASSIGNMENT;
         Attempt { is_open: self.line_end == self.text.len() && is_near, ..Attempt::default() }

@@ -32,7 +32,8 @@ impl ExactValues {
     }
 }
 
-/// Percent signs and JSON's escapes are undone in the text, so they need no form here.
+/// The forms in which `value` can appear. Percent-encoding and JSON escapes are undone in the text,
+/// so they need no form here.
 fn forms_of(value: &str) -> Vec<String> {
     // An HTML form sends a space as `+`.
     let mut forms = vec![value.to_owned(), value.replace(' ', "+")];

@@ -1,6 +1,7 @@
 //! Masking each field that holds a guest's text.
 //!
-//! The patterns here have no `..`, so that a new field does not compile until it is thought of.
+//! The patterns here have no `..`, so that a new field does not compile until someone decides
+//! whether to mask it.
 
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use crate::model::{
 };
 
 impl Masker<'_> {
-    /// A field's text, which a limit can have cut short.
+    /// Masks a field's text, which a length limit can have cut short.
     pub fn masked(&mut self, text: &str) -> String {
         match clipped_start(text) {
             Some(start) => self.cut_short(start) + "…",
@@ -68,7 +69,7 @@ impl Masker<'_> {
         *payload = payload.as_ref().map(|json| self.json(json));
     }
 
-    /// All but text that comes in pieces.
+    /// Masks every field of an activity, except for text that comes in pieces.
     #[allow(deprecated)]
     pub fn activity(&mut self, kind: &mut ActivityKind) {
         use ActivityKind::*;
@@ -93,7 +94,8 @@ impl Masker<'_> {
             }
             ToolProgress { id, output } => {
                 self.texts([id]);
-                // What is undecided comes again with the next.
+                // An end that may be part of a secret is dropped, since the next progress report
+                // repeats it.
                 *output = OpenText::default().push(output, self);
             }
             ToolEnd { id, name, output, is_error: _, duration: _ } => {
@@ -154,13 +156,14 @@ impl Masker<'_> {
         if excerpt.omitted() == 0 {
             return self.masked(&excerpt.to_string()).as_str().into();
         }
-        // The tail can start inside a secret, which no pattern would then know.
+        // The tail can start inside a secret, which no pattern would recognise, so its first word
+        // is dropped.
         let tail = excerpt.tail().trim_start_matches(|next: char| !next.is_whitespace());
         let omitted = excerpt.omitted() + (excerpt.tail().len() - tail.len()) as u64;
         Excerpt::with_gap(self.cut_short(excerpt.head()), omitted, &self.masked(tail))
     }
 
-    /// A typed result that the mask makes invalid is left out.
+    /// Masks a run's result. A typed result that masking makes invalid is left out.
     fn result(&mut self, result: &RunResult) -> Option<RunResult> {
         Some(match result {
             RunResult::Value(value) => RunResult::Value(self.json(value)),

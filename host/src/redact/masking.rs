@@ -13,13 +13,13 @@ use crate::recent::Key;
 
 pub const MASK: &str = "[redacted]";
 
-/// Past this many, masked values are no longer told apart, and so not counted.
+/// The most different masked values that are counted.
 const MAX_COUNTED: usize = 100_000;
 
 /// Text that is held back is searched again at each piece while it is shorter than this.
 const SHORT: usize = 1024;
 
-/// So little of a secret gives nothing away.
+/// This many bytes of a secret's start give nothing away.
 const HARMLESS_START: usize = 4;
 
 /// What to mask.
@@ -71,7 +71,7 @@ impl Masker<'_> {
         self.write(text, 0..text.len(), found)
     }
 
-    /// A text that a limit has cut short, so that its end can be most of a secret.
+    /// Masks a text that a limit has cut short, so that its end can be most of a secret.
     pub fn cut_short(&mut self, text: &str) -> String {
         let Search { mut found, partial, .. } = self.secrets.search(text, 0, End::Final);
         let partial = partial.filter(|at| text.len() - at > HARMLESS_START);
@@ -116,7 +116,8 @@ impl Masker<'_> {
 /// A text that comes in pieces.
 #[derive(Debug, Clone, Default)]
 pub struct OpenText {
-    /// The end of what was given, which rules look back at, and then all that is held back.
+    /// The end of the text that was already returned, which rules look back at, and then all that
+    /// is held back.
     text: String,
     given: usize,
     /// How much was held back after the last search.
@@ -124,7 +125,7 @@ pub struct OpenText {
 }
 
 impl OpenText {
-    /// Gives as much as is decided of the text so far.
+    /// Adds a piece, and returns the masked text that later pieces can no longer change.
     pub fn push(&mut self, piece: &str, masker: &mut Masker<'_>) -> String {
         self.text.push_str(piece);
         // Searching a long secret again at each small piece would take quadratic time.
@@ -133,7 +134,8 @@ impl OpenText {
         }
         let Search { mut found, undecided, .. } =
             masker.secrets.search(&self.text, self.given, End::Open);
-        // A secret stays with its cue, since the next search starts where this one is decided.
+        // A secret is held back together with its cue, since the next search starts where the held
+        // text does.
         found.sort_unstable_by_key(|found| found.cue);
         let decided = found.iter().rev().fold(undecided.unwrap_or(self.text.len()), |at, found| {
             if found.cue < at && at < found.secret.end { found.cue } else { at }
@@ -146,7 +148,7 @@ impl OpenText {
         out
     }
 
-    /// Gives the rest, at the end of the text.
+    /// Returns the rest, masked, at the end of the text.
     pub fn finish(self, masker: &mut Masker<'_>) -> String {
         let found = masker.secrets.search(&self.text, self.given, End::Final).found;
         masker.write(&self.text, self.given..self.text.len(), found)

@@ -12,7 +12,8 @@ static LAST_LINE: Pattern = Pattern::new(r"-{4,5} ?END [A-Z0-9 ]{0,24}PRIVATE KE
 /// What follows a key's first line.
 #[derive(Debug)]
 pub struct Body {
-    /// How many bytes of it are the key's. 0 where the line is only named, as in a parser's source.
+    /// How many of the bytes belong to the key. It is 0 where the first line is only quoted, as in
+    /// a parser's source.
     pub length: usize,
     /// Whether more text could make it longer.
     pub is_open: bool,

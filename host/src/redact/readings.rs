@@ -50,7 +50,8 @@ pub struct Reading<'a> {
     pub text: Cow<'a, str>,
     /// Where an escape starts, in the original, that the end of the text cuts off. `text` ends ahead of it.
     pub cut_off: Option<usize>,
-    /// For each pass that made it, in order, the places from which its input and output run in step.
+    /// For each pass that made this reading, in order, the offsets from which the pass's input and
+    /// output run in step.
     passes: Vec<Vec<InStep>>,
 }
 
@@ -98,7 +99,7 @@ impl Reading<'_> {
         })
     }
 
-    /// The first place here that is not ahead of `at` in the original.
+    /// The first offset in this reading that is not before offset `at` of the original.
     pub fn place_of(&self, at: usize) -> usize {
         let place = self.passes.iter().fold(at, |at, places| {
             let ahead = places.partition_point(|place| place.input <= at);

@@ -32,7 +32,7 @@ use crate::recent::Key;
 #[derive(Clone)]
 pub struct Redactor {
     secrets: Secrets,
-    /// What `with_secret` was given.
+    /// The values that `with_secret` was given.
     values: Vec<String>,
     masked: HashSet<Key>,
     open: BTreeMap<(Option<RunId>, Channel), OpenChannel>,
@@ -42,7 +42,8 @@ pub struct Redactor {
     given: u64,
 }
 
-/// Where pieces of text follow one another. A model call's go with the step around it, as its calls do.
+/// A stream in which pieces of text follow one another. A model call's text is keyed by the step
+/// around the call, as its tool calls are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Channel {
     Stdout,
@@ -97,7 +98,8 @@ impl Redactor {
         self
     }
 
-    /// How many different values it has masked in activities so far. It stops counting at 100,000.
+    /// How many different values the redactor has masked in activities so far. It stops counting at
+    /// 100,000.
     pub fn masked_values(&self) -> usize {
         self.masked.len()
     }
@@ -118,8 +120,8 @@ impl Redactor {
         self.ready.drain(..)
     }
 
-    /// The same for any update. [`Update::Finished`] is masked too, and comes after the text that
-    /// was still held back. An item passes as it is.
+    /// Like [`push`](Self::push), for any update. [`Update::Finished`] is masked too, and comes
+    /// after the text that was still held back. An item passes unmasked.
     pub fn push_update(&mut self, update: Update) -> impl Iterator<Item = Update> + use<> {
         let (activities, last) = match update {
             Update::Activity(activity) => (self.push(activity).collect(), None),
@@ -140,19 +142,19 @@ impl Redactor {
         self.ready.drain(..)
     }
 
-    /// An outcome that comes by itself, as that of `Guest::outcome` does.
+    /// Masks an outcome that comes by itself, such as that of `Guest::outcome`.
     pub fn outcome(&self, outcome: &Outcome) -> Outcome {
         let mut outcome = outcome.clone();
         Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.outcome(&mut outcome);
         outcome
     }
 
-    /// A payload, such as the arguments of a call that waits for approval.
+    /// Masks a payload, such as the arguments of a call that waits for approval.
     pub fn json(&self, payload: &Json) -> Json {
         Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.json(payload)
     }
 
-    /// Any text that is whole.
+    /// Masks a complete text.
     pub fn text(&self, text: &str) -> String {
         Masker { secrets: &self.secrets, masked: &mut HashSet::new() }.masked(text)
     }
@@ -237,7 +239,7 @@ impl Redactor {
     }
 }
 
-/// It shows neither the secrets nor the text that is held back.
+/// Shows neither the secrets nor the text that is held back.
 impl fmt::Debug for Redactor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Redactor").finish_non_exhaustive()

@@ -11,12 +11,12 @@ pub struct Rule {
     pub cues: &'static [&'static str],
     /// What must stand just ahead of the cue.
     pub after: Option<Pattern>,
-    /// What must not.
+    /// What must not stand just ahead of the cue.
     pub not_after: Option<Pattern>,
     pub shape: Shape,
 }
 
-/// Where the secret is, seen from its cue. Only a token's cue must be in the case that the table has.
+/// Where the secret is, relative to its cue. Only a token's cue is case-sensitive.
 #[derive(Debug)]
 pub enum Shape {
     /// The cue is the prefix that a token's issuer gives it, and the pattern is the rest.
@@ -31,7 +31,8 @@ pub enum Shape {
     Ahead(Pattern),
     /// The cue and the pattern are the first line of a private key.
     KeyBegin(Pattern),
-    /// They are its last line, which counts where the text has lost the first.
+    /// The cue and the pattern are the last line of a private key, which counts where the text has
+    /// lost the first.
     KeyEnd(Pattern),
 }
 
@@ -206,7 +207,8 @@ const NO_SECRET_KEYS: &str = r"(?i)(?:public|pub|publishable|host|primary|foreig
 pub static NAME_ENDINGS: Pattern =
     Pattern::new(r"(?i)^(?:[_-]?(?:base|value|data|str|string|hex|b64|base64|\d+))?$");
 
-/// What makes it the name of something else, as in `TOKEN_URL`. After any other ending, a secret must look issued.
+/// The endings that make a name that of something else, as in `TOKEN_URL`. After any other ending,
+/// a value must look random to count as a secret.
 pub static OTHER_NAME_ENDINGS: Pattern = Pattern::new(
     r"(?i)(?:ids?|name|ref|arn|path|file|dir|url|uri|endpoint|host|domain|header|prefix|env|var|field|type|kind|method|mode|format|version|hash|digest|fingerprint|count|usage|limit|length|size|ttl|time|at|expir\w*|error|err|pattern|regex|re)$",
 );
@@ -218,7 +220,8 @@ pub static ASSIGNMENTS: [(Pattern, Evidence); 9] = [
     (Pattern::new(r"^(?:\??: ?[&\w][\w.<>\[\]'|& ]{0,24}| [\w\[\]]{1,12}|\[\d*\]) = "), Any),
     // A block in YAML
     (Pattern::new(r"^: [|>][-+]?\r?\n[ \t]*"), Any),
-    // The next line. In a text that comes in pieces it is not waited for, since this can be a question.
+    // A value on the next line. In a text that comes in pieces it is not waited for, since a line
+    // such as `Password:` can be a question.
     (Pattern::new(r#"^["']?:[ \t]*\r?\n[ \t]+"#), Random),
     // Shells, JSON, YAML, TOML, Markdown and most languages: `=`, `:`, `:=`, `=>`, `?=`, `<-`, `==`
     (Pattern::new(r#"^["'`\]*]{0,3}[ \t]*(?:=>|[:?+]?={1,3}|<-|:-|:(?:\*\* | !!\w+ )?)[ \t]*"#), Any),

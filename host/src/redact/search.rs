@@ -14,7 +14,8 @@ pub struct Search {
     pub found: Vec<Found>,
     /// Where the first thing starts that more text could make into a secret, or into a longer one.
     pub undecided: Option<usize>,
-    /// The same, for secrets that cannot be known at all from their start alone.
+    /// Like `undecided`, but only for the start of a secret that cannot be recognised until it is
+    /// complete.
     pub partial: Option<usize>,
 }
 

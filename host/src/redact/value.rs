@@ -14,9 +14,9 @@ pub enum Evidence {
     Any,
     /// One word of 8 characters or more, with both letters and digits.
     Mixed,
-    /// One word of 16 or more that looks random.
+    /// One word of 16 characters or more that looks random.
     Random,
-    /// The same, and neither a hash nor a UUID.
+    /// Like `Random`, and neither a hash nor a UUID.
     NoId,
 }
 
@@ -29,7 +29,7 @@ pub enum Spelling {
     Shell,
     /// The last word of its line, as in YAML. In code it would be a variable.
     LastWord,
-    /// A word that more follows.
+    /// A word with more after it on its line.
     Word,
 }
 
@@ -37,7 +37,7 @@ pub enum Spelling {
 pub struct Value {
     pub range: Range<usize>,
     pub spelling: Spelling,
-    /// Whether the text ends before the value is seen to.
+    /// Whether the text ends before the value's end is seen.
     pub is_open: bool,
 }
 

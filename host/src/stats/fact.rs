@@ -11,7 +11,7 @@ use crate::pricing::Rates;
 /// A value for each of a query's keys.
 pub type Keys = Arc<[Option<String>]>;
 
-/// Where a fact is counted.
+/// The group that a fact is counted in, and whether it falls within the query's period.
 #[derive(Debug, Clone)]
 pub struct Place {
     pub timing: Timing,
@@ -19,7 +19,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// With what `other` has where this has nothing.
+    /// This place, with its missing keys and time taken from `other`.
     pub fn completed_by(&self, other: &Self) -> Self {
         let keys = self
             .keys
@@ -43,13 +43,14 @@ pub enum Fact<'a> {
 
 #[derive(Debug, Clone)]
 pub struct RunFact {
-    /// Where it is, unless it succeeded.
+    /// The run's file and line, unless it succeeded.
     pub failure: Option<Box<Example>>,
     pub cause: Option<Cause>,
-    /// Each kind once.
+    /// The kinds of the run's warnings, each once.
     pub warnings: Box<[WarningCode]>,
     pub reports_tools: bool,
-    /// The groups of the tools that it called. If there are any, it counts there instead.
+    /// The groups of the tools that the run called. If there are any, the run counts in those
+    /// instead of its own.
     pub tool_groups: Box<[Keys]>,
 }
 
@@ -64,7 +65,7 @@ pub struct ToolCall {
 /// What is known of the cost of some tokens.
 #[derive(Debug, Clone, Copy)]
 pub enum Cost {
-    /// It is in their usage, or in that of a later report.
+    /// The cost is in the tokens' usage, or in that of a later report.
     Reported,
     /// There are no tokens to pay for.
     Nothing,

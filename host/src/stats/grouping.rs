@@ -12,7 +12,7 @@ use crate::model::{Cause, Named, Status};
 
 const RECENT_GROUPS: usize = 16;
 
-/// All that a fact can be grouped by, but for its file.
+/// Everything that a fact can be grouped by, except its file.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Labels<'a> {
     pub time: Option<SystemTime>,

@@ -1,4 +1,5 @@
-//! Recognising a copy of a run that has no tokens to be known by: it failed at once, or was cut off early.
+//! Recognising a copy of a run that has no tokens to identify it, because it failed at once or was
+//! cut off early. A *likeness* is a hash of the run's session, start and tool calls.
 
 use std::time::SystemTime;
 
@@ -10,7 +11,7 @@ use crate::recent::{Key, KeyMap};
 /// Makes the likenesses of one log's runs.
 #[derive(Debug, Default)]
 pub struct Likenesses {
-    /// How many runs have begun alike. Within one log they are different runs.
+    /// How many of the log's runs have had the same start. Within one log they are different runs.
     starts: KeyMap<u64>,
 }
 
@@ -32,7 +33,8 @@ impl Likenesses {
             *earlier += 1;
             Key::of((session, time, *earlier))
         };
-        // Where a copy is cut off decides which of its times counts as the start, so an id beats them.
+        // The place where a copy is cut off decides which time counts as its start, so an id is
+        // preferred to a time.
         let timed = started.map(|_| seed(started));
         let start = if outcome.id.is_some() { seed(None) } else { timed.unwrap_or(session) };
         let steps =

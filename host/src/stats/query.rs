@@ -76,7 +76,7 @@ pub struct Query {
     calendar: Option<Arc<Calendar>>,
 }
 
-/// Where something stands to a query's period.
+/// Whether a time is within a query's period.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Timing {
     Within,
@@ -106,7 +106,8 @@ impl Query {
         Self { calendar: Some(Arc::new(day_of)), ..self }
     }
 
-    /// Estimates by these prices, in place of the built-in ones, the cost that guests do not report.
+    /// Uses these prices instead of the built-in ones to estimate the cost that guests do not
+    /// report.
     #[must_use]
     pub fn with_prices(self, prices: Prices) -> Self {
         Self { prices, ..self }

@@ -16,7 +16,7 @@ pub struct Report {
     pub undated_runs: u64,
 }
 
-/// The totals of all that has the same keys.
+/// The totals of everything that has the same keys.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Group {
@@ -34,38 +34,40 @@ pub struct Group {
     pub tool_calls: Option<u64>,
     /// How many of them failed.
     pub tool_errors: Option<u64>,
-    /// The tokens, and the cost that guests reported. That is 0 only if no cost is left out of it.
+    /// The tokens, and the cost that guests reported. That cost is 0 only if nothing was estimated
+    /// or unpriced.
     pub usage: Usage,
     /// What the query's prices give for the calls that have no reported cost.
     pub estimated_cost: Option<f64>,
-    /// The models that spent tokens which are in neither cost. `None` stands for an unnamed one.
+    /// The models that spent tokens which have neither a reported nor an estimated cost. `None`
+    /// stands for an unnamed model.
     pub unpriced_models: Vec<Option<String>>,
     /// The median time of a tool call, by nearest rank. Only [`By::Tool`](crate::stats::By::Tool) gives it.
     pub median_duration: Option<Duration>,
     /// The 95th percentile, in the same way.
     pub p95_duration: Option<Duration>,
-    /// The run that did not succeed whose file and line sort first.
+    /// Of the runs that did not succeed, the one whose file and line sort first.
     pub example: Option<Example>,
 }
 
 impl Group {
-    /// How its tokens and costs stand to the truth, by its warnings.
+    /// Whether the group's tokens and costs are exact or a bound, by its warnings.
     pub fn bound_on_tokens(&self) -> Bound {
         self.warnings.iter().map(|(code, _)| code.bound_on_tokens()).collect()
     }
 
-    /// The same for its tool calls.
+    /// Whether the group's count of tool calls is exact or a bound, by its warnings.
     pub fn bound_on_tool_calls(&self) -> Bound {
         self.warnings.iter().map(|(code, _)| code.bound_on_tool_calls()).collect()
     }
 }
 
-/// Where to look at a run.
+/// Where to find a run.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Example {
     /// The name of its log.
     pub file: String,
-    /// The line that decided it, or else its last.
+    /// The line that decided its verdict, or else its last line.
     pub line: u64,
 }

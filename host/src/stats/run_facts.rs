@@ -11,7 +11,8 @@ use crate::recent::{Key, KeyMap};
 pub struct RunFacts {
     pub last_line: u64,
     pub last_time: Option<SystemTime>,
-    /// How many activities it has had, but for warnings and plain text, which a damaged copy has more of.
+    /// How many activities the run has had, except warnings and plain text, which a damaged copy
+    /// has more of.
     pub work: u64,
     /// The id of its first prompt.
     pub prompt: Option<Key>,
@@ -21,7 +22,7 @@ pub struct RunFacts {
     pub names_models: bool,
     /// Whether its tokens say that they are from a saved session, as in stored events.
     pub is_saved: bool,
-    /// Where in `tokens` the calls are that more can come of.
+    /// The index in `tokens` of each call that can get further reports.
     calls_by_id: KeyMap<usize>,
     /// How many of `tokens` came ahead of the last cost that covers earlier calls.
     paid: usize,
@@ -54,7 +55,8 @@ pub struct Identity {
 #[derive(Debug)]
 pub struct Tool {
     pub id: Key,
-    /// Its id and arguments. `None` while it is open without arguments, which can still come.
+    /// A hash of the call's id and arguments. `None` while the call is open without arguments,
+    /// which can still come.
     pub content: Option<Key>,
     pub name: String,
     /// Whether a sub-agent made it.
@@ -129,7 +131,8 @@ impl RunFacts {
             ActivityKind::ToolEnd { id, name, is_error, duration, .. } => {
                 let id = Key::of(id);
                 let open = self.open_tools.remove(&id);
-                // One record that tells of both ends does not show that the call took no time.
+                // A record that holds both the start and the end does not show that the call took
+                // no time.
                 let started = open.as_ref().filter(|open| open.line != line);
                 let span = started.and_then(|open| time?.duration_since(open.started?).ok());
                 let Tool { call, content, .. } = match open {

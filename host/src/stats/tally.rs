@@ -1,4 +1,4 @@
-//! One log's activities, as copies of runs whose facts have their groups.
+//! Turning one log's activities into copies of runs, with each fact assigned to its group.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -26,11 +26,11 @@ pub struct Tally<'a> {
     stats: Stats,
     open: BTreeMap<RunId, RunFacts>,
     between_runs: RunFacts,
-    /// What is spent between runs is from wherever all the runs are.
+    /// The labels that all the log's runs share, which tokens spent between runs get too.
     origin: Option<Origin>,
     ended: Option<SystemTime>,
     likenesses: Likenesses,
-    /// What each copy has for its holder until the log has ended.
+    /// The placeholder for each copy's holder, until the log has ended.
     unfinished_holder: Arc<Holder>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, activity: &Activity) {
         self.ended = self.ended.max(activity.time);
         match (activity.run, &activity.kind) {
-            // Nothing was asked in it, so it is no run, and nothing has failed.
+            // A session that had no prompt is not counted as a run, since nothing has failed.
             (Some(run), ActivityKind::RunEnd(outcome))
                 if outcome.warnings.iter().any(|it| it.code == Some(WarningCode::NoPrompt)) =>
             {
@@ -199,7 +199,8 @@ impl<'a> Tally<'a> {
 
     fn priced(&mut self, tokens: &Tokens, facts: &RunFacts, labels: Labels<'_>) -> Sum {
         let Tokens { usage, total, kind, billing, provider, .. } = tokens;
-        // Where calls name their model, a nameless one is a tool's or a summary's, and may be any.
+        // Where calls name their model, a call without one is a tool's or a summary's, and may have
+        // used any model.
         let of_run = labels.model.filter(|_| !facts.names_models || usage.is_nothing());
         let spelling = tokens.model.as_deref().or(of_run);
         let prices = &self.grouping.query.prices;

@@ -1,4 +1,4 @@
-//! The totals of any number of logs, with all that several of them hold once.
+//! The totals of any number of logs, in which what several logs hold counts once.
 
 use super::groups::Groups;
 use super::once::{RunCopy, count_once};

@@ -16,7 +16,7 @@ const MAX_EXIT_BYTES: u64 = 4096;
 
 #[derive(Debug, Clone)]
 pub struct LogFiles {
-    /// At least one, the oldest first.
+    /// The log's rotated parts, the oldest first. There is at least one.
     pub parts: Vec<PathBuf>,
     pub stderr: Option<PathBuf>,
     pub stdin: Option<PathBuf>,
@@ -48,7 +48,7 @@ impl LogFiles {
         read().map(Some).with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// It is empty if there is no such file.
+    /// The content of the recording's `.stdin` file, which is empty if there is no such file.
     pub fn read_stdin_file(&self) -> Result<Vec<u8>> {
         let mut content = Vec::new();
         if let Some(path) = &self.stdin {

@@ -21,7 +21,8 @@ impl LogFiles {
 }
 
 impl Neighbours {
-    /// Outside a recording, which has an `.exit` file, a companion counts only if it `is_named` too.
+    /// The log that `path` belongs to. Unless the log is a recording, which has an `.exit` file, a
+    /// companion is included only if `is_named` holds for it.
     pub fn log_of(&mut self, path: &Path, is_named: impl Fn(&Path) -> bool) -> LogFiles {
         let name = if path.exists() { path.into() } else { path.with_added_extension("exit") };
         if !name.is_file() {

@@ -1,4 +1,4 @@
-//! Which copies are of one model call.
+//! Finding the copies of one model call in different logs.
 
 use super::copy::{Call, RunCopy};
 use crate::recent::{Key, KeyMap};
@@ -36,8 +36,8 @@ impl<'a> Calls<'a> {
         calls
     }
 
-    /// Pi's RPC mode names no session, and nor does a log that lacks its start. Their calls are those
-    /// of the session that has the same ids.
+    /// The session of `call`. Pi's RPC mode names no session, and nor does a log that lacks its
+    /// start, so such a call belongs to the session that has a call with the same id.
     pub fn session_of(&self, call: &Call) -> Option<Key> {
         call.session.or_else(|| *self.sessions.get(&call.id)?)
     }

@@ -9,7 +9,7 @@ use crate::pricing::Rates;
 use crate::recent::Key;
 use crate::stats::fact::{Cost, Place, RunFact, ToolCall};
 
-/// How far apart two copies' times can be, where a log's clock gave those of one.
+/// How far apart the times of two copies can be, since one can have its times from a log's clock.
 const CLOCK_SLACK: Duration = Duration::from_secs(60);
 
 /// One run, by the numbers of its copies. The first is the best, and gives the verdict.
@@ -20,7 +20,8 @@ pub fn torn_likeness(session: Key, is_saved: bool) -> Key {
     Key::of((session, is_saved, "torn"))
 }
 
-/// Of two logs with equal copies, the lesser is taken for the original, since a fork goes on longer.
+/// The log that holds a copy. Of two equal copies, the one whose holder sorts first is taken for
+/// the original, since a fork ends later.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Holder {
     pub ended: Option<SystemTime>,
@@ -30,7 +31,7 @@ pub struct Holder {
 #[derive(Debug, Clone)]
 pub struct RunCopy {
     pub holder: Arc<Holder>,
-    /// Its place among the runs of its log.
+    /// The copy's position among the runs of its log.
     pub position: usize,
     /// `None` for what a log spent between its runs.
     pub run: Option<(Place, RunFact)>,
@@ -44,19 +45,21 @@ pub struct RunCopy {
 #[derive(Debug, Clone, Default)]
 pub struct RunMarks {
     pub session: Option<Key>,
-    /// The sub-agent whose own log it is from.
+    /// The sub-agent whose own log the copy is from.
     pub agent: Option<Key>,
     pub is_saved: bool,
     pub status: Option<Status>,
-    /// Its first and last times, unless they are only its thread's.
+    /// The run's first and last times, unless they are only the time of its thread.
     pub span: Option<(SystemTime, SystemTime)>,
     /// The id of its first prompt.
     pub prompt: Option<Key>,
-    /// What another copy has too, of a run that has no tokens to be known by.
+    /// A hash that identifies a run which has no tokens. Its other copies have the same one.
     pub likeness: Option<Key>,
-    /// The `likeness` of each copy that is cut off earlier.
+    /// The `likeness` that a copy of this run has, for each earlier point at which it can be cut
+    /// off.
     pub beginnings: Box<[Key]>,
-    /// How much it tells: its model, and its activities but for warnings and plain text, which a damaged copy has more of.
+    /// How much the copy shows: a count of its activities, plus 1 if it names its model. Warnings
+    /// and plain text do not count, since a damaged copy has more of them.
     pub work: u64,
     /// The sub-agents that its warnings say are missing.
     pub missing_agents: Box<[Key]>,
@@ -66,7 +69,7 @@ pub struct RunMarks {
 pub struct Call {
     pub session: Option<Key>,
     pub id: Key,
-    /// What a copy in another session has too.
+    /// An id that a copy of the call in another session has too.
     pub original: Option<Key>,
     pub usage: Usage,
     pub model: Option<Arc<str>>,
@@ -77,7 +80,7 @@ pub struct Call {
 /// Tokens that another log of the session can show as calls.
 #[derive(Debug, Clone)]
 pub struct Sum {
-    /// Its `usage` is what its own log could tell.
+    /// The sum as a call. Its `usage` is the part that the sum's own log had not counted already.
     pub call: Call,
     pub kind: UsageKind,
     pub total: Usage,
@@ -92,7 +95,8 @@ pub struct Tool {
     pub role: SubAgentRole,
 }
 
-/// A sub-agent's tool call can be in two logs that are no copies of each other. The key is its id and name.
+/// Which log a sub-agent's tool call is in. It can be in both its parent's and its own, which are
+/// not copies of each other. The key is made from the call's id and name.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum SubAgentRole {
     None,
@@ -100,7 +104,8 @@ pub enum SubAgentRole {
     InOwnLog(Key),
 }
 
-/// The record that ends a run is often no activity. A later one can undo a success, but no failure.
+/// How a copy of a run ends, in order of rank. The record that ends a run is often no activity, so
+/// the count of activities misses it. A later ending can replace a success, but not a failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ending {
     None,
@@ -138,8 +143,9 @@ impl RunCopy {
             .is_none_or(|(a, b)| is_near(a.0, b.1) && is_near(b.0, a.1))
     }
 
-    /// The better copy is the greater: a clean one, and of those the one that comes furthest. A
-    /// stream that has its ending knows more of it than a saved session. No two copies tie.
+    /// Ranks the copies of a run, with the better one greater. An undamaged copy is best, then a
+    /// stream that has its ending, which says more than a saved session, then the copy that gets
+    /// furthest. No two copies tie.
     pub fn rank(&self) -> impl Ord + use<'_> {
         let ending = match self.marks.status {
             _ if self.is_unfinished() => Ending::None,

@@ -60,8 +60,8 @@ impl<'a> SavedPlaces<'a> {
     }
 }
 
-/// A stream that is cut off can show the start of a call that the whole stream has otherwise, or
-/// that its result leaves out. So such a copy adds no call of its own.
+/// Adds each model call once. A stream that is cut off can show the start of a call that the whole
+/// stream reports differently or leaves out, so such a copy adds no call of its own.
 fn add_calls(
     runs: &[Run],
     copies: &[RunCopy],
@@ -94,7 +94,8 @@ fn add_calls(
 fn add_sums(runs: &[Run], sums: &[CountedSum<'_>], saved: &SavedPlaces<'_>, groups: &mut Groups) {
     let best_copies: HashSet<_> = runs.iter().map(|run| run[0]).collect();
     for CountedSum { sum, usage, run, .. } in sums {
-        // Zeros that say that a run spent nothing count. Other zeros must not make a group of their own.
+        // Zeros count if they say that a run spent nothing. Other zeros must not create a group of
+        // their own.
         let is_free_run = sum.total.is_nothing() && best_copies.contains(run);
         if sum.kind != UsageKind::Inherited && (is_free_run || !usage.is_nothing()) {
             let cost = match sum.call.cost {
@@ -118,7 +119,8 @@ fn add_tools(runs: &[Run], copies: &[RunCopy], saved: &SavedPlaces<'_>, groups: 
         (own, tools.len(), tools.iter().filter(|tool| tool.call.is_error).count())
     };
     let fullest = runs.iter().filter_map(|run| {
-        // Such a stream has a sub-agent's calls mixed in, which that agent's own log has too.
+        // A stream whose counts disagree has a sub-agent's calls mixed in, which that agent's own
+        // log has too, so the saved copy is preferred.
         let is_mixed = copies[run[0]].warnings().contains(&WarningCode::CountsDisagree);
         run.iter().rev().max_by_key(|copy| (is_mixed && copies[**copy].marks.is_saved, size(copy)))
     });

@@ -13,20 +13,21 @@ use crate::recent::{Key, KeyMap};
 /// How many of a session's saved runs a stream is compared with, so that time stays linear.
 const MAX_CANDIDATES: usize = 64;
 
-/// How two runs must agree. Each is tried on all streams before the next.
+/// A way in which two runs can agree. Each is tried on all streams before the next.
 #[derive(Debug, Clone, Copy)]
 enum Agreement {
     Status,
     /// One of them is cut off.
     Unfinished,
-    /// They made as many tool calls or nearly, and one of the two logs misjudges the ending.
+    /// The two made about as many tool calls, and one of their logs misjudges the ending.
     Work,
 }
 
 /// The saved runs of one session that have no stream.
 #[derive(Debug, Default)]
 struct Saved {
-    /// Each with its tokens, so that those nearest to a stream's are found at once.
+    /// The unpaired runs, sorted by their tokens, so that those nearest to a stream's are found
+    /// quickly.
     free: BTreeSet<(u64, usize)>,
     /// What the session's running total has come to.
     tokens: u64,

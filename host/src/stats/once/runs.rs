@@ -1,4 +1,4 @@
-//! Which copies are of one run.
+//! Finding the copies of one run in different logs.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -32,7 +32,8 @@ pub fn by_identity(copies: &[RunCopy], calls: &Calls<'_>) -> Vec<Run> {
             others.rfind(|(_, other)| is_copy(other)).map(|(run, _)| *run)
         };
         let run = match known.next().or_else(alike) {
-            // A copy that has lost a prompt holds two runs as one. Both have better copies.
+            // A damaged copy that has lost a prompt holds two runs as one. It is skipped, since
+            // both have better copies.
             Some(run) if known.any(|other| other != run) && copy.is_damaged() => continue,
             Some(run) => run,
             None => {
@@ -44,7 +45,7 @@ pub fn by_identity(copies: &[RunCopy], calls: &Calls<'_>) -> Vec<Run> {
         for key in keys {
             by_key.entry(key).or_insert(run);
         }
-        // A torn line can look like a run. It was none if the session has a log that is not torn.
+        // A torn line can look like a run. It was not one if the session also has an undamaged log.
         let is_whole = !damaged_logs.contains(&Arc::as_ptr(&copy.holder));
         let torn = copy
             .marks

@@ -1,7 +1,8 @@
 //! What a session's sums add to its calls.
 //!
-//! The rest of a run's sum can be calls that another log shows: of the same run, or of a sub-agent.
-//! A running total holds all of its session's calls. What is left of either is counted.
+//! A run's sum can include calls that another log shows, of the same run or of a sub-agent. A
+//! running total includes all of its session's calls. Only what remains after subtracting those is
+//! counted.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -34,13 +35,14 @@ struct Session<'a> {
 
 #[derive(Debug, Default)]
 struct SessionCall {
-    /// The most that a stream shows of it.
+    /// The most tokens that any stream shows of the call.
     streamed: Option<Usage>,
-    /// Whether a stream's sum for a run can hold it.
+    /// Whether a stream's sum for a run can include the call.
     is_in_rest: bool,
 }
 
-/// What one sum is known by. Every value of a running total is another run's.
+/// The key that identifies a sum. Each value of a running total belongs to a different run, so the
+/// value is part of its key.
 pub fn identity(sum: &Sum, calls: &Calls<'_>) -> Key {
     let value = (sum.kind == UsageKind::Total).then(|| sum.total.counts());
     Key::of((calls.session_of(&sum.call), sum.call.id, sum.kind, value))
@@ -111,7 +113,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Takes out of each log's sums what is counted already, and that log does not show itself.
+    /// Subtracts from each log's sums the tokens that are counted already, and that the log does
+    /// not show itself.
     fn take_out_calls(&mut self, copies: &[RunCopy], calls: &mut Calls<'a>) {
         let mut counted = Pool::default();
         for number in self.calls.keys() {
@@ -154,7 +157,8 @@ impl<'a> Session<'a> {
     }
 }
 
-/// A call that a log does not show is in the cost of its sums if their tokens have room for it.
+/// Marks each call that a log does not show as covered by the cost of its sums, if their tokens are
+/// enough to include the call.
 fn mark_paid(sums: &[CountedSum<'_>], unshown: &[usize], calls: &mut Calls<'_>) {
     let mut room = Usage::default();
     for paid in sums.iter().filter(|it| it.sum.kind.pays_for_calls(it.usage)) {
@@ -183,7 +187,8 @@ impl Pool {
         self.0.get_mut(model).map_or(usage, |pool| take_from(pool, usage))
     }
 
-    /// The same, and then from any model, since a sum can name its model otherwise than the calls do.
+    /// Like [`take_of_model`](Self::take_of_model), and then takes from any model, since a sum can
+    /// name its model differently from the calls.
     fn take(&mut self, model: &Option<Arc<str>>, usage: Usage) -> Usage {
         let rest = self.take_of_model(model, usage);
         self.0.values_mut().fold(rest, |rest, pool| take_from(pool, rest))

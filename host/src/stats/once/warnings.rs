@@ -14,7 +14,7 @@ pub struct Evidence {
     sessions: KeySet,
     /// When each sub-agent that has a log of its own began, by its session, in order.
     agent_starts: KeyMap<Vec<SystemTime>>,
-    /// Until when a saved session's own totals cover it.
+    /// For each saved session, the time up to which its own totals cover it.
     summed_until: KeyMap<SystemTime>,
     /// The copies whose running total has had the past taken out.
     without_past: HashSet<usize>,
@@ -48,7 +48,8 @@ impl Evidence {
         evidence
     }
 
-    /// The warnings of the best of a run's copies, but for those of what another log has.
+    /// The warnings of the best of a run's copies, except those about something missing that
+    /// another log has.
     pub fn true_warnings(&self, run: &[usize], copies: &[RunCopy]) -> Vec<WarningCode> {
         let best = &copies[run[0]];
         let mut others = run
@@ -74,7 +75,9 @@ impl Evidence {
         best.warnings().iter().copied().filter(|code| !is_made_up_for(code)).collect()
     }
 
-    /// Codex names a sub-agent's session. Claude Code's have their parent's, and began during its run.
+    /// Whether the logs include every sub-agent that `copy` lacks. Codex names a sub-agent's
+    /// session. Claude Code's sub-agents have their parent's session, and are matched by starting
+    /// during its run.
     fn has_agents_of(&self, copy: &RunCopy) -> bool {
         let missing: &[Key] = &copy.marks.missing_agents;
         let starts = copy.marks.session.and_then(|session| self.agent_starts.get(&session));
