@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use guestwire_codecs::{Control, Encoder};
 use guestwire_protocol::{Format, Json, Map, WireFormat};
 
-use crate::input::{Source, format_parser};
+use crate::input::{InputFile, format_parser};
 use crate::output::{self, Output};
 
 #[derive(Debug, clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let bytes = Source::open(args.file.as_deref().unwrap_or("-".as_ref()))?;
+    let bytes = InputFile::open(args.file.as_deref().unwrap_or("-".as_ref()))?;
     let name = bytes.name.clone();
     let (mut input, mut out, mut all_written) =
         (BufReader::with_capacity(64 * 1024, bytes), Output::new(), true);

@@ -2,6 +2,7 @@
 
 mod args;
 mod compression;
+mod file;
 mod find;
 mod growing;
 mod hints;
@@ -9,12 +10,11 @@ mod many;
 mod open_log;
 mod options;
 mod prices;
-mod source;
 
 pub use args::{Audience, InputArgs, RedactArgs, RunArgs};
+pub use file::InputFile;
 pub use find::LogFiles;
 pub use many::read_all;
 pub use open_log::{OpenLog, Reading};
 pub use options::{DecodeOptions, PhaseArg, Wrappers, format_parser};
 pub use prices::PricesArg;
-pub use source::Source;

@@ -10,10 +10,10 @@ use guestwire_host::{Detail, Exit, LogFollower, LogReader, Pipe, ReadError, Reda
 use guestwire_protocol::{Format, thyme};
 use indicatif::ProgressBar;
 
+use super::file::InputFile;
 use super::find::LogFiles;
 use super::hints::{NotALog, explain_no_record, explain_undetected};
 use super::options::{DecodeOptions, PhaseArg, Wrappers};
-use super::source::Source;
 use crate::output;
 
 /// How a command reads its logs.
@@ -62,7 +62,7 @@ impl Reading {
     }
 
     pub fn open(&self, files: &LogFiles) -> Result<OpenLog> {
-        self.open_source(files, Source::open_parts(&files.parts, self.progress.as_ref())?)
+        self.open_input(files, InputFile::open_parts(&files.parts, self.progress.as_ref())?)
     }
 
     /// Opens a log whose newest part is still being written. A pipe is opened as usual, since it
@@ -71,12 +71,12 @@ impl Reading {
         if !files.newest().is_file() {
             return self.open(&files);
         }
-        let source = Source::open_growing(&files.parts)?;
-        self.open_source(&LogFiles { stderr: None, stdin: None, exit: None, ..files }, source)
+        let input = InputFile::open_growing(&files.parts)?;
+        self.open_input(&LogFiles { stderr: None, stdin: None, exit: None, ..files }, input)
     }
 
     /// Reads as much as it takes to know the log's wrapper and first format.
-    fn open_source(&self, files: &LogFiles, source: Source) -> Result<OpenLog> {
+    fn open_input(&self, files: &LogFiles, input: InputFile) -> Result<OpenLog> {
         // A damaged `.exit` file is reported at the end, since the log can still be read without
         // it.
         let (exit_file, mut error) = match files.read_exit_file() {
@@ -108,10 +108,10 @@ impl Reading {
         if let Some(json) = &self.thyme_storage {
             follower.set_option(thyme::Setting::StorageFile(json.clone()));
         }
-        let (name, is_stdin) = (source.name.clone(), source.is_stdin());
-        let mut reader = LogReader::new(follower, source).with_exit(self.exit);
+        let (name, is_stdin) = (input.name.clone(), input.is_stdin());
+        let mut reader = LogReader::new(follower, input).with_exit(self.exit);
         if let Some(stderr) = &files.stderr {
-            reader = reader.with_stderr(Source::open(stderr)?);
+            reader = reader.with_stderr(InputFile::open(stderr)?);
         }
         let is_ending_known = exit_file.is_some() || self.exit.is_some();
         let mut log = OpenLog {
@@ -139,7 +139,7 @@ impl Reading {
 
 pub struct OpenLog {
     name: String,
-    reader: LogReader<Source>,
+    reader: LogReader<InputFile>,
     wrappers: Wrappers,
     needs_record: bool,
     redactor: Option<Redactor>,
@@ -189,7 +189,7 @@ impl OpenLog {
 
     /// Whether the log is live, and its writer has paused.
     pub fn is_quiet(&self) -> bool {
-        self.reader.file(Pipe::Stdout).is_some_and(Source::is_quiet)
+        self.reader.file(Pipe::Stdout).is_some_and(InputFile::is_quiet)
     }
 
     /// The next update. `out` is flushed ahead of any wait for input.
@@ -222,7 +222,7 @@ impl OpenLog {
     /// last update.
     pub fn read(&mut self) -> Result<bool> {
         let is_detecting = self.reader.follower().is_detecting();
-        let is_idle = || self.reader.file(Pipe::Stdout).is_some_and(Source::is_idle);
+        let is_idle = || self.reader.file(Pipe::Stdout).is_some_and(InputFile::is_idle);
         let read = if self.silence == Silence::None && is_detecting && self.is_quiet() {
             self.silence = Silence::Paused;
             self.reader.follower_mut().pause().map(|()| true).map_err(ReadError::Undetected)
@@ -288,6 +288,6 @@ impl OpenLog {
     }
 }
 
-fn head_of(reader: &LogReader<Source>) -> &[u8] {
-    reader.file(Pipe::Stdout).map_or(&[], Source::head)
+fn head_of(reader: &LogReader<InputFile>) -> &[u8] {
+    reader.file(Pipe::Stdout).map_or(&[], InputFile::head)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use guestwire_host::stats::Prices;
 
-use super::source::Source;
+use super::file::InputFile;
 
 #[derive(Debug, clap::Args)]
 pub struct PricesArg {
@@ -19,7 +19,7 @@ pub struct PricesArg {
 impl PricesArg {
     pub fn read(&self) -> Result<Prices> {
         let Some(path) = &self.prices else { return Ok(Prices::default()) };
-        let mut bytes = Source::open(path)?;
+        let mut bytes = InputFile::open(path)?;
         let name = bytes.name.clone();
         let mut read = || {
             let mut text = String::new();

@@ -5,7 +5,7 @@
 
 use super::end::{End, Shape};
 use super::lines;
-use super::value::{self, Ending, MAX_GAP, is_blank};
+use super::value::{self, MAX_GAP, ValueEnd, is_blank};
 
 /// What is known of the stream between two frames.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -136,11 +136,11 @@ impl Scanner {
                 }
                 State::InLine => break lines::scan(buffer, scanned, eof),
                 State::InValue(value) => match value.scan(buffer, scanned, room, eof)? {
-                    Ending::Whole { lines } => {
+                    ValueEnd::Whole { lines } => {
                         self.context.await_comma(true);
                         self.state = State::InTrailer { shape: Shape::Value, lines };
                     }
-                    Ending::Torn(end) => {
+                    ValueEnd::Torn(end) => {
                         self.context.debris = Some(value.indent);
                         // Unless elements have lines of their own, no later line can hold one.
                         let array = self.context.array;

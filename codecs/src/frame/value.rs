@@ -15,7 +15,7 @@ pub(super) fn is_blank(byte: &u8) -> bool {
 
 /// The end of a value.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Ending {
+pub(super) enum ValueEnd {
     /// Its last byte is the one before `scanned`.
     Whole {
         lines: u64,
@@ -76,7 +76,7 @@ impl Scanner {
         scanned: &mut usize,
         room: usize,
         eof: bool,
-    ) -> Option<Ending> {
+    ) -> Option<ValueEnd> {
         while let Some(&byte) = buffer.get(*scanned) {
             let mut length = 1;
             match (self.position, byte) {
@@ -96,7 +96,7 @@ impl Scanner {
                 }
                 // An element that is no object or array ends where the array goes on.
                 (_, b',' | b']' | b'\r' | b'\n') if self.depth == 0 => {
-                    return Some(Ending::Whole { lines: 0 });
+                    return Some(ValueEnd::Whole { lines: 0 });
                 }
                 (_, b'\n') => {
                     (self.position, self.lines, self.column) =
@@ -115,7 +115,7 @@ impl Scanner {
                 (_, b'{' | b'[') => (self.depth, self.previous) = (self.depth + 1, byte),
                 (_, b'}' | b']') if self.depth == 1 => {
                     *scanned += 1;
-                    return Some(Ending::Whole { lines: self.lines });
+                    return Some(ValueEnd::Whole { lines: self.lines });
                 }
                 (_, b'}' | b']') => {
                     (self.depth, self.previous) = (self.depth.saturating_sub(1), byte)
@@ -149,15 +149,15 @@ impl Scanner {
         })
     }
 
-    fn torn_ahead_of_line(&self, scanned: usize, room: usize) -> Ending {
+    fn torn_ahead_of_line(&self, scanned: usize, room: usize) -> ValueEnd {
         let line_start =
             if scanned <= room { scanned.saturating_sub(self.column) } else { scanned };
         torn(line_start, self.lines, false)
     }
 }
 
-fn torn(at: usize, lines: u64, cut_short: bool) -> Ending {
-    Ending::Torn(End { at, ending: 0, lines, cut_short, shape: Shape::Value })
+fn torn(at: usize, lines: u64, cut_short: bool) -> ValueEnd {
+    ValueEnd::Torn(End { at, ending: 0, lines, cut_short, shape: Shape::Value })
 }
 
 /// Whether `byte` can be a separator, or in a number, `true`, `false` or `null`.

@@ -145,7 +145,7 @@ impl<D: Dialect> runs::Dialect for Adapter<D> {
         }
     }
 
-    fn conclude(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         self.reported.replay.end_messages(run);
         if D::MEASURES.contains(&Measure::ToolCalls) {
             run.count_tools();

@@ -15,7 +15,7 @@ use super::pipe::{Flow, ItemPipe, make_plain};
 use super::stdin::Stdin;
 use crate::model::{Exit, ExitFile, Outcome, PerPipe, Pipe, Stop, Update};
 use crate::pricing::Prices;
-use crate::runs::{Detail, Engine, HostEvent, Source};
+use crate::runs::{Detail, Engine, HostEvent, InputKind};
 
 /// Follows every run in a guest's output: it finds the format, decodes both pipes and judges each run.
 ///
@@ -62,7 +62,7 @@ enum Progress {
     /// The guest is gone, and items may be left.
     Exited(Option<Exit>),
     /// Every run has its outcome. Activities may be left to take before this one, the last run's.
-    Concluded(Arc<Outcome>),
+    Judged(Arc<Outcome>),
     Finished,
 }
 
@@ -119,7 +119,7 @@ impl Follower {
     /// its result, whereas in a single log its terminal event is enough.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
-        self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
+        self.engine.set_input_kind(if both_pipes { InputKind::Process } else { InputKind::Log });
         self
     }
 
@@ -310,7 +310,7 @@ impl Follower {
 
     #[inline]
     pub(super) fn has_both_pipes(&self) -> bool {
-        self.engine.source() == Source::Process
+        self.engine.input_kind() == InputKind::Process
     }
 
     /// The pipe that the next item comes from.
@@ -436,9 +436,9 @@ impl Follower {
                 &Progress::Exited(exit) => {
                     self.record_order();
                     self.host_actions.before_exit(&mut self.engine);
-                    self.progress = Progress::Concluded(self.engine.finish(exit));
+                    self.progress = Progress::Judged(self.engine.finish(exit));
                 }
-                Progress::Concluded(outcome) => {
+                Progress::Judged(outcome) => {
                     let finished = Update::Finished(Arc::clone(outcome));
                     self.progress = Progress::Finished;
                     return Step::Update(finished);

@@ -10,7 +10,7 @@ use super::detection::Detection;
 use super::other_format::{Decision, Foreign, Lookahead};
 use super::pipe::ItemPipe;
 use crate::model::{PerPipe, Pipe};
-use crate::runs::{Detail, Engine, Source};
+use crate::runs::{Detail, Engine, InputKind};
 
 /// The format whose decoder cuts a stream into lines while it has no format. Its records count as text.
 const LINE_CUTTER: Format = Format::Pi;
@@ -73,7 +73,8 @@ impl FormatChoice {
     /// The pipe from which the detection of the first format needs more bytes.
     pub fn needs(&self, engine: &Engine) -> Option<Pipe> {
         let State::DetectingFirst { detection, .. } = &self.state else { return None };
-        let wants_stderr = engine.source() == Source::Process && detection.wants_more(Pipe::Stderr);
+        let wants_stderr =
+            engine.input_kind() == InputKind::Process && detection.wants_more(Pipe::Stderr);
         let stdout = detection.wants_more(Pipe::Stdout).then_some(Pipe::Stdout);
         wants_stderr.then_some(Pipe::Stderr).or(stdout)
     }

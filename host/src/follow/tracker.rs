@@ -7,7 +7,7 @@ use guestwire_protocol::{AnyRecord, Format, FormatOption, Text};
 
 use crate::model::{Activity, Exit, Outcome, Pipe, Stop};
 use crate::pricing::Prices;
-use crate::runs::{Engine, HostEvent, Source, run_name};
+use crate::runs::{Engine, HostEvent, InputKind, run_name};
 
 /// Follows the runs of one stream of one format. It does no I/O, and its memory does not grow with the stream.
 ///
@@ -72,7 +72,7 @@ impl Tracker {
     /// result, whereas in a single log its terminal event is enough.
     #[must_use]
     pub fn with_both_pipes(mut self, both_pipes: bool) -> Self {
-        self.engine.set_source(if both_pipes { Source::Process } else { Source::Log });
+        self.engine.set_input_kind(if both_pipes { InputKind::Process } else { InputKind::Log });
         self
     }
 

@@ -8,8 +8,8 @@ use guestwire_protocol::{AnyRecord, Format, Text, with_format};
 
 use super::accounting::Accounting;
 use super::dialect::{
-    BetweenRuns, Binding, Dialect, ExitContext, Input, Late, NestedRecords, Opening, Phase,
-    Recurrence, Source,
+    BetweenRuns, Binding, Dialect, ExitContext, Input, InputKind, Late, NestedRecords, Opening,
+    Phase, Recurrence,
 };
 use super::run::Run;
 use super::verdict::Verdict;
@@ -56,7 +56,7 @@ impl Rules {
 
 /// A [`Dialect::Stream`], with the functions of its dialect that need no run.
 pub trait AnyStream: Any + Debug + Send + Sync {
-    fn new_run(&self, source: Source) -> Box<dyn AnyDialect>;
+    fn new_run(&self, input_kind: InputKind) -> Box<dyn AnyDialect>;
     fn key(&self, input: AnyInput<'_>) -> Option<Text>;
     fn recurrence(&self, record: &AnyRecord) -> Recurrence;
     fn between_runs(&self) -> BetweenRuns;
@@ -73,7 +73,7 @@ pub trait AnyDialect: Debug + Send + Sync {
     fn ends_at_next_run(&self) -> bool;
     fn read(&mut self, input: AnyInput<'_>, stream: &mut dyn AnyStream, run: &mut Run);
     fn read_late(&mut self, input: AnyInput<'_>) -> Late;
-    fn conclude(
+    fn judge(
         self: Box<Self>,
         stream: &dyn AnyStream,
         context: &ExitContext,
@@ -101,8 +101,8 @@ struct StreamOf<F: Binding>(<F::Dialect as Dialect>::Stream);
 struct DialectOf<F: Binding>(F::Dialect);
 
 impl<F: Binding> AnyStream for StreamOf<F> {
-    fn new_run(&self, source: Source) -> Box<dyn AnyDialect> {
-        Box::new(DialectOf::<F>(F::Dialect::new(source)))
+    fn new_run(&self, input_kind: InputKind) -> Box<dyn AnyDialect> {
+        Box::new(DialectOf::<F>(F::Dialect::new(input_kind)))
     }
 
     fn key(&self, input: AnyInput<'_>) -> Option<Text> {
@@ -156,14 +156,14 @@ impl<F: Binding> AnyDialect for DialectOf<F> {
         narrow::<F>(input).map_or(Late::Agrees, |input| self.0.read_late(input))
     }
 
-    fn conclude(
+    fn judge(
         self: Box<Self>,
         stream: &dyn AnyStream,
         context: &ExitContext,
         run: &mut Run,
     ) -> Verdict {
         let StreamOf::<F>(stream) = <dyn Any>::downcast_ref(stream).expect(ONE_FORMAT);
-        self.0.conclude(stream, context, run)
+        self.0.judge(stream, context, run)
     }
 
     fn clone_box(&self) -> Box<dyn AnyDialect> {

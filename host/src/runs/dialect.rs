@@ -63,7 +63,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     /// only if a record was read, nothing was lost, and the dialect neither began nor expected a run.
     const MAY_HAVE_NO_RUN: bool = false;
 
-    fn new(_source: Source) -> Self {
+    fn new(_input_kind: InputKind) -> Self {
         Self::default()
     }
 
@@ -129,7 +129,7 @@ pub trait Dialect: Debug + Clone + Default + Send + Sync + 'static {
     }
 
     /// Judges the run by the format's own rules.
-    fn conclude(self, stream: &Self::Stream, context: &ExitContext, run: &mut Run) -> Verdict;
+    fn judge(self, stream: &Self::Stream, context: &ExitContext, run: &mut Run) -> Verdict;
 }
 
 /// The records that one record holds, if it holds any.
@@ -305,7 +305,7 @@ pub enum Late {
 
 /// What the items come from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum InputKind {
     /// A log, which can hold one pipe, both pipes merged, or the output of many guests.
     #[default]
     Log,

@@ -23,8 +23,8 @@ mod verdict;
 pub use accounting::Accounting;
 pub use any_dialect::{Rules, opening_of, run_name};
 pub use dialect::{
-    BetweenRuns, Binding, Dialect, ExitContext, HasDialect, Input, Late, Lost, NestedRecords,
-    Opening, Phase, Recurrence, Source,
+    BetweenRuns, Binding, Dialect, ExitContext, HasDialect, Input, InputKind, Late, Lost,
+    NestedRecords, Opening, Phase, Recurrence,
 };
 pub use emitter::Detail;
 pub use engine::{Engine, HostEvent};

@@ -40,7 +40,7 @@ pub enum VerdictOverride {
 }
 
 /// What the engine knows of the guest when a run gets its outcome.
-pub struct Ending<'a> {
+pub struct GuestFacts<'a> {
     pub format: Option<Format>,
     pub stream: &'a dyn AnyStream,
     pub context: &'a ExitContext,
@@ -93,13 +93,13 @@ impl OpenRun {
     }
 
     /// Judges the run, emits its last activities, and returns its id and outcome.
-    pub fn conclude(
+    pub fn into_outcome(
         mut self,
-        ending: &Ending<'_>,
+        guest: &GuestFacts<'_>,
         emitter: &mut Emitter,
     ) -> (Option<RunId>, Arc<Outcome>) {
         let mut run = Run::new(&mut self.state, emitter);
-        let reported = self.dialect.conclude(ending.stream, ending.context, &mut run);
+        let reported = self.dialect.judge(guest.stream, guest.context, &mut run);
         let obstacle = self
             .state
             .doubt
@@ -117,7 +117,7 @@ impl OpenRun {
             run.set_result(None);
         }
         let verdict = overruled.unwrap_or(verdict);
-        let verdict = match (ending.crash, verdict.status) {
+        let verdict = match (guest.crash, verdict.status) {
             (Some(exit), Status::Incomplete) => Verdict {
                 line: verdict.line,
                 ..Verdict::new(Status::Failed, &format!("the guest {exit}, and {}", verdict.reason))
@@ -127,7 +127,7 @@ impl OpenRun {
         };
         run.begin();
         run.abandon_steps();
-        if let Some(exit) = ending.crash.filter(|_| verdict.is_success()) {
+        if let Some(exit) = guest.crash.filter(|_| verdict.is_success()) {
             run.warn_of_ending(WarningCode::Process, &crash_after_success(exit));
         }
 
@@ -140,9 +140,9 @@ impl OpenRun {
             reason,
             line,
             cause,
-            exit: ending.context.exit.or(totals.exit),
-            format: totals.format.or(ending.format),
-            was_stopped: ending.was_stopped || totals.was_stopped,
+            exit: guest.context.exit.or(totals.exit),
+            format: totals.format.or(guest.format),
+            was_stopped: guest.was_stopped || totals.was_stopped,
             ..totals
         };
         let outcome = Arc::new(outcome);

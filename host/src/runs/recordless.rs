@@ -5,7 +5,7 @@ use guestwire_protocol::Text;
 
 use super::accounting::Accounting;
 use super::any_dialect::{AnyDialect, AnyInput, AnyStream, Rules};
-use super::dialect::{BetweenRuns, ExitContext, Late, Opening, Phase, Recurrence, Source};
+use super::dialect::{BetweenRuns, ExitContext, InputKind, Late, Opening, Phase, Recurrence};
 use super::run::Run;
 use super::verdict::Verdict;
 use crate::model::{Cause, Measure, Status};
@@ -25,7 +25,7 @@ pub const RULES: Rules = Rules {
 struct Recordless;
 
 impl AnyStream for Recordless {
-    fn new_run(&self, _: Source) -> Box<dyn AnyDialect> {
+    fn new_run(&self, _: InputKind) -> Box<dyn AnyDialect> {
         Box::new(Self)
     }
 
@@ -73,7 +73,7 @@ impl AnyDialect for Recordless {
         Late::Agrees
     }
 
-    fn conclude(self: Box<Self>, _: &dyn AnyStream, context: &ExitContext, _: &mut Run) -> Verdict {
+    fn judge(self: Box<Self>, _: &dyn AnyStream, context: &ExitContext, _: &mut Run) -> Verdict {
         match context.exit.filter(|exit| !exit.is_success()) {
             Some(exit) => {
                 Verdict::new(Status::Failed, &format!("the guest {exit} before its first record"))

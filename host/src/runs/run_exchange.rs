@@ -18,13 +18,13 @@ pub struct HostAnswer {
 impl Run<'_> {
     /// Whether any record of the host's has been read, so that the guest stays for more prompts.
     #[inline]
-    pub fn hears_host(&self) -> bool {
-        self.emitter.exchange.hears_host
+    pub fn has_host_input(&self) -> bool {
+        self.emitter.exchange.has_host_input
     }
 
     /// Says that the host wrote the current item, in a log that mixes both directions.
-    pub fn hear_host(&mut self) {
-        self.emitter.exchange.hears_host = true;
+    pub fn note_host_input(&mut self) {
+        self.emitter.exchange.has_host_input = true;
     }
 
     /// What the host says that the session had spent before this stream. Only the first call

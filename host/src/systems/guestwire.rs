@@ -139,7 +139,7 @@ impl Dialect for Events {
         }
     }
 
-    fn conclude(mut self, (): &(), _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, (): &(), _: &ExitContext, run: &mut Run) -> Verdict {
         self.replay.end_messages(run);
         self.verdict.unwrap_or_else(|| {
             run.count_tools();

@@ -8,7 +8,7 @@ use guestwire_protocol::{FormatOption, Record as _, UnixMillis, format};
 
 use super::shared::fields::log_message;
 use crate::model::{Cause, Level, RunResult, Status, WarningCode, clip};
-use crate::runs::{Dialect, ExitContext, HasDialect, Input, Opening, Run, Source, Verdict};
+use crate::runs::{Dialect, ExitContext, HasDialect, Input, InputKind, Opening, Run, Verdict};
 
 const RESULT: &str = "__THYME_RESULT__";
 const STORAGE: &str = "__THYME_STORAGE__";
@@ -22,7 +22,7 @@ impl HasDialect for format::Thyme {
 
 #[derive(Debug, Clone, Default)]
 pub struct Thyme {
-    source: Source,
+    input_kind: InputKind,
     has_callbacks: bool,
     /// The last result if it is valid, and the verdict on it either way.
     result: Option<(Option<TaskResult>, Verdict)>,
@@ -109,8 +109,8 @@ impl Dialect for Thyme {
     type Record = Record;
     type Stream = ();
 
-    fn new(source: Source) -> Self {
-        Self { source, ..Self::default() }
+    fn new(input_kind: InputKind) -> Self {
+        Self { input_kind, ..Self::default() }
     }
 
     fn opening(input: Input<'_, Record>) -> Opening {
@@ -123,7 +123,7 @@ impl Dialect for Thyme {
     /// A module can print a result while it loads, so within one process only a second CALLBACKS counts.
     fn begins_another(&self, input: Input<'_, Record>) -> bool {
         matches!(input, Input::Record(Record::Callbacks(_)))
-            && (self.has_callbacks || (self.result.is_some() && self.source == Source::Log))
+            && (self.has_callbacks || (self.result.is_some() && self.input_kind == InputKind::Log))
     }
 
     fn read(&mut self, input: Input<'_, Record>, (): &mut (), run: &mut Run) {
@@ -144,7 +144,7 @@ impl Dialect for Thyme {
         }
     }
 
-    fn conclude(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         let exit = context.exit;
         if let Some(exit) = exit.filter(|exit| !exit.is_success()) {
             let reason = self.thrown.unwrap_or_else(|| format!("the task {exit}"));

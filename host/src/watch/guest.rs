@@ -18,7 +18,7 @@ use crate::model::{
     ActivityKind, Budget, ExitFile, Gap, HostAct, Outcome, PerPipe, Pipe, Stop, StopPoint, Update,
     Usage,
 };
-use crate::runs::{BetweenRuns, Detail, Engine, Source};
+use crate::runs::{BetweenRuns, Detail, Engine, InputKind};
 
 /// How long a guest must be silent before one record is enough to detect its format.
 const PAUSE: Time = Time::from_millis(100);
@@ -67,7 +67,7 @@ impl Watch {
         follower.begin(follower.format());
         follower.engine.set_budget(limits.budget);
         match wiring.has_stderr {
-            true => follower.engine.set_source(Source::Process),
+            true => follower.engine.set_input_kind(InputKind::Process),
             false => follower.pipes.stderr.end(Flow::Closed),
         }
         Self {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use guestwire_host::ExitFile;
 
 use super::names::{Companion, Rotation, rank, unpacked};
-use crate::input::source::Source;
+use crate::input::file::InputFile;
 
 /// More than any `.exit` file holds.
 const MAX_EXIT_BYTES: u64 = 4096;
@@ -52,7 +52,7 @@ impl LogFiles {
     pub fn read_stdin_file(&self) -> Result<Vec<u8>> {
         let mut content = Vec::new();
         if let Some(path) = &self.stdin {
-            let read = Source::open(path)?.read_to_end(&mut content);
+            let read = InputFile::open(path)?.read_to_end(&mut content);
             read.with_context(|| format!("cannot read {}", path.display()))?;
         }
         Ok(content)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::numbering::Counts;
-use super::source::{Source, SourceEnd};
+use super::source::{SourceEnd, SourceFollower};
 use crate::model::{Outcome, Pipe, RunId, Update, Usage};
 
 const MAX_PASSED_OVER: usize = 16;
@@ -23,7 +23,7 @@ pub struct Leaving {
 /// A source that is being ended step by step. Its updates are taken before each step.
 #[derive(Debug, Clone)]
 struct LeavingSource {
-    source: Source,
+    source: SourceFollower,
     ending: SourceEnd,
     next_step: Step,
 }
@@ -44,7 +44,7 @@ struct LastRun {
 }
 
 impl Leaving {
-    pub fn push(&mut self, source: Source, ending: SourceEnd) {
+    pub fn push(&mut self, source: SourceFollower, ending: SourceEnd) {
         if source.is_followed() {
             let next_step = Step::Close(Pipe::Stdout);
             self.queue.push_back(LeavingSource { source, ending, next_step });
@@ -57,7 +57,7 @@ impl Leaving {
     }
 
     /// The source whose updates come next.
-    pub fn first(&self) -> Option<&Source> {
+    pub fn first(&self) -> Option<&SourceFollower> {
         self.queue.front().map(|leaving| &leaving.source)
     }
 

@@ -27,7 +27,7 @@ pub struct LogSource<'a> {
 }
 
 #[derive(Debug, Clone)]
-pub struct Source {
+pub struct SourceFollower {
     name: Option<Arc<str>>,
     process: Option<u32>,
     state: State,
@@ -58,7 +58,7 @@ pub struct SourceEnd {
     pub options: Vec<FormatOption>,
 }
 
-impl Source {
+impl SourceFollower {
     /// The source that `piece` names.
     pub fn of(piece: &Piece, number: u64, custom_formats: &[Format]) -> Self {
         Self {

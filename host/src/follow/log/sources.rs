@@ -11,7 +11,7 @@ use super::leaving::Leaving;
 use super::numbering::Counts;
 use super::roster::Roster;
 use super::search::Search;
-use super::source::{LogSource, Source, SourceEnd, weight};
+use super::source::{LogSource, SourceEnd, SourceFollower, weight};
 use crate::follow::follower::Follower;
 use crate::follow::pipe::Flow;
 use crate::model::{Exit, RunId, Stop, Update};
@@ -47,7 +47,7 @@ enum Progress {
     /// The exit is known, and pieces may be left.
     Exited,
     /// Every source has been moved to `leaving`.
-    Concluding,
+    EndingSources,
 }
 
 impl Sources {
@@ -90,7 +90,7 @@ impl Sources {
             if piece.source.is_none() && self.names_sources() {
                 self.unclaimed_stderr.push(piece);
             } else {
-                self.route(piece, Source::push_stderr);
+                self.route(piece, SourceFollower::push_stderr);
             }
         }
     }
@@ -112,11 +112,11 @@ impl Sources {
     }
 
     pub fn has_records(&self) -> bool {
-        self.leaving.had_records() || self.roster.current().is_some_and(Source::has_records)
+        self.leaving.had_records() || self.roster.current().is_some_and(SourceFollower::has_records)
     }
 
     pub fn is_detecting(&self) -> bool {
-        self.format().is_none() || self.roster.current().is_some_and(Source::is_detecting)
+        self.format().is_none() || self.roster.current().is_some_and(SourceFollower::is_detecting)
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Undetected> {
@@ -195,8 +195,8 @@ impl Sources {
             } else if self.route_next().is_none() {
                 match self.progress {
                     Progress::Reading => break,
-                    Progress::Exited => self.conclude(),
-                    Progress::Concluding => {
+                    Progress::Exited => self.end_all_sources(),
+                    Progress::EndingSources => {
                         return self.leaving.last_outcome().map(Update::Finished);
                     }
                 }
@@ -254,7 +254,7 @@ impl Sources {
     }
 
     /// Gives a piece to its source, which becomes the current one.
-    fn route(&mut self, piece: Piece, push: impl FnOnce(&mut Source, Piece, &Follower)) {
+    fn route(&mut self, piece: Piece, push: impl FnOnce(&mut SourceFollower, Piece, &Follower)) {
         let is_only_source = !self.names_sources() && piece.source.is_none();
         let mut evicted = Vec::new();
         let source = self.roster.select(&piece, &mut evicted);
@@ -278,7 +278,7 @@ impl Sources {
         }
     }
 
-    fn dismiss(&mut self, source: Source, ending: SourceEnd) {
+    fn dismiss(&mut self, source: SourceFollower, ending: SourceEnd) {
         if let Some(format) = source.format() {
             self.search.find(format);
         }
@@ -286,20 +286,20 @@ impl Sources {
     }
 
     /// Ends every source, in the order of their last runs.
-    fn conclude(&mut self) {
-        self.progress = Progress::Concluding;
+    fn end_all_sources(&mut self) {
+        self.progress = Progress::EndingSources;
         self.roster.for_each(|source| source.end_detection(&self.pattern));
         let mut sources = self.roster.take_all();
         // Input with no record still gets one outcome. The source with the most output is likeliest
         // to explain the failure.
-        if !self.leaving.has_outcome() && !sources.iter().any(Source::is_followed) {
-            sources.sort_by_key(Source::held);
+        if !self.leaving.has_outcome() && !sources.iter().any(SourceFollower::is_followed) {
+            sources.sort_by_key(SourceFollower::held);
             let mut source = sources.pop().unwrap_or_else(|| self.roster.create(&Piece::default()));
             source.follow_as(self.format(), &self.pattern);
             sources.push(source);
         }
         sources.sort_by_key(|source| source.last_run().map_or(u64::MAX, RunId::get));
-        let last = sources.iter().rposition(Source::is_followed);
+        let last = sources.iter().rposition(SourceFollower::is_followed);
         for (index, mut source) in sources.into_iter().enumerate() {
             let mut ending = self.ending.clone();
             if Some(index) == last {

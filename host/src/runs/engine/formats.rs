@@ -22,7 +22,7 @@ impl Engine {
         // it stays open.
         if self.format.is_some() {
             for run in self.take_open_runs() {
-                self.conclude(run, None);
+                self.give_outcome(run, None);
             }
         }
         self.past = Default::default();
@@ -35,7 +35,7 @@ impl Engine {
         self.other_streams.extend(self.format.replace(format).map(|format| (format, stream)));
         self.current.key = None;
         self.current.awaits_start = true;
-        self.current.dialect = self.stream.new_run(self.source);
+        self.current.dialect = self.stream.new_run(self.input_kind);
         self.enforce_measures();
     }
 

@@ -57,7 +57,7 @@ impl Engine {
                 if self.current.has_ended() {
                     self.replace_current(None);
                 }
-                self.settle_accepted_prompts();
+                self.end_accepted_prompts();
             }
             HostEvent::Abort(..) => {}
             HostEvent::ReadError(error) => {

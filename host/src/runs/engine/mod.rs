@@ -1,8 +1,8 @@
 //! The engine, which follows the runs of one stream. Each module below holds one part of its work.
 
-mod concluding;
 mod formats;
 mod host_events;
+mod outcomes;
 mod reading;
 mod repeats;
 mod routing;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use guestwire_protocol::{Format, FormatOption};
 
 use super::any_dialect::{AnyDialect, AnyStream, Rules};
-use super::dialect::{BetweenRuns, ExitContext, Phase, Source};
+use super::dialect::{BetweenRuns, ExitContext, InputKind, Phase};
 use super::emitter::{Detail, Emitter};
 use super::open_run::{OpenRun, VerdictOverride};
 use super::recordless;
@@ -34,7 +34,7 @@ pub struct Engine {
     /// `None` until the guest's records have shown a format.
     format: Option<Format>,
     rules: &'static Rules,
-    source: Source,
+    input_kind: InputKind,
     budget: Option<Budget>,
     context: ExitContext,
     stream: Box<dyn AnyStream>,
@@ -69,14 +69,14 @@ impl Engine {
     pub fn new(format: Option<Format>) -> Self {
         let rules = format.map_or(&recordless::RULES, Rules::of);
         let stream = (rules.new_stream)();
-        let first = OpenRun::new(stream.new_run(Source::Log), VerdictOverride::None);
+        let first = OpenRun::new(stream.new_run(InputKind::Log), VerdictOverride::None);
         let current = OpenRun { awaits_start: true, ..first };
         let mut emitter = Emitter::default();
         emitter.accounting = rules.accounting;
         Self {
             format,
             rules,
-            source: Source::Log,
+            input_kind: InputKind::Log,
             budget: None,
             context: ExitContext::default(),
             stream,
@@ -114,14 +114,14 @@ impl Engine {
     }
 
     #[inline]
-    pub fn source(&self) -> Source {
-        self.source
+    pub fn input_kind(&self) -> InputKind {
+        self.input_kind
     }
 
-    pub fn set_source(&mut self, source: Source) {
-        self.source = source;
+    pub fn set_input_kind(&mut self, input_kind: InputKind) {
+        self.input_kind = input_kind;
         if !self.current.exists() {
-            self.current.dialect = self.stream.new_run(source);
+            self.current.dialect = self.stream.new_run(input_kind);
         }
     }
 

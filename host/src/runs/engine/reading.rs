@@ -35,7 +35,7 @@ impl LastName {
 impl Engine {
     pub fn push(&mut self, pipe: Pipe, item: &Item<AnyRecord>) {
         self.read_item(pipe, item);
-        self.conclude_finished();
+        self.give_due_outcomes();
     }
 
     #[inline]
@@ -215,7 +215,7 @@ impl Engine {
         let (Some(nested), Input::Record(outer)) = (self.rules.nested, input) else { return };
         let logged_at = self.emitter.time;
         for record in nested(outer).into_iter().flatten() {
-            self.conclude_finished();
+            self.give_due_outcomes();
             self.emitter.time = logged_at;
             self.read(Input::Record(&record));
         }

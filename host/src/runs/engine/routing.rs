@@ -52,7 +52,7 @@ impl Engine {
     }
 
     pub(super) fn fresh_run(&self) -> OpenRun {
-        OpenRun::new(self.stream.new_run(self.source), self.verdict_override.clone())
+        OpenRun::new(self.stream.new_run(self.input_kind), self.verdict_override.clone())
     }
 
     /// Gives the current run its outcome, and puts a placeholder for a new run under `key` in its
@@ -60,7 +60,7 @@ impl Engine {
     pub(super) fn replace_current(&mut self, key: Option<Key>) {
         let next = OpenRun { key, ..self.fresh_run() };
         let run = std::mem::replace(&mut self.current, next);
-        self.conclude(run, None);
+        self.give_outcome(run, None);
     }
 
     pub(super) fn close_current(&mut self) {
@@ -88,7 +88,7 @@ impl Engine {
         let displaced = match (run.key, run.dialect.phase()) {
             (Some(key), Phase::Working) => self.working.insert(key, (run, runs)),
             (Some(key), Phase::Trailing) => self.trailing.insert(key, (run, self.bytes_read)),
-            _ => return self.conclude(run, None),
+            _ => return self.give_outcome(run, None),
         };
         if let Some((run, _)) = displaced {
             self.give_up(run);

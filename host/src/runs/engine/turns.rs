@@ -6,16 +6,16 @@ use super::Engine;
 use crate::model::{Exit, Status};
 use crate::runs::dialect::Input;
 use crate::runs::exchange::{Exchange, PromptStage, Reception, SentPrompt, TurnEnd};
-use crate::runs::open_run::{Ending, OpenRun, VerdictOverride};
+use crate::runs::open_run::{GuestFacts, OpenRun, VerdictOverride};
 use crate::runs::verdict::Verdict;
 
 impl Engine {
     /// Takes a record that the host wrote to the guest's stdin.
     pub fn push_sent(&mut self, record: &AnyRecord) {
         if self.format.and_then(Format::input_format) == Some(record.format()) {
-            self.emitter.exchange.hears_host = true;
+            self.emitter.exchange.has_host_input = true;
             self.read(Input::Sent(record));
-            self.conclude_finished();
+            self.give_due_outcomes();
         }
     }
 
@@ -55,34 +55,34 @@ impl Engine {
         let (ids, run) = (std::mem::take(&mut self.current.state.prompts), self.current.clone());
         let (format, stream, context) = (self.format, &*self.stream, &self.context);
         let was_stopped = self.stop.is_some();
-        let ending = Ending { format, stream, context, crash: None, was_stopped };
-        let (_, outcome) = run.conclude(&ending, &mut self.emitter.muted());
+        let guest = GuestFacts { format, stream, context, crash: None, was_stopped };
+        let (_, outcome) = run.into_outcome(&guest, &mut self.emitter.muted());
         self.emitter.exchange.prompts.end(ids, &TurnEnd { outcome, reception: Reception::Ran });
     }
 
     /// Gives an outcome to each prompt that the guest accepted and began no run for. The guest is
     /// idle, so it has dealt with them.
-    pub(super) fn settle_accepted_prompts(&mut self) {
+    pub(super) fn end_accepted_prompts(&mut self) {
         let prompts = &mut self.emitter.exchange.prompts;
         while let Some(prompt) = prompts.take(|prompt| prompt.stage == PromptStage::MayRun) {
             let verdict = Verdict::new(Status::Succeeded, "the prompt was handled without a run");
-            prompts.settle(prompt, verdict, Reception::Handled);
+            prompts.end_without_run(prompt, verdict, Reception::Handled);
         }
-        self.conclude_settled_prompts();
+        self.end_runless_prompts();
     }
 
     #[inline]
-    pub(super) fn conclude_settled_prompts(&mut self) {
-        while let Some((prompt, verdict, reception)) = self.emitter.exchange.prompts.next_settled()
+    pub(super) fn end_runless_prompts(&mut self) {
+        while let Some((prompt, verdict, reception)) = self.emitter.exchange.prompts.next_runless()
         {
             let mut run = self.run_of(prompt, reception);
             run.verdict_override = VerdictOverride::Stopped(verdict);
-            self.conclude(run, None);
+            self.give_outcome(run, None);
         }
     }
 
     /// At the end of the input, each prompt that still waits is a run that was cut off.
-    pub(super) fn conclude_unanswered_prompts(&mut self, exit: Option<Exit>) {
+    pub(super) fn end_unanswered_prompts(&mut self, exit: Option<Exit>) {
         let is_owed = |prompt: &SentPrompt| prompt.stage != PromptStage::MayRun;
         while let Some(prompt) = self.emitter.exchange.prompts.take(is_owed) {
             let mut run = self.run_of(prompt, Reception::Unanswered);
@@ -91,7 +91,7 @@ impl Engine {
                 run.verdict_override = VerdictOverride::Stopped(verdict);
             }
             let is_last = !self.exchange().prompts.has_unanswered();
-            self.conclude(run, exit.filter(|_| is_last));
+            self.give_outcome(run, exit.filter(|_| is_last));
         }
     }
 

@@ -9,7 +9,7 @@ pub use questions::{AskedCall, OpenQuestion, Questions};
 #[derive(Debug, Clone, Default)]
 pub struct Exchange {
     /// Whether any record of the host's has been read. The guest then stays for more prompts.
-    pub hears_host: bool,
+    pub has_host_input: bool,
     pub prompts: Prompts,
     pub questions: Questions,
 }

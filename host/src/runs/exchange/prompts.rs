@@ -60,7 +60,7 @@ pub struct Prompts {
     waiting: VecDeque<SentPrompt>,
     /// The prompts that no run of the guest's will answer. Each gets a run of its own once the
     /// current item has been read.
-    settled: VecDeque<(SentPrompt, Verdict, Reception)>,
+    runless: VecDeque<(SentPrompt, Verdict, Reception)>,
     /// What became of each prompt, by its id. This is kept only for a session, which takes the
     /// entries at once.
     ends: Option<VecDeque<(String, TurnEnd)>>,
@@ -113,13 +113,13 @@ impl Prompts {
     }
 
     /// Gives `prompt` a verdict of its own, because no run of the guest's will answer it.
-    pub fn settle(&mut self, prompt: SentPrompt, verdict: Verdict, reception: Reception) {
-        self.settled.push_back((prompt, verdict, reception));
+    pub fn end_without_run(&mut self, prompt: SentPrompt, verdict: Verdict, reception: Reception) {
+        self.runless.push_back((prompt, verdict, reception));
     }
 
     #[inline]
-    pub(in crate::runs) fn next_settled(&mut self) -> Option<(SentPrompt, Verdict, Reception)> {
-        self.settled.pop_front()
+    pub(in crate::runs) fn next_runless(&mut self) -> Option<(SentPrompt, Verdict, Reception)> {
+        self.runless.pop_front()
     }
 
     pub fn keep_ends(&mut self) {

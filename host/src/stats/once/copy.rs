@@ -107,7 +107,7 @@ pub enum SubAgentRole {
 /// How a copy of a run ends, in order of rank. The record that ends a run is often no activity, so
 /// the count of activities misses it. A later ending can replace a success, but not a failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ending {
+enum CopyEnding {
     None,
     Success,
     Failure,
@@ -148,12 +148,12 @@ impl RunCopy {
     /// furthest. No two copies tie.
     pub fn rank(&self) -> impl Ord + use<'_> {
         let ending = match self.marks.status {
-            _ if self.is_unfinished() => Ending::None,
-            Some(Status::Succeeded) => Ending::Success,
-            _ => Ending::Failure,
+            _ if self.is_unfinished() => CopyEnding::None,
+            Some(Status::Succeeded) => CopyEnding::Success,
+            _ => CopyEnding::Failure,
         };
         let RunMarks { is_saved, work, .. } = self.marks;
-        let kind = (!is_saved && ending != Ending::None, is_saved);
+        let kind = (!is_saved && ending != CopyEnding::None, is_saved);
         let progress = (work, ending, Reverse(self.warnings().len()));
         (!self.is_damaged(), kind, progress, Reverse((&self.holder, self.position)))
     }

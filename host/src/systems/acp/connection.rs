@@ -35,7 +35,7 @@ pub struct Connection {
     pub has_states: bool,
     /// Whether the stream has the client's prompts, so that the start of a turn need not be
     /// guessed.
-    pub hears_prompts: bool,
+    pub has_client_prompts: bool,
     pub requests: OpenRequests<Purpose>,
     pub next_run: RunNumber,
     /// The open turns. The most recently active one is at the back.
@@ -136,7 +136,7 @@ impl Default for Connection {
             has_stdin: false,
             version: None,
             has_states: false,
-            hears_prompts: false,
+            has_client_prompts: false,
             requests: OpenRequests::new(),
             next_run: RunNumber::default(),
             turns: VecDeque::new(),
@@ -181,7 +181,7 @@ impl Connection {
     }
 
     /// The session with this id, which is added if it is new.
-    pub fn meet(&mut self, id: &str) -> &mut Session {
+    pub fn session_or_insert(&mut self, id: &str) -> &mut Session {
         let key = session_key(id);
         if self.sessions.get(key).is_none() {
             self.sessions.insert(key, Session { id: clip(id), ..Session::default() });
@@ -201,7 +201,7 @@ impl Connection {
             && named.is_some_and(|id| {
                 self.session(session_key(id)).is_none_or(|it| it.replay == Replay::None)
             });
-        named.into_iter().for_each(|id| _ = self.meet(id));
+        named.into_iter().for_each(|id| _ = self.session_or_insert(id));
         let Some(key) = named.map(session_key).or(asked).or(self.latest) else { return };
         self.latest = Some(key);
         let Some(session) = self.sessions.get_mut(key) else { return };
@@ -260,7 +260,7 @@ impl Connection {
     }
 
     /// Makes `session` the most recently active one.
-    pub fn hear_of(&mut self, session: Key) {
+    pub fn mark_active(&mut self, session: Key) {
         self.latest = Some(session);
         if self.turns.back().is_some_and(|turn| turn.session != session) {
             self.turns.make_contiguous().sort_by_key(|turn| turn.session == session);
@@ -340,7 +340,7 @@ impl Connection {
             let is_ending = state.state == State::Idle && present(&state.stop_reason).is_some();
             return is_ending || matches!(state.state, State::Running | State::RequiresAction);
         }
-        if self.goes_by_state() || (self.hears_prompts && !self.agent.works_unprompted) {
+        if self.goes_by_state() || (self.has_client_prompts && !self.agent.works_unprompted) {
             return false;
         }
         match update {

@@ -11,7 +11,7 @@ use super::agents::{self, Agent};
 use super::connection::{Connection, Purpose, Replay, session_key};
 use super::responses::{Meaning, Response};
 use super::turn::{Turn, text_of};
-use super::verdict::Ending;
+use super::verdict::TurnEnding;
 use super::{calls, permissions};
 use crate::model::{Level, Measure, WarningCode, clip};
 use crate::recent::Key;
@@ -56,7 +56,7 @@ fn place_of(message: &Message, sender: Option<Side>, connection: &Connection) ->
         Message::RequestPermission(request) => {
             let session = session_key(&request.params.session_id);
             match connection.place_of_session(session) {
-                Place::Outside if !connection.hears_prompts && !connection.goes_by_state() => {
+                Place::Outside if !connection.has_client_prompts && !connection.goes_by_state() => {
                     Place::New
                 }
                 place => place,
@@ -80,7 +80,7 @@ impl Acp {
         let place = place_of(message, sender, connection);
         let mut open_session = |session: Option<&Text>, folder: &Option<Text>| {
             if let Some(id) = session {
-                connection.meet(id).replay = Replay::Requested;
+                connection.session_or_insert(id).replay = Replay::Requested;
             }
             let session = session.map(|id| session_key(id));
             Purpose::OpenSession { session, project: folder.as_deref().map(clip) }
@@ -144,8 +144,8 @@ impl Acp {
         run: &mut Run,
     ) -> Purpose {
         let (session, text) = (session_key(&params.session_id), text_of(&params.prompt));
-        connection.hears_prompts = true;
-        connection.meet(&params.session_id).replay = Replay::None;
+        connection.has_client_prompts = true;
+        connection.session_or_insert(&params.session_id).replay = Replay::None;
         run.add_sent_prompt(Some(&rpc::own_id(id)), &text);
         if place == Place::Outside {
             return Purpose::LatePrompt { session };
@@ -164,11 +164,11 @@ impl Acp {
         run: &mut Run,
     ) -> Purpose {
         let session = session_key(&params.session_id);
-        connection.meet(&params.session_id);
+        connection.session_or_insert(&params.session_id);
         if place == Place::New {
             self.0.begin(Some(session), false, connection, run);
         }
-        connection.hear_of(session);
+        connection.mark_active(session);
         let call = params.call().map(|call| match place {
             Place::Outside => calls::as_asked(call, None),
             _ => self.0.await_approval(session, call, connection, run),
@@ -184,12 +184,12 @@ impl Acp {
         run: &mut Run,
     ) {
         let session = session_key(&params.session_id);
-        connection.meet(&params.session_id);
+        connection.session_or_insert(&params.session_id);
         connection.has_states |= matches!(params.update, Update::StateUpdate(_));
         if place == Place::New {
             self.0.begin(Some(session), false, connection, run);
         }
-        connection.hear_of(session);
+        connection.mark_active(session);
         match &params.update {
             Update::Notice(notice) => {
                 let details = present(&notice.description).map(|text| format!(": {text}"));
@@ -288,11 +288,13 @@ impl Acp {
         }
         match result.map(PromptParams::read_result) {
             Ok(result) => {
-                self.0.end(&Ending::of_result(&result.unwrap_or_default()), connection, run)
+                self.0.end(&TurnEnding::of_result(&result.unwrap_or_default()), connection, run)
             }
-            Err(error) => {
-                self.0.end(&Ending { error: Some(error), ..Ending::default() }, connection, run)
-            }
+            Err(error) => self.0.end(
+                &TurnEnding { error: Some(error), ..TurnEnding::default() },
+                connection,
+                run,
+            ),
         }
     }
 }
@@ -306,13 +308,13 @@ fn read_greeting(result: &Json, connection: &mut Connection) {
 /// After an unreadable message that may have been a prompt, the starts of turns have to be guessed,
 /// as in a log without the client's side.
 fn note_unreadable(method: &str, is_readable: bool, connection: &mut Connection) {
-    connection.hears_prompts &= is_readable || !matches!(method, PromptParams::NAME | "");
+    connection.has_client_prompts &= is_readable || !matches!(method, PromptParams::NAME | "");
 }
 
 /// Takes an update of a session that has no turn under way.
 fn read_between_turns(key: Key, update: &Update, connection: &mut Connection, run: &mut Run) {
     let (goes_by_state, is_replaying) = (connection.goes_by_state(), connection.is_replaying(key));
-    let may_begin_replay = !goes_by_state && !connection.hears_prompts && !is_replaying;
+    let may_begin_replay = !goes_by_state && !connection.has_client_prompts && !is_replaying;
     let responses = connection.responses;
     let Some(session) = connection.session_mut(key) else { return };
     match update {
@@ -336,7 +338,7 @@ fn read_between_turns(key: Key, update: &Update, connection: &mut Connection, ru
                 .into_iter()
                 .for_each(|text| run.log(Level::Info, text.as_str()));
         }
-        Update::ToolCall(_) if connection.hears_prompts => {
+        Update::ToolCall(_) if connection.has_client_prompts => {
             run.warn(
                 WarningCode::CallsMissing,
                 "a tool call came outside any turn, and is not counted",
@@ -395,7 +397,7 @@ impl Dialect for Acp {
         Late::Agrees
     }
 
-    fn conclude(self, _: &Connection, _: &ExitContext, run: &mut Run) -> Verdict {
-        self.0.conclude(run)
+    fn judge(self, _: &Connection, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.0.judge(run)
     }
 }

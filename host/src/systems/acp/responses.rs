@@ -42,7 +42,7 @@ impl Response<'_> {
     /// response is the agent's. Only an agent responds with a version or a stop reason.
     pub fn asker(self, connection: &Connection) -> Option<Side> {
         let is_agents =
-            !connection.hears_prompts || self.has("stopReason") || self.has("protocolVersion");
+            !connection.has_client_prompts || self.has("stopReason") || self.has("protocolVersion");
         self.asker.or(is_agents.then_some(Side::Client))
     }
 
@@ -83,7 +83,7 @@ impl Response<'_> {
     fn meaning_by_shape(self, connection: &Connection) -> (Meaning, Place) {
         let turn = connection.likeliest_turn();
         let is_ending = match self.result {
-            _ if connection.hears_prompts || self.asker == Some(Side::Agent) => false,
+            _ if connection.has_client_prompts || self.asker == Some(Side::Agent) => false,
             Ok(_) => self.has("stopReason"),
             Err(error) => {
                 let ends_by_state = connection.goes_by_state() && turn.is_some();

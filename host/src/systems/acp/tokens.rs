@@ -6,7 +6,7 @@ use guestwire_protocol::{Json, Text};
 
 use super::agents::{Agent, Tokens};
 use super::extensions;
-use super::verdict::{Ending, Signs};
+use super::verdict::{Signs, TurnEnding};
 use crate::model::{Status, Usage, WarningCode};
 use crate::runs::Run;
 use crate::systems::shared::fields::{is_ill_typed, present};
@@ -74,7 +74,7 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// Reports the turn's tokens and cost. `last` holds the tokens that the session's previous turn
     /// ended with.
-    pub fn spend(&self, ending: &Ending<'_>, last: Option<&mut Option<Usage>>, run: &mut Run) {
+    pub fn spend(&self, ending: &TurnEnding<'_>, last: Option<&mut Option<Usage>>, run: &mut Run) {
         let mut parts = match self.agent.tokens {
             Tokens::ByModel => by_model(ending.meta, run),
             _ => Vec::new(),

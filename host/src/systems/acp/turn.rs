@@ -10,7 +10,7 @@ use guestwire_protocol::{Json, Text};
 use super::agents::Tokens;
 use super::calls::{Caller, Calls};
 use super::connection::{Connection, Replay, Role, session_key};
-use super::verdict::{Ending, Signs};
+use super::verdict::{Signs, TurnEnding};
 use super::{extensions, tokens};
 use crate::model::{ActivityKind, Level, StepKind, WarningCode, clip};
 use crate::recent::Key;
@@ -139,20 +139,20 @@ impl Turn {
             Update::StateUpdate(state)
                 if state.state == State::Idle && present(&state.stop_reason).is_some() =>
             {
-                self.end(&Ending::of_state(state), connection, run);
+                self.end(&TurnEnding::of_state(state), connection, run);
             }
             Update::AgentMessage(whole) => {
                 let text =
                     present(&whole.content).map(|blocks| text_of(blocks)).unwrap_or_default();
                 if !text.is_empty() {
-                    self.turn_to_message(Some(&whole.message_id), run);
+                    self.select_message(Some(&whole.message_id), run);
                     self.message.catch_up(Channel::Text, &text, run);
                     self.message.end(Some(&text), run);
                     self.signs.on_text(&text);
                 }
             }
             Update::AgentThought(whole) => {
-                self.turn_to_message(Some(&whole.message_id), run);
+                self.select_message(Some(&whole.message_id), run);
                 let text =
                     present(&whole.content).map(|blocks| text_of(blocks)).unwrap_or_default();
                 self.message.catch_up(Channel::Reasoning, &text, run);
@@ -190,7 +190,7 @@ impl Turn {
             let message = Key::of((session, parent.as_deref(), piece.id.map(Text::as_str)));
             return self.emit_for_sub_agent(message, channel, text, run);
         }
-        self.turn_to_message(piece.id, run);
+        self.select_message(piece.id, run);
         self.message.piece(channel, text, run);
         self.signs.has_worked = true;
         if matches!(channel, Channel::Text) {
@@ -198,7 +198,7 @@ impl Turn {
         }
     }
 
-    fn turn_to_message(&mut self, id: Option<&Text>, run: &mut Run) {
+    fn select_message(&mut self, id: Option<&Text>, run: &mut Run) {
         let id = id.map(|id| Key::of(id.as_str()));
         if std::mem::replace(&mut self.message_id, id) != id {
             self.signs.has_second_reply |= self.message.has_text() && id.is_some();
@@ -270,7 +270,7 @@ impl Turn {
         if self.session == Some(key) {
             return;
         }
-        let session = connection.meet(&child.session_id);
+        let session = connection.session_or_insert(&child.session_id);
         let is_running = state.is_some_and(|it| it.state == State::Running);
         if session.role == Role::Main || (session.role == Role::IdleSubAgent && is_running) {
             session.role = Role::SubAgent(self.number);
@@ -337,7 +337,7 @@ impl Turn {
             && extensions::is_unprompted(usage.meta.as_ref());
         if is_ending {
             self.end(
-                &Ending { reason: Some(&StopReason::EndTurn), ..Ending::default() },
+                &TurnEnding { reason: Some(&StopReason::EndTurn), ..TurnEnding::default() },
                 connection,
                 run,
             );
@@ -351,7 +351,7 @@ impl Turn {
         }
     }
 
-    pub fn end(&mut self, ending: &Ending<'_>, connection: &mut Connection, run: &mut Run) {
+    pub fn end(&mut self, ending: &TurnEnding<'_>, connection: &mut Connection, run: &mut Run) {
         connection.close_turn(self.number);
         if self.verdict.is_some() {
             return;
@@ -373,7 +373,7 @@ impl Turn {
         self.verdict = Some(verdict);
     }
 
-    pub fn conclude(mut self, run: &mut Run) -> Verdict {
+    pub fn judge(mut self, run: &mut Run) -> Verdict {
         run.count_tools();
         self.message.end(None, run);
         self.calls.start_all(run);

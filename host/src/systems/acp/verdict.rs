@@ -16,7 +16,7 @@ const REQUEST_CANCELLED: i64 = -32800;
 
 /// The ending of a turn, in either version of the protocol.
 #[derive(Debug, Default)]
-pub struct Ending<'a> {
+pub struct TurnEnding<'a> {
     pub reason: Option<&'a StopReason>,
     pub error: Option<&'a RpcError>,
     pub usage: Option<&'a Usage>,
@@ -77,7 +77,7 @@ impl Signs {
     }
 }
 
-impl<'a> Ending<'a> {
+impl<'a> TurnEnding<'a> {
     pub fn of_result(result: &'a PromptResult) -> Self {
         let (reason, meta) = (result.stop_reason.as_ref(), result.meta.as_ref());
         Self { reason, error: None, usage: present(&result.usage), meta }

@@ -295,7 +295,7 @@ impl Dialect for Agentctl {
         if could_fail && self.failure.is_none() { Late::Reopens } else { Late::Agrees }
     }
 
-    fn conclude(self, _: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, _: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         let ending = self.failure.or(self.lost_ending).or(self.ended);
         ending.unwrap_or_else(|| Verdict::no_ending("`session.ended`"))

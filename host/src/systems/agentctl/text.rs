@@ -66,7 +66,7 @@ impl Dialect for TextLines {
         }
     }
 
-    fn conclude(self, totals: &ThreadTotals, context: &ExitContext, run: &mut Run) -> Verdict {
-        self.0.conclude(totals, context, run)
+    fn judge(self, totals: &ThreadTotals, context: &ExitContext, run: &mut Run) -> Verdict {
+        self.0.judge(totals, context, run)
     }
 }

@@ -82,7 +82,7 @@ impl Dialect for Devtools {
         }
     }
 
-    fn conclude(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
-        self.events.conclude(&(), context, run)
+    fn judge(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+        self.events.judge(&(), context, run)
     }
 }

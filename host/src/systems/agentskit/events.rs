@@ -260,7 +260,7 @@ impl Dialect for Events {
         }
     }
 
-    fn conclude(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         let Self { failure, lost, open, .. } = self;
         let verdict = failure.or(lost).unwrap_or_else(|| match open.last() {
             Some(Open::ModelCall) => Verdict::no_ending("the end of a model call"),

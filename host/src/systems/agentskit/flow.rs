@@ -98,7 +98,7 @@ impl Dialect for Flow {
         if has_succeeded && fails { Late::Reopens } else { Late::Agrees }
     }
 
-    fn conclude(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
+    fn judge(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
         self.ending.unwrap_or_else(|| Verdict::no_ending("`flow:done` or `node:failure`"))
     }
 }

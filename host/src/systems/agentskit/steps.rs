@@ -68,7 +68,7 @@ impl Dialect for Steps {
         }
     }
 
-    fn conclude(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         let by_exit = run.has_begun().then(|| Verdict::by_exit(context.exit));
         self.failure.or(self.lost).or(by_exit).unwrap_or_else(|| Verdict::no_ending("any record"))
     }

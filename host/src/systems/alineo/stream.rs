@@ -264,7 +264,7 @@ impl Dialect for Alineo {
         };
     }
 
-    fn conclude(mut self, _: &Previous, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, _: &Previous, _: &ExitContext, run: &mut Run) -> Verdict {
         self.conversation.abandon_reply(run);
         run.count_tools();
         let ending = self

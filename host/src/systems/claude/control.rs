@@ -41,7 +41,7 @@ pub fn read_request(control: &ControlRequest, run: &mut Run) {
                 Some(AskedCall { id: call, tool: tool.into(), args: request.input.clone() });
             question.outlives_run = true;
         }
-        request if request.is_from_host() => run.hear_host(),
+        request if request.is_from_host() => run.note_host_input(),
         _ => run.await_host(id).outlives_run = true,
     }
 }
@@ -58,7 +58,7 @@ fn wording(request: &CanUseToolRequest, tool: &str) -> (String, Vec<String>) {
 }
 
 pub fn read_cancel(id: &str, run: &mut Run) {
-    if !run.answer_question(id, HostAnswer::default()) && !run.hears_host() {
+    if !run.answer_question(id, HostAnswer::default()) && !run.has_host_input() {
         run.emit(ActivityKind::input_answer(id, None));
     }
 }

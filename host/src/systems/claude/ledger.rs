@@ -110,7 +110,7 @@ impl Ledger {
     }
 
     /// Counts what the `bill` of `result` has beyond the messages.
-    pub fn settle(&mut self, bill: Bill, result: &RunResult, run: &mut Run) {
+    pub fn count_bill(&mut self, bill: Bill, result: &RunResult, run: &mut Run) {
         let Bill { spent, may_include_past } = bill;
         let kind = Some(if may_include_past { UsageKind::Total } else { UsageKind::Rest });
         if spent.total().is_nothing() {

@@ -40,14 +40,14 @@ impl Reporting {
             Some("cancelled") => {
                 if let Some(prompt) = run.prompts().take(is_meant) {
                     let verdict = run.verdict(Status::Cancelled, "the prompt was withdrawn");
-                    run.prompts().settle(prompt, verdict, Reception::Unanswered);
+                    run.prompts().end_without_run(prompt, verdict, Reception::Unanswered);
                 }
             }
             Some("completed") => {
                 if let Some(prompt) = run.prompts().take(is_meant) {
                     let reason = "the prompt was handled without a run";
                     let verdict = run.verdict(Status::Succeeded, reason);
-                    run.prompts().settle(prompt, verdict, Reception::Handled);
+                    run.prompts().end_without_run(prompt, verdict, Reception::Handled);
                 }
             }
             _ => {}

@@ -29,7 +29,7 @@ use crate::systems::shared::fields::text_or;
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
-    stage: Stage,
+    stage: ClaudeRunStage,
     /// The model that the `init` names.
     model: Option<String>,
     holding: Holding,
@@ -48,7 +48,7 @@ pub struct Stdout {
 }
 
 #[derive(Debug, Clone, Default)]
-enum Stage {
+enum ClaudeRunStage {
     #[default]
     Unseen,
     Working,
@@ -78,7 +78,7 @@ impl Background {
 
 impl Stdout {
     fn has_ended(&self) -> bool {
-        matches!(self.stage, Stage::Ended(_))
+        matches!(self.stage, ClaudeRunStage::Ended(_))
     }
 
     fn start(&mut self, conversation: &mut Conversation, run: &mut Run) {
@@ -97,7 +97,7 @@ impl Stdout {
             Activity::Idle | Activity::RunDue => run.begin(),
         }
         conversation.activity = Activity::Running;
-        self.stage = Stage::Working;
+        self.stage = ClaudeRunStage::Working;
     }
 
     /// Matches the host's prompts to this run, before the record is read that shows the run at work
@@ -140,7 +140,7 @@ impl Stdout {
             }
             Event::Assistant(reply) => self.read_assistant(reply, conversation, run),
             Event::User(prompt) if is_from_host(prompt) => {
-                run.hear_host();
+                run.note_host_input();
                 run.add_sent_prompt(prompt.uuid.as_deref(), &text_of(&prompt.message.content));
             }
             Event::User(message) => self.read_user(message, conversation, run),
@@ -219,7 +219,7 @@ impl Stdout {
             user.is_synthetic != Some(true)
         } else {
             self.hints.was_interrupted = text.starts_with(INTERRUPTED);
-            user.is_replay == Some(true) && !self.has_ended() && !run.hears_host()
+            user.is_replay == Some(true) && !self.has_ended() && !run.has_host_input()
         };
         let prompt = match UserText::of(&text) {
             UserText::Command(command) => Some(command),
@@ -233,11 +233,11 @@ impl Stdout {
     fn read_system(&mut self, notice: &System, conversation: &mut Conversation, run: &mut Run) {
         conversation.read(notice);
         self.background = Background::of(conversation);
-        if matches!(self.stage, Stage::Working) {
+        if matches!(self.stage, ClaudeRunStage::Working) {
             self.holding = self.holding.after(notice);
         }
         match notice {
-            System::Status(status) if matches!(self.stage, Stage::Working) => {
+            System::Status(status) if matches!(self.stage, ClaudeRunStage::Working) => {
                 if matches!(&status.status, Some(Some(now)) if now == "requesting") {
                     self.main_agent.model_calls.note_input(run);
                 }
@@ -264,7 +264,7 @@ impl Stdout {
     ) {
         if is_empty_result(result) && self.later_runs == 0 {
             conversation.end_run(result.queued_turn_count);
-            self.stage = Stage::Unseen;
+            self.stage = ClaudeRunStage::Unseen;
             return run.dismiss();
         }
         run.begin();
@@ -283,7 +283,7 @@ impl Stdout {
         let bill = conversation.ledger.read_bill(result, run);
         self.main_agent.finish(bill.as_ref().map(|bill| (bill, &mut conversation.ledger)), run);
         if let Some(bill) = bill {
-            conversation.ledger.settle(bill, result, run);
+            conversation.ledger.count_bill(bill, result, run);
             if has_whole_totals(result)
                 && !conversation.has_background_agent()
                 && self.later_runs == 0
@@ -315,8 +315,8 @@ impl Stdout {
         conversation.end_run(queued_prompts);
         self.background = Background::of(conversation);
         self.holding = Holding::No;
-        self.stage = Stage::Ended(verdict);
-        self.is_answered = run.hears_host() && self.background != Background::Agents;
+        self.stage = ClaudeRunStage::Ended(verdict);
+        self.is_answered = run.has_host_input() && self.background != Background::Agents;
         if self.background != Background::Agents {
             self.calls = Calls::default();
             self.sub_agents.finish(run);
@@ -393,8 +393,8 @@ impl Dialect for Stdout {
     #[inline]
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
         match (Role::of(input), &self.stage) {
-            (Role::Other, _) | (_, Stage::Unseen) => false,
-            (_, Stage::Ended(_)) => true,
+            (Role::Other, _) | (_, ClaudeRunStage::Unseen) => false,
+            (_, ClaudeRunStage::Ended(_)) => true,
             (Role::Init, _) => self.holding != Holding::AwaitsInit,
             (Role::Reply | Role::Result, _) => false,
         }
@@ -403,17 +403,22 @@ impl Dialect for Stdout {
     #[inline]
     fn phase(&self) -> Phase {
         match self.stage {
-            Stage::Ended(_) if self.later_runs > 0 => Phase::Closed,
-            Stage::Ended(_) if self.is_answered => Phase::Answered,
-            Stage::Ended(_) if self.background == Background::Nothing => Phase::Ended,
-            Stage::Ended(_) => Phase::Trailing,
+            ClaudeRunStage::Ended(_) if self.later_runs > 0 => Phase::Closed,
+            ClaudeRunStage::Ended(_) if self.is_answered => Phase::Answered,
+            ClaudeRunStage::Ended(_) if self.background == Background::Nothing => Phase::Ended,
+            ClaudeRunStage::Ended(_) => Phase::Trailing,
             _ => Phase::Working,
         }
     }
 
     fn successor(&self) -> Option<Self> {
         let later_runs = self.later_runs.checked_sub(1).filter(|_| self.has_ended())?;
-        Some(Self { stage: Stage::Held, model: self.model.clone(), later_runs, ..Self::default() })
+        Some(Self {
+            stage: ClaudeRunStage::Held,
+            model: self.model.clone(),
+            later_runs,
+            ..Self::default()
+        })
     }
 
     fn between_runs(conversations: &Conversations) -> BetweenRuns {
@@ -458,7 +463,7 @@ impl Dialect for Stdout {
         if role == Role::Init {
             self.start(conversation, run);
         }
-        let is_unseen = !run.has_begun() && matches!(self.stage, Stage::Unseen);
+        let is_unseen = !run.has_begun() && matches!(self.stage, ClaudeRunStage::Unseen);
         self.take_prompts(role, event, reporting, run);
         match event {
             Some(Event::Result(result)) => self.read_result(result, is_unseen, conversation, run),
@@ -467,8 +472,8 @@ impl Dialect for Stdout {
             None => {}
         }
         // The input can begin in the middle of a run.
-        if !had_begun && run.has_begun() && matches!(self.stage, Stage::Unseen) {
-            self.stage = Stage::Working;
+        if !had_begun && run.has_begun() && matches!(self.stage, ClaudeRunStage::Unseen) {
+            self.stage = ClaudeRunStage::Working;
             conversation.activity = Activity::Running;
         }
     }
@@ -477,10 +482,10 @@ impl Dialect for Stdout {
         Late::Agrees
     }
 
-    fn conclude(mut self, _: &Conversations, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, _: &Conversations, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         self.sub_agents.finish(run);
-        if let Stage::Ended(verdict) = self.stage {
+        if let ClaudeRunStage::Ended(verdict) = self.stage {
             if self.background == Background::Agents {
                 run.warn_of_ending(WarningCode::SubAgentMissing, "a sub-agent was still at work, and its later calls and tokens are not in this run");
             }

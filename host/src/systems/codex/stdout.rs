@@ -17,7 +17,7 @@ use crate::systems::shared::fields::{checked_usage, text_or};
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
-    stage: Stage,
+    stage: CodexTurnStage,
     thread: Option<Key>,
     /// Whether the run has its thread's id, which a further turn of the same process lacks.
     has_id: bool,
@@ -33,7 +33,7 @@ pub struct Stdout {
 }
 
 #[derive(Debug, Clone, Default)]
-enum Stage {
+enum CodexTurnStage {
     #[default]
     BeforeTurn,
     InTurn,
@@ -64,15 +64,15 @@ impl Stdout {
         }
         run.begin();
         match self.stage {
-            Stage::BeforeTurn => self.stage = Stage::InTurn,
-            Stage::InTurn => {
-                self.stage = Stage::InMixedTurn;
+            CodexTurnStage::BeforeTurn => self.stage = CodexTurnStage::InTurn,
+            CodexTurnStage::InTurn => {
+                self.stage = CodexTurnStage::InMixedTurn;
                 run.warn(
                     WarningCode::CountsDisagree,
                     "a sub-agent's calls, text and errors are mixed in, and count as the run's",
                 );
             }
-            Stage::InMixedTurn | Stage::Ended(_) => {}
+            CodexTurnStage::InMixedTurn | CodexTurnStage::Ended(_) => {}
         }
     }
 
@@ -98,14 +98,14 @@ impl Stdout {
     }
 
     fn read_error(&mut self, message: &str, run: &mut Run) {
-        if !matches!(self.stage, Stage::Ended(_)) {
+        if !matches!(self.stage, CodexTurnStage::Ended(_)) {
             run.begin();
         }
         run.error(message);
         self.last_error = Some(clip(message));
         if let Some(retry) = retry(message) {
             run.emit(retry);
-        } else if !matches!(self.stage, Stage::Ended(_)) {
+        } else if !matches!(self.stage, CodexTurnStage::Ended(_)) {
             run.obstruct(failed_turn(Some(&message.into()), None, run));
         }
     }
@@ -125,7 +125,7 @@ impl Stdout {
                 );
             }
         }
-        self.stage = Stage::Ended(run.verdict(Status::Succeeded, "the turn completed"));
+        self.stage = CodexTurnStage::Ended(run.verdict(Status::Succeeded, "the turn completed"));
     }
 
     /// Reports what the thread's `total` has gained, and returns whether it has any tokens.
@@ -159,7 +159,7 @@ impl Stdout {
         if let Some(thread) = self.thread.filter(|_| verdict.cause == Some(Cause::ContextLength)) {
             totals.reset(thread);
         }
-        self.stage = Stage::Ended(verdict);
+        self.stage = CodexTurnStage::Ended(verdict);
     }
 
     /// Takes a record of which only the tag, and perhaps a thread's id, could be read.
@@ -168,7 +168,7 @@ impl Stdout {
             "thread.started" => self.start_thread(thread_id.as_deref(), run),
             "turn.completed" | "turn.failed" => {
                 run.begin();
-                self.stage = Stage::Ended(run.unreadable(&format!("`{tag}`")));
+                self.stage = CodexTurnStage::Ended(run.unreadable(&format!("`{tag}`")));
             }
             _ => {}
         }
@@ -229,12 +229,12 @@ impl Dialect for Stdout {
     fn begins_another(&self, input: Input<'_, Event>) -> bool {
         match input.tag(Event::tag) {
             "thread.started" => true,
-            tag => is_work(tag) && matches!(self.stage, Stage::Ended(_)),
+            tag => is_work(tag) && matches!(self.stage, CodexTurnStage::Ended(_)),
         }
     }
 
     fn phase(&self) -> Phase {
-        Phase::ended_if(matches!(self.stage, Stage::Ended(_)))
+        Phase::ended_if(matches!(self.stage, CodexTurnStage::Ended(_)))
     }
 
     #[inline]
@@ -276,7 +276,7 @@ impl Dialect for Stdout {
         }
     }
 
-    fn conclude(self, _: &Threads, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, _: &Threads, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         self.items.end_turn(run);
         if self.has_worked && !self.has_tokens {
@@ -285,7 +285,7 @@ impl Dialect for Stdout {
                 "Codex reported no tokens for this run's work",
             );
         }
-        let Stage::Ended(verdict) = self.stage else {
+        let CodexTurnStage::Ended(verdict) = self.stage else {
             let missing = "`turn.completed` or `turn.failed`";
             return match self.last_error {
                 Some(error) => Verdict::no_ending(&format!("{missing}, after: {error}")),

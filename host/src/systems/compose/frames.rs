@@ -286,7 +286,7 @@ impl Dialect for Frames {
         }
     }
 
-    fn conclude(mut self, totals: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, totals: &ThreadTotals, _: &ExitContext, run: &mut Run) -> Verdict {
         self.turn.end(run);
         if let Some(total) = self.turn.thread_total.take() {
             self.add_thread_total(&total, &mut totals.clone(), run);

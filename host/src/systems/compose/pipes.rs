@@ -7,7 +7,7 @@ use super::results::{agent_verdict, command_verdict, overrule};
 use super::workflow::Workflow;
 use crate::model::{ActivityKind, Level, Status, WarningCode};
 use crate::runs::{
-    Dialect, ExitContext, Identity, Input, Late, Opening, Phase, Run, Source, Verdict,
+    Dialect, ExitContext, Identity, Input, InputKind, Late, Opening, Phase, Run, Verdict,
 };
 use crate::systems::shared::fields::{log_message, text_or};
 
@@ -17,7 +17,7 @@ const RESULT_MARKERS: [&str; 3] = [WORKFLOW_RESULT, "__AGENT_RESULT__", "__COMMA
 
 #[derive(Debug, Clone, Default)]
 pub struct Pipes {
-    source: Source,
+    input_kind: InputKind,
     workflow: Option<Workflow>,
     /// The last result of a prompt or a command. A script can go on after it, so it is never final.
     other_result: Option<Verdict>,
@@ -66,12 +66,13 @@ impl Pipes {
     }
 
     fn judge_workflow(self, workflow: Workflow, run: &mut Run) -> Verdict {
-        if self.source == Source::Log && workflow.is_restarted() {
+        if self.input_kind == InputKind::Log && workflow.is_restarted() {
             return Verdict::no_ending("an end to the run that started after this id's result");
         }
         // If stdout is being read, a terminal event that reports success does not make up for a
         // missing result.
-        let needs_result = self.source == Source::Process || self.maybe_lost_result.is_some();
+        let needs_result =
+            self.input_kind == InputKind::Process || self.maybe_lost_result.is_some();
         let Workflow { result, terminal_event, .. } = workflow;
         if let (Some(result), Some(event)) = (&result, &terminal_event)
             && result.is_success()
@@ -116,8 +117,8 @@ impl Dialect for Pipes {
     type Record = Record;
     type Stream = ();
 
-    fn new(source: Source) -> Self {
-        Self { source, ..Self::default() }
+    fn new(input_kind: InputKind) -> Self {
+        Self { input_kind, ..Self::default() }
     }
 
     fn key(input: Input<'_, Record>) -> Option<Text> {
@@ -145,17 +146,19 @@ impl Dialect for Pipes {
             Some(workflow) => workflow.begins_another(tag),
             // In a log, a result before a workflow's start was another process's.
             None => {
-                tag == "workflow_start" && self.source == Source::Log && self.other_result.is_some()
+                tag == "workflow_start"
+                    && self.input_kind == InputKind::Log
+                    && self.other_result.is_some()
             }
         }
     }
 
     fn phase(&self) -> Phase {
         let Some(workflow) = &self.workflow else { return Phase::Working };
-        match (workflow.terminal_event.is_some(), workflow.result.is_some(), self.source) {
-            (_, _, Source::Log) if workflow.is_restarted() => Phase::Working,
+        match (workflow.terminal_event.is_some(), workflow.result.is_some(), self.input_kind) {
+            (_, _, InputKind::Log) if workflow.is_restarted() => Phase::Working,
             (true, true, _) => Phase::Ended,
-            (false, true, _) | (true, false, Source::Log) => Phase::Trailing,
+            (false, true, _) | (true, false, InputKind::Log) => Phase::Trailing,
             _ => Phase::Working,
         }
     }
@@ -189,7 +192,7 @@ impl Dialect for Pipes {
         }
     }
 
-    fn conclude(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         if let Some(workflow) = self.workflow.take() {
             return self.judge_workflow(workflow, run);
         }
@@ -241,7 +244,7 @@ impl Dialect for EventsFile {
         if let Input::Record(event) = input { self.0.read_late_event(event) } else { Late::Agrees }
     }
 
-    fn conclude(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
+    fn judge(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
         self.0.terminal_event.unwrap_or_else(|| Verdict::no_ending("the workflow's result"))
     }
 }

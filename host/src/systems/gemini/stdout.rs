@@ -30,7 +30,7 @@ const BROKEN_OFF: &str = "the totals leave out any model call that was broken of
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
-    stage: Stage,
+    stage: GeminiRunStage,
     message: StreamedMessage,
     calls: CallIds,
     calls_seen: u64,
@@ -39,7 +39,7 @@ pub struct Stdout {
 }
 
 #[derive(Debug, Clone, Default)]
-enum Stage {
+enum GeminiRunStage {
     #[default]
     Unstarted,
     /// The output is that of `--output-format json`, which is not a stream.
@@ -81,7 +81,7 @@ impl Stdout {
             Event::Result(result) => return self.end(result, run),
             other => return self.on_unreadable(other.tag(), run),
         }
-        self.stage = Stage::Working;
+        self.stage = GeminiRunStage::Working;
     }
 
     fn end_tool(&mut self, result: &ToolResult, run: &mut Run) {
@@ -114,12 +114,12 @@ impl Stdout {
         }
         self.stage = if words.starts_with("Loop detected") {
             run.warn(WarningCode::AnswerInDoubt, BROKEN_OFF);
-            Stage::GivenUp(failure.clone())
+            GeminiRunStage::GivenUp(failure.clone())
         } else if problem.severity == Severity::Error {
             // If a `success` follows, this error is the built-in limit on turns.
-            Stage::GivenUp(failure.clone().or_cause(Cause::Limit))
+            GeminiRunStage::GivenUp(failure.clone().or_cause(Cause::Limit))
         } else {
-            Stage::Working
+            GeminiRunStage::Working
         };
         self.last_problem = Some(failure);
     }
@@ -130,7 +130,7 @@ impl Stdout {
         self.read_stats(result, run);
         let verdict = match (&result.status, &self.stage) {
             (gemini::Status::Error, _) => self.failure(result, run),
-            (gemini::Status::Success, Stage::GivenUp(verdict)) => verdict.clone(),
+            (gemini::Status::Success, GeminiRunStage::GivenUp(verdict)) => verdict.clone(),
             (gemini::Status::Success, _) => {
                 if self.was_never_asked(result, run) && !run.is_obstructed() {
                     run.obstruct(run.verdict(Status::Failed, NEVER_ASKED).with_cause(Cause::Other));
@@ -156,8 +156,8 @@ impl Stdout {
             _ => {}
         }
         self.stage = match kind_of_error(result) {
-            Some(FailureKind::Error) => Stage::ApiFailed(verdict),
-            _ => Stage::Ended(verdict),
+            Some(FailureKind::Error) => GeminiRunStage::ApiFailed(verdict),
+            _ => GeminiRunStage::Ended(verdict),
         };
     }
 
@@ -202,11 +202,11 @@ impl Stdout {
     /// A record with this `type` could not be read.
     fn on_unreadable(&mut self, tag: &str, run: &mut Run) {
         self.stage = match tag {
-            "result" => Stage::Ended(run.unreadable("the `result`")),
+            "result" => GeminiRunStage::Ended(run.unreadable("the `result`")),
             "error" if self.phase() == Phase::Working => {
-                Stage::GivenUp(run.unreadable("the `error` ahead of the result"))
+                GeminiRunStage::GivenUp(run.unreadable("the `error` ahead of the result"))
             }
-            _ if is_work(tag) => Stage::Working,
+            _ if is_work(tag) => GeminiRunStage::Working,
             _ => return,
         };
         run.begin();
@@ -254,7 +254,10 @@ impl Dialect for Stdout {
     }
 
     fn phase(&self) -> Phase {
-        Phase::ended_if(matches!(self.stage, Stage::Ended(_) | Stage::ApiFailed(_)))
+        Phase::ended_if(matches!(
+            self.stage,
+            GeminiRunStage::Ended(_) | GeminiRunStage::ApiFailed(_)
+        ))
     }
 
     #[inline]
@@ -268,9 +271,10 @@ impl Dialect for Stdout {
     fn read(&mut self, input: Input<'_, Event>, (): &mut (), run: &mut Run) {
         match input {
             Input::Record(event)
-                if matches!(self.stage, Stage::Unstarted) && IndentedGemini::is_record(event) =>
+                if matches!(self.stage, GeminiRunStage::Unstarted)
+                    && IndentedGemini::is_record(event) =>
             {
-                self.stage = Stage::NoStream;
+                self.stage = GeminiRunStage::NoStream;
             }
             Input::Record(event) => self.read_event(event, run),
             Input::Lost(lost) => self.on_unreadable(lost.tag, run),
@@ -278,23 +282,23 @@ impl Dialect for Stdout {
         }
     }
 
-    fn conclude(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, (): &(), context: &ExitContext, run: &mut Run) -> Verdict {
         self.message.end(None, run);
         run.count_tools();
         match self.stage {
-            Stage::Ended(verdict) => verdict,
-            Stage::ApiFailed(verdict) => {
+            GeminiRunStage::Ended(verdict) => verdict,
+            GeminiRunStage::ApiFailed(verdict) => {
                 let status = http_status(context.exit);
                 let cause = status.map(|status| cause_of_status(status, &verdict.reason));
                 verdict.with_cause(cause)
             }
-            Stage::NoStream => Verdict::untold(IndentedGemini::HINT),
-            Stage::Unstarted if context.exit == Some(Exit::Code(NO_CREDENTIALS)) => {
+            GeminiRunStage::NoStream => Verdict::untold(IndentedGemini::HINT),
+            GeminiRunStage::Unstarted if context.exit == Some(Exit::Code(NO_CREDENTIALS)) => {
                 let reason =
                     format!("the guest exited with code {NO_CREDENTIALS}, for lack of credentials");
                 Verdict::new(Status::Failed, &reason).with_cause(Cause::Auth)
             }
-            Stage::Unstarted | Stage::Working | Stage::GivenUp(_) => {
+            GeminiRunStage::Unstarted | GeminiRunStage::Working | GeminiRunStage::GivenUp(_) => {
                 Verdict::no_ending("a `result`")
             }
         }

@@ -246,7 +246,7 @@ impl Dialect for Stdout {
         }
     }
 
-    fn conclude(mut self, (): &(), _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, (): &(), _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         self.abandon_step(StepStatus::Unfinished, run);
         if self.has_succeeded() && !run.has_answer() {

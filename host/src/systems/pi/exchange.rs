@@ -47,13 +47,13 @@ pub fn read_response(response: &Response, is_working: bool, run: &mut Run) {
     match answer_to_prompt(response) {
         Some(PromptAnswer::Handled) => {
             let verdict = run.verdict(Status::Succeeded, "an extension handled the prompt");
-            run.prompts().settle(prompt, verdict, Reception::Handled);
+            run.prompts().end_without_run(prompt, verdict, Reception::Handled);
         }
         Some(PromptAnswer::Refused) => {
             let error = response.error();
             let error = text_or(error.as_ref(), "no reason given");
             let verdict = run.verdict(Status::Failed, &format!("Pi refused the prompt: {error}"));
-            run.prompts().settle(prompt, verdict, Reception::Refused(error.into()));
+            run.prompts().end_without_run(prompt, verdict, Reception::Refused(error.into()));
         }
         _ if is_working => run.answer_prompt(prompt),
         _ => run.prompts().put_back(SentPrompt { stage: PromptStage::MayRun, ..prompt }),

@@ -11,7 +11,7 @@ use crate::runs::{BetweenRuns, Input, Opening, Phase};
 
 /// How far one run has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Stage {
+pub enum PiRunStage {
     #[default]
     Unseen,
     /// A `session` header has come, and a prompt's run is due.
@@ -32,7 +32,7 @@ pub enum Stage {
     Settled,
 }
 
-impl Stage {
+impl PiRunStage {
     #[inline]
     pub fn phase(self) -> Phase {
         match self {
@@ -211,7 +211,7 @@ impl Process {
     }
 
     /// Notes what `input` shows of the process. `stage` is the run's stage before `input`.
-    pub fn read(&mut self, input: Input<'_, Event>, stage: Stage) {
+    pub fn read(&mut self, input: Input<'_, Event>, stage: PiRunStage) {
         match (input, input.tag(Event::tag)) {
             (Input::Record(Event::Response(response)), _) => self.read_response(response, stage),
             (Input::Record(Event::MessageStart(start)), _) => self.read_message(&start.message),
@@ -243,7 +243,7 @@ impl Process {
         }
     }
 
-    fn read_response(&mut self, response: &Response, stage: Stage) {
+    fn read_response(&mut self, response: &Response, stage: PiRunStage) {
         use PromptAnswer::{Accepted, Handled, Queued, Started};
         let answer = answer_to_prompt(response);
         // JSON mode has no responses, and a Pi that gives dispositions always does. A response that
@@ -260,7 +260,9 @@ impl Process {
         if matches!(answer, Some(Started | Queued | Handled)) {
             self.generation = Generation::GivesDispositions;
         }
-        if answer.is_some() && matches!(stage, Stage::Unseen | Stage::Opened | Stage::Ended) {
+        if answer.is_some()
+            && matches!(stage, PiRunStage::Unseen | PiRunStage::Opened | PiRunStage::Ended)
+        {
             self.prompt = answer;
         }
     }

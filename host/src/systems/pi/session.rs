@@ -202,7 +202,7 @@ impl Dialect for Session {
         }
     }
 
-    fn conclude(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         let verdict = match self.progress {
             Progress::NoPrompt => {

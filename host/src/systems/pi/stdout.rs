@@ -4,7 +4,7 @@ use guestwire_protocol::AnyRecord;
 use guestwire_protocol::pi::{Event, Response, StopReason, ui};
 
 use super::exchange;
-use super::life_cycle::{self, Process, PromptAnswer, Stage};
+use super::life_cycle::{self, PiRunStage, Process, PromptAnswer};
 use super::session::add_entry_usage;
 use crate::model::{Cause, Measure, Pipe, Status, WarningCode, clip};
 use crate::runs::{
@@ -19,7 +19,7 @@ use crate::systems::shared::pi_reports::{
 
 #[derive(Debug, Clone, Default)]
 pub struct Stdout {
-    stage: Stage,
+    stage: PiRunStage,
     conversation: Conversation,
     /// A failed `auto_retry_end`, until a hook begins another attempt.
     gave_up: Option<Verdict>,
@@ -48,7 +48,7 @@ impl Stdout {
                 run.prompts().clear();
             }
             // RPC mode has no header, so only a host that asks learns the id.
-            Input::Record(Event::Response(Response::GetState(reply))) if run.hears_host() => {
+            Input::Record(Event::Response(Response::GetState(reply))) if run.has_host_input() => {
                 let id = reply.data.as_ref().and_then(|state| state.session_id.as_deref());
                 stream.session_id = id.map(clip).or(stream.session_id.take());
             }
@@ -58,7 +58,7 @@ impl Stdout {
         run.identify(&Identity::of(stream.session_id.as_deref()));
         stream.process.read(input, self.stage);
         self.stage = self.stage.after(input, &stream.process);
-        if self.stage != Stage::Unseen {
+        if self.stage != PiRunStage::Unseen {
             run.expect();
         }
         match (input, input.tag(Event::tag)) {
@@ -100,7 +100,7 @@ impl Stdout {
                 let parent = start.parent_tool_call_id.as_deref();
                 let tool = clip(call.name.unwrap_or("tool"));
                 let id = conversation.start_tool(call, start.args.as_ref(), parent, run);
-                let args = start.args.as_ref().filter(|_| run.hears_host()).cloned();
+                let args = start.args.as_ref().filter(|_| run.has_host_input()).cloned();
                 self.last_call = Some(AskedCall { id: Some(id), tool, args });
             }
             Event::ToolExecutionUpdate(update) => {
@@ -252,7 +252,7 @@ impl Dialect for Stdout {
             // A repeated `agent_settled` must not become a run of its own.
             Input::Record(Event::AgentSettled(_))
                 if stream.process.has_settled
-                    && self.stage == Stage::Unseen
+                    && self.stage == PiRunStage::Unseen
                     && !run.has_begun() => {}
             Input::Record(event) => {
                 self.advance(input, stream, run);
@@ -269,7 +269,7 @@ impl Dialect for Stdout {
         }
     }
 
-    fn conclude(mut self, stream: &Stream, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, stream: &Stream, _: &ExitContext, run: &mut Run) -> Verdict {
         self.conversation.abandon_reply(run);
         run.count_tools();
         if let Some(gave_up) = self.gave_up {
@@ -286,20 +286,20 @@ impl Dialect for Stdout {
         }
         let cut_off = |reason| Verdict::new(Status::Incomplete, reason);
         match (self.stage, stream.process.prompt.filter(|_| !run.has_begun())) {
-            (Stage::Ended | Stage::Settled, _) => self.judge_finished(run),
-            (Stage::Unseen | Stage::Opened, Some(PromptAnswer::Handled)) => {
+            (PiRunStage::Ended | PiRunStage::Settled, _) => self.judge_finished(run),
+            (PiRunStage::Unseen | PiRunStage::Opened, Some(PromptAnswer::Handled)) => {
                 Verdict::new(Status::Succeeded, "an extension handled the prompt")
             }
-            (Stage::Unseen | Stage::Opened, Some(PromptAnswer::Refused)) => self
+            (PiRunStage::Unseen | PiRunStage::Opened, Some(PromptAnswer::Refused)) => self
                 .refusal
                 .unwrap_or_else(|| Verdict::new(Status::Failed, "Pi refused the prompt")),
-            (Stage::Accepted, _) => cut_off("Pi accepted a prompt, and never began its run"),
-            (Stage::RetryDue, _) => cut_off("the stream stops while a retry is pending"),
-            (Stage::Compacting, _) => cut_off("the stream stops during a compaction"),
-            (Stage::Unsettled, _) => {
+            (PiRunStage::Accepted, _) => cut_off("Pi accepted a prompt, and never began its run"),
+            (PiRunStage::RetryDue, _) => cut_off("the stream stops while a retry is pending"),
+            (PiRunStage::Compacting, _) => cut_off("the stream stops during a compaction"),
+            (PiRunStage::Unsettled, _) => {
                 Verdict::no_ending("`agent_settled`, and Pi could still go on")
             }
-            (Stage::Unseen | Stage::Opened | Stage::Working, _) => {
+            (PiRunStage::Unseen | PiRunStage::Opened | PiRunStage::Working, _) => {
                 Verdict::no_ending("an `agent_end`")
             }
         }

@@ -21,7 +21,7 @@ impl<R: Record> Dialect for HostInput<R> {
 
     fn read(&mut self, _: Input<'_, R>, (): &mut (), _: &mut Run) {}
 
-    fn conclude(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
+    fn judge(self, (): &(), _: &ExitContext, _: &mut Run) -> Verdict {
         Verdict::untold("this format holds a host's input, which does not tell how a run ended")
     }
 }

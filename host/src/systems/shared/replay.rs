@@ -128,7 +128,7 @@ impl Replay {
         });
         run.begin();
         self.end_messages(run);
-        self.settle_usage(entry, run);
+        self.reconcile_usage(entry, run);
         let counted = run.so_far().tool_calls.unwrap_or(0);
         if let Some(calls) = entry.tool_calls.filter(|calls| *calls > counted) {
             let warning = format!("the run's ending counts {calls} tool calls, and {counted} came");
@@ -147,7 +147,7 @@ impl Replay {
     }
 
     /// Brings the tokens of the run's events in line with the totals in its `entry`, as far as that has any.
-    fn settle_usage(&self, entry: &Outcome, run: &mut Run) {
+    fn reconcile_usage(&self, entry: &Outcome, run: &mut Run) {
         let (counted, stated) = (run.so_far().usage, entry.usage);
         let over = counted.beyond(stated);
         let excess = Usage {

@@ -61,7 +61,7 @@ pub fn take_prompt(id: &str, run: &mut Run) -> Option<SentPrompt> {
 pub fn refuse_prompt(id: &str, error: &RpcError, run: &mut Run) {
     if let Some(prompt) = take_prompt(id, run) {
         let (verdict, reception) = (failure(error, run), Reception::Refused(words(error).into()));
-        run.prompts().settle(prompt, verdict, reception);
+        run.prompts().end_without_run(prompt, verdict, reception);
     }
 }
 
@@ -71,7 +71,7 @@ pub fn abandon_exchange(run: &mut Run) {
     run.questions().forget_all();
     while let Some(prompt) = run.prompts().take(|_| true) {
         let verdict = Verdict::new(Status::Incomplete, "the prompt was never answered");
-        run.prompts().settle(prompt, verdict, Reception::Unanswered);
+        run.prompts().end_without_run(prompt, verdict, Reception::Unanswered);
     }
 }
 

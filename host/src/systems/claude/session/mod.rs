@@ -323,9 +323,9 @@ impl Dialect for SavedSession {
         }
     }
 
-    fn conclude(mut self, _: &SessionFile, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, _: &SessionFile, _: &ExitContext, run: &mut Run) -> Verdict {
         self.model_calls.end(StepStatus::Succeeded, run);
-        self.tools.conclude(run);
+        self.tools.finish(run);
         run.count_tools();
         if !run.has_usage() {
             let (usage, kind) = (Usage { cost: None, ..ZERO }, Some(UsageKind::Rest));
@@ -337,6 +337,6 @@ impl Dialect for SavedSession {
                 "a reply was saved before its output was counted, so the total is too low",
             );
         }
-        self.turn.conclude(run)
+        self.turn.judge(run)
     }
 }

@@ -236,7 +236,7 @@ impl Tools {
         }
     }
 
-    pub fn conclude(mut self, run: &mut Run) {
+    pub fn finish(mut self, run: &mut Run) {
         self.release_early_results(run);
         let compacted = std::mem::take(&mut self.compacted_calls);
         self.end_unseen(&compacted, run);

@@ -105,7 +105,7 @@ impl Turn {
         Verdict::new(Status::Incomplete, reason)
     }
 
-    pub fn conclude(self, run: &mut Run) -> Verdict {
+    pub fn judge(self, run: &mut Run) -> Verdict {
         match self {
             Self::NotBegun | Self::Asked(_) | Self::Working => self.unfinished(),
             Self::Unmarked(verdict) => {

@@ -61,7 +61,7 @@ impl AppServer {
                     self.read_request(&id, message, server, run),
                     sender.or(known).unwrap_or(Side::Client),
                 );
-                server.hears_client |= sender == Side::Client;
+                server.has_client_requests |= sender == Side::Client;
                 server.requests.insert(id, sender, purpose);
             }
             Envelope::Response { id, result } => {
@@ -163,7 +163,7 @@ fn read_acceptance(
         (Ok(_), _) => {
             let verdict = Verdict::untold("the response to the prompt names no turn that is open");
             if let Some(it) = rpc::take_prompt(&id, run) {
-                run.prompts().settle(it, verdict.clone(), Reception::Unanswered);
+                run.prompts().end_without_run(it, verdict.clone(), Reception::Unanswered);
             }
         }
     }
@@ -241,8 +241,8 @@ impl Dialect for AppServer {
         }
     }
 
-    fn conclude(self, _: &Server, _: &ExitContext, run: &mut Run) -> Verdict {
-        self.0.conclude(run)
+    fn judge(self, _: &Server, _: &ExitContext, run: &mut Run) -> Verdict {
+        self.0.judge(run)
     }
 
     fn read_late(&mut self, _: Input<'_, Message>) -> Late {

@@ -60,13 +60,13 @@ impl Items {
     }
 
     pub fn read_text(&mut self, delta: &Delta, run: &mut Run) {
-        self.turn_to_message(&delta.item_id);
+        self.select_message(&delta.item_id);
         self.message.piece(Channel::Text, &delta.delta, run);
     }
 
     /// Switches to the message `id`. An earlier message that never completed is dropped, so it does
     /// not become the answer.
-    fn turn_to_message(&mut self, id: &str) {
+    fn select_message(&mut self, id: &str) {
         if self.message_id.replace(Key::of(id)) != Some(Key::of(id)) {
             self.message = StreamedMessage::default();
         }
@@ -90,7 +90,7 @@ impl Items {
                 return false;
             }
             Item::AgentMessage(reply) if is_complete && speaker == Speaker::Root => {
-                self.turn_to_message(&reply.id);
+                self.select_message(&reply.id);
                 self.message.catch_up(Channel::Text, &reply.text, run);
                 self.message.end(Some(&reply.text), run);
             }

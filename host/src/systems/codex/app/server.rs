@@ -19,7 +19,7 @@ pub struct Server {
     /// Whether the stream has `initialize` or its response.
     pub has_start: bool,
     /// Whether the stream has any request of the client's.
-    pub hears_client: bool,
+    pub has_client_requests: bool,
     /// Whether the client's messages come separately, on stdin, so that everything on stdout is the
     /// server's.
     pub has_stdin: bool,
@@ -150,7 +150,7 @@ impl Server {
     /// Who sent the request that a response of `sender` answers. The server's own requests stay open
     /// for good in a log that lacks the client's side.
     pub fn asker(&self, sender: Option<Side>) -> Option<Side> {
-        sender.map(Side::other).or((!self.hears_client).then_some(Side::Client))
+        sender.map(Side::other).or((!self.has_client_requests).then_some(Side::Client))
     }
 
     fn purpose(&self, id: Option<&RequestId>, sender: Option<Side>) -> Option<&Purpose> {

@@ -163,7 +163,7 @@ impl RootTurn {
         self.verdict.get_or_insert(verdict);
     }
 
-    pub fn conclude(self, run: &mut Run) -> Verdict {
+    pub fn judge(self, run: &mut Run) -> Verdict {
         run.count_tools();
         if !self.unreported.is_empty() || (self.id.is_some() && !run.has_usage()) {
             let warning = "Codex did not report the tokens of the last model call";

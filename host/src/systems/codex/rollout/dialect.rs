@@ -477,7 +477,7 @@ impl Dialect for Rollout {
         }
     }
 
-    fn conclude(mut self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(mut self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
         self.responses.end(StepStatus::Unfinished, run);
         run.count_tools();
         std::mem::take(&mut self.sub_agents).warn(self.calls.has_spawned_agent(), run);

@@ -11,7 +11,7 @@ use crate::systems::shared::codex::usage;
 
 #[derive(Debug, Clone, Default)]
 pub struct Counter {
-    source: Source,
+    origin: TokenOrigin,
     /// The input and output of the last `token_count`'s total.
     total: [Option<u64>; 2],
     /// Whether the thread is a fork, and no count has shown yet what it started from.
@@ -19,7 +19,7 @@ pub struct Counter {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Source {
+enum TokenOrigin {
     #[default]
     Counts,
     /// A paginated fork has had no response yet, so any total is its parent's.
@@ -29,30 +29,34 @@ enum Source {
 
 impl Counter {
     pub fn of(header: &SessionMeta) -> Self {
-        let source = if header.history_base.is_some() { Source::Inherited } else { Source::Counts };
-        Self { source, awaits_inherited: header.forked_from_id.is_some(), ..Self::default() }
+        let origin = if header.history_base.is_some() {
+            TokenOrigin::Inherited
+        } else {
+            TokenOrigin::Counts
+        };
+        Self { origin, awaits_inherited: header.forked_from_id.is_some(), ..Self::default() }
     }
 
     /// Codex 0.93.0 can go on with a file that a later version has written to.
     pub fn start_legacy_turn(&mut self) {
-        self.source = Source::Counts;
+        self.origin = TokenOrigin::Counts;
     }
 
     pub fn read_response(&mut self) {
-        if self.source == Source::Inherited {
-            self.source = Source::Counts;
+        if self.origin == TokenOrigin::Inherited {
+            self.origin = TokenOrigin::Counts;
         }
     }
 
     pub fn read_record(&mut self) {
-        self.source = Source::Records;
+        self.origin = TokenOrigin::Records;
     }
 
     /// The total that a fork started from. It is returned once, at the count of the fork's first
     /// own response.
     pub fn inherited(&mut self, count: &TokenInfo) -> Option<Usage> {
         let total = &count.total_token_usage;
-        let is_own = self.source != Source::Inherited
+        let is_own = self.origin != TokenOrigin::Inherited
             && self.total != [total.input_tokens, total.output_tokens];
         let last = count.last_token_usage.as_ref().filter(|_| self.awaits_inherited && is_own)?;
         self.awaits_inherited = false;
@@ -63,7 +67,7 @@ impl Counter {
     pub fn read_count<'a>(&mut self, count: &'a TokenInfo) -> Option<&'a Tokens> {
         let total = [count.total_token_usage.input_tokens, count.total_token_usage.output_tokens];
         let is_new = std::mem::replace(&mut self.total, total) != total;
-        count.last_token_usage.as_ref().filter(|_| is_new && self.source == Source::Counts)
+        count.last_token_usage.as_ref().filter(|_| is_new && self.origin == TokenOrigin::Counts)
     }
 }
 

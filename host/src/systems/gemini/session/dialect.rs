@@ -361,7 +361,7 @@ impl Dialect for Chat {
         }
     }
 
-    fn conclude(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
+    fn judge(self, _: &File, _: &ExitContext, run: &mut Run) -> Verdict {
         run.count_tools();
         match self.progress {
             Progress::NoPrompt => Verdict::new(Status::Incomplete, "the session has no prompt"),

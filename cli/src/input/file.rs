@@ -19,7 +19,7 @@ const QUIET: Duration = Duration::from_millis(100);
 /// Long enough for what a guest writes just after its ending.
 const IDLE: Duration = Duration::from_secs(1);
 
-pub struct Source {
+pub struct InputFile {
     /// The input's name in messages.
     pub name: String,
     bytes: Box<dyn Read>,
@@ -36,7 +36,7 @@ enum Writer {
     OfGrowingFile(GrowingFile),
 }
 
-impl Source {
+impl InputFile {
     /// Opens `path`, or stdin if that is `-`.
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_parts(&[path.into()], None)
@@ -95,7 +95,7 @@ impl Source {
     }
 }
 
-impl Read for Source {
+impl Read for InputFile {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let length = self.bytes.read(out)?;
         self.head.extend_from_slice(&out[..length.min(HEAD_LENGTH - self.head.len())]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Engine, MAX_OPEN_RUNS};
 use crate::model::{Exit, Outcome, RunId, Status, WarningCode};
 use crate::runs::dialect::{BetweenRuns, Phase};
-use crate::runs::open_run::{Ending, OpenRun, VerdictOverride, crash_after_success};
+use crate::runs::open_run::{GuestFacts, OpenRun, VerdictOverride, crash_after_success};
 use crate::runs::verdict::Verdict;
 
 /// For how many bytes of other runs a [`Phase::Trailing`] run waits for its second ending.
@@ -14,7 +14,7 @@ const TRAILING_BYTES: u64 = 1 << 20;
 impl Engine {
     /// Gives an outcome to each run that need wait no longer, now that an item has been read.
     #[inline]
-    pub(super) fn conclude_finished(&mut self) {
+    pub(super) fn give_due_outcomes(&mut self) {
         if self.budget.is_some() && self.stop.is_none() {
             self.enforce_budget();
         }
@@ -24,17 +24,17 @@ impl Engine {
             Phase::Trailing if !self.current.state.prompts.is_empty() => self.end_turns_early(),
             Phase::Working | Phase::Trailing | Phase::Ended => {}
         }
-        self.conclude_settled_prompts();
+        self.end_runless_prompts();
         if !self.working.is_empty() || !self.trailing.is_empty() {
-            self.conclude_stale();
+            self.end_stale_runs();
         }
     }
 
-    fn conclude_stale(&mut self) {
+    fn end_stale_runs(&mut self) {
         let (runs, bytes) = (self.emitter.runs(), self.bytes_read);
         while let Some((run, _)) = self.trailing.pop_oldest_if(|run| bytes - run.1 > TRAILING_BYTES)
         {
-            self.conclude(run, None);
+            self.give_outcome(run, None);
         }
         while let Some((run, _)) =
             self.working.pop_oldest_if(|run| runs - run.1 > MAX_OPEN_RUNS as u64)
@@ -52,10 +52,10 @@ impl Engine {
                 &reason,
             )));
         }
-        self.conclude(run, None);
+        self.give_outcome(run, None);
     }
 
-    pub(super) fn conclude(&mut self, run: OpenRun, exit: Option<Exit>) {
+    pub(super) fn give_outcome(&mut self, run: OpenRun, exit: Option<Exit>) {
         if let Some(key) = run.key {
             let forgotten = self.past.insert(key, (run.dialect.clone(), run.dialect.phase()));
             self.has_forgotten |= forgotten.is_some_and(|(_, phase)| phase == Phase::Working);
@@ -63,11 +63,11 @@ impl Engine {
         self.context.exit = exit;
         let (format, crash) = (self.format(), self.crash(exit));
         let (stream, context, was_stopped) = (&*self.stream, &self.context, self.stop.is_some());
-        let ending = Ending { format, stream, context, crash, was_stopped };
-        let concluded = run.conclude(&ending, &mut self.emitter);
+        let guest = GuestFacts { format, stream, context, crash, was_stopped };
+        let judged = run.into_outcome(&guest, &mut self.emitter);
         self.context.options.retain(|option| !option.is_for_one_run());
-        if self.last.as_ref().is_none_or(|last| last.0 < concluded.0) {
-            self.last = Some(concluded);
+        if self.last.as_ref().is_none_or(|last| last.0 < judged.0) {
+            self.last = Some(judged);
         }
     }
 
@@ -95,9 +95,9 @@ impl Engine {
             }
             // A crash belongs to the run under way, even if further prompts wait behind it.
             let has_exit = is_last && !(owes_prompt && run.has_ended());
-            self.conclude(run, exit.filter(|_| has_exit));
+            self.give_outcome(run, exit.filter(|_| has_exit));
         }
-        self.conclude_unanswered_prompts(exit);
+        self.end_unanswered_prompts(exit);
         let crash = self.crash(exit);
         let mut last = self.last.take().map_or_else(
             || Arc::new(Outcome::new(Status::Incomplete, "the stream has no run")),
