@@ -86,7 +86,7 @@ impl<F: WireFormat> Decoder<F> {
         self
     }
 
-    /// The format that it reads.
+    /// The format that the decoder reads.
     pub fn format(&self) -> F {
         self.format
     }

@@ -12,7 +12,7 @@ use crate::{Item, ItemKind};
 
 /// The record that ends a line of `text`, which a decoder that always recovers would have taken.
 ///
-/// It may be an echo, so it is fit for a warning and not for a verdict.
+/// Such a record may be an echo, so use it for a warning and not for a verdict.
 pub fn glued_record(format: Format, text: &str) -> Option<AnyRecord> {
     let Framing::Lines(rules) = format.framing() else { return None };
     let start = *cuts(format, rules, Recovery::Always, text.as_bytes())?.last()?;
@@ -54,7 +54,7 @@ impl GluedLine {
         (self.line, self.offset + first_byte as u64, self.frame.bytes.slice(first_byte..))
     }
 
-    /// A piece keeps the BOM ahead of it, and the last the line ending.
+    /// The line's next item. It keeps the BOM before it, and the last item keeps the line ending.
     pub fn next_piece<F: WireFormat>(&mut self, format: F) -> Item<F::Record> {
         let (frame, cut, recovered) = (&self.frame, self.cuts.next(), self.start > 0);
         let end = cut.unwrap_or(frame.content().len());

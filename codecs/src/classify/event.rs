@@ -34,7 +34,7 @@ pub(crate) fn classify<F: WireFormat>(format: F, frame: &Frame, kind: &mut ItemK
     }
 }
 
-/// The frame's data, or else what it is without any.
+/// The frame's data. If it has none, the error is the kind of item that the frame is instead.
 fn find_data<F: WireFormat>(
     format: F,
     frame: &[u8],

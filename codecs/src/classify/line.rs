@@ -14,7 +14,7 @@ pub(crate) fn claim<'a>(rules: &Lines, line: &'a [u8]) -> Option<Claimed<'a>> {
     rules.opens_record(line).then_some(Claimed { marker: None, json: line })
 }
 
-/// What `line` is as a whole.
+/// Classifies `line` as a whole, without looking for a record in mid-line.
 #[inline]
 pub(crate) fn classify<F: WireFormat>(
     format: F,

@@ -1,7 +1,7 @@
-//! Telling what a frame is: a record, text, a control line or a fault.
+//! Deciding whether a frame is a record, text, a control line or a fault.
 //!
-//! The answer is written to a `kind` of the caller's. A short record takes about as long to move
-//! through these functions as to read.
+//! The result is written to the caller's `kind` rather than returned, since moving a short record
+//! through these functions takes about as long as reading it.
 
 pub(crate) mod event;
 pub(crate) mod line;
@@ -28,7 +28,7 @@ pub(crate) struct Claimed<'a> {
 }
 
 impl Claimed<'_> {
-    /// Makes `kind` the record. After an error, the caller must replace it.
+    /// Decodes the record into `kind`. After an error, the caller must overwrite `kind`.
     #[inline]
     pub fn decode<F: WireFormat>(
         &self,
@@ -95,7 +95,7 @@ impl Cause {
     }
 }
 
-/// The fault for an oversized frame, whose head may make a claim.
+/// The fault for an oversized frame. `claimed` is its head, if that starts like a record.
 pub(crate) fn too_long<F: WireFormat>(
     format: F,
     claimed: Option<Claimed<'_>>,

@@ -66,7 +66,8 @@ fn last_value_start(line: &[u8]) -> Option<usize> {
     })
 }
 
-/// Whether `before` is terminal escapes, the start of a record, or the one and then the other.
+/// Whether `before` is terminal escapes, the start of a record, or escapes followed by such a
+/// start.
 fn is_escapes_or_torn(rules: &Lines, before: &[u8]) -> bool {
     let rest = escapes::skip_all(before);
     claim(rules, rest).is_some()

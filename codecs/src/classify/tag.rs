@@ -1,4 +1,4 @@
-//! The type of what is not decoded, such as a record that is not JSON.
+//! Finding the tag of JSON that is not decoded, such as a malformed record.
 //!
 //! Only strings and brackets are followed, so damage ahead of the key seldom hides it.
 
@@ -7,7 +7,7 @@ use guestwire_protocol::{Json, Text};
 
 use crate::frame::value::string_length;
 
-/// No format has a longer one, and hosts quote it.
+/// The most bytes of a tag. No format has a longer one, and hosts quote tags in messages.
 const MAX_TAG: usize = 256;
 
 /// The string under the first top-level `key` of the object that `json` starts with.

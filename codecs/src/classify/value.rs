@@ -1,4 +1,4 @@
-//! An indented value or an array's element is what the single line of its JSON would be.
+//! An indented value or an array's element is classified as if its JSON were on one line.
 
 use guestwire_protocol::WireFormat;
 use guestwire_protocol::internal::{Depth, Lines};

@@ -1,4 +1,4 @@
-//! Telling a stream's format from its content, in one pass.
+//! Detecting a stream's format from its content, in one pass.
 //!
 //! The [`Splitter`] takes out indented values and arrays, and the [`sieve`] skips what cannot hold a record. The [`signature`] of what is left names the few
 //! formats that could read it, and only those decode it. [`Scores`] keeps count of how well they did.
@@ -17,10 +17,11 @@ use scores::Scores;
 pub(crate) use signature::may_show_format;
 use splitter::Splitter;
 
-/// How much of a stream is searched.
+/// The most bytes of a stream that are searched.
 const MAX_INPUT: usize = 32 << 20;
 
-/// How much is searched at a time. It stays in the cache for each of the searches.
+/// How many bytes are searched at a time. A chunk of this size stays in the cache across the
+/// searches.
 const CHUNK: usize = 64 << 10;
 
 /// Finds a stream's format by its first distinctive records. Feed it while it [`wants_more`](Self::wants_more).
@@ -37,7 +38,7 @@ const CHUNK: usize = 64 << 10;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Detector {
-    /// How many more bytes it would search. None are left once it has decided or given up.
+    /// How many more bytes may be searched. It is 0 once the detector has decided or given up.
     input_left: usize,
     splitter: Splitter,
     scores: Scores,
@@ -49,10 +50,11 @@ impl Detector {
         Self { input_left: MAX_INPUT, splitter: Splitter::new(), scores: Scores::new() }
     }
 
-    /// Lets no single line decide: a format is found once two of its records agree and it leads.
+    /// With `true`, no single line decides: a format is found once two of its records agree and it
+    /// has the best score.
     ///
-    /// At [`finish`](Self::finish) or [`pause`](Self::pause), one record will do. A stray line of
-    /// another format ahead of that record loses to it.
+    /// At [`finish`](Self::finish) or [`pause`](Self::pause), one record is enough. That record
+    /// also wins over a stray line of another format before it.
     #[must_use]
     pub fn with_second_record(mut self, needs_second_record: bool) -> Self {
         self.scores.needs_second_record = needs_second_record;
@@ -69,15 +71,15 @@ impl Detector {
         self
     }
 
-    /// The formats that it looks for beside the built-in ones.
+    /// The custom formats that the detector looks for beside the built-in ones.
     pub fn custom_formats(&self) -> &[Format] {
         &self.scores.custom_formats
     }
 
     /// Whether more input could change [`format`](Self::format).
     ///
-    /// It cannot after a decision, after [`finish`](Self::finish), after 32 MiB, or after tens of
-    /// thousands of lines that looked like records and told no format.
+    /// More input changes nothing after a decision, after [`finish`](Self::finish), after 32 MiB,
+    /// or after tens of thousands of lines that looked like records and showed no format.
     pub fn wants_more(&self) -> bool {
         self.input_left > 0
     }
@@ -100,7 +102,8 @@ impl Detector {
         }
     }
 
-    /// Takes the end of the stream, so that a last line without a newline counts, and less evidence will do.
+    /// Takes the end of the stream. A last line without a newline then counts, and less evidence is
+    /// enough.
     pub fn finish(&mut self) {
         if self.wants_more() {
             _ = self.splitter.finish(&mut |piece| self.scores.add(piece));
@@ -118,14 +121,14 @@ impl Detector {
         let enough = if self.wants_more() { scores::DECISIVE } else { scores::PLAUSIBLE };
         let candidates = self.scores.leaders(enough);
         match candidates[..] {
-            // It waits for a second record.
+            // The detector is waiting for a second record.
             [_] if self.wants_more() => Err(Undetected { candidates: Vec::new() }),
             [format] => Ok(format),
             _ => Err(Undetected { candidates }),
         }
     }
 
-    /// Breaks when the scores need no more.
+    /// Scores `bytes`, and breaks when no more input is needed.
     fn search(&mut self, bytes: &[u8]) -> ControlFlow<()> {
         self.splitter.feed(bytes, &mut |piece| self.scores.add(piece))
     }
@@ -137,7 +140,7 @@ impl Default for Detector {
     }
 }
 
-/// The content does not tell one format.
+/// The stream's content fits no format, or fits several equally well.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Undetected {
     candidates: Vec<Format>,

@@ -15,28 +15,32 @@ use crate::{Decoder, Item, ItemKind};
 
 /// A format that alone leads with this score is the stream's.
 pub(super) const DECISIVE: i32 = 3;
-/// Once no more can come, this is enough.
+/// The score that is enough at the end of the input.
 pub(super) const PLAUSIBLE: i32 = 2;
-/// Misses count no further, so that a stream can follow any amount of foreign JSON.
+/// Misses lower a score no further than this, so that a stream can follow any amount of foreign
+/// JSON.
 const LOWEST: i32 = -4;
 
-/// How much is done before giving up. Looking at one short line is the unit.
+/// How much work is done before giving up. One unit is a look at one short line.
 const MAX_WORK: usize = 50_000;
 const BYTES_SEARCHED_PER_UNIT: usize = 256;
 const WORK_PER_DECODE: usize = 24;
 const BYTES_DECODED_PER_UNIT: usize = 32;
 
-/// No type has nearly as many, and drift is only listed up to a limit.
+/// The most members of a record that are looked at. No type has nearly as many, and drift is only
+/// listed up to a limit.
 const MAX_MEMBERS: usize = 200;
 
-/// What one record says for a format.
+/// How well one record fits a format.
 #[derive(Debug, Clone, Copy)]
 enum Fit {
-    /// It has a marker that is no everyday word, or it fits in every member and its tag is no everyday word.
+    /// The record has a marker that is not an everyday word, or it fits in every member and its tag
+    /// is not one.
     Distinctive,
-    /// It fits in every member, but any log could have a tag such as `error`.
+    /// The record fits in every member, but any log could have its tag, such as `error`.
     Exact,
-    /// The same, but some members fit only because they are free-form. Another format may declare them.
+    /// Like `Exact`, but some members fit only because they are free-form. Another format may
+    /// declare them.
     Loose,
     /// Its type is known, but not all of it fits.
     Partial,
@@ -146,7 +150,7 @@ pub(super) struct Scores {
     pub custom_formats: Vec<Format>,
     recognised: Option<Format>,
     all: Table,
-    /// Without the first record, which could be a stray line.
+    /// The scores without the first record, which could be a stray line.
     later: Table,
     /// How many records each format read as well as any other did.
     votes: Table,
@@ -233,7 +237,8 @@ impl Scores {
 
     /// Ends a tie between a guest's output and its host's input, once no more can come.
     ///
-    /// The two can share records, but an output would also have had one that is the guest's alone.
+    /// The two formats can share records, but a guest's output would also have had a record that
+    /// only a guest writes.
     pub fn break_tie(&mut self) {
         if let [output, input] = self.leaders(PLAUSIBLE)[..]
             && output.input_format() == Some(input)
@@ -262,8 +267,8 @@ impl Scores {
         self.all.best_of(&self.later.best_of(&later, enough), i32::MIN)
     }
 
-    /// Of two records that disagree the first is the stray one, unless it is a result with a
-    /// lesser line behind it.
+    /// Whether the second of two records that disagree is the stray one. That holds only if the
+    /// first is a result, and the second is shorter and is not one.
     fn is_result_and_stray(&self) -> bool {
         self.first.zip(self.last).is_some_and(|(first, last)| {
             first.is_result && !last.is_result && last.length < first.length

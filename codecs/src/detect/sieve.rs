@@ -10,16 +10,16 @@ use super::signature::SIGNATURES;
 use crate::frame::value::{on_one_line, string_length};
 use crate::frame::{HEAD_LEN, bom};
 
-/// How much of a line or event is kept. Of a line that reaches it, only the head counts.
+/// The most bytes of a line or event that are kept. Of a longer line, only the head counts.
 pub(super) const MAX_PIECE: usize = 1 << 20;
 
-/// How much of such a line stands for it, if it is an object.
+/// How many bytes of an oversized object are used for its stand-in.
 const MAX_STAND_IN: usize = 64 << 10;
 
-/// What could hold a record.
+/// A part of the stream that could hold a record.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Piece<'a> {
-    /// Without its ending or a BOM.
+    /// A line, without its ending or a BOM.
     Line(&'a [u8]),
     /// An indented value or an array's element, as one line.
     Value(&'a [u8]),
@@ -27,7 +27,7 @@ pub(super) enum Piece<'a> {
     Event(&'a [u8]),
 }
 
-/// Takes a piece, and breaks if it needs no more.
+/// The callback that scores a piece. It breaks if it needs no more.
 pub(super) type Judge<'a> = dyn FnMut(Piece<'_>) -> ControlFlow<()> + 'a;
 
 #[derive(Debug, Clone)]
@@ -36,7 +36,8 @@ pub(super) struct Sieve {
     open_line: Vec<u8>,
     /// The lines of an event whose end has not come.
     open_event: Vec<u8>,
-    /// For each way that a record starts, its next place in the lines at hand, once that is searched for.
+    /// For each way that a record can start, its next position in the current lines, once that has
+    /// been searched for.
     next_starts: Vec<Option<usize>>,
 }
 

@@ -7,14 +7,15 @@ use bytes::{Buf, BytesMut};
 use super::sieve::{Judge, MAX_PIECE, Piece, Sieve, stand_in};
 use crate::frame::{Shape, bom, documents, value};
 
-/// Gives each such value to the judge as one piece, and all other bytes to the sieve.
+/// Passes each indented value or array element to the judge as one piece, and all other bytes to
+/// the sieve.
 #[derive(Debug, Clone)]
 pub(super) struct Splitter {
     scanner: documents::Scanner,
     buffer: BytesMut,
-    /// How much of the buffer is known to belong to the frame at hand.
+    /// How much of the buffer is known to belong to the current frame.
     scanned: usize,
-    /// What stands for the value at hand, once that is too long to keep.
+    /// A shortened stand-in for the current value, once that is too long to keep.
     stand_in: Option<Vec<u8>>,
     sieve: Sieve,
 }

@@ -22,7 +22,7 @@ pub(crate) struct Context {
 struct Array {
     /// The indentation of the line that opened it.
     indent: usize,
-    /// That of its elements, once one has started a line.
+    /// The indentation of the array's elements, once one has started a line.
     element_indent: Option<usize>,
     awaits_comma: bool,
     /// Whether an element was a record of a known type. Other arrays are a guest's own output.
@@ -55,7 +55,7 @@ pub(crate) struct Scanner {
 enum Opening {
     Array,
     IndentedObject,
-    /// It is a member whose value is an array, in an object whose start was not seen.
+    /// A member whose value is an array, in an object whose start was not seen.
     NestedArray,
     Nothing,
 }
@@ -72,7 +72,7 @@ impl Scanner {
         matches!(self.state, State::BetweenFrames) && self.context == Context::default()
     }
 
-    /// Whether the frame at hand is known to be a plain line.
+    /// Whether the current frame is known to be a plain line.
     pub fn is_in_line(&self) -> bool {
         matches!(self.state, State::InLine)
     }
@@ -84,7 +84,8 @@ impl Scanner {
         }
     }
 
-    /// The frame starts at `bom`. The first `room` bytes of the buffer are sure to be still there.
+    /// Finds the end of the frame that starts at offset `bom`. The first `room` bytes of the buffer
+    /// have not been dropped.
     #[inline]
     pub fn scan(
         &mut self,
@@ -174,7 +175,8 @@ impl Scanner {
 type Start = Option<(State, usize)>;
 
 impl Context {
-    /// Nothing changes while more bytes are needed, which gives `None`.
+    /// Decides how the frame at the start of `bytes` begins. If that needs more bytes, it returns
+    /// `None` and changes nothing.
     fn start_frame(&mut self, bytes: &[u8], eof: bool) -> Option<Start> {
         const LINE: Start = Some((State::InLine, 0));
         let gap = bytes.iter().take(MAX_GAP).take_while(|byte| is_blank(byte)).count();

@@ -14,7 +14,7 @@ pub(crate) struct End {
 /// What a frame is made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
-    /// A line, or an event of any other shape than the next.
+    /// A line, or an event that is not of the shape `Data`.
     Lines,
     /// An event whose data is the rest of its last line, from `start` on.
     Data { start: usize },

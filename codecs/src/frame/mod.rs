@@ -89,7 +89,8 @@ impl Framer {
         }
     }
 
-    /// Goes on with another `framing`, and with `again` ahead of what it has not taken yet.
+    /// Switches to another `framing`, and puts `again` before the bytes that have not been taken
+    /// yet.
     pub fn restart(&mut self, framing: &Framing, mut again: BytesMut, buffer: &mut BytesMut) {
         let repeats_last_frame = !again.is_empty();
         again.extend_from_slice(&self.put_back);
@@ -106,7 +107,7 @@ impl Framer {
             if repeats_last_frame {
                 *new = old.ahead_of_last_frame();
             } else {
-                // The frames are the same in both formats, so the one at hand goes on.
+                // Both formats have the same frames, so the scan of the current one goes on.
                 (*new, next.bom, next.scanned) = (old.clone(), self.bom, self.scanned);
             }
         }
@@ -221,7 +222,7 @@ impl Framer {
     }
 }
 
-/// A copy, so that it does not keep the whole frame alive.
+/// Copies the head of a frame, so that it does not keep the whole frame alive.
 fn head_of(frame: &[u8]) -> Bytes {
     Bytes::copy_from_slice(&frame[..frame.len().min(HEAD_LEN)])
 }

@@ -19,7 +19,7 @@ impl Shrinker {
         self.is_large |= buffer.len() > LARGE;
     }
 
-    /// Call afterwards.
+    /// Call after bytes are taken off the buffer.
     #[inline]
     pub fn shrink(&mut self, buffer: &mut BytesMut) {
         if self.is_large && buffer.len() <= LARGE / 4 {

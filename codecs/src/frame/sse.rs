@@ -152,8 +152,8 @@ impl Scanner {
         Some(end)
     }
 
-    /// Nearly every event arrives whole, and is one line of data with at most a name ahead of it.
-    /// Of any other, this scans as much as is the same.
+    /// The fast path for the usual event, which arrives whole and is one line of data with at most
+    /// a name before it. Of any other event, it scans the part that has this shape.
     #[inline]
     fn scan_usual_event(&mut self, buffer: &[u8], scanned: &mut usize) -> Option<End> {
         const DATA: &[u8] = b"data: ";

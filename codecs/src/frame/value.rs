@@ -16,20 +16,20 @@ pub(super) fn is_blank(byte: &u8) -> bool {
 /// The end of a value.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum ValueEnd {
-    /// Its last byte is the one before `scanned`.
+    /// The value is complete, and its last byte is the one before `scanned`.
     Whole {
         lines: u64,
     },
     Torn(End),
 }
 
-/// How the lines within a value stand to its first.
+/// How the later lines of a value are indented, relative to its first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Layout {
-    /// It has had no second line.
+    /// The value has had no second line.
     Unknown,
     Indented,
-    /// They are not indented, or a log has trimmed them.
+    /// The lines are not indented, or a log has trimmed them.
     Flat,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Scanner {
     /// The last byte outside strings that is not white space.
     previous: u8,
     lines: u64,
-    /// How many bytes of the line at hand have been scanned.
+    /// How many bytes of the current line have been scanned.
     column: usize,
 }
 
@@ -69,7 +69,7 @@ impl Scanner {
         }
     }
 
-    /// The first `room` bytes of the buffer are sure to be still there.
+    /// Finds the end of the value. The first `room` bytes of the buffer have not been dropped.
     pub fn scan(
         &mut self,
         buffer: &[u8],
@@ -143,7 +143,8 @@ impl Scanner {
             _ if !matches!(self.previous, b'{' | b'[' | b',' | b':') => false,
             _ if !is_deeper && self.layout == Layout::Indented => false,
             [b'{'] if !is_deeper && !eof => return None,
-            // That is how a record on a line of its own starts.
+            // A record on a line of its own starts like this, so only a deeper indentation makes it
+            // a part of the value.
             [b'{', b'"', ..] => is_deeper,
             _ => matches!(start[0], b'"' | b'{' | b'[') || is_in_json(start[0]),
         })

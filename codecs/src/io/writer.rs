@@ -54,7 +54,8 @@ impl<F: WireFormat, W: Write> Writer<F, W> {
     ///
     /// # Errors
     ///
-    /// The sink's, or an [`EncodeError`](crate::EncodeError) inside an [`io::ErrorKind::InvalidInput`].
+    /// The sink's error, or an [`EncodeError`](crate::EncodeError) inside an
+    /// [`io::ErrorKind::InvalidInput`].
     pub fn write(&self, mut record: F::Record) -> io::Result<()> {
         record.fill_time(SystemTime::now());
         self.send(&self.encoder.frame_record(&record)?)
@@ -95,7 +96,7 @@ impl<W: Write> Writer<Compose, W> {
     ///
     /// # Errors
     ///
-    /// The sink's.
+    /// If writing to the sink fails.
     pub fn log(&self, message: impl Into<Text>, payload: impl Into<Json>) -> io::Result<()> {
         self.write(compose::RuntimeLog::new(message).with_payload(payload).into())
     }
@@ -106,7 +107,7 @@ impl<W: Write> Writer<Thyme, W> {
     ///
     /// # Errors
     ///
-    /// The sink's.
+    /// If writing to the sink fails.
     pub fn log(&self, level: thyme::LogLevel, message: impl Into<Text>) -> io::Result<()> {
         self.write(thyme::Log::new(level, message).into())
     }

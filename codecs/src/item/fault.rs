@@ -18,11 +18,11 @@ struct Details {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// It starts like a record, but is not JSON.
+    /// The input starts like a record, but is not JSON.
     Malformed,
     /// The input ended inside a record, or an array of records [was cut](Fault::is_cut_array).
     Truncated,
-    /// It is over the size limit, and was skipped.
+    /// The line or event is over the size limit, and was skipped.
     TooLong,
 }
 
@@ -76,8 +76,8 @@ impl Fault {
         Self::new(FaultKind::Truncated, CUT_ARRAY)
     }
 
-    /// Whether it marks where an array of records stops without its closing bracket, so that any
-    /// number of records may be lost. Its item has no bytes.
+    /// Whether the fault marks where an array of records stops without its closing bracket, so that
+    /// any number of records may be lost. Its item has no bytes.
     pub fn is_cut_array(&self) -> bool {
         self.0.kind == FaultKind::Truncated && self.0.message == CUT_ARRAY
     }

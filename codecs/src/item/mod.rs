@@ -30,7 +30,7 @@ pub use fault::{Fault, FaultKind};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Item<R> {
-    /// What it is.
+    /// Whether the item is a record, text, a control line or a fault.
     pub kind: ItemKind<R>,
     /// The line that it starts on, from 1.
     pub line: u64,
@@ -43,7 +43,7 @@ pub struct Item<R> {
     /// Its original bytes, for a proxy to forward. For a [`FaultKind::TooLong`], only the first 256.
     /// In a container's log, they lack the prefixes.
     pub bytes: Bytes,
-    /// The time in its prefix, in a container's log.
+    /// The time that the log's wrapper gives the item, as in a container's log.
     pub logged_at: Option<SystemTime>,
 }
 

@@ -1,4 +1,5 @@
-//! An item's serde form: the keys of [`Item::to_json`], and those that it takes to come back equal.
+//! An item's serde form: the keys of [`Item::to_json`], and the others that it needs to deserialize
+//! as an equal item.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 

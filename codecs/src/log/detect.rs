@@ -1,4 +1,4 @@
-//! Telling a log's wrapper from its first lines.
+//! Detecting a log's wrapper from its first lines.
 
 use std::ops::ControlFlow;
 
@@ -16,7 +16,7 @@ use crate::frame::value::string_length;
 /// The sample ends this many lines after its first record.
 const SAMPLE_LINES: u32 = 200;
 const MAX_SAMPLE_BYTES: usize = 1 << 20;
-/// When a live log pauses, this many lines will do.
+/// When a live log pauses, this many lines are enough.
 const MIN_LINES_AT_PAUSE: u32 = 3;
 
 /// Finds a log's [`Wrapper`]. Feed it while it [`wants_more`](Self::wants_more).
@@ -100,7 +100,7 @@ impl WrapperDetector {
         }
     }
 
-    /// Whether it has yet to decide.
+    /// Whether the detector has yet to decide.
     pub fn wants_more(&self) -> bool {
         matches!(self.search, Search::Sampling(_))
     }
@@ -114,8 +114,8 @@ impl WrapperDetector {
         }
     }
 
-    /// Says that a live log has gone quiet. That ends a sample of three lines or more that has a
-    /// record, and one of blank lines alone, which a wrapper would have marked.
+    /// Says that a live log has gone quiet. That ends the sample if it has a record and at least
+    /// three lines. It also ends a sample of only blank lines, which a wrapper would have prefixed.
     pub fn pause(&mut self) {
         let Search::Sampling(sample) = &self.search else { return };
         if self.proof == Proof::WholeSample && (1..=sample.blank_bytes).contains(&sample.length) {
@@ -176,7 +176,8 @@ impl Sample {
         }
     }
 
-    /// Frames, and server-sent events, may never bring a newline.
+    /// Decides by the first bytes for Docker's frames and for server-sent events, which may never
+    /// have a newline.
     fn judge_first_bytes(&self) -> ControlFlow<Option<Trial>> {
         if docker::opens_frames(&self.open_line) {
             ControlFlow::Break(Some(Trial::new(Wrapper::DockerFrames)))
@@ -222,7 +223,7 @@ impl Sample {
                 || !looks_like_record(line)
                 || proof == Proof::FirstRecord
         });
-        // Many a guest colours its own text.
+        // Many guests colour their own text, so a terminal capture needs a wrapped record.
         self.leader()
             .filter(|trial| trial.wrapper != Wrapper::Terminal || trial.first_record.is_some())
     }

@@ -9,7 +9,7 @@ use super::piece::Piece;
 
 /// One line of such a log.
 pub(super) fn entry(line: &[u8]) -> Option<Entry> {
-    // A guest's own record is not worth parsing.
+    // This check saves parsing a line that is a guest's own record.
     if !line.starts_with(br#"{"dir""#) && !line.starts_with(br#"{"record""#) {
         return None;
     }

@@ -47,7 +47,7 @@ pub(super) fn entry(line: &[u8]) -> Option<Entry> {
         time: &'a str,
     }
 
-    // A guest's own record is not worth parsing.
+    // This check saves parsing a line that is a guest's own record.
     let first_keys = [r#"{"log""#, r#"{"stream""#, r#"{"time""#, r#"{"attrs""#];
     if !first_keys.iter().any(|key| line.starts_with(key.as_bytes())) {
         return None;

@@ -42,7 +42,8 @@ pub(super) fn may_go_on(text: &[u8], length: usize) -> bool {
     length > MAX_UNCUT || text.contains(&b'\r')
 }
 
-/// For each pipe, whether its last line's newline is held back. Only the next line tells whose it was.
+/// For each pipe, whether its last line's newline is held back. Only the next line shows whether
+/// the guest or the runner wrote it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct HeldNewlines([bool; 2]);
 

@@ -15,7 +15,8 @@ use super::prefix::{MAX_PREFIX, MAX_STAMP, Parsed, Prefix, word};
 
 /// The journal cuts a longer line into entries of this size, unless its `LineMax` was changed.
 const LINE_MAX: usize = 48 * 1024;
-/// The most that is put back of the spaces that it strips from the end of such an entry.
+/// The most spaces that are put back, of those that the journal strips from the end of such an
+/// entry.
 const SPACES: &[u8] = &[b' '; 16];
 
 /// `TIME HOST NAME[PID]: `, of which the host and the process can be missing.
@@ -27,9 +28,9 @@ pub(super) fn prefix(head: &[u8]) -> Parsed<'_> {
     let unit = str::from_utf8(unit).ok()?.strip_suffix(':')?;
     let (name, process) = match unit.strip_suffix(']') {
         Some(unit) => unit.rsplit_once('[').map(|(name, id)| (name, id.parse().ok()))?,
-        // Behind a time of Docker's, such a line is SSE or a program's `INFO:`.
+        // After one of Docker's timestamps, such a line is SSE or a program's `INFO:`.
         None if time.is_some() && !has_host && unit != "kernel" => return None,
-        // So it is behind one of `ts`.
+        // After a time from `ts`, `data:` and `event:` are SSE too.
         None if !has_host && matches!(unit, "data" | "event") => return None,
         None => (unit, None),
     };
@@ -92,7 +93,8 @@ fn iso_time(text: &str) -> Option<SystemTime> {
 
 /// Whether `text` stands for a kibibyte or more that `journalctl` found unprintable.
 ///
-/// A record is, if the journal cut it inside a character. A smaller blob is a progress bar.
+/// A record counts as unprintable if the journal cut it inside a character. A smaller blob is taken
+/// for a progress bar.
 pub(super) fn is_large_blob(text: &[u8]) -> bool {
     let text = text.trim_ascii_end();
     text.starts_with(b"[")
@@ -111,7 +113,7 @@ pub(super) fn rest_of_part(text: &[u8], length: usize) -> Option<&'static [u8]> 
 
 /// One line of `--output json`.
 pub(super) fn entry(line: &[u8]) -> Option<Entry> {
-    // A guest's own record is not worth parsing.
+    // This check saves parsing a line that is a guest's own record.
     static TIME_KEY: LazyLock<Finder<'_>> =
         LazyLock::new(|| Finder::new(r#""__REALTIME_TIMESTAMP""#));
     TIME_KEY.find(line)?;

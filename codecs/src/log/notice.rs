@@ -22,12 +22,12 @@ const COMPOSE: &[&str] = &[
     "Gracefully ",
     "Aborting on ",
 ];
-/// Its headings, the further lines of a message, and its hint on permissions.
+/// The journal's headings, the further lines of a message, and its hint on permissions.
 const JOURNAL: &[&str] = &["-- ", " ", "Hint: "];
 /// How a build's log starts, ahead of the steps that have a time.
 const JENKINS: &[&str] = &["Started by ", "  Started by ", "Branch indexing", "[Pipeline] "];
 
-/// Whether `line` is one of them, or the command that printed the log.
+/// Whether `line` is one of the tool's notices, or the command that printed the log.
 pub(super) fn is_notice(wrapper: Wrapper, line: &[u8]) -> bool {
     let line = escapes::skip_all(line);
     let has = |words: &str| memmem::find(line, words.as_bytes()).is_some();

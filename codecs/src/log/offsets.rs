@@ -78,8 +78,8 @@ impl OffsetMap {
         self.open.get_or_insert(start);
     }
 
-    /// Moves the decoder's next item into the log. Its length then covers all that lies within it
-    /// there, which can be other sources' lines.
+    /// Changes the position of the decoder's next item to its position in the log. Its length then
+    /// covers everything within it there, which can include other sources' lines.
     pub fn place<R>(&mut self, item: &mut Item<R>) {
         let Some(start) = self.open else {
             // The end of a cut array has no bytes, and so no piece.

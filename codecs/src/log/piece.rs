@@ -19,7 +19,7 @@ pub struct Piece {
     pub process: Option<u32>,
     /// The pipe, if the log keeps the two apart.
     pub pipe: Option<LogPipe>,
-    /// Whether the host wrote it to the guest, in a log of both directions.
+    /// Whether the host wrote the piece to the guest, in a log of both directions.
     pub is_stdin: bool,
     /// When it was logged, if the log gives a whole date with its zone.
     pub time: Option<SystemTime>,

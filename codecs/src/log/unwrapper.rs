@@ -33,7 +33,7 @@ pub struct Unwrapper {
     stamps: Stamps,
     journal_events: Events,
     held_newlines: HeldNewlines,
-    /// What the wrapper says of the line at hand, and where the next piece starts.
+    /// What the wrapper says of the current line, and where the next piece starts.
     next: Piece,
     /// How much of the buffer is known to hold no newline.
     scanned: usize,
@@ -50,7 +50,7 @@ enum State {
     InFrame { left: usize },
 }
 
-/// Whose time it is that follows the name of a pod or a container.
+/// Whether the time after the name of a pod or a container is the log's or the guest's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Stamps {
     /// The log's, since every line of the sample has one.
@@ -78,8 +78,9 @@ enum LineRule {
 }
 
 impl Unwrapper {
-    /// An unwrapper at the start of a log. It takes a time behind a source's name for the log's,
-    /// where the one of a [`WrapperDetector`](super::WrapperDetector) goes by the sample.
+    /// An unwrapper at the start of a log. It assumes that a time after a source's name is the
+    /// log's. An unwrapper from a [`WrapperDetector`](super::WrapperDetector) decides that from the
+    /// sample.
     pub fn new(wrapper: Wrapper) -> Self {
         let next = Piece { line: 1, ..Piece::default() };
         Self {
@@ -318,7 +319,7 @@ impl Unwrapper {
         self.next.is_stdin = false;
     }
 
-    /// Takes `end` bytes off the buffer. The guest's start at `lead`.
+    /// Takes `end` bytes off the buffer. The guest's bytes start at `lead`.
     fn cut(&mut self, buffer: &mut BytesMut, lead: usize, end: usize) -> Piece {
         let ends_line = buffer[..end].ends_with(b"\n");
         let bytes = buffer.split_to(end).freeze().slice(lead..);

@@ -75,13 +75,14 @@ impl Wrapper {
         )
     }
 
-    /// Whether whole `lines` of its log could show a format. That is much faster than unwrapping them.
+    /// Whether these whole `lines` of a log with this wrapper could show a format. Asking is much
+    /// faster than unwrapping them.
     ///
     /// If it is `false`, a [`Detector`](crate::Detector) would find nothing in them.
     pub fn may_show_format(self, lines: &[u8]) -> bool {
         match self {
             Self::DockerFrames | Self::JournalJson => true,
-            // Quotes are escaped there.
+            // Quotes are escaped in Docker's JSON entries.
             Self::DockerJson => {
                 [r#"\":"#, "__"].iter().any(|sign| memmem::find(lines, sign.as_bytes()).is_some())
             }
