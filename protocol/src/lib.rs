@@ -1,9 +1,9 @@
 //! The wire formats of sandboxed agents and tasks, as typed enums. No I/O, clock or async.
 //!
-//! There is one module a system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
-//! [`agentskit`], [`claude`], [`codex`], [`opencode`], [`gemini`] and [`acp`], and [`guestwire`] has
-//! our own events. [`mod@format`] lists their streams, and [`rpc`] has what those that are JSON-RPC
-//! share. To read and write them as bytes, use `guestwire-codecs`.
+//! There is one module for each system: [`compose`], [`pi`], [`alineo`], [`agentctl`], [`thyme`],
+//! [`agentskit`], [`claude`], [`codex`], [`opencode`], [`gemini`] and [`acp`], and [`guestwire`]
+//! has our own events. [`mod@format`] lists their streams, and [`rpc`] has what the JSON-RPC
+//! formats share. To read and write them as bytes, use `guestwire-codecs`.
 //!
 //! ```
 //! use guestwire_protocol::WireForm;

@@ -74,7 +74,8 @@ pub enum StopReason {
     Error,
 }
 
-/// A turn's tokens. Agents differ on whether the input includes the cache, and the output thoughts.
+/// A turn's tokens. Agents differ on whether the input includes the cache, and on whether the
+/// output includes reasoning.
 #[wire]
 pub struct Usage {
     /// All tokens.

@@ -1,4 +1,4 @@
-//! What an agent tells of a session.
+//! What an agent reports about a session.
 
 use super::content::{Block, FreeForm};
 use super::tool::{TerminalUpdate, ToolCall};

@@ -7,7 +7,7 @@
 //! | The devtools' server-sent events | [`DevtoolsFrame`] |
 //! | stderr of `agentskit flow run --verbose` | [`FlowEvent`] |
 //!
-//! [`cassette`] and [`surface`] hold documents that are no stream upstream.
+//! [`cassette`] and [`surface`] hold documents that AgentsKit does not write as a stream.
 
 pub mod cassette;
 pub mod devtools;

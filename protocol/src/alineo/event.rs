@@ -202,7 +202,7 @@ family! {
     pub struct ToolUpdate {
         /// The output so far, not an increment.
         pub partial_result: Option<ToolResult>,
-        /// The same, in whatever form a harness has it.
+        /// The output so far, in whatever form a harness has it.
         pub partial: Option<Json>,
     }
 

@@ -56,7 +56,7 @@ bookkeeping! {
     /// The whole system prompt and the tools' schemas.
     pub struct ApiRequestShapeEntry {}
 
-    /// It has a `message`, which is no turn of the conversation.
+    /// A part of a request. It has a `message`, which is not a turn of the conversation.
     pub struct ApiRequestBlobEntry {}
 
     /// The provider, and the kind of credential.

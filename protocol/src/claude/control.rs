@@ -1,4 +1,5 @@
-//! Requests and their answers. Both go both ways, with `--input-format stream-json`.
+//! Control requests and their answers, with `--input-format stream-json`. The host and Claude Code
+//! each send both.
 
 use super::{Answer, Request};
 use crate::wire::wire;
@@ -54,7 +55,7 @@ pub struct Response {
     pub response: Option<Json>,
     /// Why it failed.
     pub error: Option<Text>,
-    /// The same as a code, such as `unsupported_request`.
+    /// Why it failed, as a code such as `unsupported_request`.
     pub error_code: Option<Text>,
 }
 

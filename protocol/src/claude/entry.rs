@@ -20,7 +20,7 @@ pub enum Entry {
     /// A compaction, a retry or a remark.
     #[wire("system")]
     System(Box<SystemEntry>),
-    /// Context that Claude Code added for the model. New only.
+    /// Context that Claude Code added for the model. Only in Claude Code 2.1.
     #[wire("attachment")]
     Attachment(Box<AttachmentEntry>),
     /// A prompt entered or left the queue.
@@ -143,7 +143,7 @@ macro_rules! chained {
             pub timestamp: Option<Timestamp>,
             /// The kind of account, such as `external`.
             pub user_type: Option<Text>,
-            /// How Claude Code was started, such as `sdk-cli`. New only.
+            /// How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1.
             pub entrypoint: Option<Text>,
             /// The working directory.
             pub cwd: Option<Text>,
@@ -164,7 +164,7 @@ macro_rules! chained {
 chained! {
     /// A message to the model.
     pub struct UserEntry {
-        /// The prompt that it belongs to. New only.
+        /// The prompt that it belongs to. Only in Claude Code 2.1.
         pub prompt_id: Option<Text>,
         /// One tool result, or text.
         pub message: UserMessage,
@@ -175,7 +175,7 @@ chained! {
         /// The result again, in the tool's own shape.
         #[wire(skim)]
         pub tool_use_result: Option<Json>,
-        /// What sent it, if the user did not. New only.
+        /// What sent it, if the user did not. Only in Claude Code 2.1.
         pub origin: Option<Origin>,
     }
 
@@ -189,9 +189,9 @@ chained! {
         pub error: Option<ErrorKind>,
         /// Whether the text reports a failed model call.
         pub is_api_error_message: Option<bool>,
-        /// The HTTP status of that call. New only.
+        /// The HTTP status of that call. Only in Claude Code 2.1.
         pub api_error_status: Option<u64>,
-        /// Whether the block was cut short. New only.
+        /// Whether the block was cut short. Only in Claude Code 2.1.
         pub is_aborted_mid_stream: Option<bool>,
     }
 
@@ -202,7 +202,7 @@ chained! {
         /// What happened.
         #[wire(new)]
         pub subtype: Option<SystemEntryKind>,
-        /// The same in words.
+        /// What happened, in words.
         pub content: Option<Text>,
         /// How grave it is, such as `info` or `error`.
         pub level: Option<Text>,
@@ -254,7 +254,7 @@ pub struct Attachment {
     pub prompt: Option<Content>,
     /// In `queued_command`: `prompt` if the user typed it, or `task-notification`.
     pub command_mode: Option<Text>,
-    /// In those of hooks: when the hook ran, such as `Stop`.
+    /// In a hook's attachment: when the hook ran, such as `Stop`.
     pub hook_event: Option<Text>,
 }
 
@@ -272,7 +272,7 @@ pub enum AttachmentKind {
     MaxTurnsReached,
 }
 
-/// What a `progress` entry tells. Its kind tells which fields apply. Other keys are free-form.
+/// What a `progress` entry reports. Its kind says which fields apply. Other keys are free-form.
 #[wire(open)]
 pub struct ProgressData {
     /// In `agent_progress`: one entry of the sub-agent, which its own file has too.
@@ -286,7 +286,8 @@ pub struct ProgressData {
     pub hook_event: Option<Text>,
 }
 
-/// A sub-agent's entry inside a `progress` entry. As a rule only its prompt, calls and results come so.
+/// A sub-agent's entry inside a `progress` entry. As a rule, only its prompt, calls and results are
+/// saved this way.
 #[wire(tag = "type")]
 pub enum SubAgentEntry {
     /// Its prompt, or a tool's result.

@@ -25,10 +25,10 @@ pub enum Event {
     /// A run starts, or something happened beside the conversation.
     #[wire("system")]
     System(System),
-    /// A call is still running. New only.
+    /// A call is still running. Only in Claude Code 2.1.
     #[wire("tool_progress")]
     ToolProgress(Box<ToolProgress>),
-    /// A message from stdin has moved on. New only.
+    /// The state of a prompt from stdin has changed. Only in Claude Code 2.1.
     #[wire("command_lifecycle")]
     CommandLifecycle(Box<CommandLifecycle>),
     /// `/clear` has run. The totals of later results start from zero, under a new `session_id`.
@@ -98,25 +98,25 @@ pub struct Assistant {
     /// The call that started the sub-agent that speaks; `null` for the main agent.
     #[wire(init = None)]
     pub parent_tool_use_id: Option<Nullable<Text>>,
-    /// That sub-agent's id. New only.
+    /// That sub-agent's id. Only in Claude Code 2.1.
     pub agent_id: Option<Text>,
     /// The conversation that it belongs to.
     pub session_id: Option<Text>,
     /// The record's own id, which its entry in the saved session shares.
     pub uuid: Option<Text>,
-    /// When the block was finished. New only.
+    /// When the block was finished. Only in Claude Code 2.1.
     pub timestamp: Option<Timestamp>,
-    /// The API's id of the request. New only.
+    /// The API's id of the request. Only in Claude Code 2.1.
     pub request_id: Option<Text>,
-    /// The kind of sub-agent. New only.
+    /// The kind of sub-agent. Only in Claude Code 2.1.
     pub subagent_type: Option<Text>,
-    /// What the sub-agent was asked to do, in a few words. New only.
+    /// What the sub-agent was asked to do, in a few words. Only in Claude Code 2.1.
     pub task_description: Option<Text>,
-    /// Whether the block was cut short. New only.
+    /// Whether the block was cut short. Only in Claude Code 2.1.
     pub aborted: Option<bool>,
     /// Set if the text reports a failed model call. The run may still recover.
     pub error: Option<ErrorKind>,
-    /// `true` along with `error`. New only.
+    /// `true` along with `error`. Only in Claude Code 2.1.
     pub is_api_error_message: Option<bool>,
     /// The HTTP status of the failed call.
     pub api_error_status: Option<u64>,
@@ -138,17 +138,17 @@ pub struct User {
     /// The call that started the sub-agent that it goes to; `null` for the main agent.
     #[wire(init = None)]
     pub parent_tool_use_id: Option<Nullable<Text>>,
-    /// That sub-agent's id. New only.
+    /// That sub-agent's id. Only in Claude Code 2.1.
     pub agent_id: Option<Text>,
     /// The conversation that it belongs to.
     pub session_id: Option<Text>,
     /// The record's own id, which its entry in the saved session shares.
     pub uuid: Option<Text>,
-    /// When it was made. New only.
+    /// When it was made. Only in Claude Code 2.1.
     pub timestamp: Option<Timestamp>,
-    /// The kind of sub-agent. New only.
+    /// The kind of sub-agent. Only in Claude Code 2.1.
     pub subagent_type: Option<Text>,
-    /// What the sub-agent was asked to do, in a few words. New only.
+    /// What the sub-agent was asked to do, in a few words. Only in Claude Code 2.1.
     pub task_description: Option<Text>,
     /// Whether it echoes stdin, or a slash command's output.
     #[wire("isReplay")]
@@ -158,7 +158,7 @@ pub struct User {
     pub is_synthetic: Option<bool>,
     /// The result again, in the tool's own shape: an object, a string or a list.
     pub tool_use_result: Option<Json>,
-    /// How each result came about. New only.
+    /// How each result came about. Only in Claude Code 2.1.
     pub tool_result_meta: Option<Vec<ToolResultMeta>>,
 }
 

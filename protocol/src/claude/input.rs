@@ -37,6 +37,7 @@ pub struct Prompt {
     /// It can be empty.
     #[wire(init = Text::default())]
     pub session_id: Option<Text>,
-    /// An id of the host's choice. With one, new reports the prompt in `command_lifecycle` records.
+    /// An id of the host's choice. With one, Claude Code 2.1 reports the prompt in
+    /// `command_lifecycle` records.
     pub uuid: Option<Text>,
 }

@@ -135,7 +135,7 @@ pub struct RedactedThinkingBlock {
 pub struct ToolUseBlock {
     /// The `tool_use_id` of its result, and the `parent_tool_use_id` of a sub-agent that it starts.
     pub id: Text,
-    /// The tool. A sub-agent's is `Task` in old, and `Agent` in new.
+    /// The tool. The one that starts a sub-agent is `Task` in Claude Code 2.0, and `Agent` in 2.1.
     #[wire(new)]
     pub name: Option<Text>,
     /// An object of arguments. It is empty in a `content_block_start`.

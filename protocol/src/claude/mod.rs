@@ -1,4 +1,4 @@
-//! Claude Code, from 2.0.76 ("old") to 2.1.358 ("new").
+//! Claude Code, from 2.0.76 to 2.1.358. These docs call those two versions 2.0 and 2.1.
 //!
 //! All three streams are one JSON object a line, split at LF only: [`Event`]s on stdout with
 //! `--output-format stream-json`, [`Input`]s on stdin with `--input-format stream-json`, and
@@ -35,7 +35,7 @@ macro_rules! notices {
             pub session_id: Option<crate::Text>,
             /// The record's own id.
             pub uuid: Option<crate::Text>,
-            /// When it was written. New only.
+            /// When it was written. Only in Claude Code 2.1.
             pub written_at: Option<crate::Timestamp>,
         }
     )*};

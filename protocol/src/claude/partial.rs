@@ -15,13 +15,13 @@ pub struct Partial {
     pub parent_tool_use_id: Option<Nullable<Text>>,
     /// The record's own id.
     pub uuid: Option<Text>,
-    /// Milliseconds until the first token. New only.
+    /// Milliseconds until the first token. Only in Claude Code 2.1.
     pub ttft_ms: Option<u64>,
-    /// How reasoning is shown. New only.
+    /// How reasoning is shown. Only in Claude Code 2.1.
     pub thinking_display: Option<Text>,
-    /// The `id` of the message. New only.
+    /// The `id` of the message. Only in Claude Code 2.1.
     pub api_message_id: Option<Text>,
-    /// The deltas that a cut stream has made void. New only.
+    /// The deltas that a cut stream has made void. Only in Claude Code 2.1.
     pub abandoned_blocks: Option<Box<AbandonedBlocks>>,
 }
 

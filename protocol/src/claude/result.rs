@@ -12,7 +12,7 @@ use crate::{Json, Map, Nullable, Text, Timestamp};
 pub struct RunResult {
     /// Milliseconds spent in model calls.
     pub duration_api_ms: Option<u64>,
-    /// Why the last finished model call stopped. New only.
+    /// Why the last finished model call stopped. Only in Claude Code 2.1.
     pub stop_reason: Option<Nullable<StopReason>>,
     /// The conversation, as `--resume` takes it.
     pub session_id: Option<Text>,
@@ -20,25 +20,26 @@ pub struct RunResult {
     pub total_cost_usd: Option<f64>,
     /// The main agent's tokens in this run, without sub-agents, compaction or aborted calls.
     pub usage: Option<Usage>,
-    /// Every call of the process so far, by model. New adds those of a resumed session.
+    /// Every call of the process so far, by model. Claude Code 2.1 adds the earlier calls of a
+    /// resumed session.
     #[wire("modelUsage")]
     pub model_usage: Option<Map<ModelUsage>>,
     /// The calls of this run that were not allowed.
     pub permission_denials: Option<Vec<PermissionDenial>>,
-    /// Why the agent's loop stopped. New only, and absent if no loop ran.
+    /// Why the agent's loop stopped. Only in Claude Code 2.1, and absent if no loop ran.
     pub terminal_reason: Option<TerminalReason>,
-    /// What started the run, if no prompt did. New only.
+    /// What started the run, if no prompt did. Only in Claude Code 2.1.
     pub origin: Option<Origin>,
-    /// Counts of the run's sub-agents. New only.
+    /// Counts of the run's sub-agents. Only in Claude Code 2.1.
     pub subagent_stats: Option<Json>,
-    /// Whether the run failed. Old says `false` with the subtypes of errors.
+    /// Whether the run failed. Claude Code 2.0 says `false` even when the subtype is an error.
     #[wire(new)]
     pub is_error: Option<bool>,
     /// A count of messages, not of model calls.
     pub num_turns: Option<u64>,
     /// The kind of ending. An API error is a `success`.
     pub subtype: ResultKind,
-    /// What went wrong, unless the subtype is `success`. Old leaves it empty.
+    /// What went wrong, unless the subtype is `success`. Claude Code 2.0 leaves it empty.
     pub errors: Option<Vec<Text>>,
     /// Why the run could not start, such as `resume_target_not_found`.
     pub startup_failure_reason: Option<Text>,
@@ -62,13 +63,14 @@ pub struct RunResult {
     pub duration_ms: Option<u64>,
     /// The record's own id.
     pub uuid: Option<Text>,
-    /// How many prompts wait for their turn. New only.
+    /// How many prompts wait for their turn. Only in Claude Code 2.1.
     pub queued_turn_count: Option<u64>,
-    /// How many results the process wrote before this one. New only.
+    /// How many results the process wrote before this one. Only in Claude Code 2.1.
     pub result_index: Option<u64>,
-    /// Every call since the previous result, by model. New only, and absent in `json` output.
+    /// Every call since the previous result, by model. Only in Claude Code 2.1, and absent in
+    /// `json` output.
     pub model_usage_since_last_result: Option<Map<ModelUsage>>,
-    /// When it was written. New only.
+    /// When it was written. Only in Claude Code 2.1.
     pub written_at: Option<Timestamp>,
 }
 
@@ -140,10 +142,10 @@ pub struct ModelUsage {
     pub cache_read_input_tokens: Option<u64>,
     /// Input tokens written to the cache.
     pub cache_creation_input_tokens: Option<u64>,
-    /// The part of those that stays for five minutes. New only.
+    /// The cache writes that stay for five minutes. Only in Claude Code 2.1.
     #[wire("cacheCreationEphemeral5mInputTokens")]
     pub cache_creation_5m_input_tokens: Option<u64>,
-    /// The part of those that stays for an hour. New only.
+    /// The cache writes that stay for an hour. Only in Claude Code 2.1.
     #[wire("cacheCreationEphemeral1hInputTokens")]
     pub cache_creation_1h_input_tokens: Option<u64>,
     /// How often the API searched the web.
@@ -153,9 +155,9 @@ pub struct ModelUsage {
     pub cost_usd: Option<f64>,
     /// How many tokens the model can take in.
     pub context_window: Option<u64>,
-    /// How many it can write in one call. New only.
+    /// How many tokens the model can write in one call. Only in Claude Code 2.1.
     pub max_output_tokens: Option<u64>,
-    /// The part of `outputTokens` that was reasoning. New only.
+    /// The part of `outputTokens` that was reasoning. Only in Claude Code 2.1.
     pub thinking_tokens: Option<u64>,
 }
 

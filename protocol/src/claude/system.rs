@@ -6,8 +6,8 @@ use crate::{Json, Nullable, Text, Timestamp};
 
 /// The start of a run, or something that happened beside the conversation.
 ///
-/// Old writes only `init`, `status`, `compact_boundary` and `hook_response`. Records of hooks, tasks
-/// and status can come before a run's `init` and after its result.
+/// Claude Code 2.0 writes only `init`, `status`, `compact_boundary` and `hook_response`. Records of
+/// hooks, tasks and status can come before a run's `init` and after its result.
 #[wire(tag = "subtype", snake_case, shared(session_id: Text, written_at: Timestamp))]
 pub enum System {
     /// A run starts. It comes again for each run of a process.
@@ -28,7 +28,7 @@ pub enum System {
     /// A hook is over.
     #[wire("hook_response")]
     HookResponse(Box<HookResponse>),
-    /// A model call failed, and will be tried again. Old retries in silence.
+    /// A model call failed, and will be tried again. Claude Code 2.0 retries without this record.
     #[wire("api_retry")]
     ApiRetry(Box<ApiRetry>),
     /// The model is still reasoning.
@@ -134,7 +134,7 @@ notices! {
         pub skills: Option<Vec<Text>>,
         /// The plugins, each with its `name` and `path`.
         pub plugins: Option<Vec<Json>>,
-        /// The optional parts of the protocol that this version has. New only.
+        /// The optional parts of the protocol that this version has. Only in Claude Code 2.1.
         pub capabilities: Option<Vec<Text>>,
     }
 
@@ -155,7 +155,7 @@ notices! {
     pub struct CompactBoundary {
         /// Why, and how much was saved.
         pub compact_metadata: Option<CompactMetadata>,
-        /// The last record before the summary. New only.
+        /// The last record before the summary. Only in Claude Code 2.1.
         pub logical_parent_uuid: Option<Text>,
     }
 
@@ -172,15 +172,15 @@ notices! {
     /// The output of a hook that is still running.
     pub struct HookProgress {}
 
-    /// How a hook ended. Old reports only `SessionStart`.
+    /// How a hook ended. Claude Code 2.0 reports only `SessionStart` hooks.
     pub struct HookResponse {
-        /// The `hook_id` of its start. New only.
+        /// The `hook_id` of its start. Only in Claude Code 2.1.
         pub hook_id: Option<Text>,
         /// Its event and matcher, such as `PreToolUse:Bash`.
         pub hook_name: Option<Text>,
         /// Its event alone.
         pub hook_event: Option<Text>,
-        /// What it printed on both pipes. New only.
+        /// What it printed on both pipes. Only in Claude Code 2.1.
         pub output: Option<Text>,
         /// What it printed on stdout.
         pub stdout: Option<Text>,
@@ -188,7 +188,7 @@ notices! {
         pub stderr: Option<Text>,
         /// Its exit code. With 2 it blocks what it was asked about.
         pub exit_code: Option<i64>,
-        /// `success`, `error` or `cancelled`. New only.
+        /// `success`, `error` or `cancelled`. Only in Claude Code 2.1.
         pub outcome: Option<Text>,
     }
 
@@ -261,7 +261,7 @@ notices! {
         pub original_model: Option<Text>,
         /// The model that answers instead.
         pub fallback_model: Option<Text>,
-        /// The same in words.
+        /// What happened, in words.
         pub content: Option<Text>,
     }
 
@@ -337,7 +337,7 @@ pub struct McpServer {
     /// Such as `connected` or `failed`.
     #[wire(new)]
     pub status: Option<Text>,
-    /// Where it was configured. New only.
+    /// Where it was configured. Only in Claude Code 2.1.
     pub source: Option<Text>,
 }
 
@@ -348,6 +348,6 @@ pub struct CompactMetadata {
     pub trigger: Option<Text>,
     /// The size of the context before it.
     pub pre_tokens: Option<u64>,
-    /// The size after it. New only.
+    /// The size of the context after the compaction. Only in Claude Code 2.1.
     pub post_tokens: Option<u64>,
 }

@@ -1,4 +1,4 @@
-//! Tasks: sub-agents, and commands that are slow or run in the background. New only.
+//! Tasks: sub-agents, and commands that are slow or run in the background. Only in Claude Code 2.1.
 
 use crate::wire::wire;
 use crate::{Json, Text, UnixMillis};
@@ -8,7 +8,7 @@ notices! {
     pub struct TaskStarted {
         /// The id that its later records have.
         pub task_id: Text,
-        /// The id of this go at the task.
+        /// The id of this attempt at the task.
         pub run_id: Option<Text>,
         /// The call that started it.
         pub tool_use_id: Option<Text>,
@@ -30,7 +30,7 @@ notices! {
     pub struct TaskProgress {
         /// The task.
         pub task_id: Text,
-        /// The id of this go at the task.
+        /// The id of this attempt at the task.
         pub run_id: Option<Text>,
         /// The call that started it.
         pub tool_use_id: Option<Text>,
@@ -48,7 +48,7 @@ notices! {
     pub struct TaskUpdated {
         /// The task.
         pub task_id: Text,
-        /// The id of this go at the task.
+        /// The id of this attempt at the task.
         pub run_id: Option<Text>,
         /// The fields that have changed.
         pub patch: Option<TaskPatch>,
@@ -58,7 +58,7 @@ notices! {
     pub struct TaskNotification {
         /// The task.
         pub task_id: Text,
-        /// The id of this go at the task.
+        /// The id of this attempt at the task.
         pub run_id: Option<Text>,
         /// The call that started it.
         pub tool_use_id: Option<Text>,
@@ -139,7 +139,8 @@ pub struct TaskPatch {
 /// A sub-agent's figures, for a progress display.
 #[wire(snake_case)]
 pub struct TaskUsage {
-    /// About the size of its last model call. It is no sum, so never add it to a total.
+    /// About the size of the sub-agent's last model call. It is not a sum, so never add it to a
+    /// total.
     pub total_tokens: Option<u64>,
     /// How many tools it has called.
     pub tool_uses: Option<u64>,

@@ -74,7 +74,7 @@ pub enum IterationKind {
     /// The model that replies.
     #[wire("message")]
     Message,
-    /// A model that it asked for advice. These tokens stand nowhere else in the reply.
+    /// A model that was asked for advice. Its tokens are counted nowhere else in the reply.
     #[wire("advisor_message")]
     Advisor,
 }

@@ -157,7 +157,8 @@ family! {
         pub status: Option<ItemStatus>,
     }
 
-    /// A call to an MCP server. A tool's own error has a `result`, and one of the protocol an `error`.
+    /// A call to an MCP server. A tool's own error is in `result`, and a protocol error is in
+    /// `error`.
     pub struct McpToolCall {
         /// The server.
         #[wire(new)]
@@ -175,7 +176,8 @@ family! {
         pub status: Option<ItemStatus>,
     }
 
-    /// A use of the provider's web search. It tells neither its results nor whether it failed.
+    /// A use of the provider's web search. It shows neither the results nor whether the search
+    /// failed.
     pub struct WebSearch {
         /// The provider's id for the call. Codex 0.93.0 writes it as a second `id`, which then wins.
         #[wire("call_id")]

@@ -4,7 +4,7 @@ use crate::wire::{family, wire};
 use crate::{Json, Text, codex};
 
 /// Progress of a turn, in the same terms for every provider. A provider leaves out the kinds that
-/// it cannot tell.
+/// it cannot report.
 #[wire(tag = "kind")]
 pub enum NeutralEvent {
     /// A model call begins. Codex has none.

@@ -1,4 +1,4 @@
-//! Knowing the output of `--output-format json`, which is one indented object and no stream.
+//! Recognising the output of `--output-format json`, which is one indented object and not a stream.
 
 /// How the lines of that object's own members start.
 const MEMBERS: [&str; 4] =
@@ -11,7 +11,7 @@ pub struct IndentedGemini {
 }
 
 impl IndentedGemini {
-    /// What to tell whoever gave it in place of a stream.
+    /// The message for a user who gave this output in place of a stream.
     pub const HINT: &str = "this looks like Gemini CLI's `--output-format json`, which is no stream; \
         run Gemini with `--output-format stream-json`";
 
@@ -21,7 +21,7 @@ impl IndentedGemini {
         record.get("type").is_none() && MEMBERS.iter().filter(has).count() >= 2
     }
 
-    /// Takes the next line, and gives whether the lines so far show the object.
+    /// Takes the next line, and returns whether the lines so far show the object.
     pub fn is_shown_by(&mut self, line: &str) -> bool {
         if let Some(member) = MEMBERS.iter().position(|start| line.starts_with(start)) {
             self.seen[member] = true;

@@ -1,8 +1,8 @@
 //! Gemini CLI: the [`Event`]s that `gemini -p --output-format stream-json` prints, and the chats
 //! that it saves, in [`session`].
 //!
-//! A run is `init`, the prompt, pieces of text and tool calls, and one `result`. That says
-//! `success` also after a loop, and the exit code can be an HTTP status.
+//! A run is `init`, the prompt, pieces of text and tool calls, and one `result`. The result says
+//! `success` even after a loop, and the exit code can be an HTTP status.
 
 mod event;
 mod indented;

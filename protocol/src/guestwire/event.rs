@@ -101,7 +101,7 @@ events! {
         /// The new piece.
         pub text: Str,
     }
-    /// More of the model's reasoning, in the same way.
+    /// More of the model's reasoning. Each piece comes once, as with `text`.
     "reasoning" Reasoning(Reasoning) {
         /// The pieces of one message share this number.
         pub message: Option<u64>,
@@ -186,7 +186,7 @@ events! {
         /// The provider's id for the call, or else a hash of its time and counts. If a call's
         /// tokens come in parts, each has this id.
         pub id: Option<Str>,
-        /// What it takes, beside `id`, to count these tokens once over many logs.
+        /// What is needed, beside `id`, to count these tokens once over many logs.
         pub identity: Option<UsageIdentity>,
         /// What changes the price of the whole call so far.
         pub billing: Option<Billing>,

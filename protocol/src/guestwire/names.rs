@@ -184,10 +184,11 @@ pub enum WarningCode {
     /// The host has something to say of the guest's process, such as a crash after a good ending.
     #[wire("process")]
     Process,
-    /// A budget of cost cannot be kept in time, since a model has no price.
+    /// A cost budget cannot act on an estimate, since a model has no price.
     #[wire("no_price")]
     NoPrice,
-    /// The entry stands for a session that reached its time limit between prompts, and for no run.
+    /// The entry is not a run's. It stands for a session that reached its time limit between
+    /// prompts.
     #[wire("no_prompt")]
     NoPrompt,
     /// Anything else.

@@ -46,7 +46,7 @@ pub struct Outcome {
     pub started: Option<Nullable<Timestamp>>,
     /// How long it took: what the guest reports, or else the span of its records' times.
     pub duration_ms: Option<Nullable<u64>>,
-    /// Whether the host stopped the guest, be it after the run's ending.
+    /// Whether the host stopped the guest, even if that was after the run's ending.
     pub stopped: Option<bool>,
     /// The folder that the agent worked in, if its log says.
     pub project: Option<Nullable<Text>>,

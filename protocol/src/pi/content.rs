@@ -51,7 +51,8 @@ pub struct TextBlock {
     pub text: Text,
     /// Opaque data that the provider wants back.
     pub text_signature: Option<Text>,
-    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    /// The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi
+    /// wrote before 0.84.0.
     pub index: Option<u64>,
 }
 
@@ -64,7 +65,8 @@ pub struct ThinkingBlock {
     pub thinking_signature: Option<Text>,
     /// Whether the provider withheld the text.
     pub redacted: Option<bool>,
-    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    /// The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi
+    /// wrote before 0.84.0.
     pub index: Option<u64>,
 }
 
@@ -95,13 +97,16 @@ pub struct ToolCallBlock {
     pub namespace: Option<Text>,
     /// Why the model's arguments could not be parsed.
     pub arguments_error: Option<Text>,
-    /// The arguments' text so far, in an old snapshot of an unfinished call.
+    /// The arguments' text so far. Only in a snapshot of an unfinished call, which Pi wrote before
+    /// 0.84.0.
     pub partial_args: Option<Text>,
-    /// The provider's index of the call, in an old snapshot of an unfinished call.
+    /// The provider's index of the call. Only in a snapshot of an unfinished call, which Pi wrote
+    /// before 0.84.0.
     pub stream_index: Option<u64>,
     /// What `partial_args` is called with Anthropic's API.
     pub partial_json: Option<Text>,
-    /// The index that Anthropic's API gave it, in an old snapshot of an unfinished block.
+    /// The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi
+    /// wrote before 0.84.0.
     pub index: Option<u64>,
 }
 

@@ -132,7 +132,7 @@ impl AssistantMessage {
 /// Why a model stopped.
 #[wire]
 pub enum StopReason {
-    /// It finished. Old Pi also says this while it is still streaming.
+    /// The model finished. Before 0.83.0, Pi also says this while the reply is still streaming.
     #[wire("stop")]
     Stop,
     /// It hit the output limit.

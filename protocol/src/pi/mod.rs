@@ -1,4 +1,4 @@
-//! The Pi coding agent, from 0.80.2 ("old") to 1.10.0 ("new").
+//! The Pi coding agent, from 0.80.2 to 1.10.0.
 //!
 //! All three streams are one JSON object a line, split at LF only: [`Event`]s on stdout,
 //! [`Command`]s on stdin in RPC mode, and [`Entry`]s in a session file. No record names Pi's version.

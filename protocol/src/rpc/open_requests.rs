@@ -37,7 +37,7 @@ impl<T> OpenRequests<T> {
         Self(VecDeque::new())
     }
 
-    /// Takes a request. Gives the oldest one if that had to make room.
+    /// Adds a request. If the oldest one was dropped to make room, returns its value.
     pub fn insert(&mut self, id: RequestId, sender: Side, value: T) -> Option<T> {
         let oldest = if self.0.len() == CAPACITY { self.0.pop_front() } else { None };
         self.0.push_back((id, sender, value));
@@ -46,7 +46,8 @@ impl<T> OpenRequests<T> {
 
     /// The request that a response with this `id` answers, and who sent that request.
     ///
-    /// In a log of both sides, the `sender` of the request may not be known. It is then the newest with that id.
+    /// In a log of both sides, the `sender` of the request may not be known. The newest request
+    /// with that id is then chosen.
     pub fn get(&self, id: &RequestId, sender: Option<Side>) -> Option<(Side, &T)> {
         let (_, side, value) = &self.0[self.position(id, sender)?];
         Some((*side, value))

@@ -1,5 +1,5 @@
-//! Reading and writing [`Text`] and [`Json`]. The traits for that are built on these two types, so
-//! this stands apart from them.
+//! Reading and writing [`Text`] and [`Json`]. The wire traits are built on these two types, so the
+//! impls stand apart from them to avoid a circle of imports.
 
 use std::fmt::Write;
 

@@ -1146,7 +1146,7 @@ export interface UpdateParams {
   update: Update;
 }
 
-/** A turn's tokens. Agents differ on whether the input includes the cache, and the output thoughts. */
+/** A turn's tokens. Agents differ on whether the input includes the cache, and on whether the output includes reasoning. */
 export interface Usage {
   /** What the sender adds beyond the protocol. */
   _meta?: unknown;

@@ -323,7 +323,7 @@ export interface ToolStart {
 
 /** A running tool has more output. */
 export interface ToolUpdate {
-  /** The same, in whatever form a harness has it. */
+  /** The output so far, in whatever form a harness has it. */
   partial?: unknown;
   /** The output so far, not an increment. */
   partialResult?: pi.ToolResult;

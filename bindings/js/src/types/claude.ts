@@ -15,7 +15,7 @@ export interface ActiveGoal {
   type: "active_goal";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -109,7 +109,7 @@ export interface ApiRequestShapeEntry {
   type: "api-request-shape";
 }
 
-/** A model call failed, and will be tried again. Old retries in silence. */
+/** A model call failed, and will be tried again. Claude Code 2.0 retries without this record. */
 export interface ApiRetry {
   /** Which retry comes next, from 1. */
   attempt?: number;
@@ -127,7 +127,7 @@ export interface ApiRetry {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -140,9 +140,9 @@ export interface ApplyFlagSettingsRequest {
 
 /** One block of a reply, whole. With partial messages, its deltas came first. */
 export interface Assistant {
-  /** Whether the block was cut short. New only. */
+  /** Whether the block was cut short. Only in Claude Code 2.1. */
   aborted?: boolean;
-  /** That sub-agent's id. New only. */
+  /** That sub-agent's id. Only in Claude Code 2.1. */
   agent_id?: string;
   /** Claude Code's name for it, such as `no_credential`. */
   api_error?: string;
@@ -154,23 +154,23 @@ export interface Assistant {
   api_error_type?: string;
   /** Set if the text reports a failed model call. The run may still recover. */
   error?: ErrorKind;
-  /** `true` along with `error`. New only. */
+  /** `true` along with `error`. Only in Claude Code 2.1. */
   is_api_error_message?: boolean;
   /** The block, with its call's model and tokens. */
   message: AssistantMessage;
   /** The call that started the sub-agent that speaks; `null` for the main agent. */
   parent_tool_use_id?: string | null;
-  /** The API's id of the request. New only. */
+  /** The API's id of the request. Only in Claude Code 2.1. */
   request_id?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
-  /** The kind of sub-agent. New only. */
+  /** The kind of sub-agent. Only in Claude Code 2.1. */
   subagent_type?: string;
   /** The `uuid`s of earlier records that this one replaces. */
   supersedes?: Array<string>;
-  /** What the sub-agent was asked to do, in a few words. New only. */
+  /** What the sub-agent was asked to do, in a few words. Only in Claude Code 2.1. */
   task_description?: string;
-  /** When the block was finished. New only. */
+  /** When the block was finished. Only in Claude Code 2.1. */
   timestamp?: string;
   type: "assistant";
   /** The record's own id, which its entry in the saved session shares. */
@@ -181,17 +181,17 @@ export interface Assistant {
 export interface AssistantEntry {
   /** The sub-agent's id. */
   agentId?: string;
-  /** The HTTP status of that call. New only. */
+  /** The HTTP status of that call. Only in Claude Code 2.1. */
   apiErrorStatus?: number;
   /** The working directory. */
   cwd?: string;
-  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  /** How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1. */
   entrypoint?: string;
   /** The kind of error that the text reports. */
   error?: ErrorKind;
   /** The branch of the working directory. It can be empty. */
   gitBranch?: string;
-  /** Whether the block was cut short. New only. */
+  /** Whether the block was cut short. Only in Claude Code 2.1. */
   isAbortedMidStream?: boolean;
   /** Whether the text reports a failed model call. */
   isApiErrorMessage?: boolean;
@@ -253,7 +253,7 @@ export interface AtisLatchEntry {
 export interface Attachment {
   /** In `queued_command`: `prompt` if the user typed it, or `task-notification`. */
   commandMode?: string;
-  /** In those of hooks: when the hook ran, such as `Stop`. */
+  /** In a hook's attachment: when the hook ran, such as `Stop`. */
   hookEvent?: string;
   /** In `queued_command`: the message. */
   prompt?: string | Array<Block>;
@@ -261,7 +261,7 @@ export interface Attachment {
   type?: AttachmentKind;
 }
 
-/** Context that Claude Code added for the model. New only. */
+/** Context that Claude Code added for the model. Only in Claude Code 2.1. */
 export interface AttachmentEntry {
   /** The sub-agent's id. */
   agentId?: string;
@@ -269,7 +269,7 @@ export interface AttachmentEntry {
   attachment?: Attachment;
   /** The working directory. */
   cwd?: string;
-  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  /** How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1. */
   entrypoint?: string;
   /** The branch of the working directory. It can be empty. */
   gitBranch?: string;
@@ -313,7 +313,7 @@ export interface AuthStatus {
   type: "auth_status";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -339,7 +339,7 @@ export interface BackgroundTasks {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -356,7 +356,7 @@ export interface BareToolUseBlock {
   id: string;
   /** An object of arguments. It is empty in a `content_block_start`. */
   input?: unknown;
-  /** The tool. A sub-agent's is `Task` in old, and `Agent` in new. */
+  /** The tool. The one that starts a sub-agent is `Task` in Claude Code 2.0, and `Agent` in 2.1. */
   name?: string;
 }
 
@@ -470,7 +470,7 @@ export interface CollapseSnapshotEntry {
   type: "marble-origami-snapshot";
 }
 
-/** A message from stdin has moved on. New only. */
+/** The state of a prompt from stdin has changed. Only in Claude Code 2.1. */
 export interface CommandLifecycle {
   /** The `uuid` of that message. */
   command_uuid?: string;
@@ -483,7 +483,7 @@ export interface CommandLifecycle {
   type: "command_lifecycle";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -495,7 +495,7 @@ export interface CommandsChanged {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -503,7 +503,7 @@ export interface CommandsChanged {
 export interface CompactBoundary {
   /** Why, and how much was saved. */
   compact_metadata?: CompactMetadata;
-  /** The last record before the summary. New only. */
+  /** The last record before the summary. Only in Claude Code 2.1. */
   logical_parent_uuid?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -511,13 +511,13 @@ export interface CompactBoundary {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
 /** The figures of a compaction. Its other keys are free-form. */
 export interface CompactMetadata {
-  /** The size after it. New only. */
+  /** The size of the context after the compaction. Only in Claude Code 2.1. */
   post_tokens?: number;
   /** The size of the context before it. */
   pre_tokens?: number;
@@ -549,7 +549,7 @@ export interface ControlProgress {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -582,7 +582,7 @@ export interface ConversationReset {
   type: "conversation_reset";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -660,7 +660,7 @@ export interface ElicitationComplete {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -775,7 +775,7 @@ export interface FilesPersisted {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -869,7 +869,7 @@ export interface HookProgress {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -879,13 +879,13 @@ export interface HookResponse {
   exit_code?: number;
   /** Its event alone. */
   hook_event?: string;
-  /** The `hook_id` of its start. New only. */
+  /** The `hook_id` of its start. Only in Claude Code 2.1. */
   hook_id?: string;
   /** Its event and matcher, such as `PreToolUse:Bash`. */
   hook_name?: string;
-  /** `success`, `error` or `cancelled`. New only. */
+  /** `success`, `error` or `cancelled`. Only in Claude Code 2.1. */
   outcome?: string;
-  /** What it printed on both pipes. New only. */
+  /** What it printed on both pipes. Only in Claude Code 2.1. */
   output?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -897,7 +897,7 @@ export interface HookResponse {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -915,7 +915,7 @@ export interface HookStarted {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -959,7 +959,7 @@ export interface Informational {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -969,7 +969,7 @@ export interface Init {
   agents?: Array<string>;
   /** Where the key came from, or `none`. */
   apiKeySource?: string;
-  /** The optional parts of the protocol that this version has. New only. */
+  /** The optional parts of the protocol that this version has. Only in Claude Code 2.1. */
   capabilities?: Array<string>;
   /** The version of Claude Code. */
   claude_code_version?: string;
@@ -997,7 +997,7 @@ export interface Init {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1085,7 +1085,7 @@ export interface LocalCommandOutput {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1133,7 +1133,7 @@ export interface McpReconnectRequest {
 export interface McpServer {
   /** Its name in the configuration. */
   name?: string;
-  /** Where it was configured. New only. */
+  /** Where it was configured. Only in Claude Code 2.1. */
   source?: string;
   /** Such as `connected` or `failed`. */
   status?: string;
@@ -1168,7 +1168,7 @@ export interface MemoryRecall {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1211,7 +1211,7 @@ export interface MirrorError {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1226,7 +1226,7 @@ export interface ModeEntry {
 
 /** Another model takes over from one that is not available. */
 export interface ModelFallback {
-  /** The same in words. */
+  /** What happened, in words. */
   content?: string;
   /** The model that answers instead. */
   fallback_model?: string;
@@ -1240,7 +1240,7 @@ export interface ModelFallback {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1262,7 +1262,7 @@ export interface ModelRefusal {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1278,15 +1278,15 @@ export interface ModelRefusalFallback {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
 /** The tokens and price of one model's calls. Its other keys are free-form. */
 export interface ModelUsage {
-  /** The part of those that stays for an hour. New only. */
+  /** The cache writes that stay for an hour. Only in Claude Code 2.1. */
   cacheCreationEphemeral1hInputTokens?: number;
-  /** The part of those that stays for five minutes. New only. */
+  /** The cache writes that stay for five minutes. Only in Claude Code 2.1. */
   cacheCreationEphemeral5mInputTokens?: number;
   /** Input tokens written to the cache. */
   cacheCreationInputTokens?: number;
@@ -1298,11 +1298,11 @@ export interface ModelUsage {
   costUSD?: number;
   /** Input tokens, without the cached ones. */
   inputTokens?: number;
-  /** How many it can write in one call. New only. */
+  /** How many tokens the model can write in one call. Only in Claude Code 2.1. */
   maxOutputTokens?: number;
   /** Output tokens, reasoning included. */
   outputTokens?: number;
-  /** The part of `outputTokens` that was reasoning. New only. */
+  /** The part of `outputTokens` that was reasoning. Only in Claude Code 2.1. */
   thinkingTokens?: number;
   /** How often the API searched the web. */
   webSearchRequests?: number;
@@ -1322,7 +1322,7 @@ export interface Notification {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1341,9 +1341,9 @@ export type OutputBlock =
 
 /** A piece of a reply, with `--include-partial-messages`. */
 export interface Partial {
-  /** The deltas that a cut stream has made void. New only. */
+  /** The deltas that a cut stream has made void. Only in Claude Code 2.1. */
   abandoned_blocks?: AbandonedBlocks;
-  /** The `id` of the message. New only. */
+  /** The `id` of the message. Only in Claude Code 2.1. */
   api_message_id?: string;
   /** The event, as the API sent it or as Claude Code made it up to close a cut stream. */
   event: StreamEvent;
@@ -1351,9 +1351,9 @@ export interface Partial {
   parent_tool_use_id?: string | null;
   /** The conversation that it belongs to. */
   session_id?: string;
-  /** How reasoning is shown. New only. */
+  /** How reasoning is shown. Only in Claude Code 2.1. */
   thinking_display?: string;
-  /** Milliseconds until the first token. New only. */
+  /** Milliseconds until the first token. Only in Claude Code 2.1. */
   ttft_ms?: number;
   type: "stream_event";
   /** The record's own id. */
@@ -1389,7 +1389,7 @@ export interface PermissionDenied {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1442,7 +1442,7 @@ export interface PluginInstall {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1459,7 +1459,7 @@ export interface PrLinkEntry {
   type: "pr-link";
 }
 
-/** What a `progress` entry tells. Its kind tells which fields apply. Other keys are free-form. */
+/** What a `progress` entry reports. Its kind says which fields apply. Other keys are free-form. */
 export interface ProgressData {
   /** In `agent_progress`: the sub-agent's id. */
   agentId?: string;
@@ -1479,7 +1479,7 @@ export interface ProgressEntry {
   cwd?: string;
   /** The news. */
   data?: ProgressData;
-  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  /** How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1. */
   entrypoint?: string;
   /** The branch of the working directory. It can be empty. */
   gitBranch?: string;
@@ -1515,7 +1515,7 @@ export interface Prompt {
   /** It can be empty. */
   session_id?: string;
   type: "user";
-  /** An id of the host's choice. With one, new reports the prompt in `command_lifecycle` records. */
+  /** An id of the host's choice. With one, Claude Code 2.1 reports the prompt in `command_lifecycle` records. */
   uuid?: string;
 }
 
@@ -1532,7 +1532,7 @@ export interface PromptSuggestion {
   type: "prompt_suggestion";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1558,7 +1558,7 @@ export interface RateLimit {
   type: "rate_limit_event";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1672,7 +1672,7 @@ export interface RequestUserDialogRequest {
 export interface Response {
   /** Why it failed. */
   error?: string;
-  /** The same as a code, such as `unsupported_request`. */
+  /** Why it failed, as a code such as `unsupported_request`. */
   error_code?: string;
   /** The id of the request. */
   request_id: string;
@@ -1714,43 +1714,43 @@ export interface RunResult {
   duration_api_ms?: number;
   /** Milliseconds from the run's start to its end. */
   duration_ms?: number;
-  /** What went wrong, unless the subtype is `success`. Old leaves it empty. */
+  /** What went wrong, unless the subtype is `success`. Claude Code 2.0 leaves it empty. */
   errors?: Array<string>;
-  /** Whether the run failed. Old says `false` with the subtypes of errors. */
+  /** Whether the run failed. Claude Code 2.0 says `false` even when the subtype is an error. */
   is_error?: boolean;
   /** The slash command that ran instead of a model. */
   local_command?: string;
-  /** Every call of the process so far, by model. New adds those of a resumed session. */
+  /** Every call of the process so far, by model. Claude Code 2.1 adds the earlier calls of a resumed session. */
   modelUsage?: { [key: string]: ModelUsage };
-  /** Every call since the previous result, by model. New only, and absent in `json` output. */
+  /** Every call since the previous result, by model. Only in Claude Code 2.1, and absent in `json` output. */
   model_usage_since_last_result?: { [key: string]: ModelUsage };
   /** A count of messages, not of model calls. */
   num_turns?: number;
-  /** What started the run, if no prompt did. New only. */
+  /** What started the run, if no prompt did. Only in Claude Code 2.1. */
   origin?: Origin;
   /** The calls of this run that were not allowed. */
   permission_denials?: Array<PermissionDenial>;
   /** Set if the prompt never reached the model. */
   prompt_ending?: PromptEnding;
-  /** How many prompts wait for their turn. New only. */
+  /** How many prompts wait for their turn. Only in Claude Code 2.1. */
   queued_turn_count?: number;
   /** The last message's text, which is the error if `is_error` is set. It can be empty. */
   result?: string;
-  /** How many results the process wrote before this one. New only. */
+  /** How many results the process wrote before this one. Only in Claude Code 2.1. */
   result_index?: number;
   /** The conversation, as `--resume` takes it. */
   session_id?: string;
   /** Why the run could not start, such as `resume_target_not_found`. */
   startup_failure_reason?: string;
-  /** Why the last finished model call stopped. New only. */
+  /** Why the last finished model call stopped. Only in Claude Code 2.1. */
   stop_reason?: StopReason | null;
   /** The value that `--json-schema` asked for. It is absent if the model ignored the schema. */
   structured_output?: unknown;
-  /** Counts of the run's sub-agents. New only. */
+  /** Counts of the run's sub-agents. Only in Claude Code 2.1. */
   subagent_stats?: unknown;
   /** The kind of ending. An API error is a `success`. */
   subtype: ResultKind;
-  /** Why the agent's loop stopped. New only, and absent if no loop ran. */
+  /** Why the agent's loop stopped. Only in Claude Code 2.1, and absent if no loop ran. */
   terminal_reason?: TerminalReason;
   /** An estimate at list prices, cumulative as `modelUsage` is. */
   total_cost_usd?: number;
@@ -1759,7 +1759,7 @@ export interface RunResult {
   usage?: Usage;
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1799,7 +1799,7 @@ export interface SessionState {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1811,7 +1811,7 @@ export interface SessionWritesLost {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1882,7 +1882,7 @@ export interface Status {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -1905,7 +1905,7 @@ export type StreamEvent =
   | MessageDelta
   | MessageStop;
 
-/** A sub-agent's entry inside a `progress` entry. As a rule only its prompt, calls and results come so. */
+/** A sub-agent's entry inside a `progress` entry. As a rule, only its prompt, calls and results are saved this way. */
 export type SubAgentEntry =
   | UserEntry
   | AssistantEntry;
@@ -1963,13 +1963,13 @@ export interface SystemEntry {
   agentId?: string;
   /** In a compaction: its `trigger` and `preTokens`. */
   compactMetadata?: unknown;
-  /** The same in words. */
+  /** What happened, in words. */
   content?: string;
   /** The working directory. */
   cwd?: string;
   /** In `turn_duration`: how long the turn took, in milliseconds. */
   durationMs?: number;
-  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  /** How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1. */
   entrypoint?: string;
   /** In `api_error`: its `message` and `status`. */
   error?: unknown;
@@ -2031,7 +2031,7 @@ export interface TaskNotification {
   output_file?: string;
   /** Why it was stopped, such as `unfinished_at_resume`. */
   reason?: string;
-  /** The id of this go at the task. */
+  /** The id of this attempt at the task. */
   run_id?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -2049,7 +2049,7 @@ export interface TaskNotification {
   usage?: TaskUsage;
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2069,7 +2069,7 @@ export interface TaskProgress {
   description?: string;
   /** The tool that it called last. */
   last_tool_name?: string;
-  /** The id of this go at the task. */
+  /** The id of this attempt at the task. */
   run_id?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -2085,7 +2085,7 @@ export interface TaskProgress {
   usage?: TaskUsage;
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2097,7 +2097,7 @@ export interface TaskStarted {
   is_backgrounded?: boolean;
   /** The sub-agent's prompt. */
   prompt?: string;
-  /** The id of this go at the task. */
+  /** The id of this attempt at the task. */
   run_id?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -2115,7 +2115,7 @@ export interface TaskStarted {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2135,7 +2135,7 @@ export interface TaskSummaryEntry {
 export interface TaskUpdated {
   /** The fields that have changed. */
   patch?: TaskPatch;
-  /** The id of this go at the task. */
+  /** The id of this attempt at the task. */
   run_id?: string;
   /** The conversation that it belongs to. */
   session_id?: string;
@@ -2145,7 +2145,7 @@ export interface TaskUpdated {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2155,7 +2155,7 @@ export interface TaskUsage {
   duration_ms?: number;
   /** How many tools it has called. */
   tool_uses?: number;
-  /** About the size of its last model call. It is no sum, so never add it to a total. */
+  /** About the size of the sub-agent's last model call. It is not a sum, so never add it to a total. */
   total_tokens?: number;
 }
 
@@ -2204,11 +2204,11 @@ export interface ThinkingTokens {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
-/** A call is still running. New only. */
+/** A call is still running. Only in Claude Code 2.1. */
 export interface ToolProgress {
   /** What the call does, in a few words. */
   description?: string;
@@ -2227,7 +2227,7 @@ export interface ToolProgress {
   type: "tool_progress";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2263,7 +2263,7 @@ export interface ToolUseBlock {
   id: string;
   /** An object of arguments. It is empty in a `content_block_start`. */
   input?: unknown;
-  /** The tool. A sub-agent's is `Task` in old, and `Agent` in new. */
+  /** The tool. The one that starts a sub-agent is `Task` in Claude Code 2.0, and `Agent` in 2.1. */
   name?: string;
   type: "tool_use";
 }
@@ -2277,7 +2277,7 @@ export interface ToolUseSummary {
   type: "tool_use_summary";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2300,7 +2300,7 @@ export interface UiInvalidate {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 
@@ -2339,7 +2339,7 @@ export interface Usage {
 
 /** A tool's result, or text for the model. The prompt is echoed only on request. */
 export interface User {
-  /** That sub-agent's id. New only. */
+  /** That sub-agent's id. Only in Claude Code 2.1. */
   agent_id?: string;
   /** Whether it echoes stdin, or a slash command's output. */
   isReplay?: boolean;
@@ -2351,13 +2351,13 @@ export interface User {
   parent_tool_use_id?: string | null;
   /** The conversation that it belongs to. */
   session_id?: string;
-  /** The kind of sub-agent. New only. */
+  /** The kind of sub-agent. Only in Claude Code 2.1. */
   subagent_type?: string;
-  /** What the sub-agent was asked to do, in a few words. New only. */
+  /** What the sub-agent was asked to do, in a few words. Only in Claude Code 2.1. */
   task_description?: string;
-  /** When it was made. New only. */
+  /** When it was made. Only in Claude Code 2.1. */
   timestamp?: string;
-  /** How each result came about. New only. */
+  /** How each result came about. Only in Claude Code 2.1. */
   tool_result_meta?: Array<ToolResultMeta>;
   /** The result again, in the tool's own shape: an object, a string or a list. */
   tool_use_result?: unknown;
@@ -2372,7 +2372,7 @@ export interface UserEntry {
   agentId?: string;
   /** The working directory. */
   cwd?: string;
-  /** How Claude Code was started, such as `sdk-cli`. New only. */
+  /** How Claude Code was started, such as `sdk-cli`. Only in Claude Code 2.1. */
   entrypoint?: string;
   /** The branch of the working directory. It can be empty. */
   gitBranch?: string;
@@ -2384,11 +2384,11 @@ export interface UserEntry {
   isSidechain?: boolean;
   /** One tool result, or text. */
   message: UserMessage;
-  /** What sent it, if the user did not. New only. */
+  /** What sent it, if the user did not. Only in Claude Code 2.1. */
   origin?: Origin;
   /** The `uuid` of the entry before this one; `null` at a root. */
   parentUuid?: string | null;
-  /** The prompt that it belongs to. New only. */
+  /** The prompt that it belongs to. Only in Claude Code 2.1. */
   promptId?: string;
   /** The session. A sub-agent's entries have their parent's. */
   sessionId?: string;
@@ -2430,7 +2430,7 @@ export interface WorkerShuttingDown {
   type: "system";
   /** The record's own id. */
   uuid?: string;
-  /** When it was written. New only. */
+  /** When it was written. Only in Claude Code 2.1. */
   written_at?: string;
 }
 

@@ -784,7 +784,7 @@ export interface CollabCallItem {
   prompt?: string;
   /** How hard it is to think. */
   reasoning_effort?: string;
-  /** The same, with their names. */
+  /** The sub-agents' threads, with their names. */
   receiver_agents?: unknown;
   /** The sub-agents' threads. */
   receiver_thread_ids?: Array<string>;
@@ -1187,7 +1187,7 @@ export interface EnteredReviewMode {
   /** Its turn, in legacy mode. */
   turn_id?: string;
   type: "entered_review_mode";
-  /** The same, in words. */
+  /** What is reviewed, in words. */
   user_facing_hint?: string;
 }
 
@@ -2791,7 +2791,7 @@ export interface RawReasoning {
   type: "agent_reasoning_raw_content";
 }
 
-/** Which thread is asked after. */
+/** Which thread is read. */
 export interface ReadThreadParams {
   /** The thread. */
   threadId: string;
@@ -2953,7 +2953,7 @@ export interface ReviewStart {
   /** Its turn, in legacy mode. */
   turn_id?: string;
   type: "EnteredReviewMode";
-  /** The same, in words. */
+  /** What is reviewed, in words. */
   user_facing_hint?: string;
 }
 
@@ -3172,7 +3172,7 @@ export interface SessionMetaEntry {
 export interface SessionReasoning {
   /** The reasoning itself. Mostly `null`. */
   content?: unknown;
-  /** The same, for the provider alone. */
+  /** The reasoning, encrypted so that only the provider can read it. */
   encrypted_content?: string | null;
   /** The item's id. Not in 0.93.0. */
   id?: string;
@@ -3732,7 +3732,7 @@ export interface ThreadQueueChanged {
   params?: unknown;
 }
 
-/** The client asks after a thread. */
+/** The client asks for a thread's details. */
 export interface ThreadRead {
   /** What the response repeats. Each side numbers its own requests. */
   id: string | number;
@@ -4195,7 +4195,7 @@ export interface TokenUsageParams {
   threadId: string;
   /** The tokens. */
   tokenUsage: AppTokenUsage;
-  /** The turn. After a resume or a fork, it is first an old one. */
+  /** The turn. After a resume or a fork, the first notification names an earlier turn. */
   turnId: string;
 }
 

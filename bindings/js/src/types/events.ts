@@ -224,7 +224,7 @@ export interface Outcome {
   stderr: string;
   /** The plain text on stdout, or in a log that holds both pipes. */
   stdout: string;
-  /** Whether the host stopped the guest, be it after the run's ending. */
+  /** Whether the host stopped the guest, even if that was after the run's ending. */
   stopped: boolean;
   /** A Thyme task's new storage. */
   storage: unknown;
@@ -283,7 +283,7 @@ export interface Prompt {
   type: "prompt";
 }
 
-/** More of the model's reasoning, in the same way. */
+/** More of the model's reasoning. Each piece comes once, as with `text`. */
 export interface Reasoning {
   /** The line of the log that it comes from. 0 before any line. */
   line: number;
@@ -575,7 +575,7 @@ export interface UsageEvent {
   estimated_cost?: number;
   /** The provider's id for the call, or else a hash of its time and counts. If a call's tokens come in parts, each has this id. */
   id?: string;
-  /** What it takes, beside `id`, to count these tokens once over many logs. */
+  /** What is needed, beside `id`, to count these tokens once over many logs. */
   identity?: UsageIdentity;
   /** The line of the log that it comes from. 0 before any line. */
   line: number;

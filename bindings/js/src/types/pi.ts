@@ -1626,7 +1626,7 @@ export interface SessionInfoEntry {
   type: "session_info";
 }
 
-/** A session's counts. After compaction, old Pi counts only what is left in the context. */
+/** A session's counts. After a compaction, Pi 0.80.2 counts only what is left in the context. */
 export interface SessionStats {
   /** Messages from the model. */
   assistantMessages?: number;
@@ -2130,7 +2130,7 @@ export interface SystemMessage {
 
 /** Text for the reader. */
 export interface TextBlock {
-  /** The index that Anthropic's API gave it, in an old snapshot of an unfinished block. */
+  /** The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi wrote before 0.84.0. */
   index?: number;
   /** The text. */
   text: string;
@@ -2172,7 +2172,7 @@ export interface TextStart {
 
 /** The model's reasoning. */
 export interface ThinkingBlock {
-  /** The index that Anthropic's API gave it, in an old snapshot of an unfinished block. */
+  /** The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi wrote before 0.84.0. */
   index?: number;
   /** Whether the provider withheld the text. */
   redacted?: boolean;
@@ -2259,17 +2259,17 @@ export interface ToolCallBlock {
   argumentsError?: string;
   /** The `toolCallId` of its events and result. */
   id: string;
-  /** The index that Anthropic's API gave it, in an old snapshot of an unfinished block. */
+  /** The index that Anthropic's API gave it. Only in a snapshot of an unfinished block, which Pi wrote before 0.84.0. */
   index?: number;
   /** The tool. */
   name?: string;
   /** The tool's namespace. */
   namespace?: string;
-  /** The arguments' text so far, in an old snapshot of an unfinished call. */
+  /** The arguments' text so far. Only in a snapshot of an unfinished call, which Pi wrote before 0.84.0. */
   partialArgs?: string;
   /** What `partial_args` is called with Anthropic's API. */
   partialJson?: string;
-  /** The provider's index of the call, in an old snapshot of an unfinished call. */
+  /** The provider's index of the call. Only in a snapshot of an unfinished call, which Pi wrote before 0.84.0. */
   streamIndex?: number;
   /** Opaque data that the provider wants back. */
   thoughtSignature?: string;

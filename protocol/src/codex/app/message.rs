@@ -27,7 +27,7 @@ messages! {
         Client "thread/resume" ResumeThread(ResumeThreadParams) -> ThreadResult;
         /// The client opens a copy of an earlier thread.
         Client "thread/fork" ForkThread(ForkThreadParams) -> ThreadResult;
-        /// The client asks after a thread.
+        /// The client asks for a thread's details.
         Client "thread/read" ReadThread(ReadThreadParams) -> ThreadResult;
         /// The client sends a prompt. During a turn, it joins that turn.
         Client "turn/start" StartTurn(StartTurnParams) -> TurnResult;
@@ -140,7 +140,7 @@ impl crate::Record for Message {
     fn can_show_format(&self) -> bool {
         match self {
             Self::Success(response) => InitializeParams::read_result(&response.result).is_ok(),
-            // MCP opens with the same words.
+            // MCP also opens with `initialize`, so that does not show this format.
             Self::Failure(_) | Self::Initialize(_) => false,
             _ => true,
         }

@@ -76,7 +76,7 @@ pub struct ForkThreadParams {
     pub sandbox: Option<Nullable<Text>>,
 }
 
-/// Which thread is asked after.
+/// Which thread is read.
 #[wire(open)]
 pub struct ReadThreadParams {
     /// The thread.

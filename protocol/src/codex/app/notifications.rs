@@ -51,7 +51,7 @@ pub struct Delta {
 pub struct TokenUsageParams {
     /// The thread.
     pub thread_id: Text,
-    /// The turn. After a resume or a fork, it is first an old one.
+    /// The turn. After a resume or a fork, the first notification names an earlier turn.
     pub turn_id: Text,
     /// The tokens.
     pub token_usage: TokenUsage,

@@ -176,7 +176,7 @@ family! {
         pub time_to_first_token_ms: Option<u64>,
     }
 
-    /// The end of a turn. A failed turn ends so too, with `error`.
+    /// The end of a turn. A failed turn also ends with this event, and has `error`.
     pub struct TaskComplete {}
 
     /// The end of a turn, under the other name that Codex reads.

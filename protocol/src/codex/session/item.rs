@@ -197,7 +197,7 @@ family! {
         /// The sub-agents' threads.
         #[wire("receiver_thread_ids")]
         pub receiver_thread_ids: Option<Vec<Text>>,
-        /// The same, with their names.
+        /// The sub-agents' threads, with their names.
         #[wire("receiver_agents")]
         pub receiver_agents: Option<Json>,
         /// What they were told.
@@ -225,7 +225,7 @@ family! {
     pub struct ReviewStart {
         /// What is reviewed.
         pub target: Option<Json>,
-        /// The same, in words.
+        /// What is reviewed, in words.
         #[wire("user_facing_hint")]
         pub user_facing_hint: Option<Text>,
     /// Its turn, in legacy mode.

@@ -95,7 +95,7 @@ family! {
         /// The reasoning itself. Mostly `null`.
         #[wire(skim)]
         pub content: Option<Json>,
-        /// The same, for the provider alone.
+        /// The reasoning, encrypted so that only the provider can read it.
         #[wire("encrypted_content", skim)]
         pub encrypted_content: Option<Nullable<Text>>,
     }

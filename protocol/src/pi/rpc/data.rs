@@ -101,7 +101,7 @@ pub struct LastAssistantText {
     pub text: Option<Nullable<Text>>,
 }
 
-/// A session's counts. After compaction, old Pi counts only what is left in the context.
+/// A session's counts. After a compaction, Pi 0.80.2 counts only what is left in the context.
 #[wire]
 pub struct SessionStats {
     /// The session's file, if it has one.
