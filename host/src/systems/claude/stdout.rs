@@ -38,8 +38,7 @@ pub struct Stdout {
     background: Background,
     /// Whether the run has taken the prompts that it started on.
     has_first_prompts: bool,
-    /// Whether nothing more can come for the run after its result, in a process that stays for more
-    /// prompts.
+    /// Whether the result left nothing to come, in a process that stays for more prompts.
     is_answered: bool,
     main_agent: MainAgent,
     sub_agents: SubAgents,
@@ -100,8 +99,7 @@ impl Stdout {
         self.stage = ClaudeRunStage::Working;
     }
 
-    /// Matches the host's prompts to this run, before the record is read that shows the run at work
-    /// on them.
+    /// Matches the host's prompts to this run, before reading the record that shows work on them.
     #[inline]
     fn take_prompts(
         &mut self,
@@ -274,8 +272,7 @@ impl Stdout {
                 "only the result is shown, so tool calls are not counted",
             );
         }
-        // Whole blocks lack the stop reason, so it comes from the result. After an error, the
-        // result's reason is that of a made-up message, and is not used.
+        // Whole blocks lack the stop reason. A failed result has only that of a made-up message.
         if result.is_error != Some(true) {
             let reason = finish_reason(result.stop_reason.as_ref());
             self.main_agent.model_calls.note_finish_reason(reason);
@@ -413,12 +410,8 @@ impl Dialect for Stdout {
 
     fn successor(&self) -> Option<Self> {
         let later_runs = self.later_runs.checked_sub(1).filter(|_| self.has_ended())?;
-        Some(Self {
-            stage: ClaudeRunStage::Held,
-            model: self.model.clone(),
-            later_runs,
-            ..Self::default()
-        })
+        let stage = ClaudeRunStage::Held;
+        Some(Self { stage, model: self.model.clone(), later_runs, ..Self::default() })
     }
 
     fn between_runs(conversations: &Conversations) -> BetweenRuns {
