@@ -14,7 +14,9 @@ cargo run --quiet --example seed -- "$corpus"
 for target in $targets; do
     mkdir -p "$corpus/$target"
     # Sanitizers need nightly, and would find little: the libraries forbid unsafe code.
-    cargo fuzz run --sanitizer none "--$profile" --debug-assertions \
+    # Tracing each comparison is slow, and the dictionary already has the words that it would find.
+    # The entropic schedule would take most of the time, since the targets have so many branches.
+    cargo fuzz run --sanitizer none --no-trace-compares "--$profile" --debug-assertions \
         "$target" "$corpus/$target" -- \
-        -dict="$corpus/dictionary" -max_len=2048 -timeout=10 -print_final_stats=1 "$@"
+        -dict="$corpus/dictionary" -entropic=0 -max_len=2048 -timeout=10 -print_final_stats=1 "$@"
 done

@@ -24,7 +24,12 @@ const WRAPPERS: [(&str, &str); 8] = [
     ("\x1B[?25l", "\x1B[K\r\n"),
 ];
 
-const SYNTAX: [&str; 24] = [
+const SYNTAX: [&str; 29] = [
+    "<script>",
+    "![a](https://a.test)",
+    "[a](javascript:a)",
+    "\n```\n",
+    "\n|a|\n|-|\n",
     "\u{FEFF}",
     "\u{2028}",
     "\r\n",
@@ -75,7 +80,7 @@ fn main() -> io::Result<()> {
         let lines: Vec<_> = recording.bytes.split_inclusive(|&byte| byte == b'\n').collect();
         let mut save_for_hosts = |seed: u8, body: &[u8]| {
             let first_byte = index + checks.next().unwrap_or(0) * Format::ALL.len() as u8;
-            ["engine", "export", "redact"]
+            ["document", "engine", "export", "redact"]
                 .iter()
                 .try_for_each(|target| save(target, [first_byte, 0, seed], body))
         };

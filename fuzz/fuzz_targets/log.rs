@@ -72,7 +72,7 @@ fn follow(case: &Case<'_>, log: &[u8], read: usize) -> Option<Vec<Update>> {
 
 /// Activities and runs count up across the sources, and every run ends once.
 fn check_numbering(updates: &[Update]) {
-    let (Update::Finished(_), updates) = updates.split_last().unwrap() else {
+    let (Update::Finished(outcome), updates) = updates.split_last().unwrap() else {
         panic!("the last update is not the outcome");
     };
     let (mut seq, mut runs, mut open) = (0, 0, Vec::new());
@@ -94,5 +94,7 @@ fn check_numbering(updates: &[Update]) {
             _ => assert!(run.is_none() || open.contains(&run)),
         }
     }
-    assert!(runs > 0 && open.is_empty());
+    assert!(open.is_empty());
+    // A saved session that has no prompt has no run.
+    assert!(runs > 0 || !outcome.is_success());
 }

@@ -42,8 +42,13 @@ impl<'a> Case<'a> {
     }
 
     pub fn decoder(&self) -> Decoder<Format> {
-        let decoder = Decoder::new(self.format);
-        let decoder = self.recovery.into_iter().fold(decoder, Decoder::with_recovery);
-        self.max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes)
+        let mut decoder = Decoder::new(self.format);
+        if let Some(recovery) = self.recovery {
+            decoder = decoder.with_recovery(recovery);
+        }
+        if let Some(max_bytes) = self.max_bytes {
+            decoder = decoder.with_max_bytes(max_bytes);
+        }
+        decoder
     }
 }
