@@ -39,11 +39,15 @@ impl Options {
     }
 
     fn decoder(&self, format: Format) -> Decoder<Format> {
-        let decoder = Decoder::new(format);
-        // A limit beyond the address space is none.
-        let max_bytes = self.value("maxBytes").map(|it: u64| it.try_into().unwrap_or(usize::MAX));
-        let decoder = max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes);
-        self.value("recover").into_iter().fold(decoder, Decoder::with_recovery)
+        let mut decoder = Decoder::new(format);
+        if let Some(max_bytes) = self.value::<u64>("maxBytes") {
+            // A limit beyond the address space is none.
+            decoder = decoder.with_max_bytes(max_bytes.try_into().unwrap_or(usize::MAX));
+        }
+        if let Some(recover) = self.value("recover") {
+            decoder = decoder.with_recovery(recover);
+        }
+        decoder
     }
 
     pub fn follower(&self, input: Input, detail: Detail) -> Result<LogFollower, JsError> {
@@ -82,8 +86,14 @@ impl Options {
     }
 
     pub fn ag_ui(&self) -> AgUi {
-        let exporter = AgUi::new().with_user_messages(self.value("userMessages").unwrap_or(true));
-        let exporter = self.text("threadId").into_iter().fold(exporter, AgUi::with_thread_id);
-        self.text("runId").into_iter().fold(exporter, AgUi::with_run_id)
+        let mut exporter =
+            AgUi::new().with_user_messages(self.value("userMessages").unwrap_or(true));
+        if let Some(id) = self.text("threadId") {
+            exporter = exporter.with_thread_id(id);
+        }
+        if let Some(id) = self.text("runId") {
+            exporter = exporter.with_run_id(id);
+        }
+        exporter
     }
 }
