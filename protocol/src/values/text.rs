@@ -19,7 +19,7 @@ const REPLACEMENT_LEN: usize = char::REPLACEMENT_CHARACTER.len_utf8();
 /// assert_eq!(deltas[0].as_str(), "moth \u{FFFD}");
 /// assert_eq!(deltas.iter().collect::<Text>(), "moth 🦋");
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Text {
     /// Most strings of a record are short, and so need no allocation.
     lossy: CompactString,
@@ -29,6 +29,14 @@ pub struct Text {
 /// Each lone surrogate, with the offset of the U+FFFD that stands for it. Never empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Halves(Vec<(usize, u16)>);
+
+// Records have thousands of fields of this type, and an inlined `clone` would be repeated for each.
+impl Clone for Text {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        Self { lossy: self.lossy.clone(), halves: self.halves.clone() }
+    }
+}
 
 impl Text {
     /// The text, with U+FFFD for each lone surrogate.
