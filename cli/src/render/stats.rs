@@ -56,12 +56,15 @@ impl StatsView<'_> {
         let total = &self.report.total;
         let mut notes = Vec::new();
         if total.estimated_cost.is_some() && !self.by.contains(&By::Tool) {
-            let edition = self.prices.edition();
-            notes.push((DIM, format!("estimated: in US dollars, by the list prices of {edition}")));
+            let prices = name_prices(self.prices);
+            notes.push((DIM, format!("estimated: in US dollars, by {prices}")));
         }
         if !total.unpriced_models.is_empty() && !self.by.contains(&By::Tool) {
             let models = list_models(&total.unpriced_models);
-            notes.push((YELLOW, format!("? = no price (try --prices): {models}")));
+            // A file of prices cannot help a model that has no name.
+            let has_name = total.unpriced_models.iter().any(Option::is_some);
+            let advice = if has_name { " (try --prices)" } else { "" };
+            notes.push((YELLOW, format!("? = no price{advice}: {models}")));
         }
         notes.extend(bound_notes(total).map(|note| (YELLOW, note)));
         if total.warned > 0 {
@@ -105,6 +108,16 @@ pub fn bound_notes(group: &Group) -> impl Iterator<Item = String> {
 fn has_row(by: &[By], group: &Group) -> bool {
     let mut keys = by.iter().zip(&group.keys);
     !by.is_empty() && keys.all(|(key, value)| *key != By::Tool || value.is_some())
+}
+
+/// A model that the user's file lacks keeps its built-in price, so an estimate can rest on both.
+fn name_prices(prices: &Prices) -> String {
+    let built_in = Prices::default();
+    let list_prices = format!("the list prices of {}", built_in.edition());
+    match prices.edition() {
+        edition if edition == built_in.edition() => list_prices,
+        edition => format!("the prices of {edition}, or else {list_prices}"),
+    }
 }
 
 fn list_models(models: &[Option<String>]) -> String {
