@@ -13,9 +13,14 @@ fn cases() -> impl Iterator<Item = Case> {
 
 fn decoder(case: &Case) -> Decoder<Format> {
     let options = &case.options;
-    let decoder = Decoder::new(case.format.parse().unwrap());
-    let decoder = options.max_bytes.into_iter().fold(decoder, Decoder::with_max_bytes);
-    options.recover.into_iter().fold(decoder, Decoder::with_recovery)
+    let mut decoder = Decoder::new(case.format.parse().unwrap());
+    if let Some(max_bytes) = options.max_bytes {
+        decoder = decoder.with_max_bytes(max_bytes);
+    }
+    if let Some(recover) = options.recover {
+        decoder = decoder.with_recovery(recover);
+    }
+    decoder
 }
 
 #[track_caller]

@@ -43,7 +43,10 @@ fn damaged(format: Format) -> impl Strategy<Value = Vec<u8>> {
 fn decoder(format: Format) -> impl Strategy<Value = Decoder<Format>> {
     (prop::option::of(0..400_usize), any::<Option<bool>>()).prop_map(move |(limit, recover)| {
         let decoder = Decoder::new(format).with_max_bytes(limit.unwrap_or(usize::MAX));
-        recover.into_iter().fold(decoder, Decoder::with_recovery)
+        match recover {
+            Some(recover) => decoder.with_recovery(recover),
+            None => decoder,
+        }
     })
 }
 

@@ -159,3 +159,25 @@ fn only_the_header_of_a_tools_output_can_fail_its_call() {
         }
     }
 }
+
+#[test]
+fn a_long_result_counts_the_same_wherever_its_header_ends() {
+    let tail = "é\"\\\n".repeat(200);
+    let line =
+        |payload: Value| format!("{}\n", json!({"type": "response_item", "payload": payload}));
+    let call = line(json!({"type": "function_call", "name": "shell", "call_id": "c"}));
+    for length in 0..400 {
+        let command = "x".repeat(length);
+        for output in [
+            format!("Command: {command}\nChunk ID: 1\nExit code: 1\nOutput:\n{tail}"),
+            format!("Command: a\nOutput:\n{command}\nChunk ID: 1\nExit code: 1\nOutput:\n{tail}"),
+            format!("Wall time: {command}\nExit code: 1\nOutput:\n{tail}"),
+            format!(r#"{{"output":"{command}",{}"metadata":{{"exit_code":1}}}}"#, "\n".repeat(99)),
+        ] {
+            let result = json!({"type": "function_call_output", "call_id": "c", "output": output});
+            let log = [call.clone(), line(result)].concat();
+            let skimmed = follow(with_detail(Format::CodexSession, Detail::Counts), log.as_bytes());
+            assert_eq!(outcomes(&skimmed)[0].tool_errors, Some(1), "{output}");
+        }
+    }
+}
