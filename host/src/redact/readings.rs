@@ -30,6 +30,15 @@ static TERMINAL: Escapes = Escapes {
     decode: |_| Some(String::new()),
 };
 
+/// The same, where output was cut inside a sequence. The letter that seems to end it can then be a
+/// secret's first, so only colours and erasures are taken to be whole.
+static TORN_TERMINAL: Escapes = Escapes {
+    first: '\x1b',
+    whole: Pattern::new(r"^\x1b(?:\[[0-?]*[mK]?|\(B)"),
+    cut_off: Pattern::new(r"^\x1b(?:\[[0-?]*|\()?$"),
+    decode: |escape| Some(if escape.ends_with(['m', 'K', 'B']) { "" } else { " " }.into()),
+};
+
 static JSON: Escapes = Escapes {
     first: '\\',
     whole: Pattern::new(r#"^\\(?:["\\/bfnrt]|u(?i:d[89ab]..\\ud[c-f]..|[0-9a-f]{4}))"#),
@@ -71,13 +80,19 @@ pub enum End {
 /// The text as it shows on a terminal, and as it is once each layer of escapes that it has is undone.
 pub fn readings(text: &str, end: End) -> Vec<Reading<'_>> {
     let original = Reading { text: text.into(), cut_off: None, passes: Vec::new() };
-    let mut readings = vec![original.without_colours(end)];
-    let percent = readings[0].undo(&PERCENT, end);
-    for layer in 0..JSON_LAYERS {
-        let Some(unescaped) = readings[layer].undo(&JSON, end) else { break };
-        readings.push(unescaped.without_colours(end));
+    let (mut readings, mut layer) = (Vec::new(), original);
+    for depth in 0..=JSON_LAYERS {
+        let torn = layer.undo(&TORN_TERMINAL, end);
+        let shown = layer.undo(&TERMINAL, end).unwrap_or(layer);
+        readings.extend(torn.filter(|torn| torn.text != shown.text));
+        if depth == 0 {
+            readings.extend(shown.undo(&PERCENT, end));
+        }
+        let unescaped = if depth < JSON_LAYERS { shown.undo(&JSON, end) } else { None };
+        readings.push(shown);
+        let Some(unescaped) = unescaped else { break };
+        layer = unescaped;
     }
-    readings.extend(percent);
     readings
 }
 
@@ -107,10 +122,6 @@ impl Reading<'_> {
             places.get(ahead).map_or(at, |next| at.min(next.output))
         });
         self.text.ceil_char_boundary(place.min(self.text.len()))
-    }
-
-    fn without_colours(self, end: End) -> Self {
-        self.undo(&TERMINAL, end).unwrap_or(self)
     }
 
     /// `None` if the text has none of these escapes.

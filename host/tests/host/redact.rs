@@ -27,6 +27,7 @@ const MASKED: &[&str] = &[
     "use «sk-ant-api03-§». Next",
     "(«ghp_§») «lin_api_§1234» «shpat_¤» «GOCSPX-§» «whsec_§»",
     "\\n«sk-§» %3D«hf_§» \x1b[31m«glpat-§»\x1b[0m",
+    "cut\x1b[3«ghp_§» \x1b[32 «hf_§» \\u001b[«sk-§»",
     "bot 123456789:AA«§x» «eyJ§.§.§»",
     "https://hooks.slack.com/services/«T01/B02/§» ok",
     // Names and assignments
