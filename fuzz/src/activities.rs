@@ -42,10 +42,10 @@ pub fn check_order(activities: &[Activity]) {
             StepStart { id, .. } => assert!(steps.unwrap().insert(id)),
             StepEnd { id, .. } => assert!(steps.unwrap().remove(id)),
             Text { text, .. } | Reasoning { text, .. } => {
-                assert!(steps.is_some() && !text.is_empty())
+                assert!(steps.is_some() && !text.is_empty(), "{activity:?}")
             }
             Prompt { .. } | ToolStart { .. } | ToolProgress { .. } | ToolEnd { .. } => {
-                assert!(steps.is_some())
+                assert!(steps.is_some(), "{activity:?}")
             }
             _ => {}
         }

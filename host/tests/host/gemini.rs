@@ -160,3 +160,15 @@ fn a_saved_document_is_detected_however_long_its_line_is() {
     assert_eq!(detector.format(), Ok(Format::GeminiSession));
     assert_eq!(only_run(Format::GeminiSession, chat, None).text, Some(answer));
 }
+
+#[test]
+fn a_saved_thought_without_words_is_no_reasoning() {
+    let prompt = r#"{"id":"m1","type":"user","content":"Go."}"#;
+    let reply = r#"{"id":"m2","type":"gemini","content":"Done.","thoughts":[{"subject":" "},{"subject":"Plan"}]}"#;
+    let activities = follow(Format::GeminiSession, [prompt, reply].join("\n"), None);
+    let thoughts = activities.iter().filter_map(|activity| match &activity.kind {
+        ActivityKind::Reasoning { text, .. } => Some(text.as_str()),
+        _ => None,
+    });
+    assert_eq!(thoughts.collect::<Vec<_>>(), ["Plan"]);
+}

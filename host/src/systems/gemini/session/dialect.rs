@@ -247,9 +247,11 @@ impl Reported {
             self.thoughts += 1;
             let lines = [thought.subject.as_deref(), thought.description.as_deref()];
             let lines = lines.into_iter().flatten().map(str::trim).filter(|line| !line.is_empty());
-            let thought = run.content(|| lines.collect::<Vec<_>>().join("\n"));
-            let message = run.next_message();
-            run.emit(ActivityKind::reasoning(message, thought));
+            let lines: Vec<_> = lines.collect();
+            if !lines.is_empty() {
+                let (message, thought) = (run.next_message(), run.content(|| lines.join("\n")));
+                run.emit(ActivityKind::reasoning(message, thought));
+            }
         }
         if text.len() > self.text_length {
             run.emit_text(text.get(self.text_length..).unwrap_or(text));
