@@ -103,10 +103,7 @@ fn parses<T: DeserializeOwned>(json: &str) -> bool {
 /// Where a line's JSON starts, as a host's own decoder would look for it.
 pub fn json_start(line: &[u8]) -> Option<usize> {
     match line {
-        _ if line.starts_with(br#"{"type":"#) || line.starts_with(br#"{"v":"#) => Some(0),
-        // Claude Code's result has its `type` late.
-        _ if line.starts_with(br#"{"duration_api_ms":"#) => Some(0),
-        _ if line.starts_with(br#"{"timestamp":"#) => Some(0),
+        [b'{', ..] => Some(0),
         [b'_', b'_', ..] => memchr::memchr2(b'{', b'[', line),
         _ => line.starts_with(b"data: {").then_some("data: ".len()),
     }
