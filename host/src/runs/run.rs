@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use guestwire_protocol::{AnyRecord, Json, Record, Timestamp, WireForm};
 
+use super::accounting::Accounting;
 use super::emitter::{Detail, Emitter};
 use super::exchange::Reception;
 use super::spending::Spending;
@@ -178,9 +179,14 @@ impl<'a> Run<'a> {
 
     /// Undoes [`expect`](Self::expect), when what looked like a run was not one.
     pub fn dismiss(&mut self) {
-        if !self.has_begun() {
+        if !self.has_begun() && !self.holds_saved_tokens() {
             self.state.existence = Existence::Unseen;
         }
+    }
+
+    /// Tokens that a saved session spent ahead of any prompt still need a run to count in.
+    fn holds_saved_tokens(&self) -> bool {
+        self.emitter.accounting == Accounting::SavedSession && self.has_usage()
     }
 
     /// Begins the run, unless it has begun. Steps, prompts, text and tools do so by themselves.
@@ -356,6 +362,9 @@ impl<'a> Run<'a> {
         // Guests write 0 where they have no price.
         spending.usage.cost.take_if(|cost| *cost == 0.0 && has_tokens);
         self.outcome().usage += spending.usage;
+        if self.holds_saved_tokens() {
+            self.expect();
+        }
         let event = self.emitter.usage_event(spending, &mut self.state.totals);
         self.emit(event);
     }

@@ -167,7 +167,7 @@ impl Dialect for Session {
         // A header alone can be the stdout of a Pi that died. With entries, it is a session.
         if matches!(entry, Entry::Header(_)) {
             run.expect();
-        } else if !run.has_usage() {
+        } else {
             run.dismiss();
         }
         if let Entry::Header(header) = entry {
@@ -195,10 +195,6 @@ impl Dialect for Session {
             Entry::Message(entry) => self.read_message(&entry.message, run),
             other if other.tag() == "message" => self.lose_message(run),
             other => add_entry_usage(other, run),
-        }
-        // Tokens that were spent ahead of any prompt still need a run to count in.
-        if run.has_usage() {
-            run.expect();
         }
     }
 

@@ -276,3 +276,10 @@ fn a_call_lasts_as_long_as_its_item_says() {
     });
     assert_eq!(durations, [Duration::from_millis(2005)]);
 }
+
+#[test]
+fn tokens_without_a_prompt_get_a_run_to_count_in() {
+    let log = lines(&[HEADER, &count(30, 30), &event("thread_name_updated", "'thread_name':'a'")]);
+    let run = only_run(&log);
+    assert_eq!((run.status, run.usage.input), (Status::Incomplete, Some(30)));
+}
