@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use guestwire_conformance::check::{Checker, Rule};
-use guestwire_host::Detail;
-use guestwire_host::{ActivityKind, Cause, Exit, Follower, Outcome, Pipe, Status, Update, Usage};
+use guestwire_host::{
+    ActivityKind, Cause, Detail, Exit, Follower, Outcome, Pipe, Status, Update, Usage, WarningCode,
+};
 
 use crate::Case;
 
@@ -83,7 +84,14 @@ fn each_token_once(followed: &Followed) {
         [total.input, total.output, total.cache_read, total.cache_write]
     }
     let of_runs = tokens(followed.runs.iter().map(|run| run.usage));
-    assert_eq!(of_runs, tokens(followed.usages.iter().copied()));
+    let of_events = tokens(followed.usages.iter().copied());
+    // Where a guest's final count is below its earlier ones, the outcome takes it and warns.
+    let mut warnings = followed.runs.iter().flat_map(|run| &run.warnings);
+    if warnings.any(|note| note.code == Some(WarningCode::CountsDisagree)) {
+        assert!(of_runs.iter().zip(&of_events).all(|(runs, events)| runs <= events));
+    } else {
+        assert_eq!(of_runs, of_events);
+    }
 }
 
 fn stops_early_exactly_when_unfinished(case: &Case<'_>, followed: &Followed) {
