@@ -227,7 +227,9 @@ impl<'a> Run<'a> {
         if self.emitter.detail == Detail::All { make() } else { T::default() }
     }
 
+    /// Numbers a message, and begins the run that it is in.
     pub fn next_message(&mut self) -> u64 {
+        self.begin();
         self.emitter.next_message()
     }
 

@@ -376,3 +376,13 @@ fn a_sub_agents_file_is_a_run_beside_its_parents() {
     let found: Vec<_> = runs.iter().map(|run| (run.name.as_deref(), run.tool_calls)).collect();
     assert_eq!(found, [(None, Some(1)), (Some("afc319d"), Some(2))]);
 }
+
+#[test]
+fn a_thought_that_comes_after_its_runs_outcome_is_in_a_run() {
+    let thought = r#"{"type":"assistant","parentUuid":"p","sessionId":"s","message":{"id":"m","content":[{"type":"thinking","thinking":"Hm."}]}}"#;
+    let other = r#"{"type":"user","isSidechain":true,"agentId":"a","message":{"content":"Go."}}"#;
+    let activities = activities(Format::ClaudeSession, [thought, other, thought].join("\n"));
+    let is_thought = |it: &&Activity| matches!(it.kind, ActivityKind::Reasoning { .. });
+    let in_run: Vec<_> = activities.iter().filter(is_thought).map(|it| it.run.is_some()).collect();
+    assert_eq!(in_run, [true, true]);
+}

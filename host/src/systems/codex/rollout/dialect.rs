@@ -381,7 +381,6 @@ impl Rollout {
 
 fn emit_reasoning(parts: &[Text], run: &mut Run) {
     if parts.len() > 1 || parts.iter().any(|part| !part.is_empty()) {
-        run.begin();
         let text = run.content(|| parts.iter().map(Text::as_str).collect::<Vec<_>>().join("\n"));
         let message = run.next_message();
         run.emit(ActivityKind::reasoning(message, text));
