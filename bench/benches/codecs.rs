@@ -53,7 +53,10 @@ fn encode(criterion: &mut Criterion, input: &Input) {
     let mut group = criterion.benchmark_group(format!("encode-{}", input.name));
     group.throughput(Throughput::Bytes(input.bytes.len() as u64)).sampling_mode(SamplingMode::Flat);
     let lines = || {
-        input.bytes.split(|&byte| byte == b'\n').filter_map(|line| Some(&line[json_start(line)?..]))
+        input
+            .bytes
+            .split(|&byte| byte == b'\n')
+            .filter_map(|line| Some(&line[json_start(input.format, line)?..]))
     };
     let values: Vec<Value> = lines().map(|json| serde_json::from_slice(json).unwrap()).collect();
     let documents: Vec<sonic_rs::Value> =

@@ -49,16 +49,16 @@ pub type Contestant = fn(Format, &mut dyn Read) -> Option<usize>;
 
 /// The baseline comes first.
 pub const CONTESTANTS: [(&str, Contestant); 8] = [
-    ("baseline", |_, source| Some(lines_codec(source, parses::<serde_json::Value>))),
+    ("baseline", |format, source| Some(lines_codec(format, source, parses::<serde_json::Value>))),
     ("guestwire", |format, source| {
         let is_record = |item: &Item<_>| black_box(item).record().is_some();
         Some(Reader::new(format, source).filter(|item| item.as_ref().is_ok_and(is_record)).count())
     }),
     ("serde-derive", |format, source| match format {
-        Format::Pi => Some(lines_codec(source, parses::<derived::PiEvent>)),
-        Format::Alineo => Some(lines_codec(source, parses::<derived::AlineoEvent>)),
+        Format::Pi => Some(lines_codec(format, source, parses::<derived::PiEvent>)),
+        Format::Alineo => Some(lines_codec(format, source, parses::<derived::AlineoEvent>)),
         Format::Agentctl | Format::AgentctlSse => {
-            Some(lines_codec(source, parses::<derived::AgentctlEvent>))
+            Some(lines_codec(format, source, parses::<derived::AgentctlEvent>))
         }
         _ => None,
     }),
@@ -69,30 +69,30 @@ pub const CONTESTANTS: [(&str, Contestant); 8] = [
                 .map(black_box)
                 .is_ok()
         };
-        (format == Format::Pi).then(|| lines_codec(source, typed))
+        (format == Format::Pi).then(|| lines_codec(format, source, typed))
     }),
-    ("sonic-rs", |_, source| {
-        Some(memchr_lines(source, |json| {
+    ("sonic-rs", |format, source| {
+        Some(memchr_lines(format, source, |json| {
             sonic_rs::from_slice::<sonic_rs::Value>(json).map(black_box).is_ok()
         }))
     }),
-    ("simd-json", |_, source| {
+    ("simd-json", |format, source| {
         let mut buffers = simd_json::Buffers::default();
-        Some(memchr_lines(source, |json| {
+        Some(memchr_lines(format, source, |json| {
             simd_json::to_borrowed_value_with_buffers(json, &mut buffers).map(black_box).is_ok()
         }))
     }),
-    ("simd-json-tape", |_, source| {
+    ("simd-json-tape", |format, source| {
         let (mut buffers, mut spare) = (simd_json::Buffers::default(), None::<Tape<'static>>);
-        Some(memchr_lines(source, |json| {
+        Some(memchr_lines(format, source, |json| {
             let mut tape = spare.take().unwrap_or_else(Tape::null).reset();
             let is_json = simd_json::fill_tape(json, &mut buffers, &mut tape).is_ok();
             spare = Some(black_box(tape).reset());
             is_json
         }))
     }),
-    ("sonic-rs-validate", |_, source| {
-        Some(memchr_lines(source, |json| sonic_rs::from_slice::<IgnoredAny>(json).is_ok()))
+    ("sonic-rs-validate", |format, source| {
+        Some(memchr_lines(format, source, |json| sonic_rs::from_slice::<IgnoredAny>(json).is_ok()))
     }),
 ];
 
@@ -101,11 +101,15 @@ fn parses<T: DeserializeOwned>(json: &str) -> bool {
 }
 
 /// Where a line's JSON starts, as a host's own decoder would look for it.
-pub fn json_start(line: &[u8]) -> Option<usize> {
-    match line {
-        [b'{', ..] => Some(0),
-        [b'_', b'_', ..] => memchr::memchr2(b'{', b'[', line),
-        _ => line.starts_with(b"data: {").then_some("data: ".len()),
+pub fn json_start(format: Format, line: &[u8]) -> Option<usize> {
+    match format {
+        Format::Compose | Format::Thyme => {
+            line.starts_with(b"__").then(|| memchr::memchr2(b'{', b'[', line))?
+        }
+        Format::Alineo | Format::AgentctlSse => {
+            line.starts_with(b"data: {").then_some("data: ".len())
+        }
+        _ => line.starts_with(b"{").then_some(0),
     }
 }
 
@@ -118,25 +122,31 @@ fn each_read(source: &mut dyn Read, mut drain: impl FnMut(&mut BytesMut)) {
     }
 }
 
-fn lines_codec(source: &mut dyn Read, parse: impl Fn(&str) -> bool) -> usize {
+fn lines_codec(format: Format, source: &mut dyn Read, parse: impl Fn(&str) -> bool) -> usize {
     let (mut codec, mut records) = (LinesCodec::new(), 0);
     each_read(source, |buffer| {
         while let Ok(Some(line)) = codec.decode(buffer) {
-            records +=
-                usize::from(json_start(line.as_bytes()).is_some_and(|start| parse(&line[start..])));
+            records += usize::from(
+                json_start(format, line.as_bytes()).is_some_and(|start| parse(&line[start..])),
+            );
         }
     });
     records
 }
 
 /// The SIMD parsers get the fastest framing, so that `LinesCodec` does not hold them back.
-fn memchr_lines(source: &mut dyn Read, mut parse: impl FnMut(&mut [u8]) -> bool) -> usize {
+fn memchr_lines(
+    format: Format,
+    source: &mut dyn Read,
+    mut parse: impl FnMut(&mut [u8]) -> bool,
+) -> usize {
     let mut records = 0;
     each_read(source, |buffer| {
         while let Some(end) = memchr::memchr(b'\n', buffer) {
             let mut line = buffer.split_to(end + 1);
-            records +=
-                usize::from(json_start(&line).is_some_and(|start| parse(&mut line[start..end])));
+            records += usize::from(
+                json_start(format, &line).is_some_and(|start| parse(&mut line[start..end])),
+            );
         }
     });
     records
