@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::transcript::wording::{counted, inert};
 
+/// Spelling out can make a text five times as long, so a long line is taken in parts of this size.
+const MAX_PART: usize = 64 << 10;
+
 #[derive(Debug, Clone)]
 pub struct Clipped {
     /// How much is kept of each end.
@@ -25,7 +28,12 @@ impl Clipped {
     pub fn push(&mut self, text: &str) {
         for piece in text.split_inclusive('\n') {
             let line = piece.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
-            self.push_inert(&inert(line.unwrap_or(piece)));
+            let mut rest = line.unwrap_or(piece);
+            while !rest.is_empty() {
+                let (part, after) = rest.split_at(rest.floor_char_boundary(MAX_PART));
+                self.push_inert(&inert(part));
+                rest = after;
+            }
             if line.is_some() {
                 self.push_inert("\n");
             }
