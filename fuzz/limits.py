@@ -112,9 +112,9 @@ def large_inputs(binary: str) -> Iterator[bool]:
     yield row("a 300 MB log", [peak_mib(command, log) for command in commands(binary, line)], 40)
     peaks = [peak_mib(it, TOOL_CALLS.chunks(3_000_000)) for it in commands(binary, TOOL_CALLS)]
     yield row("3 million tool calls never ended", peaks, 40)
-    for shape in MILLIONS:
+    for shape, bound in MILLIONS:
         peaks = [peak_mib(command, shape.chunks(1_000_000)) for command in commands(binary, shape)]
-        yield row(shape.name, peaks, 40)
+        yield row(shape.name, peaks, bound)
 
 
 def full_sizes(binary: str) -> Iterator[bool]:
@@ -137,13 +137,14 @@ def exports(binary: str) -> Iterator[bool]:
 
 def growth(binary: str) -> Iterator[bool]:
     heading("Instructions at 10x the size, over 1x")
-    start_up = [instructions(command, []) for command in commands(binary, TOOL_CALLS)]
+    # An empty input is no measure of start-up, since a command then does work that others spare it.
+    start_up = instructions([binary, "--version"], [])
     for shape in SHAPES + STORED_LOGS:
         count = shape.count_for(COUNTED_SIZE)
         ratios = [
-            (instructions(command, shape.chunks(10 * count)) - idle)
-            / (instructions(command, shape.chunks(count)) - idle)
-            for command, idle in zip(commands(binary, shape), start_up, strict=True)
+            (instructions(command, shape.chunks(10 * count)) - start_up)
+            / (instructions(command, shape.chunks(count)) - start_up)
+            for command in commands(binary, shape)
         ]
         yield row(shape.name, ratios, MAX_GROWTH)
 

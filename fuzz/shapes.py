@@ -61,15 +61,18 @@ def _agentctl(kind: str, session: str, data: str = "{}") -> str:
 
 
 _STARTED = _agentctl("session.started", "#")
+_BEHIND_A_KILLED_RUN = Shape(
+    "a million runs behind a killed one",
+    "agentctl",
+    _STARTED + _agentctl("session.ended", "#", '{"reason":"completed"}'),
+    start=_agentctl("session.started", "killed"),
+    end="",
+)
+
+# Each shape with its bound in MiB. `check` holds open runs twice, in its reader and in its checker.
 MILLIONS = [
-    Shape(
-        "a million runs behind a killed one",
-        "agentctl",
-        _STARTED + _agentctl("session.ended", "#", '{"reason":"completed"}'),
-        start=_agentctl("session.started", "killed"),
-        end="",
-    ),
-    Shape("a million runs never ended", "agentctl", _STARTED, end=""),
+    (_BEHIND_A_KILLED_RUN, 40),
+    (Shape("a million runs never ended", "agentctl", _STARTED, end=""), 64),
 ]
 
 SHAPES = [
