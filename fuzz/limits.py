@@ -137,7 +137,7 @@ def exports(binary: str) -> Iterator[bool]:
 
 def growth(binary: str) -> Iterator[bool]:
     heading("Instructions at 10x the size, over 1x")
-    # An empty input is no measure of start-up, since a command then does work that others spare it.
+    # An empty input would overstate start-up: a command does work for it that long inputs skip.
     start_up = instructions([binary, "--version"], [])
     for shape in SHAPES + STORED_LOGS:
         count = shape.count_for(COUNTED_SIZE)

@@ -14,7 +14,7 @@ cargo run --quiet --example seed -- "$corpus"
 for target in $targets; do
     mkdir -p "$corpus/$target"
     # Sanitizers need nightly, and would find little: the libraries forbid unsafe code.
-    # Tracing each comparison is slow, and the dictionary already has the words that it would find.
+    # Tracing each comparison is slow, and the dictionary already has the words that tracing would find.
     # The entropic schedule would take most of the time, since the targets have so many branches.
     cargo fuzz run --sanitizer none --no-trace-compares "--$profile" --debug-assertions \
         "$target" "$corpus/$target" -- \

@@ -30,8 +30,8 @@ static TERMINAL: Escapes = Escapes {
     decode: |_| Some(String::new()),
 };
 
-/// The same, where output was cut inside a sequence. The letter that seems to end it can then be a
-/// secret's first, so only colours and erasures are taken to be whole.
+/// A terminal's control sequences, where output was cut inside one. The letter that seems to end such a
+/// sequence can be a secret's first, so only colours and erasures are taken to be whole.
 static TORN_TERMINAL: Escapes = Escapes {
     first: '\x1b',
     whole: Pattern::new(r"^\x1b(?:\[[0-?]*[mK]?|\(B)"),

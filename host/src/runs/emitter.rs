@@ -23,6 +23,7 @@ pub enum Detail {
     All,
     /// No items, and every activity that a [`Tally`](crate::stats::Tally) counts. The text of
     /// prompts and replies, the names of steps, and the arguments and output of tools can be empty.
+    /// The reason that a sub-agent's step failed can be cut short.
     Counts,
     /// Only the starts and ends of runs.
     Outcomes,
